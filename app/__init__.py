@@ -1,0 +1,1 @@
+"""Randomized machine-learning exam problems, solved exactly and marked fairly."""

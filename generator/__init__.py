@@ -1,0 +1,1 @@
+"""The step graph, drawing, vetting and marking."""

@@ -1,0 +1,1 @@
+"""Read one typed answer and compare it with one key."""

@@ -1,0 +1,1 @@
+"""The mathematics: exact, pure and useful by itself."""

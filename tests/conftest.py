@@ -1,0 +1,9 @@
+import os
+
+from hypothesis import settings
+
+# Small matrices gain nothing from BLAS threads, which fight with parallel test workers.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("quick")
