@@ -1,0 +1,158 @@
+"""A whole LaTeX document, for pdflatex with the recommended packages only."""
+
+from collections.abc import Iterable
+from importlib.resources import files
+
+from pencilml.generator.render import markup
+from pencilml.generator.render.latex_text import escape_latex
+from pencilml.generator.render.outline import Box, Figures, Outline, Part, Section
+
+_ROWS_KEPT_TOGETHER = 30
+_BLANKS = {"Name": "60mm", "ID": "30mm"}
+
+
+def document(papers: Iterable[Outline]) -> str:
+    bodies, size = [], "a4"
+    for index, paper in enumerate(papers):
+        bodies.append(_paper(paper, f"end{index}"))
+        size = paper.size
+    body = "\n\n\\newsheet\n\n".join(bodies)
+    preamble = files(__package__).joinpath("preamble.tex").read_text(encoding="utf-8")
+    if "\\begin{picture}" in body:
+        from pencilml.generator.figures import LATEX_PREAMBLE
+
+        preamble += LATEX_PREAMBLE
+    return (
+        f"\\documentclass[11pt,{size}paper]{{article}}\n{preamble}\n"
+        f"\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
+    )
+
+
+def _paper(paper: Outline, end_label: str) -> str:
+    title, banner = escape_latex(paper.title), paper.banner.upper()
+    student = " \\quad ".join(
+        f"{caption}: " + (escape_latex(value) or f"\\blank{{{_BLANKS[caption]}}}")
+        for caption, value in paper.student
+    )
+    front = [f"{{\\LARGE\\bfseries {title}\\par}}"]
+    if banner:
+        front.append(f"\\fbox{{\\large\\bfseries {banner}}}\\par")
+    front += [f"{escape_latex(line)}\\par" for line in (paper.subtitle, paper.facts) if line]
+    return _joined(
+        "\\fancyhf{}\n"
+        f"\\fancyhead[C]{{\\fit{{\\makebox[\\linewidth]{{\\small {student}\\hfill\\quad"
+        f"\\textbf{{{banner}}}}}}}}}\n"
+        f"\\fancyfoot[L]{{\\parbox[t]{{0.78\\linewidth}}{{\\small {title}}}}}\n"
+        # LaTeX learns the last page's number on its first run, and prints it on the second.
+        f"\\fancyfoot[R]{{\\small Page \\thepage\\ifcsname r@{end_label}\\endcsname"
+        f"\\ of \\pageref{{{end_label}}}\\fi}}",
+        "{\\centering\n" + "\n".join(front) + "}",
+        *("\\newline\n".join(map(escape_latex, lines)) for lines in paper.instructions),
+        *map(_section, paper.sections),
+        f"\\nopagebreak\\label{{{end_label}}}",
+    )
+
+
+def _section(section: Section) -> str:
+    heading = section.heading and f"\\problem{{{escape_latex(section.heading)}}}{{{section.marks}}}"
+    opening = _joined(heading, _prose(section.statement, section.figures))
+    parts = [_part(part, section) for part in section.parts]
+    if section.parts and section.parts[0].box:
+        return _joined(_together(opening), *map(_together, parts))
+    return _joined(opening, *parts)
+
+
+def _together(latex: str) -> str:
+    return f"\\begin{{together}}\n{latex}\n\\end{{together}}"
+
+
+def _part(part: Part, section: Section) -> str:
+    blocks = markup.parse(part.prompt)
+    prompt = _blocks(blocks, section.figures)
+    if part.id:
+        prompt = f"\\texttt{{{escape_latex(part.id)}}}\\quad {prompt}"
+    if blocks and not isinstance(blocks[-1], markup.Paragraph):
+        prompt += "\n\n\\leavevmode"
+    figures = section.solution_figures
+    body = _joined(
+        f"{prompt}\\worth{{{part.marks}}}",
+        part.remark and f"\\framed{{{_prose(part.remark, figures)}}}",
+        _prose(part.working, figures),
+        part.answer and f"\\nopagebreak {_prose(part.answer, figures)}",
+        _box(part.box, part.label) if part.box else "",
+    )
+    return f"\\begin{{question}}{{{part.label}}}\n{body}\n\\end{{question}}"
+
+
+def _box(box: Box, label: str) -> str:
+    if box.choices:
+        ticks = (f"\\mbox{{{{\\Large$\\square$}} {_prose(c, {})}}}" for c in box.choices)
+        answer = " \\quad ".join(ticks)
+    else:
+        row = "\\hbox{" + "\\kern-0.4pt".join([f"\\cell{{{box.cell_width}mm}}"] * box.columns) + "}"
+        answer = "$\\vcenter{\\offinterlineskip" + "\\kern-0.4pt".join([row] * box.rows) + "}$"
+    return (
+        f"\\vspace*{{{box.room}mm}}{{\\raggedleft{{\\small Answer {label}}}\\quad {answer}\\par}}"
+    )
+
+
+def _prose(markdown: str, figures: Figures) -> str:
+    return _blocks(markup.parse(markdown), figures)
+
+
+def _blocks(blocks: markup.Blocks, figures: Figures) -> str:
+    return _joined(*(_block(block, figures) for block in blocks))
+
+
+def _block(block: markup.Block, figures: Figures) -> str:
+    match block:
+        case markup.Paragraph(body):
+            return _line(body).strip()
+        case markup.Display(tex):
+            formula = f"$\\displaystyle {' '.join(tex.split())} $"
+            is_one_piece = "\\begin{aligned}" in tex
+            return f"\\display{{\\fit{{{formula}}}}}" if is_one_piece else f"\\display{{{formula}}}"
+        case markup.Picture(name):
+            from pencilml.generator.figures import to_latex
+
+            return f"{{\\centering\\fit{{{to_latex(figures[name], escape_latex)}}}\\par}}"
+        case markup.Items(items, start):
+            lines = (
+                ("\\item " if start is None else f"\\item[{start + index}.] ")
+                + _blocks(item, figures)
+                for index, item in enumerate(items)
+            )
+            opening = "\\begin{itemize}\\setlength{\\itemsep}{0pt}\\setlength{\\parskip}{0.2em}"
+            return "\n".join([opening, *lines, "\\end{itemize}"])
+        case markup.Table():
+            return _table(block)
+
+
+def _table(table: markup.Table) -> str:
+    columns = "".join(align[0] for align in table.aligns)
+    header, *rows = (" & ".join(map(_line, row)) + " \\\\" for row in (table.header, *table.rows))
+    head, body = f"\\toprule\n{header}\n\\midrule", "\n".join([*rows, "\\bottomrule"])
+    if len(rows) > _ROWS_KEPT_TOGETHER:
+        return f"\\begin{{longtable}}{{{columns}}}\n{head}\\endhead\n{body}\n\\end{{longtable}}"
+    tabular = f"\\begin{{tabular}}{{{columns}}}\n{head}\n{body}\n\\end{{tabular}}"
+    return f"{{\\centering\\fit{{{tabular}}}\\par}}"
+
+
+def _line(line: markup.Line) -> str:
+    return "".join(map(_inline, line))
+
+
+def _inline(inline: markup.Inline) -> str:
+    match inline:
+        case markup.Math(tex):
+            return f"\\({' '.join(tex.split())} \\)" if tex.endswith("\\") else f"${tex}$"
+        case markup.Code(text):
+            return f"\\texttt{{{escape_latex(text)}}}"
+        case markup.Emphasis(body, strong):
+            return f"\\{'textbf' if strong else 'emph'}{{{_line(body)}}}"
+        case _:
+            return escape_latex(inline)
+
+
+def _joined(*blocks: str) -> str:
+    return "\n\n".join(filter(None, blocks))

@@ -1,0 +1,85 @@
+"""Plain text as LaTeX that pdflatex can set with its standard fonts."""
+
+import unicodedata
+from functools import cache
+
+from pencilml.generator.render.formula.symbols import ATOMS
+
+_SPECIAL = {
+    **{character: f"\\{character}" for character in "#$%&_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\textquotedbl{}",
+    "`": r"\textasciigrave{}",
+    # Braces keep these from forming a ligature or being read as an option.
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "\N{NO-BREAK SPACE}": "~",
+    "\N{SOFT HYPHEN}": r"\-",
+    "☐": r"\ensuremath{\square}",
+    "√": r"\ensuremath{\surd}",
+    # Greek letters that TeX leaves to their Latin doubles.
+    **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),
+}
+_NATIVE = "ĐđıŁłŊŋŒœ–—‘’‚“”„…•‰€†‡™"
+"""Beyond Latin-1, what LaTeX reads from UTF-8 by itself."""
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c"
+        "\u0323\u0326\u0327\u0328",
+        [*"`'^~=u.\"rHv", "d", "textcommabelow", "c", "k"],
+        strict=True,
+    )
+)
+_VIETNAMESE = {"\u031b": "horn", "\u0309": "hookabove"}
+_ABOVE = 230  # the combining class of accents that sit above their letter
+_SYMBOLS = {atom.text: command for command, atom in ATOMS.items() if not atom.text.isascii()}
+
+
+def escape_latex(text: str) -> str:
+    """A character that cannot be set is shown as its code point in a frame."""
+    escaped = "".join(
+        _character(character) or f"\\missing{{{ord(character):04X}}}"
+        for character in unicodedata.normalize("NFC", text)
+    )
+    return escaped.replace("--", "-{}-").replace("--", "-{}-").replace(",,", ",{},")
+
+
+def can_set(character: str) -> bool:
+    return bool(_character(character))
+
+
+@cache
+def _character(character: str) -> str:
+    if character in _SPECIAL:
+        return _SPECIAL[character]
+    if character.isspace():
+        return " "
+    if character <= "ÿ" or character in _NATIVE:
+        return character if character.isprintable() else ""
+    if character in _SYMBOLS:
+        return f"\\ensuremath{{{_SYMBOLS[character]}}}"
+    return _composed(character)
+
+
+def _composed(character: str) -> str:
+    """A character built from simpler ones: an accented letter, a subscript or a ligature."""
+    codes = unicodedata.decomposition(character).split()
+    tag = codes.pop(0) if codes and codes[0].startswith("<") else ""
+    parts = [chr(int(code, 16)) for code in codes]
+    if not tag and len(parts) == 2:
+        base, accent = _character(parts[0]), (_ACCENTS | _VIETNAMESE).get(parts[1])
+        if not (base and accent):
+            return ""
+        is_stacked = not parts[0].isascii() and unicodedata.combining(parts[1]) == _ABOVE
+        return f"\\stacked{{\\{accent}}}{{{base}}}" if is_stacked else f"\\{accent}{{{base}}}"
+    if not all(map(_character, parts)):
+        return ""
+    text = "".join(map(_character, parts))
+    command = {"<sub>": "textsubscript", "<super>": "textsuperscript"}.get(tag)
+    return f"\\{command}{{{text}}}" if command else text

@@ -1,0 +1,122 @@
+"""Markdown that GitHub and pandoc both read. It is assembled from strings, never parsed."""
+
+import re
+from functools import lru_cache
+
+from pencilml.generator.render import source
+from pencilml.generator.render.outline import Box, Figures, Outline, Part
+from pencilml.generator.render.source import escape_markdown
+
+PAGE_BREAK = "\n---\n\n"
+
+# GitHub applies Markdown's escapes and emphasis to a formula before it reads the TeX.
+_ROBUST = {
+    "\\{": "\\lbrace ",
+    "\\}": "\\rbrace ",
+    "\\|": "\\Vert ",
+    "\\,": "\\thinspace ",
+    "\\:": "\\ ",
+    "\\;": "\\ ",
+    "\\!": "",
+    "*": "\\ast ",
+    "<": "< ",
+    "_": "_ ",
+}
+_FRAGILE = re.compile(r"\\[\\{}|,:;!]|(?<!operatorname)\*|<(?=[A-Za-z/])|(?<=[})\]|'])_(?=\S)")
+_CUT = "\0"  # stands where exactly one blank line belongs
+_STARTS_A_BLOCK = re.compile(r"\$\$|[-*+|] |\||\d+[.)] |!\[")
+_LIST_MARKER = re.compile(r" *(?:[-*+] +|\d+[.)] +)?")
+
+
+class Writer:
+    """Writes papers, and gathers their figures as SVG files if it has a prefix for the names."""
+
+    def __init__(self, figure_prefix: str | None) -> None:
+        self.prefix = figure_prefix
+        self.attachments: dict[str, bytes] = {}
+
+    def document(self, paper: Outline) -> str:
+        title = f"{paper.title}: {paper.banner.upper()}" if paper.banner else paper.title
+        student = (f"**{name}:** {escape_markdown(v or '_' * 24)}" for name, v in paper.student)
+        blocks = [
+            f"# {escape_markdown(title)}",
+            escape_markdown(paper.subtitle),
+            escape_markdown(paper.facts),
+            " · ".join(student),
+            *("  \n".join(map(escape_markdown, lines)) for lines in paper.instructions),
+        ]
+        for section in paper.sections:
+            if section.heading:
+                blocks.append(f"## {escape_markdown(section.heading)} ({section.marks})")
+            blocks.append(self.prose(section.statement, section.figures))
+            for part in section.parts:
+                blocks.append(_headed(part, self.prose(part.prompt, section.figures)))
+                for text in (part.remark, part.working, part.answer):
+                    blocks.append(self.prose(text, section.solution_figures))
+                if part.box:
+                    blocks.append(self.prose(_box(part.box), {}))
+        return "\n\n".join(filter(None, blocks)) + "\n"
+
+    def prose(self, markdown: str, figures: Figures) -> str:
+        def rewrite(piece: re.Match[str]) -> str:
+            if tex := piece["inline"]:
+                return _inline(tex)
+            if piece["display"]:
+                return _display(piece)
+            return self.figure(piece, figures) if piece["figure"] else piece[0]
+
+        text = source.PIECE.sub(rewrite, markdown)
+        return "\n\n".join(filter(None, map(_trimmed, text.split(_CUT))))
+
+    def figure(self, piece: re.Match[str], figures: Figures) -> str:
+        if self.prefix is None:
+            return source.described(piece)
+        from urllib.parse import quote
+
+        from pencilml.generator.figures import to_svg
+
+        name = f"{self.prefix}-{len(self.attachments) + 1}-{piece['figure']}.svg"
+        self.attachments[name] = to_svg(figures[piece["figure"]]).encode()
+        return f"![{escape_markdown(source.alt_text(piece))}]({quote(name)})"
+
+
+def _robust(tex: str, row_break: str) -> str:
+    text = _FRAGILE.sub(lambda found: _ROBUST.get(found[0], row_break), " ".join(tex.split()))
+    return text + "{}" if text.endswith("\\ ") else text.rstrip()
+
+
+@lru_cache(maxsize=4096)
+def _inline(tex: str) -> str:
+    return "$" + _robust(tex, "\\cr ") + "$"
+
+
+def _display(piece: re.Match[str]) -> str:
+    """The formula as a paragraph of its own, indented to stay in its list item."""
+    text = piece.string
+    line = text[text.rfind("\n", 0, piece.start()) + 1 : piece.start()]
+    marker = _LIST_MARKER.match(line)
+    indent = " " * (marker.end() if marker else 0)
+    rows = _robust(piece["display"], "\\\\\n").split("\n")
+    # A line that began with "- " would start a list.
+    rows = [re.sub(r"^([-+>]) ", r"\1", row.strip()) for row in rows]
+    formula = f"\n{indent}".join(["$$", *rows, "$$"])
+    return f"{_CUT}\n{indent}{formula}{_CUT}{indent}"
+
+
+def _trimmed(text: str) -> str:
+    """Without blank lines at either end, but with its first line's indentation."""
+    return re.sub(r"\A(?: *\n)+", "", text).rstrip()
+
+
+def _headed(part: Part, prompt: str) -> str:
+    head = f"**{part.label}** " + (f"`{part.id}` " if part.id else "") + f"*({part.marks})*"
+    return head + ("\n\n" if _STARTS_A_BLOCK.match(prompt) else " ") + prompt
+
+
+def _box(box: Box) -> str:
+    if box.choices:
+        return "\n".join(f"- [ ] {choice}" for choice in box.choices)
+    if box.rows == box.columns == 1:
+        return "Answer: " + "\\_" * (box.cell_width // 2)
+    row = " & ".join(["\\square"] * box.columns)
+    return "Answer: $\\begin{bmatrix}" + " \\\\ ".join([row] * box.rows) + "\\end{bmatrix}$"

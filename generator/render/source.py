@@ -1,0 +1,41 @@
+"""What can be done to Markdown without parsing it: find its formulas and figures, escape text."""
+
+import re
+
+PIECE = re.compile(
+    r"(?P<literal>\\[^A-Za-z]|(?P<ticks>`+)[^\n]+?(?P=ticks))"
+    r"|\$\$(?P<display>(?:[^$\\]|\\[\s\S])+)\$\$"
+    r"|\$(?P<inline>(?:[^$\\\n]|\\[\s\S]|\n(?![ \t]*\n))+)\$"
+    r"|!\[(?P<alt>[^\n]*?)\]\(figure:(?P<figure>[\w-]+)\)"
+    r"|(?P<stray>\$|\\[A-Za-z]+)"
+)
+"""A formula, a figure, something that only looks like one, or TeX that has lost its dollars."""
+
+_SPECIAL = re.compile(r"[\\`*_\[\]<>|$&#~^@]|^[-+=:]|(?:(?<=^\d)|(?<=^\d\d))[.)](?= |$)")
+_NUMBERED = re.compile(r"^(\d{3,})([.)])(?= |$)")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\uf8ff]")
+
+
+def one_line(text: str) -> str:
+    """Plain text with each run of white space as one space, and no control characters."""
+    return _UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", " ".join(text.split()))
+
+
+def escape_markdown(text: str) -> str:
+    """Markdown, on one line, that reads as exactly this text."""
+    return _NUMBERED.sub(r"\1\\\2", _SPECIAL.sub(r"\\\g<0>", one_line(text)))
+
+
+def alt_text(figure: re.Match[str]) -> str:
+    return re.sub(r"\\([^\w\s]|_)", r"\1", figure["alt"])
+
+
+def described(figure: re.Match[str]) -> str:
+    return f"*Figure: {escape_markdown(alt_text(figure))}*"
+
+
+def describe_figures(markdown: str) -> str:
+    """The Markdown with each figure replaced by its description in italics."""
+    if "](figure:" not in markdown:
+        return markdown
+    return PIECE.sub(lambda piece: described(piece) if piece["figure"] else piece[0], markdown)
