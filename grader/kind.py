@@ -47,3 +47,7 @@ class Kind(ABC, Generic[V]):
     def slip(self, answer: V, key: V) -> Slip | None:
         """The general slip that turns the key into this wrong answer, if there is one."""
         return None
+
+    def flaw(self, key: V) -> str | None:
+        """Why this value cannot serve as a key, if it cannot."""
+        return None

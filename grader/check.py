@@ -1,0 +1,130 @@
+"""Making a kind from its name and options, and giving a verdict on one typed answer."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from typing import Any, Literal
+
+from pencilml.grader.kind import BadKeyError, Kind, UnreadableError
+from pencilml.grader.kinds.boundary import Boundary
+from pencilml.grader.kinds.choice import Choice
+from pencilml.grader.kinds.direction import Direction
+from pencilml.grader.kinds.formula import Formula
+from pencilml.grader.kinds.integer import Integer
+from pencilml.grader.kinds.interval import Interval
+from pencilml.grader.kinds.matrix import Matrix
+from pencilml.grader.kinds.number import Number
+from pencilml.grader.kinds.sequence import Sequence
+from pencilml.grader.kinds.set import Set
+from pencilml.grader.kinds.vector import Vector
+from pencilml.grader.text import is_blank, quoted
+
+_CLASSES: list[type[Kind[Any]]] = [
+    Number, Integer, Vector, Direction, Matrix, Set, Choice, Sequence, Interval, Formula, Boundary,
+]  # fmt: skip
+_KINDS = {kind.name: (kind, [option.name for option in fields(kind)]) for kind in _CLASSES}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Literal["correct", "incorrect", "invalid", "blank"]
+    read_as: str | None = None
+    """How the text was understood, if it could be read."""
+    mistake: str | None = None
+    """The id of the general slip that explains an incorrect answer."""
+    feedback: str = ""
+
+
+def _is_real(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
+
+
+def _is_texts(value: Any) -> bool:
+    return isinstance(value, list | tuple) and all(isinstance(x, str) and x.strip() for x in value)
+
+
+def _is_names(value: Any) -> bool:
+    return _is_texts(value) and 0 < len(set(value)) == len(value)
+
+
+def _is_range(value: Any) -> bool:
+    pair = isinstance(value, list | tuple) and len(value) == 2
+    return pair and all(map(_is_real, value)) and bool(value[0] < value[1])
+
+
+_OPTIONS: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "tolerance": (lambda x: _is_real(x) and 0 <= x < 1, "a fraction of the key, such as 0.01"),
+    "absolute": (lambda x: x is None or (_is_real(x) and x >= 0), "a number that is not negative"),
+    "labels": (_is_names, "a list of different names"),
+    "vars": (
+        lambda x: _is_names(x) and all(v.isidentifier() and v.isascii() and v[0] != "_" for v in x),
+        "a list of different names such as x1 or theta",
+    ),
+    "aliases": (
+        lambda x: isinstance(x, Mapping) and all(map(_is_texts, x.values())),
+        "a table from each label to a list of names",
+    ),
+    "domain": (
+        lambda x: isinstance(x, Mapping) and all(map(_is_range, x.values())),
+        "a table from each variable to [low, high]",
+    ),
+}
+
+
+def make_kind(name: str, **options: Any) -> Kind[Any]:
+    """The kind of answer with this name.
+
+    >>> make_kind("vector", tolerance=0.05).read("(3, 4)/5")
+    (0.6, 0.8)
+    """
+    if name not in _KINDS:
+        raise BadKeyError(f"There is no kind {name!r}. The kinds are: {', '.join(_KINDS)}.")
+    kind, allowed = _KINDS[name]
+    for option, value in options.items():
+        if option not in allowed:
+            raise BadKeyError(
+                f"The kind {name} has no option {option!r}, only: {', '.join(allowed)}."
+            )
+        is_valid, description = _OPTIONS[option]
+        if not is_valid(value):
+            raise BadKeyError(f"The option {option} must be {description}, not {value!r}.")
+        if isinstance(value, list):
+            options[option] = tuple(value)
+    return kind(**options)
+
+
+@lru_cache(maxsize=1024)
+def _read_key(kind: Kind[Any], key: str) -> Any:
+    try:
+        value = kind.read(key)
+        flaw = kind.flaw(value)
+    except UnreadableError as error:
+        flaw = str(error)
+    if flaw:
+        raise BadKeyError(f"The {kind.name} key {quoted(key)} cannot be used. {flaw}")
+    return value
+
+
+def check_answer(kind: str, key: str, typed: str, **options: Any) -> Verdict:
+    """Mark typed text against a key. Only a bad kind, key or option raises `BadKeyError`.
+
+    >>> check_answer("number", "3/7", "42.9%").status
+    'correct'
+    >>> check_answer("matrix", "[[1,2],[3,4]]", "[1 3; 2 4]").mistake
+    'transposed'
+    """
+    marker = make_kind(kind, **options)
+    if not isinstance(key, str):
+        raise BadKeyError(f'A key is text, such as "3/7" or "[1, -2]", not {key!r}.')
+    wanted = _read_key(marker, key)
+    if is_blank(typed):
+        return Verdict("blank")
+    try:
+        answer = marker.read(typed)
+    except UnreadableError as error:
+        return Verdict("invalid", feedback=str(error))
+    read_as = marker.write(answer)
+    if marker.matches(answer, wanted):
+        return Verdict("correct", read_as)
+    return Verdict("incorrect", read_as, *(marker.slip(answer, wanted) or ()))

@@ -1,0 +1,33 @@
+"""One of the question's labels."""
+
+from dataclasses import dataclass
+
+from pencilml.grader.chains import members
+from pencilml.grader.kind import UnreadableError
+from pencilml.grader.labels import Labelled
+from pencilml.grader.text import plain
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Labelled[str]):
+    name = "choice"
+
+    def read(self, typed: str) -> str:
+        if typed.strip() in self.labels:
+            return typed.strip()
+        text = plain(typed).rstrip("!")
+        try:
+            found = self.find_labels(text)
+        except UnreadableError:
+            if "=" not in text:
+                raise
+            found = self.find_labels(" ".join(members(text)))
+        if len(set(found)) > 1:
+            raise UnreadableError("This gives more than one answer. Please choose one.")
+        return found[0]
+
+    def matches(self, answer: str, key: str, slack: float = 1.0) -> bool:
+        return answer == key
+
+    def write(self, value: str, figures: int = 6) -> str:
+        return value

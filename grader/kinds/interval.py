@@ -1,0 +1,45 @@
+"""A union of intervals, such as a decision region. Open or closed ends do not matter."""
+
+import math
+from dataclasses import dataclass
+
+from pencilml.grader.chains import rounds
+from pencilml.grader.closeness import COMPLEMENT, SIGN, TOO_FEW_DIGITS, all_close, write_number
+from pencilml.grader.kind import Kind, Slip
+from pencilml.grader.regions import Region, complement, merged, read_region
+from pencilml.grader.text import plain
+
+
+def _outline(region: Region) -> tuple[bool, list[float]]:
+    """Whether the region starts at minus infinity, and its finite ends in order."""
+    ends = [end for piece in merged(region) for end in piece]
+    return -math.inf in ends, [end for end in ends if math.isfinite(end)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Interval(Kind[Region]):
+    name = "interval"
+
+    def read(self, typed: str) -> Region:
+        return read_region(plain(typed))
+
+    def matches(self, answer: Region, key: Region, slack: float = 1.0) -> bool:
+        (side, ends), (key_side, key_ends) = _outline(answer), _outline(key)
+        return side == key_side and all_close(self, ends, key_ends, slack)
+
+    def write(self, value: Region, figures: int = 6) -> str:
+        pieces = [
+            f"({write_number(low, figures)}, {write_number(high, figures)})"
+            for low, high in merged(value)
+        ]
+        return " U ".join(pieces) or "{}"
+
+    def slip(self, answer: Region, key: Region) -> Slip | None:
+        (side, ends), (key_side, key_ends) = _outline(answer), _outline(key)
+        if self.matches(complement(answer), key):
+            return COMPLEMENT
+        if side == key_side and rounds(ends, key_ends):
+            return TOO_FEW_DIGITS
+        if side == key_side and all_close(self, [-end for end in reversed(ends)], key_ends):
+            return SIGN
+        return None

@@ -1,0 +1,49 @@
+"""Rows of numbers."""
+
+import re
+from dataclasses import dataclass
+
+from pencilml.grader.chains import read_chain
+from pencilml.grader.closeness import TRANSPOSED, all_close, general_slip, write_entries
+from pencilml.grader.kind import Kind, Slip
+from pencilml.grader.reading import Rows, read_rows
+from pencilml.grader.text import plain
+
+_SPACED_ROW = r" *-?[\d./]+(?: +-?[\d./]+)+ *"
+_ROWS_BY_COMMAS = re.compile(rf"[\[(]?{_SPACED_ROW}(?:(?:, |\|){_SPACED_ROW})+[\])]?")
+
+
+def _read(text: str) -> Rows:
+    if _ROWS_BY_COMMAS.fullmatch(text):
+        text = re.sub("[,|]", ";", text)
+    return read_rows(text, matrix=True)
+
+
+def _entries(rows: Rows) -> list[float]:
+    return [entry for row in rows for entry in row]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Matrix(Kind[Rows]):
+    name = "matrix"
+
+    def read(self, typed: str) -> Rows:
+        return read_chain(plain(typed), _read, self.matches, _entries)
+
+    def matches(self, answer: Rows, key: Rows, slack: float = 1.0) -> bool:
+        return len(answer) == len(key) and all_close(self, _entries(answer), _entries(key), slack)
+
+    def write(self, value: Rows, figures: int = 6) -> str:
+        largest = max(map(abs, _entries(value)))
+        return f"[{', '.join([f'[{write_entries(row, figures, largest)}]' for row in value])}]"
+
+    def slip(self, answer: Rows, key: Rows) -> Slip | None:
+        if self.matches(tuple(zip(*answer, strict=True)), key):
+            return TRANSPOSED
+        given, needed = (f"{len(rows)} by {len(rows[0])}" for rows in (answer, key))
+        if given != needed:
+            return Slip("shape", f"The matrix should be {needed}, and yours is {given}.")
+        wanted = _entries(key)
+        return general_slip(
+            _entries(answer), wanted, lambda undone: all_close(self, undone, wanted)
+        )

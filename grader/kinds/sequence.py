@@ -1,0 +1,37 @@
+"""Labels in order, such as a path through a hidden Markov model."""
+
+from dataclasses import dataclass
+
+from pencilml.grader.chains import in_order, named_entries, read_chain
+from pencilml.grader.closeness import wrong_count
+from pencilml.grader.kind import Slip
+from pencilml.grader.labels import Labelled
+from pencilml.grader.text import plain
+
+Path = tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sequence(Labelled[Path]):
+    name = "sequence"
+
+    def read(self, typed: str) -> Path:
+        path = tuple(typed.split())
+        if path and len(path) < 100 and all(label in self.labels for label in path):
+            return path
+        text = plain(typed)
+        if " or " not in text and (named := named_entries(text)):
+            text = ", ".join(in_order(named))
+        return read_chain(text, self._read_path, self.matches)
+
+    def _read_path(self, text: str) -> Path:
+        return tuple(self.find_labels(text, run_together=True))
+
+    def matches(self, answer: Path, key: Path, slack: float = 1.0) -> bool:
+        return answer == key
+
+    def write(self, value: Path, figures: int = 6) -> str:
+        return (" " if all(label.isalnum() for label in value) else ", ").join(value)
+
+    def slip(self, answer: Path, key: Path) -> Slip | None:
+        return wrong_count(len(answer), len(key), "steps") if len(answer) != len(key) else None

@@ -1,0 +1,69 @@
+"""Numbers in any order, such as eigenvalues or roots."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pencilml.grader.chains import named_entries, read_chain
+from pencilml.grader.closeness import DUST, all_close, general_slip, write_entries, wrong_count
+from pencilml.grader.kind import Kind, Slip
+from pencilml.grader.kinds.number import Number
+from pencilml.grader.reading import read_rows
+from pencilml.grader.text import plain
+
+Members = tuple[float, ...]
+
+EMPTY = re.compile(
+    r"∅|\{ *\}|\[ *\]|set\(\)|(?:the )?empty ?(?:set)?|none|never|nowhere"
+    r"|no (?:real )?(?:solutions?|roots?|values?|x)",
+    re.IGNORECASE,
+)
+_CONJUNCTION = re.compile(r",? *(?:\band\b|\bor\b|&) *", re.IGNORECASE)
+_MEMBERSHIP = re.compile(r"^[^\W\d]\w* *(?:∈|in\b) *")
+_TWICE = re.compile(r"([^,{\[(]+?) *\((?:twice|double|repeated|multiplicity 2)\)", re.IGNORECASE)
+
+
+def _read_members(text: str) -> Members:
+    if EMPTY.fullmatch(text):
+        return ()
+    if "±" in text or "∓" in text:
+        upper, lower = (
+            _read_members(re.sub(" *± *", first, re.sub(" *∓ *", second, text)).strip())
+            for first, second in [("+", "-"), ("-", "+")]
+        )
+        return upper + tuple(b for a, b in zip(upper, lower, strict=False) if a != b)
+    text = _CONJUNCTION.sub(", ", _TWICE.sub(r"\1, \1", text) if text[-1:] in ")}" else text)
+    return tuple(member for row in read_rows(text) for member in row)
+
+
+def _distinct(members: Sequence[float]) -> list[float]:
+    ordered = sorted(members)
+    pairs = zip(ordered, ordered[1:], strict=False)  # noqa: RUF007
+    return ordered[:1] + [b for a, b in pairs if b - a > 100 * DUST * abs(b)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Set(Kind[Members]):
+    """A value that the key repeats may be given that many times, or all values once each."""
+
+    name = "set"
+
+    def read(self, typed: str) -> Members:
+        text = _MEMBERSHIP.sub("", plain(typed))
+        if named := named_entries(text):
+            return tuple(Number().read(value) for _, value in named)
+        return read_chain(text, _read_members, self.matches, sorted)
+
+    def matches(self, answer: Members, key: Members, slack: float = 1.0) -> bool:
+        wanted = sorted(key) if len(answer) >= len(key) else _distinct(key)
+        return all_close(self, sorted(answer), wanted, slack)
+
+    def write(self, value: Members, figures: int = 6) -> str:
+        return "{" + write_entries(sorted(value), figures) + "}"
+
+    def slip(self, answer: Members, key: Members) -> Slip | None:
+        if len(answer) != len(key):
+            return wrong_count(len(answer), len(key), "values")
+        return general_slip(
+            sorted(answer), sorted(key), lambda undone: self.matches(tuple(undone), key)
+        )

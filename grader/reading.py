@@ -1,0 +1,152 @@
+"""From plain text to a value: the ways of writing digits, then the grammar."""
+
+import re
+from collections.abc import Mapping
+
+from pencilml.grader.arithmetic import Value, apply
+from pencilml.grader.arrays import Array, scalar_if_single
+from pencilml.grader.kind import UnreadableError
+from pencilml.grader.layout import arrange
+from pencilml.grader.text import quoted, unwrapped
+from pencilml.grader.tokens import NUMBER, literal, scan
+
+Rows = tuple[tuple[float, ...], ...]
+
+_SIMPLE = re.compile(rf"([-+]?{NUMBER})(?:/({NUMBER}))?")
+_START = r"(?<![\w.^/])"
+_SCIENTIFIC = rf"{NUMBER} *\* *10\^(?:[-+]?\d+|[({{][-+]?\d+[)}}])"
+_NOTATIONS = [
+    (trigger, re.compile(pattern), replacement)
+    for trigger, pattern, replacement in [
+        ("^", r"\^ *(?:[T']|\{[T']\}|\(T\))(?![a-z]{2})", "'"),
+        ("^", r"(?<=[\])])\^t\b", "'"),
+        (".T", r"\.T\b", "'"),
+        ("]T", r"\]T", "]'"),
+        (")T", r"\)T$", ")'"),
+        ("*^", r"(?<=\d)\*\^", "e"),
+        ("10^", r"(?<=\.\d)(\d*) +(?=10\^)", r"\1*"),
+        ("10^", rf"({_SCIENTIFIC}) */ *({_SCIENTIFIC})", r"(\1)/(\2)"),
+        (".(", r"(?<=\d\.)\((\d+)\)", r"\1" * 12),
+        ("cent", r"(?<=\d) *per ?cent\b", "%"),
+        ("dtype", r", *dtype *= *\w+", ""),
+        ("⁄", rf"{_START}(\d+)\((\d+)⁄(\d+)\)", lambda match: _mixed(match)),
+    ]
+]
+_LOOSE_EXPONENT = re.compile(r"(?<=[\d.])(?: +[eE] ?|E |[dD]|[eE](?=\{))\{?([-+]?\d+)\}?(?![\d.])")
+_TIMES_X = re.compile(r"(?<=[\d.)\]]) *[xX] *(?=[-\d.(\[√]|sqrt)")
+_MIXED = re.compile(rf"{_START}(\d+) +(?:(\d+)/(\d+)(?![\d.^])|\((\d+)⁄(\d+)\))")
+_SPACED_GROUPS = re.compile(
+    rf"{_START}(?:[1-9]\d{{0,2}}(?:[ ']\d{{3}})+(?![\d/])|\d+[.,]\d{{3}}(?: \d{{3}})*(?: \d{{1,3}})(?![\d./,]))"
+)
+_WITH_COMMA = re.compile(r"(?<![\w.])[\d.]*\d,\d[\d.,]*")
+_TAKES_COMMAS = re.compile(
+    r"\[|\b(?:max|min|root|pow|binom|comb|choose|rational)|log\((?!0,)", re.I
+)
+_DECIMAL_COMMA = re.compile(r"(?<![\d.,])(\d+),(\d+)(?![\d.,])")
+
+
+def _mixed(match: re.Match[str]) -> str:
+    whole, top, bottom = filter(None, match.groups())
+    return f"({whole}+{top}/{bottom})" if float(top) < float(bottom) else match[0]
+
+
+def _without_comma(match: re.Match[str]) -> str:
+    digits = match[0]
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", digits) and not re.match(
+        r"[eE]| *\* *10\^", match.string[match.end() :]
+    ):
+        raise UnreadableError(
+            f"{quoted(digits)} could be {digits.replace(',', '')} or {digits.replace(',', '.')}. "
+            "Please type the one you mean."
+        )
+    if re.fullmatch(r"\d+,\d+|[1-9]\d{0,2}(\.\d{3})+,\d+", digits):
+        return digits.replace(".", "").replace(",", ".")
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?", digits):
+        return digits.replace(",", "")
+    return digits
+
+
+def _single_number_notations(text: str) -> str:
+    """Spaces and commas inside a number, which in a list would separate entries."""
+    if " " in text or "'" in text:
+        text = _MIXED.sub(_mixed, text)
+        text = _SPACED_GROUPS.sub(lambda match: re.sub("[ ']", "", match[0]), text)
+    if "," in text and not _TAKES_COMMAS.search(text) and unwrapped(text) == text:
+        text = _WITH_COMMA.sub(_without_comma, text)
+    return text
+
+
+def _evaluate(text: str, variables: Mapping[str, Value], **layout: bool) -> Value:
+    from pencilml.grader.grammar import calculate  # Importing Lark would slow every start.
+
+    for trigger, pattern, replacement in _NOTATIONS:
+        if trigger in text:
+            text = pattern.sub(replacement, text)  # type: ignore[call-overload]
+    if not variables:
+        text = _TIMES_X.sub("*", _LOOSE_EXPONENT.sub(r"e\1", text))
+    return calculate(arrange(scan(text, variables), **layout))
+
+
+def _simple(match: re.Match[str]) -> float:
+    value = literal(match[1])
+    return apply("/", value, literal(match[2])) if match[2] else value  # type: ignore[return-value]
+
+
+def read_expression(
+    text: str, variables: Mapping[str, Value], *, polynomial: bool = False
+) -> Value:
+    """One value, of the same class as the variables' values if any of them appears."""
+    if simple := _SIMPLE.fullmatch(text):
+        return _simple(simple)
+    if not (polynomial and re.search(r"\([^()]*,", text)):
+        text = _single_number_notations(text)
+    value = scalar_if_single(_evaluate(text, variables, polynomial=polynomial))
+    if isinstance(value, Array):
+        raise UnreadableError(
+            "This gives several values where one is needed. Please give just one."
+        )
+    return value
+
+
+def read_number(text: str) -> float:
+    """
+    >>> read_number("-1 1/2"), read_number("0,25"), read_number("4.5x10^4")
+    (-1.5, 0.25, 45000.0)
+    """
+    value = read_expression(text, {})
+    assert isinstance(value, float)
+    return value
+
+
+def _decimal_commas(text: str, *, matrix: bool) -> str:
+    """Commas are decimal points if each sits inside a number and something else separates."""
+    pointed, count = _DECIMAL_COMMA.subn(r"\1.\2", text)
+    if not count or "," in pointed or "." in text:
+        return text
+    in_row, between_rows = re.search(r"\d[ \t]+-?\d", text), re.search(r"\d\s*[;\n]\s*-?\d", text)
+    if matrix:
+        return pointed if in_row and (between_rows or "\n" in text) else text
+    return pointed if in_row or between_rows else text
+
+
+def read_rows(text: str, *, matrix: bool = False) -> Rows:
+    """The rows of a list, a vector or a matrix; a lone number is one row of one entry.
+
+    >>> read_rows("[1 -2]"), read_rows("[1 - 2]"), read_rows("(0,25; 0,75)")
+    (((1.0, -2.0),), ((-1.0,),), ((0.25,), (0.75,)))
+    """
+    if "," in text:
+        bare = text[1:-1] if text[0] + text[-1] in ("[]", "()", "{}") else text
+        entries = [_SIMPLE.fullmatch(entry.strip(" ")) for entry in bare.split(",")]
+        if all(entries):
+            return (tuple([_simple(entry) for entry in entries if entry]),)
+        text = _decimal_commas(text, matrix=matrix)
+    if "," in text and (mixed := _MIXED.search(text)):
+        raise UnreadableError(
+            f"In a list, {quoted(mixed[0])} could be one entry or two. "
+            "Use a comma between entries, and 7/2 or 3.5 for a mixed number."
+        )
+    if "<" in text:
+        text = re.sub(r"<([^<>=]*)>", r"(\1)", text)
+    value = _evaluate(text, {}, lists=True)
+    return tuple(map(tuple, value.rows)) if isinstance(value, Array) else ((value,),)  # type: ignore[arg-type, return-value]
