@@ -61,7 +61,7 @@ class Axes:
     @property
     def box(self) -> Box:
         """The data area, with a hair's slack so that rounding clips nothing on its edge."""
-        return Box(-0.01, -0.01, self.width + 0.01, self.height + 0.01)
+        return Box(0, 0, self.width, self.height).widened(0.01, 0.01)
 
     def place(self, run: Run) -> list[complex]:
         (left, right), (bottom, top) = self.x_span, self.y_span

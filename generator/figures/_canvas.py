@@ -1,18 +1,16 @@
 """A sheet without edges: it takes strokes, finds room for labels, and is cropped to a figure."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import pairwise, product
 from typing import Literal, NamedTuple
 
 from pencilml.generator.figures._geometry import Box, Run, unit
 from pencilml.generator.figures._lettering import SIZE, one_line, text_width
+from pencilml.generator.figures._room import Room
 from pencilml.generator.figures._scene import Anchor, Circle, Figure, Path, Shape, Text
 
 Style = Literal["solid", "dashed", "dotted", "dash-dot", "bold", "thin", "faint"]
 Marker = Literal["dot", "circle", "triangle", "square", "cross", "diamond", "plus", "ring"]
-Cell = tuple[int, int]
 
 
 class Pen(NamedTuple):
@@ -41,7 +39,6 @@ _ANGULAR_MARKERS: dict[str, tuple[list[Run], float]] = {
     "cross": ([[-2.8 - 2.8j, 2.8 + 2.8j], [-2.8 + 2.8j, 2.8 - 2.8j]], 0),
     "plus": ([[-3.6, 3.6], [-3.6j, 3.6j]], 0),
 }
-_CELL = 3
 _MARGIN = 3
 # What fits between the margins of an A4 or letter page.
 _MAX_WIDTH, _MAX_HEIGHT = 430, 520
@@ -62,19 +59,6 @@ def beside(at: complex, text: str, gap: float, towards: complex = 1 - 1j) -> Ite
             yield at + distance * way + complex(corner.real * half.real, corner.imag * half.imag)
 
 
-def cells_along(run: Run) -> set[Cell]:
-    points = list(run[-1:])
-    for start, end in pairwise(run):
-        steps = int(abs(end - start) / _CELL) + 1
-        points += [start + (end - start) * step / steps for step in range(steps)]
-    return {(int(at.real // _CELL), int(at.imag // _CELL)) for at in points}
-
-
-def _cells_under(box: Box) -> list[Cell]:
-    left, top, right, bottom = (int(edge // _CELL) for edge in box)
-    return list(product(range(left, right + 1), range(top, bottom + 1)))
-
-
 class Canvas:
     """Lengths are in points, with y downwards."""
 
@@ -83,10 +67,7 @@ class Canvas:
         self._circles: list[Circle] = []
         self._texts: list[Text] = []
         self._corners: list[complex] = []
-        self._unmapped: list[Run] = []
-        self._ink: Counter[Cell] = Counter()
-        self._lettered: dict[Cell, list[Box]] = {}
-        self._unlettered: list[Box] = []
+        self._room = Room()
 
     def path(self, run: Run, pen: Pen, fill: float = 0) -> None:
         if len(run) > 1:
@@ -129,11 +110,11 @@ class Canvas:
         centre = at + {"start": 1, "middle": 0, "end": -1}[anchor] * (half.real - 1)
         self._texts.append(Text(at.real, at.imag + 0.3 * size, one_line(text), size, anchor))
         self._corners += [centre - half, centre + half]
-        self._unlettered.append(Box.around(centre, half))
+        self._room.lettered(Box.around(centre, half))
 
     def avoid(self, run: Run) -> None:
         """Keep labels off this run where there is a choice."""
-        self._unmapped.append(run)
+        self._room.inked(run)
 
     def label(
         self, text: str, centres: Iterable[complex], size: float = SIZE, on: Run = ()
@@ -144,40 +125,19 @@ class Canvas:
         """
         if not text:
             return None
-        self._map()
-        half, own = half_size(text, size), cells_along(on)
-        least, best = math.inf, None
-        for centre in centres:
-            box = Box.around(centre, half)
-            cells = _cells_under(box)
-            hidden = sum(self._ink[cell] - (cell in own) for cell in self._ink.keys() & cells)
-            near = (other for cell in cells for other in self._lettered.get(cell, ()))
-            if hidden < least and not any(map(box.overlaps, near)):
-                least, best = hidden, centre
-                if hidden <= 0:
-                    break
-        if best is None:
-            return None
-        self.text(best, text, size)
-        return Box.around(best, half)
-
-    def _map(self) -> None:
-        """Note which cells are taken. This waits for a label, because many figures have none."""
-        while self._unmapped:
-            self._ink.update(cells_along(self._unmapped.pop()))
-        while self._unlettered:
-            box = self._unlettered.pop()
-            for cell in _cells_under(box):
-                self._lettered.setdefault(cell, []).append(box)
+        half = half_size(text, size)
+        box = self._room.clearest((Box.around(centre, half) for centre in centres), on)
+        if box:
+            self.text(complex(box.left, box.top) + half, text, size)
+        return box
 
     def figure(self, alt: str) -> Figure:
         """Crop to the content, shrink to fit a page, and round to a tenth of a point."""
         points = self._corners + [at for run, _, _ in self._paths for at in run] or [0j]
-        xs, ys = [at.real for at in points], [at.imag for at in points]
-        left, top = min(xs) - _MARGIN, min(ys) - _MARGIN
-        width, height = max(xs) + _MARGIN - left, max(ys) + _MARGIN - top
+        left, top, right, bottom = Box.bounding(points)
+        width, height = right - left + 2 * _MARGIN, bottom - top + 2 * _MARGIN
         scale = min(1.0, _MAX_WIDTH / width, _MAX_HEIGHT / height)
-        origin, tenths = complex(left, top), 10 * scale
+        origin, tenths = complex(left - _MARGIN, top - _MARGIN), 10 * scale
 
         def place(run: Run) -> tuple[float, ...]:
             moved = [(at - origin) * tenths + (0.5 + 0.5j) for at in run]

@@ -12,10 +12,10 @@ from pencilml.generator.figures._scene import Figure
 
 Outline = Literal["round", "box", "none"]
 
-_PIECES = 16
+_PIECES = 12
 _SHADE = 0.1
 # Where along an edge its label may sit, best first.
-_STOPS = (0.5, 0.36, 0.26, 0.64, 0.18, 0.72, 0.43, 0.57, 0.31, 0.12, 0.8)
+_STOPS = (0.5, 0.36, 0.26, 0.64, 0.18, 0.72, 0.43, 0.57, 0.31, 0.22, 0.12, 0.8)
 
 
 class _Node(NamedTuple):
@@ -118,8 +118,10 @@ class Diagram:
         ]
         for name, node in self._nodes.items():
             canvas.label(node.note, _note_places(node.note, bodies[name]), SMALL)
+        # The gaps are wide enough that an arrow's stub is not read as a minus sign.
+        clearings = [gap.widened(2.5, 0.5) for gap in gaps if gap]
         for edge, shaft in shafts.items():
-            for part in _outside(shaft, [gap for gap in gaps if gap]):
+            for part in _outside(shaft, clearings):
                 canvas.path(part, edge.pen)
         return canvas.figure(self._alt)
 
@@ -138,10 +140,14 @@ class Diagram:
 
     def _step(self, halves: dict[Hashable, complex]) -> complex:
         node = max((2 * half.real for half in halves.values()), default=0)
-        label = max((text_width(edge.label, SMALL) for edge in self._edges.values()), default=0)
-        caption = max((text_width(text, SIZE) for _, text in self._captions), default=0)
-        across = max(self._spacing[0], node + 2 * label + 26, caption + 8)
-        return complex(across, self._spacing[1])
+        needs = [self._spacing[0], node + 14]
+        needs += [text_width(text, SIZE) + 8 for _, text in self._captions]
+        for edge in self._edges.values():
+            way = self._nodes[edge.target].at - self._nodes[edge.source].at
+            label = text_width(edge.label, SMALL)
+            level = way.real and abs(way.imag) < 0.9
+            needs.append(node + 2 * label + 26 if level else 2 * label + 12)
+        return complex(max(needs), self._spacing[1])
 
     def _route(self, edge: _Edge, bodies: dict[Hashable, _Body], middle: complex) -> Run:
         source, target = bodies[edge.source], bodies[edge.target]
@@ -153,7 +159,7 @@ class Diagram:
         if any(Box.around(b.centre, b.half).crossing(source.centre, target.centre) for b in others):
             bend = 56
         elif (edge.target, edge.source) in self._edges:
-            bend = 24
+            bend = 19
         handle = source.centre + way / 2 - 1j * unit(way) * bend
         start, end = source.rim(handle - source.centre), target.rim(handle - target.centre)
         return (
@@ -196,21 +202,19 @@ def _label_places(edge: _Edge, route: Run) -> Iterator[complex]:
         apex = route[len(route) // 2]
         yield from beside(apex, edge.label, 2, towards=apex - (route[0] + route[-1]) / 2)
         return
-    for aside in (0, 8j, -8j):
-        for stop in _STOPS:
-            index, share = divmod(stop * (len(route) - 1), 1)
-            start, end = route[int(index) : int(index) + 2]
-            yield start + share * (end - start) + aside * unit(end - start)
+    for stop in _STOPS:
+        index, share = divmod(stop * (len(route) - 1), 1)
+        start, end = route[int(index) : int(index) + 2]
+        yield start + share * (end - start)
 
 
 def _note_places(note: str, body: _Body) -> Iterator[complex]:
-    half = body.half + half_size(note, SMALL) + (2 + 2j)
+    half = body.half + half_size(note, SMALL) + (3 + 3j)
     return (body.centre + _scaled(way, half) for way in (1j, -1j, 1, -1))
 
 
 def _outside(run: Run, gaps: list[Box]) -> list[Run]:
-    xs, ys = [at.real for at in run], [at.imag for at in run]
     parts = [run]
-    for gap in filter(Box(min(xs), min(ys), max(xs), max(ys)).overlaps, gaps):
+    for gap in filter(Box.bounding(run).overlaps, gaps):
         parts = [piece for part in parts for piece in gap.outside(part)]
     return parts

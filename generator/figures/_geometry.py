@@ -41,6 +41,14 @@ class Box(NamedTuple):
         low, high = centre - half, centre + half
         return cls(low.real, low.imag, high.real, high.imag)
 
+    @classmethod
+    def bounding(cls, run: Run) -> "Box":
+        xs, ys = [at.real for at in run], [at.imag for at in run]
+        return cls(min(xs), min(ys), max(xs), max(ys))
+
+    def widened(self, x: float, y: float) -> "Box":
+        return Box(self.left - x, self.top - y, self.right + x, self.bottom + y)
+
     def holds(self, at: complex) -> bool:
         return self.left <= at.real <= self.right and self.top <= at.imag <= self.bottom
 
@@ -54,23 +62,28 @@ class Box(NamedTuple):
         return [complex(x, y) for x, y in corners]
 
     def nearest(self, at: complex) -> complex:
+        if self.holds(at):
+            return at
         x = min(max(at.real, self.left), self.right)
         return complex(x, min(max(at.imag, self.top), self.bottom))
 
     def crossing(self, start: complex, end: complex) -> tuple[complex, complex] | None:
         """The part of a segment that is inside (Liang and Barsky's method)."""
+        left, top, right, bottom = self
+        if (start.real < left > end.real or start.real > right < end.real) or (
+            start.imag < top > end.imag or start.imag > bottom < end.imag
+        ):
+            return None
         step, enter, leave = end - start, 0.0, 1.0
         if not cmath.isfinite(step):
             return None
         for at, move, low, high in (
-            (start.real, step.real, self.left, self.right),
-            (start.imag, step.imag, self.top, self.bottom),
+            (start.real, step.real, left, right),
+            (start.imag, step.imag, top, bottom),
         ):
             if move:
                 near, far = sorted(((low - at) / move, (high - at) / move))
                 enter, leave = max(enter, near), min(leave, far)
-            elif not low <= at <= high:
-                return None
         if enter >= leave:
             return None
         last = end if leave == 1 else start + leave * step

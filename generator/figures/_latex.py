@@ -27,13 +27,13 @@ def to_latex(figure: Figure, escape: Callable[[str], str]) -> str:
         _label(shape, figure.height, escape) for shape in figure.shapes if isinstance(shape, Text)
     ]
     lines = [
-        r"\begingroup\setlength{\unitlength}{1bp}\normalfont%",
+        r"{\setlength{\unitlength}{1bp}\normalfont%",
         rf"\begin{{picture}}({figure.width:g},{figure.height:g})",
         rf"\put(0,{figure.height:g}){{\pencilmldraw{{q 1 0 0 -1 0 0 cm 1 J 1 j",
         *strokes,
         "Q}}",
         *labels,
-        r"\end{picture}\endgroup",
+        r"\end{picture}}",
     ]
     return "\n".join(lines)
 

@@ -19,7 +19,7 @@ def state_diagram(
     None or "0" leaves that arrow out. `notes` go beside the states. Nodes are named 0, 1, ….
     """
     count = len(names)
-    radius = {2: 0.6, 3: 0.75}.get(count, 0.25 * count)
+    radius = {2: 0.6, 3: 0.75, 4: 1.15}.get(count, 0.25 * count)
     diagram = Diagram(alt, spacing=(95, 80))
     for index, (name, note) in enumerate(zip(names, notes or [""] * count, strict=True)):
         # Clockwise from the upper left, with the first two states side by side.
@@ -49,7 +49,7 @@ def layered_diagram(
     from 0, to join in bold. Nodes are named (t, i).
     """
     labelled = any(label for table in edge_labels or () for row in table for label in row)
-    spacing = (115, 58) if labelled else (78, 46)
+    spacing = (125, 62) if labelled else (78, 46)
     diagram = Diagram(alt, spacing=spacing)
     rows = max(map(len, layers), default=0)
     on_path = set(enumerate(path))

@@ -7,12 +7,11 @@ from functools import lru_cache
 SIZE = 9.0
 SMALL = 8.0
 
-_MARKS = "\u0300-\u036f\u1d62-\u1d6a\u2070-\u209c\u2c7c¹²³"
 # A lone small letter other than the article "a", or a capital used as a function.
 _VARIABLE = re.compile(
-    rf"((?<![A-Za-zÀ-ɏα-ω'’])(?!a [a-z])(?:[a-zα-ω](?![A-Za-zÀ-ɏα-ω])|[A-Z](?=\())[\u0300-\u036f]*)"
+    r"((?<![A-Za-zÀ-ɏα-ω'’])(?!a [a-z])(?:[a-zα-ω](?![A-Za-zÀ-ɏα-ω])|[A-Z](?=\())[\u0300-\u036f]*)"
 )
-_SCRIPT = re.compile(f"[{_MARKS}]")
+_SCRIPT = re.compile("[\u1d62-\u1d6a\u2070-\u209c\u2c7c¹²³]")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 

@@ -45,16 +45,17 @@ def graph(function: Function, span: Span, landmarks: Iterable[float]) -> Graph:
         return Graph([], [])
     tenth = len(heights) // 10
     usual = heights[tenth : len(heights) - tenth]
-    tolerance = (heights[-1] - heights[0]) / 600
+    tolerance = (heights[-1] - heights[0]) / 800
     run, has_pole = coarse[:1], False
 
     def refine(start: complex, end: complex, halvings: int) -> None:
         nonlocal has_pole
         x = (start.real + end.real) / 2
         middle = complex(x, y := _value(function, x))
-        if math.isnan(start.imag) and math.isnan(end.imag):
+        bend = abs(y - (start.imag + end.imag) / 2)
+        if bend <= tolerance / 2 or (math.isnan(start.imag) and math.isnan(end.imag)):
             run.append(end)
-        elif abs(y - (start.imag + end.imag) / 2) <= tolerance or len(run) > _MAX_POINTS:
+        elif bend <= 2 * tolerance or len(run) > _MAX_POINTS:
             run.extend((middle, end))
         elif halvings < _MAX_HALVINGS:
             refine(start, middle, halvings + 1)
