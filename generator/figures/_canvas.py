@@ -147,7 +147,7 @@ class Canvas:
             return length if scale == 1 else round(length * scale, 2)
 
         # Greys go underneath, because in LaTeX they are opaque.
-        paths = sorted(self._paths, key=lambda path: path[1].width > 0 or path[2] == 1)
+        paths = sorted(self._paths, key=lambda path: path[1].ink if path[1].width else path[2])
         shapes: list[Shape] = [
             Path(place(run), shrink(pen.width), pen.dash, pen.ink, fill) for run, pen, fill in paths
         ]

@@ -15,7 +15,7 @@ Outline = Literal["round", "box", "none"]
 _PIECES = 12
 _SHADE = 0.1
 # Where along an edge its label may sit, best first.
-_STOPS = (0.5, 0.36, 0.26, 0.64, 0.18, 0.72, 0.43, 0.57, 0.31, 0.22, 0.12, 0.8)
+_STOPS = (0.5, 0.25, 0.19, 0.32, 0.14, 0.4, 0.62, 0.7, 0.76, 0.82)
 
 
 class _Node(NamedTuple):
@@ -118,10 +118,11 @@ class Diagram:
         ]
         for name, node in self._nodes.items():
             canvas.label(node.note, _note_places(node.note, bodies[name]), SMALL)
-        # The gaps are wide enough that an arrow's stub is not read as a minus sign.
-        clearings = [gap.widened(2.5, 0.5) for gap in gaps if gap]
-        for edge, shaft in shafts.items():
-            for part in _outside(shaft, clearings):
+        written = [gap for gap in gaps if gap]
+        for (edge, shaft), gap in zip(shafts.items(), gaps, strict=True):
+            # Its own gap is wider, so that the arrow's stub is not read as a minus sign.
+            own = [gap.widened(2.5, 0.5)] if gap else []
+            for part in _outside(shaft, own + written):
                 canvas.path(part, edge.pen)
         return canvas.figure(self._alt)
 

@@ -49,7 +49,7 @@ def layered_diagram(
     from 0, to join in bold. Nodes are named (t, i).
     """
     labelled = any(label for table in edge_labels or () for row in table for label in row)
-    spacing = (125, 62) if labelled else (78, 46)
+    spacing = (130, 68) if labelled else (82, 48)
     diagram = Diagram(alt, spacing=spacing)
     rows = max(map(len, layers), default=0)
     on_path = set(enumerate(path))

@@ -9,7 +9,8 @@ from pencilml.generator.figures._geometry import Box, Run
 
 # Things are filed by the square cells that they touch, so a label meets only its neighbours.
 _CELL = 24
-_CLEARANCE = 0.8
+# A label on a line keeps further from other lines, so that it is clear which one it belongs to.
+_CLEARANCE, _CLEARANCE_ON_A_LINE = 0.3, 3
 _SHORT_RUN = 6
 Cell = tuple[int, int]
 
@@ -38,9 +39,10 @@ class Room:
     def clearest(self, boxes: Iterable[Box], on: Run) -> Box | None:
         """The first box that covers no text and the least ink other than the run it is `on`."""
         own = set(pairwise(on))
+        clearance = _CLEARANCE_ON_A_LINE if on else _CLEARANCE
         least, best = math.inf, None
         for box in boxes:
-            wider = box.widened(_CLEARANCE, _CLEARANCE)
+            wider = box.widened(clearance, clearance)
             self._file(wider)
             cells = list(_cells(wider))
             if any(box.overlaps(text) for cell in cells for text in self._texts[cell]):
