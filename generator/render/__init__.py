@@ -3,6 +3,10 @@
 Each format's writer is imported when it is first used, which keeps start-up short.
 """
 
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Literal
+
 from pencilml.generator.render.errors import MarkupError
 from pencilml.generator.render.outline import outline
 from pencilml.generator.render.paper import (
@@ -13,7 +17,10 @@ from pencilml.generator.render.paper import (
     Rendered,
     part_letter,
 )
-from pencilml.generator.render.source import describe_figures, escape_markdown
+from pencilml.generator.render.source import describe_figures, escape_markdown, one_line
+
+if TYPE_CHECKING:
+    from pencilml.generator.figures import Figure
 
 __all__ = [
     "ROUNDING_RULE",
@@ -25,8 +32,11 @@ __all__ = [
     "check_markup",
     "describe_figures",
     "escape_markdown",
+    "missing_glyphs",
     "part_letter",
     "render",
+    "render_merged",
+    "to_html",
     "to_text",
 ]
 
@@ -45,19 +55,70 @@ def to_text(markdown: str, width: int = 80) -> str:
     return text.to_text(markdown, width)
 
 
+def to_html(
+    markdown: str,
+    figures: Mapping[str, "Figure"],
+    math: Literal["mathml", "tex"] = "mathml",
+    image: Callable[[str, "Figure"], str] | None = None,
+) -> str:
+    r"""Markdown as a fragment of HTML that needs no style sheet.
+
+    With `math="tex"`, formulas stay TeX between `\( \)` or `$$`, for MathJax. Figures are inline
+    SVG, unless `image` is given: it takes a figure's name and the figure, and returns its URL.
+    """
+    from pencilml.generator.render import html
+
+    return html.Fragments(figures, math, image).prose(markdown)
+
+
 def render(
     paper: Paper, format: str, *, figure_prefix: str | None = None, width: int = 80
 ) -> Rendered:
-    """One paper as a file."""
+    """One paper as a file of "text", "md", "tex", "html" or "pdf".
+
+    Markdown's figures become attachments whose names start with `figure_prefix`; without one they
+    are described in words. `width` is the terminal's, for text.
+    """
+    if format == "text":
+        from pencilml.generator.render import text
+
+        return Rendered(text.document(outline(paper), width).encode())
+    if format == "pdf":
+        from pencilml.generator.render import pdf
+
+        return Rendered(pdf.document(outline(paper)))
+    return render_merged([paper], format, figure_prefix=figure_prefix)
+
+
+def render_merged(
+    papers: Iterable[Paper], format: str, *, figure_prefix: str | None = None
+) -> Rendered:
+    """Many papers as one "md", "tex" or "html" file to print. For PDF there is `join_pdfs`."""
+    outlines = map(outline, papers)
     if format == "md":
         from pencilml.generator.render import markdown
 
         writer = markdown.Writer(figure_prefix)
-        return Rendered(writer.document(outline(paper)).encode(), writer.attachments)
+        content = markdown.PAGE_BREAK.join(map(writer.document, outlines))
+        return Rendered(content.encode(), writer.attachments)
     if format == "tex":
         from pencilml.generator.render import latex
 
-        return Rendered(latex.document([outline(paper)]).encode())
-    from pencilml.generator.render import text
+        return Rendered(latex.document(outlines).encode())
+    if format == "html":
+        from pencilml.generator.render import html
 
-    return Rendered(text.document(outline(paper), width).encode())
+        return Rendered(html.document(outlines).encode())
+    raise ValueError(f"cannot write the format {format!r}")
+
+
+def missing_glyphs(text: str, format: str) -> str:
+    """The characters of a plain text that this format's fonts lack, each one once."""
+    if format == "pdf":
+        from pencilml.generator.render.pdf import can_set
+    elif format == "tex":
+        from pencilml.generator.render.latex_text import can_set
+    else:
+        return ""
+    characters = dict.fromkeys(unicodedata.normalize("NFC", one_line(text)))
+    return "".join(character for character in characters if not can_set(character))

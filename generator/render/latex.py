@@ -5,10 +5,7 @@ from importlib.resources import files
 
 from pencilml.generator.render import markup
 from pencilml.generator.render.latex_text import escape_latex
-from pencilml.generator.render.outline import Box, Figures, Outline, Part, Section
-
-_ROWS_KEPT_TOGETHER = 30
-_BLANKS = {"Name": "60mm", "ID": "30mm"}
+from pencilml.generator.render.outline import BLANK_WIDTHS, Box, Figures, Outline, Part, Section
 
 
 def document(papers: Iterable[Outline]) -> str:
@@ -31,7 +28,7 @@ def document(papers: Iterable[Outline]) -> str:
 def _paper(paper: Outline, end_label: str) -> str:
     title, banner = escape_latex(paper.title), paper.banner.upper()
     student = " \\quad ".join(
-        f"{caption}: " + (escape_latex(value) or f"\\blank{{{_BLANKS[caption]}}}")
+        f"{caption}: " + (escape_latex(value) or f"\\blank{{{BLANK_WIDTHS[caption]}mm}}")
         for caption, value in paper.student
     )
     front = [f"{{\\LARGE\\bfseries {title}\\par}}"]
@@ -40,8 +37,8 @@ def _paper(paper: Outline, end_label: str) -> str:
     front += [f"{escape_latex(line)}\\par" for line in (paper.subtitle, paper.facts) if line]
     return _joined(
         "\\fancyhf{}\n"
-        f"\\fancyhead[C]{{\\fit{{\\makebox[\\linewidth]{{\\small {student}\\hfill\\quad"
-        f"\\textbf{{{banner}}}}}}}}}\n"
+        f"\\fancyhead[L]{{\\parbox[b]{{0.82\\linewidth}}{{\\raggedright\\small {student}}}}}\n"
+        f"\\fancyhead[R]{{\\small\\bfseries {banner}}}\n"
         f"\\fancyfoot[L]{{\\parbox[t]{{0.78\\linewidth}}{{\\small {title}}}}}\n"
         # LaTeX learns the last page's number on its first run, and prints it on the second.
         f"\\fancyfoot[R]{{\\small Page \\thepage\\ifcsname r@{end_label}\\endcsname"
@@ -57,13 +54,7 @@ def _section(section: Section) -> str:
     heading = section.heading and f"\\problem{{{escape_latex(section.heading)}}}{{{section.marks}}}"
     opening = _joined(heading, _prose(section.statement, section.figures))
     parts = [_part(part, section) for part in section.parts]
-    if section.parts and section.parts[0].box:
-        return _joined(_together(opening), *map(_together, parts))
-    return _joined(opening, *parts)
-
-
-def _together(latex: str) -> str:
-    return f"\\begin{{together}}\n{latex}\n\\end{{together}}"
+    return _joined("\\newpage" * section.starts_page, opening, *parts)
 
 
 def _part(part: Part, section: Section) -> str:
@@ -81,7 +72,8 @@ def _part(part: Part, section: Section) -> str:
         part.answer and f"\\nopagebreak {_prose(part.answer, figures)}",
         _box(part.box, part.label) if part.box else "",
     )
-    return f"\\begin{{question}}{{{part.label}}}\n{body}\n\\end{{question}}"
+    question = f"\\begin{{question}}{{{part.label}}}\n{body}\n\\end{{question}}"
+    return f"\\begin{{together}}\n{question}\n\\end{{together}}" if part.box else question
 
 
 def _box(box: Box, label: str) -> str:
@@ -107,9 +99,9 @@ def _blocks(blocks: markup.Blocks, figures: Figures) -> str:
 def _block(block: markup.Block, figures: Figures) -> str:
     match block:
         case markup.Paragraph(body):
-            return _line(body).strip()
+            return _line(body)
         case markup.Display(tex):
-            formula = f"$\\displaystyle {' '.join(tex.split())} $"
+            formula = f"$\\displaystyle {tex}$"
             is_one_piece = "\\begin{aligned}" in tex
             return f"\\display{{\\fit{{{formula}}}}}" if is_one_piece else f"\\display{{{formula}}}"
         case markup.Picture(name):
@@ -132,7 +124,7 @@ def _table(table: markup.Table) -> str:
     columns = "".join(align[0] for align in table.aligns)
     header, *rows = (" & ".join(map(_line, row)) + " \\\\" for row in (table.header, *table.rows))
     head, body = f"\\toprule\n{header}\n\\midrule", "\n".join([*rows, "\\bottomrule"])
-    if len(rows) > _ROWS_KEPT_TOGETHER:
+    if table.is_long:
         return f"\\begin{{longtable}}{{{columns}}}\n{head}\\endhead\n{body}\n\\end{{longtable}}"
     tabular = f"\\begin{{tabular}}{{{columns}}}\n{head}\n{body}\n\\end{{tabular}}"
     return f"{{\\centering\\fit{{{tabular}}}\\par}}"
@@ -145,7 +137,7 @@ def _line(line: markup.Line) -> str:
 def _inline(inline: markup.Inline) -> str:
     match inline:
         case markup.Math(tex):
-            return f"\\({' '.join(tex.split())} \\)" if tex.endswith("\\") else f"${tex}$"
+            return f"${tex}$"
         case markup.Code(text):
             return f"\\texttt{{{escape_latex(text)}}}"
         case markup.Emphasis(body, strong):

@@ -36,10 +36,9 @@ class Writer:
         self.attachments: dict[str, bytes] = {}
 
     def document(self, paper: Outline) -> str:
-        title = f"{paper.title}: {paper.banner.upper()}" if paper.banner else paper.title
         student = (f"**{name}:** {escape_markdown(v or '_' * 24)}" for name, v in paper.student)
         blocks = [
-            f"# {escape_markdown(title)}",
+            f"# {escape_markdown(paper.full_title)}",
             escape_markdown(paper.subtitle),
             escape_markdown(paper.facts),
             " · ".join(student),
@@ -59,8 +58,8 @@ class Writer:
 
     def prose(self, markdown: str, figures: Figures) -> str:
         def rewrite(piece: re.Match[str]) -> str:
-            if tex := piece["inline"]:
-                return _inline(tex)
+            if piece["inline"]:
+                return _inline(source.formula_of(piece))
             if piece["display"]:
                 return _display(piece)
             return self.figure(piece, figures) if piece["figure"] else piece[0]
@@ -81,7 +80,7 @@ class Writer:
 
 
 def _robust(tex: str, row_break: str) -> str:
-    text = _FRAGILE.sub(lambda found: _ROBUST.get(found[0], row_break), " ".join(tex.split()))
+    text = _FRAGILE.sub(lambda found: _ROBUST.get(found[0], row_break), tex)
     return text + "{}" if text.endswith("\\ ") else text.rstrip()
 
 
@@ -96,7 +95,7 @@ def _display(piece: re.Match[str]) -> str:
     line = text[text.rfind("\n", 0, piece.start()) + 1 : piece.start()]
     marker = _LIST_MARKER.match(line)
     indent = " " * (marker.end() if marker else 0)
-    rows = _robust(piece["display"], "\\\\\n").split("\n")
+    rows = _robust(source.formula_of(piece), "\\\\\n").split("\n")
     # A line that began with "- " would start a list.
     rows = [re.sub(r"^([-+>]) ", r"\1", row.strip()) for row in rows]
     formula = f"\n{indent}".join(["$$", *rows, "$$"])

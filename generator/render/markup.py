@@ -54,11 +54,17 @@ class Table(NamedTuple):
     header: tuple[Line, ...]
     rows: tuple[tuple[Line, ...], ...]
 
+    @property
+    def is_long(self) -> bool:
+        """Whether it should run on over a page's end instead of moving whole to the next."""
+        return len(self.rows) > _ROWS_KEPT_TOGETHER
+
 
 Block: TypeAlias = Paragraph | Display | Picture | Items | Table
 Blocks: TypeAlias = tuple[Block, ...]
 _Held: TypeAlias = Iterator[Math | Display | Picture]
 
+_ROWS_KEPT_TOGETHER = 12
 _SLOT = "\ue000"
 _UNSUPPORTED = {
     "heading": "a heading",
@@ -92,14 +98,14 @@ def parse(markdown: str) -> Blocks:
 def check_markup(markdown: str) -> None:
     parse(markdown)
     for piece in source.PIECE.finditer(markdown):
-        if tex := piece["inline"] or piece["display"]:
+        if tex := source.formula_of(piece):
             parse_formula(tex)
 
 
 def _lifted(piece: re.Match[str]) -> Math | Display | Picture:
     if piece["figure"]:
         return Picture(piece["figure"], source.alt_text(piece))
-    if tex := (piece["inline"] or piece["display"] or "").strip():
+    if tex := source.formula_of(piece):
         return Math(tex) if piece["inline"] else Display(tex)
     near = " ".join(piece.string[max(0, piece.start() - 30) : piece.end() + 30].split())
     if piece[0].startswith("$"):
@@ -175,13 +181,22 @@ def _paragraphs(inlines: list[Inline | Display | Picture]) -> Iterator[Block]:
     line: list[Inline] = []
     for inline in (*inlines, None):
         if inline is None or isinstance(inline, Display | Picture):
-            if any(not isinstance(item, str) or item.strip() for item in line):
-                yield Paragraph(tuple(line))
+            if body := _stripped(line):
+                yield Paragraph(body)
             if inline is not None:
                 yield inline
             line = []
         else:
             line.append(inline)
+
+
+def _stripped(line: list[Inline]) -> Line:
+    shown = [i for i, item in enumerate(line) if not isinstance(item, str) or item.strip()]
+    line = line[shown[0] : shown[-1] + 1] if shown else []
+    for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
+        if line and isinstance(text := line[end], str):
+            line[end] = strip(text)
+    return tuple(line)
 
 
 def _table(node: SyntaxTreeNode, held: _Held) -> Table:

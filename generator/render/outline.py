@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 Figures = Mapping[str, "Figure"]
 
 # Lengths are in millimetres.
+BLANK_WIDTHS = {"Name": 65, "ID": 35}
 _ROOM_PER_MARK, _LEAST_ROOM, _MOST_ROOM = 12, 16, 70
 _WIDE_KINDS = ("formula", "boundary", "interval")
 _WIDE_BOX, _NARROW_BOX, _CELL, _ROW_OF_CELLS = 115, 55, 26, 130
@@ -49,6 +50,7 @@ class Section(NamedTuple):
     parts: tuple[Part, ...]
     figures: Figures
     solution_figures: Figures
+    starts_page: bool
 
 
 class Outline(NamedTuple):
@@ -66,6 +68,10 @@ class Outline(NamedTuple):
     sections: tuple[Section, ...]
     size: str
 
+    @property
+    def full_title(self) -> str:
+        return f"{self.title}: {self.banner.upper()}" if self.banner else self.title
+
 
 def outline(paper: Paper) -> Outline:
     banner = _banner(paper)
@@ -81,7 +87,7 @@ def outline(paper: Paper) -> Outline:
         student=tuple(item for item in student if item[1] or (is_exam and not banner)),
         facts=_facts(paper, is_exam),
         instructions=_paragraphs(instructions),
-        sections=tuple(_section(problem, paper) for problem in paper.problems),
+        sections=tuple(_section(index, paper) for index in range(len(paper.problems))),
         size=paper.size,
     )
 
@@ -112,7 +118,8 @@ def _marks(available: float, earned: float | None = None) -> str:
     return text if earned is None else f"{round(earned, 2):g} of {text}"
 
 
-def _section(problem: PaperProblem, paper: Paper) -> Section:
+def _section(position: int, paper: Paper) -> Section:
+    problem = paper.problems[position]
     view, remarks = problem.view, problem.remarks.values()
     if problem.number is not None:
         heading = f"Problem {problem.number}. {view.title}"
@@ -126,6 +133,7 @@ def _section(problem: PaperProblem, paper: Paper) -> Section:
         parts=tuple(_part(index, problem, paper) for index in range(len(view.questions))),
         figures=view.figures,
         solution_figures={**view.figures, **(problem.solution.figures if problem.solution else {})},
+        starts_page=position > 0 and paper.answer_boxes and not problem.solution,
     )
 
 

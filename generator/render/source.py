@@ -26,6 +26,12 @@ def escape_markdown(text: str) -> str:
     return _NUMBERED.sub(r"\1\\\2", _SPECIAL.sub(r"\\\g<0>", one_line(text)))
 
 
+def formula_of(piece: re.Match[str]) -> str:
+    """A piece's TeX on one line, or "" if it is not a formula."""
+    tex = " ".join((piece["inline"] or piece["display"] or "").split())
+    return tex + " {}" if tex.endswith("\\") else tex  # A closing "\ " keeps its space.
+
+
 def alt_text(figure: re.Match[str]) -> str:
     return re.sub(r"\\([^\w\s]|_)", r"\1", figure["alt"])
 

@@ -16,9 +16,8 @@ def to_text(markdown: str, width: int) -> str:
 
 
 def document(paper: Outline, width: int) -> str:
-    title = f"{paper.title}: {paper.banner.upper()}" if paper.banner else paper.title
-    student = "   ".join(f"{caption}: {value or '_' * 24}" for caption, value in paper.student)
-    front = _underlined(title, "=", width)
+    student = " · ".join(f"{caption}: {value or '_' * 24}" for caption, value in paper.student)
+    front = _underlined(paper.full_title, "=", width)
     for line in (paper.subtitle, paper.facts, student):
         front += _wrap(line, width)
     blocks = [front]

@@ -131,7 +131,7 @@ def _tall(node: Node) -> Lines:
 
 def _bracketed(left: str, body: Lines, right: str) -> Lines:
     def side(bracket: str) -> Lines:
-        top, middle, bottom = _TALL.get(bracket, [bracket] * 3)
+        top, middle, bottom = list(_TALL.get(bracket, [bracket] * 3))
         return [top, *[middle] * (len(body) - 2), bottom]
 
     return _beside([side(left), body, side(right)])

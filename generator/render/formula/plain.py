@@ -172,7 +172,7 @@ def _needs_brackets(base: Node) -> bool:
 def _outermost(row: Row) -> list[Node]:
     """The nodes outside all brackets, with each bracketed run counted as its closing bracket."""
     depth = 0
-    found = []
+    found: list[Node] = []
     for node in _ungrouped(row):
         depth += {"open": 1, "close": -1}.get(role_of(node), 0)
         if depth <= 0 and not isinstance(node, Space):

@@ -1,0 +1,90 @@
+// The look of a PDF. Lengths given as plain numbers are millimetres.
+#set text(font: "Libertinus Serif", size: 11pt, lang: "en", hyphenate: false)
+#set par(leading: 0.62em, spacing: 0.95em, linebreaks: "simple")
+#set list(indent: 0.8em)
+#set enum(indent: 0.8em)
+#set math.mat(column-gap: 0.8em, row-gap: 0.3em)
+#set math.cases(gap: 0.4em)
+
+#let blank(width) = box(width: width * 1mm, stroke: (bottom: 0.4pt))
+#let code(body) = text(font: "DejaVu Sans Mono", size: 0.82em, body)
+
+// Shrink what is wider than the line.
+#let fit(body) = layout(room => {
+  let width = measure(body).width
+  if width <= room.width { body } else {
+    scale(room.width / width * 100%, reflow: true, box(width: width, body))
+  }
+})
+#let centred(body) = block(width: 100%, align(center, body))
+// A displayed formula that may break at its relations and operators.
+#let flowing(body) = centred(par(leading: 1.1em, body))
+
+#let data(aligns, header, ..cells) = table(
+  columns: aligns.len(),
+  align: aligns.map(side => side + horizon),
+  stroke: none,
+  inset: (x: 0.6em, y: 0.5em),
+  table.hline(stroke: 0.8pt),
+  table.header(..header),
+  table.hline(stroke: 0.4pt),
+  ..cells,
+  table.hline(stroke: 0.8pt),
+)
+
+#let front(title, banner, ..lines) = align(center, {
+  par(text(1.6em, strong(title)))
+  if banner != "" { block(stroke: 0.8pt, inset: 0.45em, text(1.15em, strong(banner))) }
+  for line in lines.pos() { par(line) }
+})
+
+#let problem(title, marks) = block(
+  sticky: true,
+  breakable: false,
+  above: 1.8em,
+  stroke: (bottom: 0.5pt),
+  inset: (bottom: 0.45em),
+  grid(columns: (1fr, auto), gutter: 1em, align: bottom, text(1.15em, strong(title)), marks),
+)
+
+#let prompt(label, marks, body) = block(
+  sticky: true,
+  breakable: false,
+  above: 1.5em,
+  grid(columns: (9mm, 1fr, auto), strong(label), body, pad(left: 1em, text(0.9em, marks))),
+)
+#let indented(body) = block(width: 100%, inset: (left: 9mm), body)
+#let framed(body) = block(width: 100%, stroke: 0.5pt, inset: 0.6em, body)
+
+#let cells(rows, columns, width) = grid(
+  columns: (width * 1mm,) * columns,
+  rows: (10mm,) * rows,
+  stroke: 0.6pt,
+  ..([],) * (rows * columns),
+)
+#let ticks(..captions) = {
+  let tick = box(width: 4mm, height: 4mm, baseline: 0.7mm, stroke: 0.6pt)
+  captions.pos().map(caption => box(tick + h(0.4em) + caption)).join([#h(1.2em) ])
+}
+#let answer(room, caption, body) = block(width: 100%, breakable: false, inset: (top: room * 1mm), {
+  align(right, grid(columns: 2, gutter: 0.8em, align: left + horizon, text(0.9em, caption), body))
+})
+
+#let paper(size, title, student, banner, body) = {
+  set document(title: title, date: none)
+  set page(
+    paper: size,
+    margin: (x: 20mm, top: 27mm, bottom: 22mm),
+    header: block(stroke: (bottom: 0.4pt), inset: (bottom: 0.5em), {
+      set text(10pt)
+      grid(columns: (1fr, auto), gutter: 1em, student, strong(banner))
+    }),
+    footer: text(9pt, grid(
+      columns: (1fr, auto),
+      gutter: 1em,
+      title,
+      context [Page #here().page() of #counter(page).final().first()],
+    )),
+  )
+  body
+}

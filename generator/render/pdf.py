@@ -1,0 +1,165 @@
+"""PDF by way of Typst, with its bundled fonts only, so that every machine prints the same."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+
+import typst
+
+from pencilml.generator.render import markup
+from pencilml.generator.render.formula.plain import to_plain
+from pencilml.generator.render.formula.typst import string, to_typst
+from pencilml.generator.render.outline import BLANK_WIDTHS, Box, Figures, Outline, Part, Section
+
+_SIZES = {"a4": "a4", "letter": "us-letter"}
+_SURELY_FITS = 60
+"""Characters of a formula's plain text. Only longer ones are worth the cost of measuring."""
+
+
+def document(paper: Outline) -> bytes:
+    return _compile(_template() + _paper(paper))
+
+
+@cache
+def can_set(character: str) -> bool:
+    if character.isascii() or unicodedata.category(character) in ("Zs", "Cf"):
+        return True
+    try:
+        # The archival standard forbids the box that stands in for a missing glyph.
+        _compile(f"#{string(character)}", standards=["a-2b"])
+    except typst.TypstError:
+        return False
+    return True
+
+
+@cache
+def _compiler() -> typst.Compiler:
+    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=False))
+
+
+@cache
+def _template() -> str:
+    return files(__package__).joinpath("paper.typ").read_text(encoding="utf-8")
+
+
+def _compile(source: str, standards: "list[typst.PDFStandard] | None" = None) -> bytes:
+    pdf = _compiler().compile(
+        source.encode(), format="pdf", pdf_standards=standards or [], timestamp=0
+    )
+    assert isinstance(pdf, bytes)
+    return pdf
+
+
+def _paper(paper: Outline) -> str:
+    title, banner = string(paper.title), string(paper.banner.upper())
+    student = "#h(1.5em)".join(
+        f"{caption}: "
+        + (f"#strong({string(value)})" if value else f"#blank({BLANK_WIDTHS[caption]})")
+        for caption, value in paper.student
+    )
+    lines = (string(line) for line in (paper.subtitle, paper.facts) if line)
+    return _joined(
+        [
+            f"#show: paper.with({string(_SIZES[paper.size])},{title},[{student}],{banner})",
+            f"#front({title},{banner},{','.join(lines)})",
+            *("#linebreak()".join(f"#{string(line)}" for line in p) for p in paper.instructions),
+            *map(_section, paper.sections),
+        ]
+    )
+
+
+def _section(section: Section) -> str:
+    blocks = ["#pagebreak(weak:true)"] if section.starts_page else []
+    if section.heading:
+        blocks.append(f"#problem({string(section.heading)},{string(f'[{section.marks}]')})")
+    blocks.append(_prose(section.statement, section.figures))
+    return _joined([*blocks, *(_part(part, section) for part in section.parts)])
+
+
+def _part(part: Part, section: Section) -> str:
+    name = part.id and f"#code({string(part.id)})#h(0.8em)"
+    prompt = name + _prose(part.prompt, section.figures)
+    figures = section.solution_figures
+    below = [
+        part.remark and f"#framed[{_prose(part.remark, figures)}]",
+        _prose(part.working, figures),
+        _prose(part.answer, figures),
+    ]
+    return _joined(
+        [
+            f"#prompt({string(part.label)},{string(f'[{part.marks}]')})[{prompt}]",
+            f"#indented[{_joined(below)}]" if any(below) else "",
+            _box(part.box, part.label) if part.box else "#block()" * (not any(below)),
+        ]
+    )
+
+
+def _box(box: Box, label: str) -> str:
+    if box.choices:
+        body = "ticks" + "".join(f"[{_prose(choice, {})}]" for choice in box.choices)
+    else:
+        body = f"cells({box.rows},{box.columns},{box.cell_width})"
+    return f"#answer({box.room},{string(f'Answer {label}')},{body})"
+
+
+def _prose(markdown: str, figures: Figures) -> str:
+    return _blocks(markup.parse(markdown), figures)
+
+
+def _blocks(blocks: markup.Blocks, figures: Figures) -> str:
+    return _joined(_block(block, figures) for block in blocks)
+
+
+def _block(block: markup.Block, figures: Figures) -> str:
+    match block:
+        case markup.Paragraph(body):
+            return _line(body)
+        case markup.Display(tex):
+            return _display(tex)
+        case markup.Picture(name, alt):
+            from pencilml.generator.figures import to_svg
+
+            svg = string(to_svg(figures[name]))
+            return f'#centred(image(bytes({svg}),format:"svg",alt:{string(alt)}))'
+        case markup.Items(items, start):
+            call = "#list(tight:false)" if start is None else f"#enum(tight:false,start:{start})"
+            return call + "".join(f"[{_blocks(item, figures)}]" for item in items)
+        case markup.Table(aligns, header, rows):
+            head = "".join(f"[{_line(cell)}]," for cell in header)
+            cells = "".join(f"[{_line(cell)}]," for row in rows for cell in row)
+            table = f"data(({','.join(aligns)},),({head}),{cells})"
+            return (
+                f"#centred({table})"
+                if block.is_long
+                else f"#centred(block(breakable:false,{table}))"
+            )
+
+
+def _display(tex: str) -> str:
+    formula = to_typst(tex, display=True)
+    if len(to_plain(tex)) <= _SURELY_FITS:
+        return f"$ {formula} $"
+    if "\\begin{aligned}" in tex:
+        return f"#centred(fit($ {formula} $))"
+    return f"#flowing($display({formula})$)"
+
+
+def _line(line: markup.Line) -> str:
+    return "".join(map(_inline, line))
+
+
+def _inline(inline: markup.Inline) -> str:
+    match inline:
+        case markup.Math(tex):
+            return f"${to_typst(tex)}$"
+        case markup.Code(text):
+            return f"#code({string(text)})"
+        case markup.Emphasis(body, strong):
+            return f"#{'strong' if strong else 'emph'}[{_line(body)}]"
+        case _:
+            return inline and f"#{string(inline)}"
+
+
+def _joined(blocks: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, blocks))
