@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pencilml.grader.kind import UnreadableError
 from pencilml.grader.text import split_outside_brackets, unwrapped
-from pencilml.grader.tokens import scan
+from pencilml.grader.tokens import CONSTANTS, scan
 
 V = TypeVar("V")
 
@@ -17,7 +17,8 @@ _NOT_IN_A_NAME = re.compile(r"(?<![\w^])\.?\d|[,;<>!±?\n]|^-(?! *l)")
 _HEDGE = re.compile(r"\b(?:or|maybe|either)\b|^not\b", re.IGNORECASE)
 _DECIMALS_ONLY = re.compile(r"(?:[-\d\s.,;%()\[\]{}']|[eE][-+]?\d|\^T)*")
 _BETWEEN_ENTRIES = re.compile(
-    r"(?:[,;\n\t]|\band\b|\bor\b|&)(?:\s|\band\b)*(?!\d *=)|(?<=[\d)]) +(?=[^\W\d]\S* *=)"
+    r"(?:[,;\n\t&]|\b(?:and|or)\b)(?:\s|and\b){0,9}(?=[^\W\d])"
+    r"|(?<=[\d)]) {1,9}(?=[^\W\d][^\s=]{0,30} ?=)"
 )
 
 
@@ -26,14 +27,18 @@ def is_name(text: str, variables: Collection[str] = ()) -> bool:
     if _HEDGE.search(text) or not re.search(r"[^\W\d_]", text):
         return False
     simple = _NAME.fullmatch(text)
-    if simple and not re.match(r"(?i)ln|log|exp|sqrt|abs|diag", text):
-        known = _is_expression(simple[1], ())
-        if not known or simple[1].lower() in ("e", "pi"):
-            return True
+    if simple and not _starts_with_function(simple[1]):
+        return True
+    if re.fullmatch(r"[^\W\d]\w*(?:, ?[^\W\d]\w*)+", text):
+        return not _is_expression(text, variables)
     outline, count = text, 1
     while count:
         outline, count = _INNERMOST.subn("", outline)
     return not _NOT_IN_A_NAME.search(outline) and not _is_expression(text, variables)
+
+
+def _starts_with_function(name: str) -> bool:
+    return name.lower() not in CONSTANTS and _is_expression(name, ())
 
 
 def _is_expression(text: str, variables: Collection[str]) -> bool:
@@ -112,7 +117,7 @@ def _rounds(short: float, exact: float) -> bool:
 
 def named_entries(text: str) -> list[tuple[str, str]] | None:
     """The names and values in `a = 1, b = 2`, or None if the text is not of that form."""
-    if text.count("=") < 2:
+    if text.count("=") + text.count(": ") < 2:
         return None
     entries = []
     for piece in filter(None, split_outside_brackets(unwrapped(text), _BETWEEN_ENTRIES)):
@@ -127,16 +132,28 @@ def named_entries(text: str) -> list[tuple[str, str]] | None:
     return entries if len(entries) > 1 else None
 
 
-def in_order(entries: list[tuple[str, str]]) -> list[str]:
-    """The values, ordered by the indices in their names, or as x, y, z or a, b, c."""
-    names = [re.sub(r"[_ ]", "", name).lower().replace("omega", "w") for name, _ in entries]
+def order_of(names: Sequence[str]) -> list[int] | None:
+    """The names' positions, sorted by their indices or as x, y, z or a, b, c, if they allow it.
+
+    >>> order_of(["P(w2|x)", "P(w1|x)"]), order_of(["slope", "intercept"])
+    ([1, 0], None)
+    """
+    names = [re.sub(r"[_ ]", "", name).lower().replace("omega", "w") for name in names]
     if len(set(names)) < len(names):
         raise UnreadableError("One name is given two values. Please choose one.")
-    indexed = len({re.sub(r"\d+", "0", name) for name in names}) == 1
-    if not indexed and "".join(sorted(names)) not in ("xy", "xyz", "ab", "abc", "abcd"):
+    stems = sorted({re.sub(r"\d+", "", name) for name in names})
+    if len(stems) > 1 and "".join(stems) not in ("xy", "xyz", "ab", "abc", "abcd"):
+        return None
+    places = [([float(index) for index in re.findall(r"\d+", name)], name) for name in names]
+    return sorted(range(len(names)), key=places.__getitem__)
+
+
+def in_order(entries: list[tuple[str, str]]) -> list[str]:
+    """The values of named entries, in the order that their names give."""
+    order = order_of([name for name, _ in entries])
+    if order is None:
         raise UnreadableError(
             "The order of these entries is unclear from their names. "
             "Please type just the values, in the order that the question asks for."
         )
-    places = [([float(index) for index in re.findall(r"\d+", name)], name) for name in names]
-    return [value for _, (_, value) in sorted(zip(places, entries, strict=True))]
+    return [entries[position][1] for position in order]

@@ -91,6 +91,8 @@ def make_kind(name: str, **options: Any) -> Kind[Any]:
             raise BadKeyError(f"The option {option} must be {description}, not {value!r}.")
         if isinstance(value, list):
             options[option] = tuple(value)
+        elif isinstance(value, dict):
+            options[option] = {name: tuple(entries) for name, entries in value.items()}
     return kind(**options)
 
 

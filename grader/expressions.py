@@ -1,7 +1,7 @@
 """Formulas as operands: trees that can be evaluated and printed. Constants arrive folded."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pencilml.grader.arithmetic import FUNCTIONS, OPERATIONS, Operand, Value
@@ -52,10 +52,11 @@ def evaluate(tree: Value, point: Sequence[float]) -> float:
     return OPERATIONS[tree.name](*[evaluate(operand, point) for operand in tree.operands])
 
 
-def with_dials(tree: Value, indices: Iterator[int], *, term: bool = True) -> Value:
-    """The tree with each coefficient multiplied by a new variable, taken from `indices`.
+def with_dials(tree: Value, first: int, coefficients: list[float], *, term: bool = True) -> Value:
+    """The tree with each coefficient multiplied by a new variable, numbered from `first`.
 
-    A term with no written coefficient has the coefficient 1. A whole exponent is exact.
+    The coefficients are appended to the list. A term with none written has the coefficient 1,
+    and a whole exponent is exact.
     """
     dialled = tree
     if isinstance(tree, Operation):
@@ -64,11 +65,13 @@ def with_dials(tree: Value, indices: Iterator[int], *, term: bool = True) -> Val
             tree.name == "^" and isinstance(tree.operands[1], float) and tree.operands[1] % 1 == 0
         )
         operands = [
-            with_dials(x, indices, term=is_sum) for x in tree.operands[: 1 if exact else None]
+            with_dials(x, first, coefficients, term=is_sum)
+            for x in tree.operands[: 1 if exact else None]
         ]
         dialled = Operation(tree.name, (*operands, *tree.operands[len(operands) :]))
     if isinstance(tree, float) or (term and not _has_coefficient(tree)):
-        return Operation("*", (dialled, Variable("", next(indices))))
+        coefficients.append(tree if isinstance(tree, float) else 1.0)
+        return Operation("*", (dialled, Variable("", first + len(coefficients) - 1)))
     return dialled
 
 

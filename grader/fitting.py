@@ -6,10 +6,8 @@ key. It is right if it then agrees closely at every point and no coefficient had
 """
 
 from collections.abc import Sequence
-from itertools import count
 
 from pencilml.grader.arithmetic import Value
-from pencilml.grader.closeness import EDGE
 from pencilml.grader.expressions import evaluate, with_dials
 
 Sample = tuple[tuple[float, ...], float]
@@ -22,24 +20,28 @@ _RESIDUE = 0.01
 """The share of the tolerance that may remain after fitting."""
 
 
-def fits(tree: Value, samples: Sequence[Sample], tolerance: float, floor: float) -> bool:
-    """Gauss-Newton on one factor per coefficient, each starting at 1."""
-    variables = len(samples[0][0])
-    indices = count(variables)
-    dialled = with_dials(tree, indices)
-    dials = [1.0] * (next(indices) - variables)
+def fitted(
+    tree: Value, samples: Sequence[Sample], tolerance: float, floor: float
+) -> list[tuple[float, float]] | None:
+    """Each coefficient as written and as the key needs it, or None if no values give the key.
+
+    This is Gauss-Newton on one dial, or factor, for each coefficient.
+    """
+    written: list[float] = []
+    dialled = with_dials(tree, len(samples[0][0]), written)
+    dials = [1.0] * len(written)
     if len(dials) > _MAX_COEFFICIENTS:
-        return False
+        return None
     try:
         for _ in range(_STEPS):
             rows = [_linearised(dialled, sample, dials, floor) for sample in samples]
             dials = [dial + step for dial, step in zip(dials, _least_squares(rows), strict=True)]
         residues = [_linearised(dialled, sample, dials, floor)[-1] for sample in samples]
     except (ArithmeticError, ValueError):
-        return False
-    return all(abs(residue) <= _RESIDUE * tolerance for residue in residues) and all(
-        abs(1 - dial) <= tolerance * EDGE * dial + _NUDGE for dial in dials
-    )
+        return None
+    if not all(abs(residue) <= _RESIDUE * tolerance for residue in residues):
+        return None
+    return [(c, c * dial) for c, dial in zip(written, dials, strict=True)]
 
 
 def _linearised(tree: Value, sample: Sample, dials: list[float], floor: float) -> list[float]:

@@ -13,16 +13,16 @@ from pencilml.grader.text import plain, quoted
 V = TypeVar("V")
 Words = tuple[str, ...]
 
-_WORD = re.compile(
-    r"(?<![\w)\->])[-+](?![->]| *[^\W\d])|[^\W\d_]+|\d+(?:\.\d+)?|[-=]+>|[^\s_\-\"'()\[\]{}]"
-)
-_SAME_WORD = {"omega": "w", "alpha": "a", "non": "not", "isn": "not"}
+_WORD = re.compile(r"[-=]+>|(?<![\w)\->])[-+](?=\d)|[^\W\d_]+|\d+(?:\.\d+)?|[^\s_\-\"'()\[\]{}]")
+_SAME_WORD = {"omega": "w", "alpha": "a", "non": "not"}
 _SYNONYMS = [("yes", "y", "true", "t"), ("no", "n", "false", "f")]
 _FILLER = re.compile(
     r"decide|decision|choose|chose|pick|select|predict|prediction|classify|classified|assign"
     r"|assigned|take|class|state|action|option|choice|label|category|cluster|path|sequence"
-    r"|the|it|is|as|to|for|we|i|belongs|then|[,;:=.]|[-=]*>"
+    r"|the|it|is|as|to|for|we|i|belongs|in|[,;:=.∈#]|[-=]+>"
 )
+_LINKS = ("<", ">", "and", "then")
+"""Filler between the steps of a sequence."""
 
 
 def words(text: str) -> Words:
@@ -38,12 +38,20 @@ def _short_forms(name: Words, initials: bool) -> Iterator[Words]:
         yield name[1:]
     if len(name) > 1 and all(word.isalpha() for word in name):
         yield ("".join(name),)
+        if name[0] == "not":
+            yield ("non" + "".join(name[1:]),)
     if len(name) == 1:
         if name[0].isdigit():
             yield ("+", *name)
         if initials and name[0].isalpha():
             yield (name[0][0],)
         yield from ((word,) for group in _SYNONYMS if name[0] in group[::2] for word in group)
+
+
+def _is_filler(typed: Words, position: int) -> bool:
+    if typed[position] in ("a", "an", "x"):  # Unless it begins a name such as a1.
+        return position + 1 < len(typed) and not typed[position + 1].isdigit()
+    return bool(_FILLER.fullmatch(typed[position]))
 
 
 @lru_cache(maxsize=256)
@@ -88,10 +96,10 @@ class Labelled(Kind[V]):
                 found.append(names[name])
             elif run_together and all((char,) in names for char in word) and self._single(word):
                 found += [names[char,] for char in word]
-            elif not _FILLER.fullmatch(word):
+            elif not (_is_filler(typed, position) or (run_together and word in _LINKS)):
                 raise self.unknown(text)
             position += len(name) if name else 1
-        if not found:
+        if not found or "<-" in text:
             raise self.unknown(text)
         return found
 
@@ -100,8 +108,8 @@ class Labelled(Kind[V]):
         return not word.isdigit() or not any(re.search(r"\d\d", label) for label in self.labels)
 
     def unknown(self, text: str) -> UnreadableError:
-        if re.search(r"\bor\b|/", text, re.IGNORECASE):
+        if re.search(r"\bor\b|[/±]", text, re.IGNORECASE):
             return UnreadableError("This gives more than one answer. Please choose one.")
         return UnreadableError(
-            f"{quoted(text)} is not clear as an answer here. Please use only: {', '.join(self.labels)}."
+            f"{quoted(text)} is not clear as an answer here. Use only: {', '.join(self.labels)}."
         )

@@ -12,7 +12,7 @@ _SYMBOLS = {
         "/": "div",
         "±": "pm",
         "∓": "mp",
-        "=": "approx simeq sim equiv",
+        "=": "approx simeq sim equiv propto",
         "<=": "le leq leqslant",
         ">=": "ge geq geqslant",
         "!=": "ne neq",
@@ -66,6 +66,7 @@ def from_latex(text: str) -> str:
     text = _MATRIX.sub(_matrix, text)
     text = _REPEATING.sub(lambda match: match[1] + (match[2] or match[3]) * 12, text)
     text = re.sub(r"\\(?:left|right)\.", "", text)
+    text = re.sub(r"\{([^{}]*)\\over\b([^{}]*)\}", r"\\frac{\1}{\2}", text)
     return _until(None, _PIECE.findall(text)[::-1], 0)
 
 
@@ -77,7 +78,7 @@ def _matrix(match: re.Match[str]) -> str:
 
 def _until(closer: str | None, pieces: list[str], depth: int) -> str:
     """Consume `pieces`, which is a stack, up to and including `closer`."""
-    plain = []
+    plain: list[str] = []
     while pieces:
         piece = pieces.pop()
         if piece == closer:

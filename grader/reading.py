@@ -1,7 +1,7 @@
 """From plain text to a value: the ways of writing digits, then the grammar."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from pencilml.grader.arithmetic import Value, apply
 from pencilml.grader.arrays import Array, scalar_if_single
@@ -11,6 +11,7 @@ from pencilml.grader.text import quoted, unwrapped
 from pencilml.grader.tokens import NUMBER, literal, scan
 
 Rows = tuple[tuple[float, ...], ...]
+_Replacement = str | Callable[[re.Match[str]], str]
 
 _SIMPLE = re.compile(rf"([-+]?{NUMBER})(?:/({NUMBER}))?")
 _START = r"(?<![\w.^/])"
@@ -28,20 +29,35 @@ _NOTATIONS = [
         ("10^", rf"({_SCIENTIFIC}) */ *({_SCIENTIFIC})", r"(\1)/(\2)"),
         (".(", r"(?<=\d\.)\((\d+)\)", r"\1" * 12),
         ("cent", r"(?<=\d) *per ?cent\b", "%"),
+        ("C", r"\bC(?=\(\d+, ?\d+\))", "binomial"),
+        ("C", r"\b(\d+) ?C ?(\d+)\b", r"binomial(\1, \2)"),
+        ("^", r"(ln|log|(?:sin|cos|tan)h?)\^(\d|\(\d\)|\{\d\}) ?(\([^()]*\))", r"\1\3^\2"),
+        ("()", r"(?i)(?<=pi)\(\)", ""),
         ("dtype", r", *dtype *= *\w+", ""),
         ("⁄", rf"{_START}(\d+)\((\d+)⁄(\d+)\)", lambda match: _mixed(match)),
     ]
 ]
 _LOOSE_EXPONENT = re.compile(r"(?<=[\d.])(?: +[eE] ?|E |[dD]|[eE](?=\{))\{?([-+]?\d+)\}?(?![\d.])")
-_TIMES_X = re.compile(r"(?<=[\d.)\]]) *[xX] *(?=[-\d.(\[√]|sqrt)")
+_TIMES_X = re.compile(r"(?!(?<=^0)x)(?<=[\d.)\]]) *[xX] *(?=[-\d.(\[√]|sqrt)")
 _MIXED = re.compile(rf"{_START}(\d+) +(?:(\d+)/(\d+)(?![\d.^])|\((\d+)⁄(\d+)\))")
 _SPACED_GROUPS = re.compile(
-    rf"{_START}(?:[1-9]\d{{0,2}}(?:[ ']\d{{3}})+(?![\d/])|\d+[.,]\d{{3}}(?: \d{{3}})*(?: \d{{1,3}})(?![\d./,]))"
+    rf"{_START}(?:[1-9]\d{{0,2}}(?:[ ']\d{{3}})+(?![\d/])"
+    r"|0[.,]0\d\d(?: \d{3})+(?![\d./,])|0[.,]000(?: \d{1,3})+(?![\d./,]))"
 )
 _WITH_COMMA = re.compile(r"(?<![\w.])[\d.]*\d,\d[\d.,]*")
 _TAKES_COMMAS = re.compile(
-    r"\[|\b(?:max|min|root|pow|binom|comb|choose|rational)|log\((?!0,)", re.I
+    r"\[|\b(?:max|min|root|pow|binom|comb|c\(|choose|rational|fraction)|log\((?!0,)", re.IGNORECASE
 )
+_MANGLED = re.compile(
+    r"(?P<date>\d\d?[-/ ][A-Z][a-z]{2}(?:[-/ ]\d+)?|[A-Z][a-z]{2}-\d\d"
+    r"|(?:\d\d?/\d\d?/20\d\d|20\d\d-\d\d-\d\d)(?:[ T][\d:]+)?)"
+    r"|-?\d(?:\.\d+ *\*|(?:\.\d+)? *[xX]) *10-\d+"
+)
+_LIST_NOTATIONS: list[tuple[re.Pattern[str], _Replacement]] = [
+    (re.compile(r"<([^<>=]*)>|^c\((.*)\)$"), r"(\1\2)"),
+    (re.compile(r"(?:, ?)?(?:\band\b|&)"), ","),
+    (re.compile(r"I_?([2-9])|eye\(([2-9])\)"), lambda m: f"diag({'1,' * int(m[1] or m[2])})"),
+]
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])(\d+),(\d+)(?![\d.,])")
 
 
@@ -98,6 +114,13 @@ def read_expression(
     """One value, of the same class as the variables' values if any of them appears."""
     if simple := _SIMPLE.fullmatch(text):
         return _simple(simple)
+    if not variables and (mangled := _MANGLED.fullmatch(text)):
+        raise UnreadableError(
+            "This looks like a date. A spreadsheet may have changed a fraction: "
+            "format the cell as text and type it again."
+            if mangled["date"]
+            else "A power of ten seems to have lost its ^. Type it as 1.2e-3 or 1.2*10^-3."
+        )
     if not (polynomial and re.search(r"\([^()]*,", text)):
         text = _single_number_notations(text)
     value = scalar_if_single(_evaluate(text, variables, polynomial=polynomial))
@@ -121,6 +144,8 @@ def read_number(text: str) -> float:
 def _decimal_commas(text: str, *, matrix: bool) -> str:
     """Commas are decimal points if each sits inside a number and something else separates."""
     pointed, count = _DECIMAL_COMMA.subn(r"\1.\2", text)
+    if re.fullmatch(r"[(\[{]?-?0,\d\d+(?:, +-?0,\d+)+[)\]}]?", text):
+        return re.sub(r",(?=\d)", ".", text)
     if not count or "," in pointed or "." in text:
         return text
     in_row, between_rows = re.search(r"\d[ \t]+-?\d", text), re.search(r"\d\s*[;\n]\s*-?\d", text)
@@ -136,17 +161,17 @@ def read_rows(text: str, *, matrix: bool = False) -> Rows:
     (((1.0, -2.0),), ((-1.0,),), ((0.25,), (0.75,)))
     """
     if "," in text:
+        text = _decimal_commas(text, matrix=matrix)
         bare = text[1:-1] if text[0] + text[-1] in ("[]", "()", "{}") else text
         entries = [_SIMPLE.fullmatch(entry.strip(" ")) for entry in bare.split(",")]
         if all(entries):
             return (tuple([_simple(entry) for entry in entries if entry]),)
-        text = _decimal_commas(text, matrix=matrix)
     if "," in text and (mixed := _MIXED.search(text)):
         raise UnreadableError(
             f"In a list, {quoted(mixed[0])} could be one entry or two. "
             "Use a comma between entries, and 7/2 or 3.5 for a mixed number."
         )
-    if "<" in text:
-        text = re.sub(r"<([^<>=]*)>", r"(\1)", text)
+    for pattern, replacement in _LIST_NOTATIONS:
+        text = pattern.sub(replacement, text)
     value = _evaluate(text, {}, lists=True)
     return tuple(map(tuple, value.rows)) if isinstance(value, Array) else ((value,),)  # type: ignore[arg-type, return-value]

@@ -4,8 +4,9 @@ import math
 import re
 from collections.abc import Iterable
 
-from pencilml.grader.chains import is_name, members
+from pencilml.grader.chains import is_name
 from pencilml.grader.kind import UnreadableError
+from pencilml.grader.kinds.number import Number
 from pencilml.grader.kinds.set import EMPTY
 from pencilml.grader.reading import read_number
 from pencilml.grader.text import split_outside_brackets, unwrapped
@@ -14,12 +15,15 @@ Region = tuple[tuple[float, float], ...]
 
 _LINE: Region = ((-math.inf, math.inf),)
 _EVERYTHING = re.compile(
-    r"R|(?:for )?(?:all|any|every) (?:values of )?[a-z]|(?:all |the )?(?:reals|real numbers|real [a-z])"
-    r"|always|everywhere|(?:the )?(?:whole |entire )?real line",
+    r"R|(?:for )?(?:all|any|every) (?:values of )?[a-z]|always|everywhere"
+    r"|(?:all |the )?(?:reals|real numbers|real [a-z])|(?:the )?(?:whole |entire )?real line",
     re.IGNORECASE,
 )
 _INFINITY = re.compile(r"([-+]?) *(?:inf|infty|infinity|oo)", re.IGNORECASE)
-_OR = re.compile(r",? *\bor\b|∪|(?<![a-z])u(?![a-z])|\bunion\b|(?<= )\|\|(?= )", re.IGNORECASE)
+_OR = re.compile(
+    r",? *\bor\b|∪|(?<![a-z])u(?![a-z])|\bunion\b|(?<= )\|\|(?= )|(?<=\)) ?\|(?= ?\()",
+    re.IGNORECASE,
+)
 _AND = re.compile(r"\band\b|&&?", re.IGNORECASE)
 _CAP, _MINUS = re.compile("∩"), re.compile(r"∖|\\|(?<=R) *-(?= *[(\[{])")
 _COMMA, _SEMICOLON = re.compile(r",(?!\d)|(?<!\d),|;"), re.compile(";")
@@ -29,6 +33,8 @@ _NAME = r"[^\W\d]\w*"
 _BUILDER = re.compile(rf"\{{ *{_NAME} *(?:(?:∈|in) *R *)?(?:[|:]|such that)(.*)\}}")
 _MEMBER = re.compile(rf"^{_NAME} *(?:∈|\bin\b) *")
 _DISTANCE = re.compile(rf"(?:\||abs\() *({_NAME}) *([-+].*)?[|)]", re.IGNORECASE)
+_SQUARE = re.compile(rf"({_NAME})\^(?:2|\(2\)|\{{2\}})")
+_BETWEEN = re.compile(r"^(?:[a-z] (?:is )?)?(?:between|from) (\S+) (?:and|to) (\S+)$")
 _OUTWARD = re.compile(r"(^|[∪Uu=∈] *|or +|in +)\]|\[(?= *(?:$|[∪Uu]|or\b))")
 _HOW = "Type intervals such as (-inf, 2) U (3, 5), or inequalities such as x < 2 or 3 < x < 5."
 
@@ -63,11 +69,8 @@ def read_region(text: str) -> Region:
     text = _OUTWARD.sub(
         lambda match: ")" if match[1] is None else match[1] + "(", " ".join(text.split())
     )
-    *others, last = members(text.replace("=>", ">="))
-    if others:
-        raise UnreadableError(f"Please give the region once. {_HOW}")
     reader = _Reader()
-    region = reader.union(last)
+    region = reader.union(_BETWEEN.sub(r"(\1, \2)", text))
     if len(reader.variables) > 1:
         raise UnreadableError("This uses more than one variable. Please use just one.")
     return region
@@ -93,7 +96,7 @@ class _Reader:
                     return common
                 if separator is _AND and any(map(_RELATION.search, parts)):
                     raise UnreadableError(
-                        'No value meets both conditions. If either one is enough, join them with "or".'
+                        'No value meets both conditions. If one is enough, join them with "or".'
                     )
                 return merged(piece for region in regions for piece in region)
         whole, *removed = split_outside_brackets(text, _MINUS)
@@ -141,6 +144,8 @@ class _Reader:
 
     def solved(self, subject: str, low: float, high: float) -> Region:
         region = _between(low, high)
+        if square := _SQUARE.fullmatch(subject):
+            subject, low, high = f"|{square[1]}|", math.sqrt(max(low, 0)), math.sqrt(max(high, 0))
         distance = _DISTANCE.fullmatch(subject)
         self.variables.add((distance[1] if distance else subject).lower().replace("_", ""))
         if not distance:
@@ -151,8 +156,8 @@ class _Reader:
 
 
 def _subject(side: str) -> bool:
-    """Whether this side of an inequality is the variable, or its distance from a point."""
-    distance = _DISTANCE.fullmatch(side)
+    """Whether this side of an inequality is the variable, its square or a distance from it."""
+    distance = _DISTANCE.fullmatch(side) or _SQUARE.fullmatch(side)
     name = distance[1] if distance else side
     constant = name.lower() in ("e", "pi") or _INFINITY.fullmatch(name)
     return bool(re.fullmatch(_NAME, name)) and not constant and is_name(name)
@@ -161,7 +166,7 @@ def _subject(side: str) -> bool:
 def _end(text: str) -> float:
     if infinity := _INFINITY.fullmatch(text):
         return -math.inf if infinity[1] == "-" else math.inf
-    return read_number(text)
+    return Number().read(text) if "=" in text else read_number(text)
 
 
 def _between(low: float, high: float) -> Region:

@@ -24,7 +24,7 @@ _SPELLINGS = str.maketrans(
             "*": "×·⋅∙•∗✕✖⨯",
             "/": "÷∕⁄",
             "^": "ˆ",
-            "=": "≈≃≅∼≐≡≔",
+            "=": "≈≃≅∼≐≡≔∝",
             "<=": "≤⩽≦",
             ">=": "≥⩾≧",
             "!=": "≠",
@@ -42,6 +42,7 @@ _SPELLINGS = str.maketrans(
             "|": "∣",
             "||": "‖∥",
             "inf": "∞",
+            "*0.001": "‰",
             "∅": "Ø⌀",
             "∪": "⋃",
             "∈": "∊",
@@ -62,14 +63,19 @@ _LEAD_IN = re.compile(
     r"|(?:about|approximately|approx|roughly)\b\.?|[=~]|\s)+",
     re.IGNORECASE,
 )
+_PRECISION_NOTE = re.compile(
+    r" \(?(?:(?:to )?\d ?(?:s\.? ?f|d\.? ?p|sig\.? figs?)|approx(?:imately)?|rounded)\.?\)?$"
+)
 _BRACKET = re.compile(r"[(\[{]|[)\]}]")
-_NEEDS_WORK = re.compile(r"[^\w\-+/()\[\],;<> .^=]|[_]|\+/?-|\.\.|[a-z]\.[a-z]|=[=<>]|<>")
+_NEEDS_WORK = re.compile(r"[^\w\-+/()\[\],;<> .^=]|_|\+-|\+/|\.\.|[a-z]\.[a-z]|=[=<>]|<>")
 _REWRITES = [
     (re.compile(pattern), plain)
     for pattern, plain in [
         (r"\r\n?", "\n"),
+        (r'^\s*(?:\*\*(.+)\*\*|"([^"]+)")\s*$', r"\1\2"),
+        (r"^'(?=[-\d.])(?!.*')", ""),  # What keeps a spreadsheet's cell as text.
         (r"\*\*", "^"),
-        (r"\+/-", "±"),
+        (r"\+/-|(?<![\w)])\+-", "±"),
         (r"=<", "<="),
         (r"<>", "!="),
         (r"==|~=|=~|:=|(?<=[\w)\] ])~", "="),
@@ -105,6 +111,8 @@ def plain(typed: str) -> str:
     if lead_in := _LEAD_IN.match(text):
         text = text[lead_in.end() :]
     text = text.rstrip().removesuffix(".").rstrip()
+    if " " in text:
+        text = _PRECISION_NOTE.sub("", text).rstrip()
     if not text:
         raise UnreadableError("There is no answer here yet.")
     if len(text) > MAX_DEPTH and any(depth > MAX_DEPTH for _, depth in _depths(text)):

@@ -42,6 +42,8 @@ FUNCTION_NAMES = {name: name for name in [*FUNCTIONS, "diag"]} | {
     "choose": "binomial",
     "pow": "^",
     "rational": "/",
+    "fraction": "/",
+    "float64": "array",
     "array": "array",
     "matrix": "array",
     "tensor": "array",
@@ -133,11 +135,7 @@ def _unknown(match: re.Match[str], variables: Mapping[str, Value]) -> Unreadable
     text, position = match.string, match.end() - 1
     if text[position] in "±∓" or re.search(r"\bor\b", text, re.IGNORECASE):
         return UnreadableError("This gives more than one answer. Please choose one.")
-    if re.fullmatch(r"\d\d?[-/ ][A-Za-z]{3}([-/ ]\d+)?|[A-Za-z]{3}-\d\d", text):
-        return UnreadableError(
-            "This looks like a date. A spreadsheet may have changed a fraction: "
-            "format the cell as text and type it again."
-        )
+
     for word in re.finditer(r"[^\W\d]\w*", text):
         if word.start() <= position < word.end():
             allowed = f"Use only {', '.join(variables)}" if variables else "Type only numbers"

@@ -19,6 +19,10 @@ from pencilml.grader.text import plain, split_outside_brackets
 _ONE_SIGN = Slip("sign", "The sizes of the coefficients are right, but check their signs.")
 
 
+_DECORATION = re.compile(r"^\{ ?(?:\w+|\([\w, ]+\)) ?[|:] ?(.+)\}$|(?<=\w)\^?(?:\*|\{\*\}) ?(?==)")
+"""Set-builder braces around the equation, or the star in "x* = 2"."""
+
+
 @lru_cache(maxsize=64)
 def _variables(names: tuple[str, ...], whole_vector: bool) -> dict[str, Value]:
     """The variables under their own names and their usual stand-ins."""
@@ -34,6 +38,10 @@ def _variables(names: tuple[str, ...], whole_vector: bool) -> dict[str, Value]:
     return own | dict(zip(others, [*own.values()] * 2, strict=False))
 
 
+def _sizes(terms: Terms) -> Terms:
+    return {powers: abs(coefficient) for powers, coefficient in terms.items()}
+
+
 def _by_degree(terms: Terms) -> list[tuple[int, ...]]:
     return sorted(terms, key=lambda powers: (sum(powers), powers), reverse=True)
 
@@ -46,7 +54,7 @@ class Boundary(Kind[Terms]):
     vars: Sequence[str] = ("x1", "x2")
 
     def read(self, typed: str) -> Terms:
-        text = plain(typed)
+        text = _DECORATION.sub(r"\1", plain(typed))
         if re.search("[<>]", text):
             raise UnreadableError("A boundary is an equation. Please use = in place of < or >.")
         whole_vector = bool(re.search(r"\[|\^\{?T|[\d)], |\(-?[\d./]+,", text))
@@ -56,13 +64,16 @@ class Boundary(Kind[Terms]):
             raise UnreadableError("One side of the equation is missing. Please complete it.")
         # "g(x) = x1 + x2 = 0" and "g(x) = x1 + x2" name a discriminant, which is zero there.
         titled = len(sides) > 2 or re.match(r"[fgh]_?\d*\(|.*:", text)
-        if titled and len(sides) > 1 and is_name(sides[0], variables):
+        is_variable = sides[0].replace("_", "").lower() in map(str.lower, variables)
+        if titled and len(sides) > 1 and not is_variable and is_name(sides[0], variables):
             del sides[0]
         values = [read_expression(side, variables, polynomial=True) for side in sides]
-        if len(values) == 1:
-            if isinstance(values[0], float):
-                raise UnreadableError(f"Please give an equation, such as {self.vars[0]} = 2.")
+        if len(values) == 1 and not isinstance(values[0], float):
             values.append(0.0)
+        elif len(values) == len(self.vars) == 1:
+            values.insert(0, Polynomial.variable(0, 1))
+        elif len(values) == 1:
+            raise UnreadableError(f"Please give an equation, such as {self.vars[0]} = 2.")
         return self._equation(values)
 
     def _equation(self, sides: list[Value]) -> Terms:
@@ -114,9 +125,7 @@ class Boundary(Kind[Terms]):
         return f"{'-' if text[1:2] == '-' else ''}{text[3:] or '0'} = 0"
 
     def slip(self, answer: Terms, key: Terms) -> Slip | None:
-        if self.matches(
-            *({powers: abs(c) for powers, c in terms.items()} for terms in (answer, key))
-        ):  # type: ignore[arg-type]
+        if self.matches(_sizes(answer), _sizes(key)):
             return _ONE_SIGN
         every = list(key.keys() | answer.keys())
         given, wanted = ([terms.get(powers, 0.0) for powers in every] for terms in (answer, key))

@@ -1,6 +1,7 @@
 """A vector of any length and either sign, such as an eigenvector."""
 
 import math
+import re
 from dataclasses import dataclass
 
 from pencilml.grader.chains import rounds
@@ -8,6 +9,7 @@ from pencilml.grader.closeness import DUST, EDGE, TOO_FEW_DIGITS
 from pencilml.grader.kind import Slip
 from pencilml.grader.kinds.vector import Entries, Vector
 
+_EITHER_SIGN = re.compile(r"(^|^[^=]*= *)± *(?=[^,]*[(\[<])")
 _ONE_SIGN = Slip("sign", "Check the sign of each entry against the others.")
 
 
@@ -16,6 +18,9 @@ class Direction(Vector):
     """The tolerance, relative or absolute, bounds the sine of the angle to the key."""
 
     name = "direction"
+
+    def read_plain(self, text: str) -> Entries:
+        return super().read_plain(_EITHER_SIGN.sub(r"\1", text))
 
     def matches(self, answer: Entries, key: Entries, slack: float = 1.0) -> bool:
         length, key_length = math.hypot(*answer), math.hypot(*key)

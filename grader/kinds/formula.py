@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from pencilml.grader.arithmetic import Value
-from pencilml.grader.chains import read_chain
-from pencilml.grader.closeness import COMPLEMENT, EDGE, RECIPROCAL, SIGN, ZERO_FLOOR
+from pencilml.grader.chains import read_chain, rounds
+from pencilml.grader.closeness import COMPLEMENT, EDGE, RECIPROCAL, SIGN, TOO_FEW_DIGITS, ZERO_FLOOR
 from pencilml.grader.expressions import Operation, Variable, evaluate, write_tree
-from pencilml.grader.fitting import Sample, fits
+from pencilml.grader.fitting import Sample, fitted
 from pencilml.grader.kind import BadKeyError, Kind, Slip
 from pencilml.grader.reading import read_expression
 from pencilml.grader.text import plain
@@ -58,6 +58,10 @@ def _value(function: Function, point: tuple[float, ...]) -> float:
         return math.nan
 
 
+def _near(written: float, needed: float, tolerance: float) -> bool:
+    return abs(written - needed) <= (tolerance + 1e-7) * abs(needed)
+
+
 def _median(values: list[float]) -> float:
     return sorted(values)[len(values) // 2]
 
@@ -93,31 +97,37 @@ class Formula(Kind[Function]):
         return samples
 
     def matches(self, answer: Function, key: Function, slack: float = 1.0) -> bool:
+        tolerance = slack * self.tolerance
+        coefficients = self._coefficients(answer, key, slack)
+        return coefficients is not None and all(_near(*pair, tolerance) for pair in coefficients)
+
+    def _coefficients(
+        self, answer: Function, key: Function, slack: float
+    ) -> list[tuple[float, float]] | None:
+        """None if the formulas differ, and otherwise any coefficients that had to be fitted."""
         samples, errors = [], []
         for point, wanted in self._samples(key):
             given = _value(answer, point)
             if math.isnan(given):
-                return False
+                return None
             if math.isfinite(given):  # An equal form may overflow where the key does not.
                 samples.append((point, wanted))
                 errors.append(abs(given - wanted))
         if len(samples) < _FEWEST_SAMPLES:
-            return False
-        if self.absolute is not None:
-            return max(errors) <= slack * self.absolute * EDGE + ZERO_FLOOR
+            return None
         sizes = [abs(wanted) for _, wanted in samples]
         typical, tolerance = _median(sizes) or max(sizes), slack * self.tolerance
-        if not typical:
-            return max(errors) <= ZERO_FLOOR
-        worst = max([error / max(size, typical) for error, size in zip(errors, sizes, strict=True)])
+        if self.absolute is not None or not typical:
+            return [] if max(errors) <= slack * (self.absolute or 0) * EDGE + ZERO_FLOOR else None
+        pairs = list(zip(errors, sizes, strict=True))
+        worst = max([error / max(size, typical) for error, size in pairs])
         if not isinstance(answer, Typed) or worst <= ZERO_FLOOR:
-            return worst <= tolerance * EDGE + ZERO_FLOOR
+            return [] if worst <= tolerance * EDGE + ZERO_FLOOR else None
         # Large terms that cancel could be fitted to anything, so it must be near as it stands.
         floor = 1e-6 * typical
-        usual = _median(
-            [error / max(size, floor) for error, size in zip(errors, sizes, strict=True)]
-        )
-        return usual <= 5 * tolerance and fits(answer.tree, samples, tolerance, floor)
+        if _median([error / max(size, floor) for error, size in pairs]) > 5 * tolerance:
+            return None
+        return fitted(answer.tree, samples, tolerance, floor)
 
     def write(self, value: Function, figures: int = 6) -> str:
         if not isinstance(value, Typed):
@@ -134,7 +144,9 @@ class Formula(Kind[Function]):
         ]:
             if self.matches(Typed(Operation(operation, operands)), key):
                 return slip
-        return None
+        coefficients = self._coefficients(answer, key, slack=10) or []
+        far = [pair for pair in coefficients if not _near(*pair, self.tolerance)]
+        return TOO_FEW_DIGITS if far and all(rounds([a], [b]) for a, b in far) else None
 
     def flaw(self, key: Function) -> str | None:
         if len(self._samples(key)) < _FEWEST_SAMPLES:

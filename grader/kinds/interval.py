@@ -1,13 +1,18 @@
 """A union of intervals, such as a decision region. Open or closed ends do not matter."""
 
 import math
+import re
 from dataclasses import dataclass
 
-from pencilml.grader.chains import rounds
+from pencilml.grader.chains import members, read_chain, rounds
 from pencilml.grader.closeness import COMPLEMENT, SIGN, TOO_FEW_DIGITS, all_close, write_number
 from pencilml.grader.kind import Kind, Slip
 from pencilml.grader.regions import Region, complement, merged, read_region
 from pencilml.grader.text import plain
+
+_WITHOUT = re.compile(r"(?<=[Rℝ]) ?\\ ?(?=[(\[{])")
+"""The backslash of a set difference, which LaTeX would take for its own."""
+_REGION = re.compile(r"[<>]|, |;|inf|oo")
 
 
 def _outline(region: Region) -> tuple[bool, list[float]]:
@@ -21,7 +26,11 @@ class Interval(Kind[Region]):
     name = "interval"
 
     def read(self, typed: str) -> Region:
-        return read_region(plain(typed))
+        text = plain(_WITHOUT.sub("∖", typed)).replace("=>", ">=")
+        pieces = members(text)
+        if all(_REGION.search(piece) for piece in pieces):
+            return read_chain("=".join(pieces), read_region, self.matches, lambda x: _outline(x)[1])
+        return read_region("=".join(pieces))  # An end is a chain, as in "x < 3/2 = 1.5".
 
     def matches(self, answer: Region, key: Region, slack: float = 1.0) -> bool:
         (side, ends), (key_side, key_ends) = _outline(answer), _outline(key)

@@ -1,12 +1,17 @@
 """A single real number."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 from pencilml.grader.chains import read_chain
 from pencilml.grader.closeness import allowance, general_slip, write_number
-from pencilml.grader.kind import Kind, Slip
+from pencilml.grader.kind import Kind, Slip, UnreadableError
 from pencilml.grader.reading import read_number
 from pencilml.grader.text import plain
+
+_GLOSS = re.compile(r"(?:(/\d+|%)|\d)( \([=~]? ?)((?(1)-?\d*\.\d+%?|-?[\d.]+%))\)$")
+"""The same value again in another form, as in "3/7 (0.429)". If it differs, it is a factor."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,7 +19,14 @@ class Number(Kind[float]):
     name = "number"
 
     def read(self, typed: str) -> float:
-        return read_chain(plain(typed), read_number, self.matches, lambda value: [value])
+        text = plain(typed)
+        if text[-1] == ")" and (gloss := _GLOSS.search(text)):
+            with suppress(UnreadableError):
+                return self._read_chain(f"{text[: gloss.start(2)]} = {gloss[3]}")
+        return self._read_chain(text)
+
+    def _read_chain(self, text: str) -> float:
+        return read_chain(text, read_number, self.matches, lambda value: [value])
 
     def matches(self, answer: float, key: float, slack: float = 1.0) -> bool:
         return abs(answer - key) <= slack * allowance(self, key, 0.0)

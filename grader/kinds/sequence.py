@@ -22,7 +22,8 @@ class Sequence(Labelled[Path]):
         text = plain(typed)
         if " or " not in text and (named := named_entries(text)):
             text = ", ".join(in_order(named))
-        return read_chain(text, self._read_path, self.matches)
+        names = [label for label in self.labels if label.isidentifier() and label.isascii()]
+        return read_chain(text, self._read_path, self.matches, variables=names)
 
     def _read_path(self, text: str) -> Path:
         return tuple(self.find_labels(text, run_together=True))

@@ -20,7 +20,9 @@ EMPTY = re.compile(
 )
 _CONJUNCTION = re.compile(r",? *(?:\band\b|\bor\b|&) *", re.IGNORECASE)
 _MEMBERSHIP = re.compile(r"^[^\W\d]\w* *(?:∈|in\b) *")
-_TWICE = re.compile(r"([^,{\[(]+?) *\((?:twice|double|repeated|multiplicity 2)\)", re.IGNORECASE)
+_TWICE = re.compile(
+    r"(?<![^\s,{\[(])([^\s,{\[(]+) ?\((?:twice|double|repeated|multiplicity 2)\)", re.IGNORECASE
+)
 
 
 def _read_members(text: str) -> Members:
@@ -32,7 +34,7 @@ def _read_members(text: str) -> Members:
             for first, second in [("+", "-"), ("-", "+")]
         )
         return upper + tuple(b for a, b in zip(upper, lower, strict=False) if a != b)
-    text = _CONJUNCTION.sub(", ", _TWICE.sub(r"\1, \1", text) if text[-1:] in ")}" else text)
+    text = _CONJUNCTION.sub(", ", _TWICE.sub(r"\1, \1", text))
     return tuple(member for row in read_rows(text) for member in row)
 
 
@@ -51,8 +53,11 @@ class Set(Kind[Members]):
     def read(self, typed: str) -> Members:
         text = _MEMBERSHIP.sub("", plain(typed))
         if named := named_entries(text):
-            return tuple(Number().read(value) for _, value in named)
+            return tuple(member for _, value in named for member in self._read_named(value))
         return read_chain(text, _read_members, self.matches, sorted)
+
+    def _read_named(self, text: str) -> Members:
+        return self.read(text) if "±" in text else (Number().read(text),)
 
     def matches(self, answer: Members, key: Members, slack: float = 1.0) -> bool:
         wanted = sorted(key) if len(answer) >= len(key) else _distinct(key)

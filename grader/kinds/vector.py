@@ -1,13 +1,14 @@
 """Numbers in order, typed as a row or a column."""
 
+import re
 from dataclasses import dataclass
 
-from pencilml.grader.chains import in_order, named_entries, read_chain
+from pencilml.grader.chains import EQUALS, in_order, is_name, named_entries, order_of, read_chain
 from pencilml.grader.closeness import all_close, general_slip, write_entries, wrong_count
 from pencilml.grader.kind import Kind, Slip, UnreadableError
 from pencilml.grader.kinds.number import Number
 from pencilml.grader.reading import read_rows
-from pencilml.grader.text import plain
+from pencilml.grader.text import plain, split_outside_brackets, unwrapped
 
 Entries = tuple[float, ...]
 
@@ -34,12 +35,20 @@ class Vector(Kind[Entries]):
     name = "vector"
 
     def read(self, typed: str) -> Entries:
-        text = plain(typed)
+        return self.read_plain(plain(typed))
+
+    def read_plain(self, text: str) -> Entries:
         if named := named_entries(text):
             if " or " in text:
                 raise UnreadableError("This gives more than one answer. Please choose one.")
             return tuple(map(Number().read, in_order(named)))
-        return read_chain(text, _read_entries, self.matches, tuple)
+        entries = read_chain(text, _read_entries, self.matches, tuple)
+        # In "(x2, x1) = (1, 2)" the names give the order too.
+        if "=" in text and is_name(left := split_outside_brackets(text, EQUALS)[0]):
+            names = split_outside_brackets(unwrapped(left), re.compile(","))
+            if len(names) == len(entries) and (order := order_of(names)):
+                return tuple(entries[position] for position in order)
+        return entries
 
     def matches(self, answer: Entries, key: Entries, slack: float = 1.0) -> bool:
         return all_close(self, answer, key, slack)
