@@ -1,1 +1,37 @@
-"""The step graph, drawing, vetting and marking."""
+"""The step graph, drawing, vetting and marking.
+
+The names exported here, with `pencilml.generator.figures`, are what a family is written with.
+The modules behind them are internal.
+"""
+
+from pencilml.generator import ask, fields
+from pencilml.generator.draws import Draws, Level
+from pencilml.generator.family import Family
+from pencilml.generator.values import (
+    AnyOf,
+    Matrix,
+    Polynomial,
+    Real,
+    Region,
+    Vector,
+    is_short,
+    largest,
+    smallest,
+)
+
+__all__ = [
+    "AnyOf",
+    "Draws",
+    "Family",
+    "Level",
+    "Matrix",
+    "Polynomial",
+    "Real",
+    "Region",
+    "Vector",
+    "ask",
+    "fields",
+    "is_short",
+    "largest",
+    "smallest",
+]

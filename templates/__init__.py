@@ -1,1 +1,12 @@
-"""The problem families."""
+"""The problem families: `topic/name.py` beside `topic/name.md.j2`."""
+
+TOPICS = (
+    "probability",
+    "decision-theory",
+    "gaussian-classifiers",
+    "maximum-likelihood",
+    "bayesian-estimation",
+    "hmm",
+    "pca",
+)
+"""In the order of a course. Each is a folder here, with `_` for `-`."""

@@ -1,7 +1,10 @@
 """Sample papers that use every construct that the renderers support."""
 
+from pencilml.generator.figures import Plot
 from pencilml.generator.render import Paper, PaperProblem
 from pencilml.generator.view import Question, Solution, StudentView, WorkedPart
+
+FIGURE = Plot("A parabola", x_label="θ₀", x_range=(-1, 3)).curve(lambda x: x * x).figure()
 
 STATEMENT = r"""A sensor reports $x \in \{1, 2\}$ for *two* classes, with **equal** costs and
 $\boldsymbol{\mu}_1 = \begin{bmatrix} 1 \\ -2 \end{bmatrix}$. Type `w1` for $\omega_1$.
@@ -14,6 +17,8 @@ $\boldsymbol{\mu}_1 = \begin{bmatrix} 1 \\ -2 \end{bmatrix}$. Type `w1` for $\om
 - The density is
   $$p(x) = \frac{1}{\sqrt{2\pi}\,\sigma} \exp\left(-\frac{(x - \mu)^2}{2\sigma^2}\right).$$
 - Logarithms are natural.
+
+![A parabola](figure:plot)
 """
 
 WORKING = r"""The covariance is
@@ -49,7 +54,7 @@ QUESTIONS = (
     question("boundary", "boundary"),
     question("path", "sequence", 2, (3,), {"s1": "$s_1$", "s2": "$s_2$"}),
 )
-VIEW = StudentView("A sample problem", STATEMENT, QUESTIONS, {})
+VIEW = StudentView("A sample problem", STATEMENT, QUESTIONS, {"plot": FIGURE})
 SOLUTION = Solution(
     tuple(
         WorkedPart(q.id, WORKING if index == 0 else "By symmetry.", r"$\frac{9}{20} = 0.45$")

@@ -1,0 +1,36 @@
+"""The functions that `import pencilml` offers."""
+
+import operator
+import random
+from collections.abc import Mapping
+from typing import Any
+
+from pencilml import _catalogue
+from pencilml.generator.errors import PencilMLError
+from pencilml.generator.problem import Problem
+
+
+def families() -> list[str]:
+    """The id of every family."""
+    return list(_catalogue.index())
+
+
+def generate(
+    family: str,
+    *,
+    seed: int | None = None,
+    level: str = "standard",
+    givens: Mapping[str, Any] | None = None,
+) -> Problem:
+    """A vetted random problem, or the problem for your own givens.
+
+    A seed gives the same problem on any machine, within one release. Without a seed or givens,
+    one is picked. Raises `PencilMLError` for an unknown family or level, or bad givens.
+    """
+    blueprint = _catalogue.load(family)
+    if givens is None:
+        chosen = random.SystemRandom().randrange(1, 10**6) if seed is None else operator.index(seed)
+        return blueprint.draw(chosen, level)
+    if seed is not None:
+        raise PencilMLError("give either a seed or givens, not both")
+    return blueprint.solve(givens, level)

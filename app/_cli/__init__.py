@@ -1,0 +1,54 @@
+"""The `pencilml` command. Each subcommand is a module here, loaded when it is needed."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from pencilml import __version__
+from pencilml.generator.errors import PencilMLError, suggest
+
+COMMANDS = (
+    "list",
+    "show",
+    "check",
+    "vet",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            if ctx.resilient_parsing:
+                return None
+            ctx.fail(f"there is no command '{cmd_name}'. {suggest(cmd_name, COMMANDS)}")
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        # Windows gives a pipe its local code page, which has no mathematics.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="replace")
+        try:
+            return super().invoke(ctx)
+        except PencilMLError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="pencilml", message="%(prog)s %(version)s")
+def main() -> None:
+    """Make machine-learning exam problems, and mark the answers.
+
+    \b
+    Examples:
+      pencilml list
+      pencilml show bayes-rule --seed 7 --solution
+      pencilml check bayes-rule --seed 7 evidence=9/20 decision=w1
+    """

@@ -1,0 +1,81 @@
+"""Options and output that several commands share."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from pencilml import _catalogue
+from pencilml.generator.draws import LEVELS
+from pencilml.generator.errors import AuthorError, PencilMLError
+
+if TYPE_CHECKING:
+    from pencilml.generator.problem import Problem
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def problem_options(command: F) -> F:
+    """The argument and options that name one problem, for `chosen_problem`."""
+    for decorate in (
+        click.option(
+            "--given",
+            type=click.Path(path_type=Path),
+            metavar="FILE",
+            help="Your own numbers, as JSON or TOML.",
+        ),
+        click.option(
+            "--level",
+            type=click.Choice(LEVELS, case_sensitive=False),
+            default="standard",
+            show_default=True,
+        ),
+        click.option("--seed", type=int, help="The same seed gives the same problem."),
+        click.argument("family"),
+    ):
+        command = decorate(command)
+    return command
+
+
+def chosen_problem(family: str, seed: int | None, level: str, given: Path | None) -> "Problem":
+    from pencilml._api import generate
+    from pencilml._files import read_settings
+
+    with usage_errors():
+        _catalogue.load(family).check_level(level)
+    if given is None:
+        return generate(family, seed=seed, level=level)
+    if seed is not None:
+        raise click.UsageError("use either --seed or --given, not both")
+    givens = read_settings(given)
+    try:
+        problem = generate(family, level=level, givens=givens)
+    except PencilMLError as error:
+        raise PencilMLError(f"{given}: {error}") from None
+    for warning in problem.warnings:
+        warn(warning)
+    return problem
+
+
+@contextmanager
+def usage_errors() -> Iterator[None]:
+    """A name mistyped on the command line is wrong usage, with exit status 2."""
+    try:
+        yield
+    except AuthorError:
+        raise
+    except PencilMLError as error:
+        raise click.UsageError(str(error)) from None
+
+
+def warn(message: str) -> None:
+    click.echo(f"Warning: {message}", err=True)
+
+
+def as_json_text(data: dict[str, Any]) -> str:
+    return json.dumps(data, indent=2, allow_nan=False)

@@ -1,0 +1,33 @@
+"""`pencilml list`."""
+
+from itertools import groupby
+
+import click
+
+from pencilml import _catalogue
+from pencilml._cli._shared import as_json_text, json_option
+
+
+@click.command("list")
+@json_option
+def command(as_json: bool) -> None:
+    """List the problem families by topic.
+
+    Each has its levels (easy, standard, hard) and the minutes that a standard problem takes.
+
+    \b
+    Examples:
+      pencilml list
+      pencilml list --json
+    """
+    families = _catalogue.index().values()
+    if as_json:
+        click.echo(as_json_text({"schema": 1, "families": [info.to_dict() for info in families]}))
+        return
+    width = max(len(info.id) for info in families)
+    for topic, members in groupby(families, lambda info: info.topic):
+        click.echo(topic)
+        for info in members:
+            levels = "/".join(level[0] for level in info.levels)
+            click.echo(f"  {info.id:{width}}  {levels:5} {info.minutes:3} min  {info.title}")
+    click.echo("\nLevels: e easy, s standard, h hard. Try: pencilml show bayes-rule", err=True)

@@ -1,0 +1,81 @@
+"""`pencilml show`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from pencilml._cli._shared import as_json_text, chosen_problem, problem_options
+
+if TYPE_CHECKING:
+    from pencilml.generator.problem import Problem
+
+FORMATS = ("text", "md", "tex", "json")
+
+
+@click.command("show")
+@problem_options
+@click.option("--solution", is_flag=True, help="Add the worked solution.")
+@click.option(
+    "--format",
+    "chosen_format",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    help="By default text, or what the ending of FILE says.",
+)
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write to this file."
+)
+def command(
+    family: str,
+    seed: int | None,
+    level: str,
+    given: Path | None,
+    solution: bool,
+    chosen_format: str | None,
+    output: Path | None,
+) -> None:
+    """Print one problem, with or without its solution.
+
+    Without --seed or --given, a seed is picked and printed.
+
+    \b
+    Examples:
+      pencilml show bayes-rule --solution
+      pencilml show pca --seed 7 --level hard -o pca.tex
+      pencilml show hmm-paths --seed 7 --solution --format json
+      pencilml show bayes-rule --given fruit.toml --solution
+    """
+    from pencilml._files import write_atomically
+
+    problem = chosen_problem(family, seed, level, given)
+    ending = output.suffix.lower().removeprefix(".") if output else ""
+    output_format = chosen_format or (ending if ending in FORMATS else "text")
+    content, attachments = _render(problem, solution, output_format, output)
+    if output is None:
+        click.echo(content, nl=False)
+    else:
+        for name, attachment in attachments.items():
+            write_atomically(output.with_name(name), attachment)
+        write_atomically(output, content)
+    if seed is None and given is None:
+        options = f"--seed {problem.seed}" + ("" if level == "standard" else f" --level {level}")
+        first = problem.keys[0].id
+        click.echo(f"Mark your answers: pencilml check {family} {options} {first}=...", err=True)
+
+
+def _render(
+    problem: "Problem", solution: bool, output_format: str, output: Path | None
+) -> tuple[bytes, dict[str, bytes]]:
+    from pencilml.generator.render import Paper, PaperProblem, render
+
+    if output_format == "json":
+        return (as_json_text(problem.to_dict(solution)) + "\n").encode(), {}
+    origin = "your own givens" if problem.seed is None else f"{problem.level}, seed {problem.seed}"
+    paper = Paper(
+        title=problem.view.title,
+        subtitle=f"{problem.family}, {origin}",
+        problems=(PaperProblem(problem.view, problem.solution if solution else None),),
+        show_ids=True,
+    )
+    rendered = render(paper, output_format, figure_prefix=output.stem if output else None)
+    return rendered.content, dict(rendered.attachments)

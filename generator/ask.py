@@ -1,0 +1,228 @@
+"""What a part asks for: its kind of answer, and which values are impossible or trivial."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from string import ascii_uppercase
+from typing import Any, NamedTuple, TypeAlias, TypedDict, TypeVar, Unpack
+
+from pencilml.generator.values import leaves
+
+__all__ = [
+    "Option",
+    "actions",
+    "boundary",
+    "choice",
+    "classes",
+    "covariance",
+    "direction",
+    "distribution",
+    "formula",
+    "integer",
+    "interval",
+    "labels",
+    "lettered",
+    "matrix",
+    "number",
+    "probability",
+    "sequence",
+    "set_of",
+    "states",
+    "vector",
+    "words",
+]
+
+T = TypeVar("T")
+ByGivens: TypeAlias = T | Callable[[Any], T]
+"""A setting, or a function that works it out from the givens."""
+
+LABEL_KINDS = ("choice", "sequence")
+
+
+class Option(NamedTuple):
+    label: str
+    """What the key holds, such as w1."""
+    caption: str
+    """Markdown for a tick box or a solution."""
+    names: tuple[str, ...] = ()
+    """Other ways to type it, such as the story's name."""
+    text: str = ""
+    """Markdown that is listed under the prompt."""
+
+
+class Settings(TypedDict, total=False):
+    low: float
+    """The least possible value of any entry."""
+    high: float
+    absolute: ByGivens[float | None]
+    """A tolerance to use instead of 1%. The prompt prints it."""
+    trivial: Callable[[Any], bool]
+    """Marks more wrong answers than 0 and 1 as too easy to follow through from."""
+    computed: bool
+    """False if the right answer may well be 0, 1, 1/2 or one of the givens."""
+
+
+@dataclass(frozen=True)
+class Ask:
+    kind: str
+    low: float = -math.inf
+    high: float = math.inf
+    absolute: ByGivens[float | None] = None
+    trivial: Callable[[Any], bool] | None = None
+    computed: bool = True
+    options: ByGivens[Sequence[Option]] = ()
+    variables: ByGivens[Sequence[str]] = ()
+    domain: ByGivens[Mapping[str, tuple[float, float]]] = field(default_factory=dict)
+
+    def options_for(self, given: Any) -> Sequence[Option]:
+        return _settle(self.options, given)
+
+    def grader_options(self, given: Any) -> dict[str, Any]:
+        """JSON data for `make_kind`."""
+        options = self.options_for(given)
+        absolute = _settle(self.absolute, given)
+        settings = {
+            "absolute": absolute and float(absolute),
+            "labels": [option.label for option in options],
+            "aliases": {option.label: list(option.names) for option in options if option.names},
+            "vars": list(_settle(self.variables, given)),
+            "domain": {
+                name: [float(end) for end in ends]
+                for name, ends in _settle(self.domain, given).items()
+            },
+        }
+        return {name: setting for name, setting in settings.items() if setting}
+
+    def is_possible(self, value: Any) -> bool:
+        numbers = [leaf for leaf in leaves(value) if isinstance(leaf, int | float)]
+        if self.kind == "direction" and not any(numbers):
+            return False
+        return all(self.low <= number <= self.high for number in numbers)
+
+    def is_trivial(self, value: Any) -> bool:
+        if self.kind in LABEL_KINDS:
+            return False
+        blind = all(leaf in (0, 1) for leaf in leaves(value))
+        return blind or (self.trivial is not None and self.trivial(value))
+
+
+def _settle(setting: ByGivens[T], given: Any) -> T:
+    return setting(given) if callable(setting) else setting
+
+
+def number(**settings: Unpack[Settings]) -> Ask:
+    return Ask("number", **settings)
+
+
+def probability(**settings: Unpack[Settings]) -> Ask:
+    return number(**(Settings(low=0, high=1) | settings))
+
+
+def integer(**settings: Unpack[Settings]) -> Ask:
+    return Ask("integer", **settings)
+
+
+def vector(**settings: Unpack[Settings]) -> Ask:
+    return Ask("vector", **settings)
+
+
+def distribution(**settings: Unpack[Settings]) -> Ask:
+    """A vector of probabilities. A uniform one is trivial."""
+    return vector(**(Settings(low=0, high=1, trivial=_is_uniform) | settings))
+
+
+def matrix(**settings: Unpack[Settings]) -> Ask:
+    return Ask("matrix", **settings)
+
+
+def covariance(**settings: Unpack[Settings]) -> Ask:
+    """A matrix. A diagonal one is trivial, and so is one with a negative variance."""
+    return matrix(**(Settings(trivial=_is_degenerate) | settings))
+
+
+def direction(**settings: Unpack[Settings]) -> Ask:
+    """A vector whose length and sign are free."""
+    return Ask("direction", **settings)
+
+
+def set_of(**settings: Unpack[Settings]) -> Ask:
+    """Numbers in any order. The step returns a tuple."""
+    return Ask("set", **settings)
+
+
+def interval(**settings: Unpack[Settings]) -> Ask:
+    """The step returns a `Region`."""
+    return Ask("interval", **settings)
+
+
+def choice(options: ByGivens[Sequence[Option]]) -> Ask:
+    """The step returns one option's label."""
+    return Ask("choice", options=options)
+
+
+def sequence(options: ByGivens[Sequence[Option]]) -> Ask:
+    """The step returns a tuple of labels."""
+    return Ask("sequence", options=options)
+
+
+def formula(
+    variables: ByGivens[Sequence[str]],
+    domain: ByGivens[Mapping[str, tuple[float, float]]] | None = None,
+) -> Ask:
+    """The step returns a function of the variables, which is called on floats and on symbols."""
+    return Ask("formula", variables=variables, domain=domain or {})
+
+
+def boundary(variables: ByGivens[Sequence[str]]) -> Ask:
+    """The step returns a `Polynomial`, which is 0 on the boundary."""
+    return Ask("boundary", variables=variables)
+
+
+def _is_uniform(values: Any) -> bool:
+    return len(set(leaves(values))) == 1
+
+
+def _is_degenerate(rows: Sequence[Sequence[float]]) -> bool:
+    entries = [(i == j, entry) for i, row in enumerate(rows) for j, entry in enumerate(row)]
+    negative = any(entry < 0 for diagonal, entry in entries if diagonal)
+    return negative or not any(entry for diagonal, entry in entries if not diagonal)
+
+
+def labels(letter: str, count: int) -> tuple[str, ...]:
+    """`labels("w", 2)` is ("w1", "w2")."""
+    return tuple(f"{letter}{position}" for position in range(1, count + 1))
+
+
+def classes(count: int, names: Sequence[str] = ()) -> tuple[Option, ...]:
+    """The options w1, w2, ..., also known by the story's names."""
+    return _numbered("w", r"\omega", count, names)
+
+
+def actions(count: int, names: Sequence[str] = ()) -> tuple[Option, ...]:
+    return _numbered("a", r"\alpha", count, names)
+
+
+def states(count: int, names: Sequence[str] = ()) -> tuple[Option, ...]:
+    return _numbered("s", "s", count, names)
+
+
+def _numbered(letter: str, symbol: str, count: int, names: Sequence[str]) -> tuple[Option, ...]:
+    options = []
+    for index, label in enumerate(labels(letter, count)):
+        named = tuple(names[index : index + 1])
+        caption = f"${symbol}_{{{index + 1}}}$" + "".join(f" ({name})" for name in named)
+        options.append(Option(label, caption, named))
+    return tuple(options)
+
+
+def words(*labels: str) -> tuple[Option, ...]:
+    """Options that are typed as they read, such as yes and no."""
+    return tuple(Option(label, label) for label in labels)
+
+
+def lettered(texts: Iterable[str]) -> tuple[Option, ...]:
+    """The options A, B, ..., whose texts are listed under the prompt."""
+    return tuple(
+        Option(ascii_uppercase[index], ascii_uppercase[index], text=text)
+        for index, text in enumerate(texts)
+    )

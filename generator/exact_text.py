@@ -1,0 +1,105 @@
+"""Exact values as text that the grader reads."""
+
+import math
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from pencilml.generator.values import Polynomial, Real, is_symbolic
+
+MOST_DECIMAL_FIGURES = 8
+
+
+def as_rational(number: Any) -> Fraction | None:
+    if isinstance(number, Fraction):
+        return number
+    if isinstance(number, int):
+        return Fraction(number)
+    if is_symbolic(number) and number.is_Rational:
+        return Fraction(number.p, number.q)
+    return None
+
+
+def short_decimal(number: Fraction) -> str | None:
+    """The number as an integer or a decimal, if that is exact and short."""
+    top, bottom = number.numerator, number.denominator
+    if bottom == 1:
+        return str(top)
+    if 10**12 % bottom:
+        return None
+    digits = str(abs(top) * (10**12 // bottom)).strip("0")
+    return f"{Decimal(top) / bottom:f}" if len(digits) <= MOST_DECIMAL_FIGURES else None
+
+
+def number_text(number: Real) -> str:
+    """A short decimal, a fraction, or an expression such as `7 + log(2)/6`."""
+    rational = as_rational(number)
+    if rational is not None:
+        return short_decimal(rational) or str(rational)
+    if isinstance(number, float):
+        return {math.inf: "oo", -math.inf: "-oo"}.get(number, repr(number))
+    return _expression_text(number, "none")
+
+
+@lru_cache(maxsize=4096)
+def _expression_text(expression: Any, order: str | None) -> str:
+    from sympy import sstr
+
+    return str(sstr(expression, order=order)).replace("**", "^")
+
+
+def as_expression(formula: Callable[..., Real], variables: Sequence[str]) -> Any:
+    """A formula is a Python function. Calling it on symbols gives its written form."""
+    from sympy import Symbol, sympify
+
+    return sympify(formula(*(Symbol(name, real=True) for name in variables)), strict=True)
+
+
+def exact_text(kind: str, value: Any, variables: Sequence[str] = ()) -> str:
+    match kind:
+        case "choice":
+            return str(value)
+        case "sequence":
+            return " ".join(value)
+        case "set":
+            return "{" + ", ".join(map(number_text, value)) + "}"
+        case "interval":
+            pieces = (f"({number_text(low)}, {number_text(high)})" for low, high in value)
+            return " U ".join(pieces) or "{}"
+        case "formula":
+            return _expression_text(as_expression(value, variables), None)
+        case "boundary":
+            return _polynomial_text(value, variables) + " = 0"
+    return _nested_text(value)
+
+
+def _nested_text(value: Any) -> str:
+    if isinstance(value, tuple):
+        return "[" + ", ".join(map(_nested_text, value)) + "]"
+    return number_text(value)
+
+
+def ordered_terms(polynomial: Polynomial) -> list[tuple[tuple[int, ...], Real]]:
+    """The terms that are not 0, from the highest degree down."""
+    terms = [term for term in polynomial.items() if term[1] != 0]
+    return sorted(terms, key=lambda term: (sum(term[0]), term[0]), reverse=True)
+
+
+def _polynomial_text(polynomial: Polynomial, variables: Sequence[str]) -> str:
+    terms = []
+    for exponents, coefficient in ordered_terms(polynomial):
+        written = number_text(coefficient)
+        factors = [
+            name if power == 1 else f"{name}^{power}"
+            for name, power in zip(variables, exponents, strict=True)
+            if power
+        ]
+        if factors and written in ("1", "-1"):
+            terms.append(written[:-1] + "*".join(factors))
+        else:
+            terms.append(
+                "*".join([f"({written})" if factors and " " in written else written, *factors])
+            )
+    return " + ".join(terms).replace("+ -", "- ") or "0"

@@ -1,0 +1,257 @@
+"""Readers that say what each given may be.
+
+A family's givens are a frozen dataclass. Each field names its reader and describes itself:
+
+    priors: Annotated[Vector, fields.distribution(2, 10), "The prior of each class."]
+
+A reader takes a value from a file, a program or a draw. It returns the exact form, or raises
+`ValueError` with a message for the user.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import Any
+
+from pencilml.generator.errors import GivensError, suggest
+from pencilml.generator.exact_text import number_text
+
+__all__ = [
+    "count",
+    "covariance",
+    "distribution",
+    "flag",
+    "list_of",
+    "number",
+    "one_of",
+    "point",
+    "points",
+    "positive",
+    "probability",
+    "require",
+    "rows",
+    "whole",
+    "words",
+]
+
+Reader = Callable[[Any], Any]
+
+MOST_CHARACTERS = 60
+LARGEST = 10**15
+_NUMBER = re.compile(r"[+-]?(\d+/\d*[1-9]\d*|(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?)", re.IGNORECASE)
+_DECIMAL_COMMA = re.compile(r"[+-]?(0,\d+|\d+,(\d{1,2}|\d{4,}))")
+_WORDS = re.compile(r"[A-Za-z0-9]+([ '-][A-Za-z0-9]+)*")
+
+
+def require(condition: bool, field: str, message: str) -> None:
+    """For a givens class's `check` method: refuse the field unless the condition holds."""
+    if not condition:
+        raise GivensError(field, message)
+
+
+def number(low: int | None = None, high: int | None = None) -> Reader:
+    """An exact number, within the bounds if there are any."""
+
+    def read(raw: Any) -> Fraction:
+        value = _exact(raw)
+        if low is not None and value < low:
+            raise ValueError(f"must be at least {low}, but is {number_text(value)}")
+        if high is not None and value > high:
+            raise ValueError(f"must be at most {high}, but is {number_text(value)}")
+        return value
+
+    return read
+
+
+def probability() -> Reader:
+    return number(0, 1)
+
+
+def positive() -> Reader:
+    def read(raw: Any) -> Fraction:
+        value = _exact(raw)
+        if value <= 0:
+            raise ValueError(f"must be above 0, but is {number_text(value)}")
+        return value
+
+    return read
+
+
+def count(low: int = 0, high: int | None = None) -> Reader:
+    """A whole number that takes part in arithmetic. It is a `Real`, so division stays exact."""
+    bounded = number(low, high)
+
+    def read(raw: Any) -> Fraction:
+        value: Fraction = bounded(raw)
+        if value.denominator != 1:
+            raise ValueError(f"must be a whole number, but is {number_text(value)}")
+        return value
+
+    return read
+
+
+def whole(low: int = 1, high: int | None = None) -> Reader:
+    """An `int`, for a position (counted from 1) or a size."""
+    counted = count(low, high)
+    return lambda raw: int(counted(raw))
+
+
+def flag() -> Reader:
+    either = one_of(("true", "false"))
+    return lambda raw: either(str(raw)) == "true"
+
+
+def one_of(names: Iterable[str]) -> Reader:
+    """One of these names, in any letter case or spacing."""
+    by_spelling = {_spelling(name): name for name in names}
+
+    def read(raw: Any) -> str:
+        if _spelling(str(raw)) not in by_spelling:
+            raise ValueError(f"cannot be {_quote(raw)}. {suggest(str(raw), by_spelling.values())}")
+        return by_spelling[_spelling(str(raw))]
+
+    return read
+
+
+def words(most: int = 60) -> Reader:
+    """Plain words, which mean the same in Markdown and in TeX."""
+
+    def read(raw: Any) -> str:
+        text = " ".join(raw.split()) if isinstance(raw, str) else ""
+        if len(text) > most or not _WORDS.fullmatch(text):
+            raise ValueError(
+                f"must be up to {most} characters of plain words (a to z, digits, - and '), "
+                f"not {_quote(raw)}"
+            )
+        return text
+
+    return read
+
+
+def list_of(entry: Reader, least: int, most: int, item: str = "entry") -> Reader:
+    """A tuple of between `least` and `most` entries."""
+
+    def read(raw: Any) -> tuple[Any, ...]:
+        raw = _plain(raw)
+        if not isinstance(raw, list | tuple):
+            raise ValueError(f"must be a list in square brackets, not {_quote(raw)}")
+        if not least <= len(raw) <= most:
+            allowed = least if least == most else f"{least} to {most}"
+            raise ValueError(f"must have a length of {allowed}, but has {len(raw)}")
+        values = []
+        for position, value in enumerate(raw, start=1):
+            try:
+                values.append(entry(value))
+            except ValueError as error:
+                raise ValueError(f"{item} {position} {error}") from None
+        return tuple(values)
+
+    return read
+
+
+def distribution(least: int, most: int) -> Reader:
+    """Probabilities that sum to exactly 1."""
+    probabilities = list_of(probability(), least, most)
+
+    def read(raw: Any) -> tuple[Fraction, ...]:
+        values: tuple[Fraction, ...] = probabilities(raw)
+        total = sum(values, Fraction(0))
+        if total != 1:
+            rounded = abs(total - 1) <= Fraction(1, 50)
+            advice = '. Write a repeating decimal as a fraction, such as "1/3"' if rounded else ""
+            raise ValueError(f"must sum to 1, but sums to {number_text(total)}{advice}")
+        return values
+
+    return read
+
+
+def rows(row: Reader, least: int, most: int) -> Reader:
+    """A table: rows of one length."""
+    listed = list_of(row, least, most, item="row")
+
+    def read(raw: Any) -> tuple[tuple[Any, ...], ...]:
+        table: tuple[tuple[Any, ...], ...] = listed(raw)
+        for position, values in enumerate(table, start=1):
+            if len(values) != len(table[0]):
+                raise ValueError(
+                    f"row {position} has length {len(values)}, but row 1 has {len(table[0])}"
+                )
+        return table
+
+    return read
+
+
+def point(dimensions: int) -> Reader:
+    """Up to this many coordinates. A bare number is a point in one dimension."""
+    coordinates = list_of(number(), 1, dimensions)
+    return lambda raw: coordinates(raw if isinstance(_plain(raw), list | tuple) else [raw])
+
+
+def points(least: int, most: int, dimensions: int) -> Reader:
+    return rows(point(dimensions), least, most)
+
+
+def covariance(dimensions: int) -> Reader:
+    """A symmetric positive definite matrix."""
+    table = points(1, dimensions, dimensions)
+
+    def read(raw: Any) -> tuple[tuple[Fraction, ...], ...]:
+        matrix: tuple[tuple[Fraction, ...], ...] = table(raw)
+        if matrix != tuple(zip(*matrix, strict=True)):
+            raise ValueError("must be a square, symmetric matrix")
+        if not _is_positive_definite(matrix):
+            raise ValueError(
+                "must be positive definite, but is singular or has a negative eigenvalue"
+            )
+        return matrix
+
+    return read
+
+
+def _is_positive_definite(matrix: tuple[tuple[Fraction, ...], ...]) -> bool:
+    """Every pivot of Gaussian elimination is positive."""
+    if not matrix:
+        return True
+    (pivot, *top), *rest = matrix
+    return pivot > 0 and _is_positive_definite(
+        tuple(
+            tuple(entry - first * above / pivot for entry, above in zip(others, top, strict=True))
+            for first, *others in rest
+        )
+    )
+
+
+def _exact(raw: Any) -> Fraction:
+    """A decimal means what was written, never the nearest binary float."""
+    if isinstance(raw, Fraction) or type(raw) is int:
+        value = raw if isinstance(raw, Fraction) else Fraction(raw)
+    else:
+        text = re.sub(r" ?/ ?", "/", str(raw).strip()).replace("−", "-")
+        digits = text.removesuffix("%").rstrip()
+        if _DECIMAL_COMMA.fullmatch(digits):
+            digits = digits.replace(",", ".")
+        if len(text) > MOST_CHARACTERS or not _NUMBER.fullmatch(digits):
+            raise ValueError(f'must be a number such as 3, 0.35 or "1/3", not {_quote(raw)}')
+        value = Fraction(digits) / (100 if text.endswith("%") else 1)
+    top, bottom = abs(value.numerator), value.denominator
+    if top > bottom * LARGEST or 0 < top * LARGEST < bottom:
+        raise ValueError("must be 0, or between 1e-15 and 1e15 in size")
+    if bottom > 10**MOST_CHARACTERS:
+        raise ValueError(f"must have at most {MOST_CHARACTERS} digits")
+    return value
+
+
+def _plain(raw: Any) -> Any:
+    """A NumPy array as lists."""
+    return raw.tolist() if hasattr(raw, "tolist") else raw
+
+
+def _spelling(name: str) -> str:
+    return "".join(name.split()).replace("−", "-").casefold()
+
+
+def _quote(raw: Any) -> str:
+    if isinstance(raw, list | tuple | dict):
+        return "a table" if isinstance(raw, dict) else "a list"
+    text = str(raw)
+    return repr(text if len(text) <= 40 else text[:40] + "…")

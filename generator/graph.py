@@ -1,0 +1,189 @@
+"""A family's steps laid out for one set of givens, and evaluated exactly or in floats."""
+
+import math
+from collections.abc import Callable, Collection, Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from pencilml.generator.ask import Ask
+from pencilml.generator.errors import AuthorError, RejectedError
+from pencilml.generator.family import Family, Formula, Mistake, Step
+from pencilml.generator.givens import givens_in_floats
+from pencilml.generator.values import AnyOf, leaves, map_leaves, options_of, to_floats
+from pencilml.grader import Kind, make_kind
+
+Trace = dict[str, Any]
+"""Each node's result. A node without one is left out."""
+
+
+class Node(NamedTuple):
+    """A step, or one repeat of it."""
+
+    id: str
+    step: Step
+    position: int | None
+
+
+class Part(NamedTuple):
+    node: Node
+    ask: Ask
+    options: dict[str, Any]
+    kind: Kind[Any]
+
+
+class Graph:
+    def __init__(self, family: Family[Any], given: Any) -> None:
+        self.family = family
+        self.given = given
+        self.float_given = givens_in_floats(given)
+        self.nodes = [node for step in family.steps.values() for node in _repeats(step, given)]
+
+    @cached_property
+    def floats(self) -> Trace:
+        return self._solve(self.float_given, to_floats)
+
+    @cached_property
+    def exact(self) -> Trace:
+        trace = self._solve(self.given, _tuples)
+        for node in self.nodes:
+            if any(_is_inexact(leaf) for leaf in leaves(trace.get(node.id))):
+                raise AuthorError(
+                    f"{node.step.formula.place} returned a float from exact givens. "
+                    "Use Fraction, and the functions in pencilml.solvers.exact."
+                )
+        return trace
+
+    def parts(self, trace: Trace) -> dict[str, Part]:
+        """The asked nodes that have a value in this trace."""
+        parts = {}
+        for node in self.nodes:
+            if (ask := node.step.ask) and node.id in trace:
+                options = ask.grader_options(self.given)
+                parts[node.id] = Part(node, ask, options, make_kind(ask.kind, **options))
+        return parts
+
+    def _solve(self, given: Any, tidy: Callable[[Any], Any]) -> Trace:
+        trace: Trace = {}
+        scope = {"given": given}
+        for node in self.nodes:
+            _enter(scope, node)
+            try:
+                result = tidy(call(node.step.formula, scope))
+            except AuthorError:
+                raise
+            except (ArithmeticError, ValueError) as error:
+                raise RejectedError(f"'{node.id}' can be worked out ({error})") from error
+            _record(scope, trace, node, result)
+        return trace
+
+    def vary(
+        self,
+        mistakes: Collection[Mistake] = (),
+        answers: Mapping[str, Any] | None = None,
+        *,
+        blur: Callable[[Any], Any] | None = None,
+        until: str | None = None,
+        exact: bool = False,
+    ) -> Trace:
+        """The trace with mistakes made, answers put in or values blurred, carried downstream."""
+        base = self.exact if exact else self.floats
+        swaps = {mistake.step: mistake.formula for mistake in mistakes}
+        scope = {"given": self.given if exact else self.float_given}
+        trace: Trace = {}
+        changed: set[str] = set()
+        broken: set[str] = set()
+        for node in self.nodes:
+            result, name = base.get(node.id), node.step.name
+            if result is None:
+                continue
+            _enter(scope, node)
+            formula = swaps.get(name, node.step.formula)
+            if answers and node.id in answers:
+                result = answers[node.id]
+            elif not broken.isdisjoint(formula.needs):
+                result = None
+            elif name in swaps or not changed.isdisjoint(formula.needs):
+                result = _attempt(formula, scope, exact, forgiving=bool(answers))
+            if blur and not node.step.shown:
+                result = blur(result)
+            if result is not base[node.id]:
+                (broken if result is None else changed).add(name)
+            _record(scope, trace, node, result)
+            if node.id == until:
+                break
+        return trace
+
+    def right_values(self, *, exact: bool = False) -> dict[str, list[Any]]:
+        """Each node's right values, with those that follow from a tie or free choice before it."""
+        base = self.exact if exact else self.floats
+        right = {identifier: list(options_of(result)) for identifier, result in base.items()}
+        for identifier, result in base.items():
+            for option in options_of(result)[1:]:
+                for other, varied in self.vary(answers={identifier: option}, exact=exact).items():
+                    right[other] += [v for v in options_of(varied) if v not in right[other]]
+        return right
+
+    def scope(self, trace: Trace, given: Any) -> dict[str, Any]:
+        """The names that an author's function or text may use, with their values in a trace."""
+        scope = {"given": given}
+        for node in self.nodes:
+            _enter(scope, node)
+            _record(scope, {}, node, trace.get(node.id))
+        return scope
+
+
+def call(formula: Formula, scope: Mapping[str, Any]) -> Any:
+    """The function's result, or None if a step that it needs has no value."""
+    arguments = {}
+    for name in formula.needs:
+        if name in scope:
+            arguments[name] = scope[name]
+        elif name not in formula.optional:
+            return None
+    try:
+        return formula.function(**arguments)
+    except (ArithmeticError, ValueError):
+        raise
+    except Exception as error:
+        raise AuthorError(f"{formula.place} raised {type(error).__name__}: {error}") from error
+
+
+def _attempt(formula: Formula, scope: Mapping[str, Any], exact: bool, forgiving: bool) -> Any:
+    """Wrong values may lead nowhere, and no student's answer may stop the marking."""
+    try:
+        result = call(formula, scope)
+        return _tuples(result) if exact else to_floats(result)
+    except AuthorError:
+        if not forgiving:
+            raise
+    except (ArithmeticError, ValueError, TypeError):
+        pass
+    return None
+
+
+def _repeats(step: Step, given: Any) -> list[Node]:
+    if step.each is None:
+        return [Node(step.name, step, None)]
+    return [Node(f"{step.name}_{n}", step, n) for n in range(1, step.each(given) + 1)]
+
+
+def _enter(scope: dict[str, Any], node: Node) -> None:
+    if node.position is not None:
+        scope["index"] = node.position
+        scope.setdefault(node.step.name, ())
+
+
+def _record(scope: dict[str, Any], trace: Trace, node: Node, result: Any) -> None:
+    if result is not None:
+        trace[node.id] = result
+        value = result.options[0] if type(result) is AnyOf else result
+        name = node.step.name
+        scope[name] = value if node.position is None else (*scope[name], value)
+
+
+def _tuples(value: Any) -> Any:
+    return map_leaves(lambda leaf: leaf, value)
+
+
+def _is_inexact(leaf: Any) -> bool:
+    return isinstance(leaf, float) and not math.isinf(leaf)

@@ -1,0 +1,218 @@
+"""One problem, and the blueprint that makes problems of one family."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pencilml.generator.draws import LEVELS, Draws, Level
+from pencilml.generator.errors import AuthorError, PencilMLError, RejectedError, suggest
+from pencilml.generator.family import Family
+from pencilml.generator.givens import as_lists, read_givens, write_givens
+from pencilml.generator.graph import Graph
+from pencilml.generator.info import FamilyInfo
+from pencilml.generator.keys import Key, exact_keys, key_text
+from pencilml.generator.marking import Marking, mark
+from pencilml.generator.mistakes import Symptom, any_match, symptoms
+from pencilml.generator.values import options_of, to_floats
+from pencilml.generator.vet import Vetted, draw_vetted
+from pencilml.generator.view import Solution, StudentView
+
+if TYPE_CHECKING:
+    from pencilml.generator.template import Template
+
+
+@dataclass(frozen=True, eq=False)
+class Blueprint:
+    """A family's code together with its text."""
+
+    info: FamilyInfo
+    family: Family[Any]
+
+    @cached_property
+    def template(self) -> "Template":
+        from pencilml.generator.template import Template
+
+        return Template(self.info.template)
+
+    def check_level(self, level: str) -> Level:
+        if level not in self.info.levels:
+            advice = suggest(level, self.info.levels if level in LEVELS else LEVELS)
+            raise PencilMLError(f"{self.info.id} has no level '{level}'. {advice}")
+        return level
+
+    def vetted(self, seed: int, level: Level) -> Vetted:
+        with blaming(self.info.id, level, seed):
+            return draw_vetted(self.family, Draws(f"{self.info.id}/{level}/{seed}"), level)
+
+    def draw(self, seed: int, level: str = "standard") -> "Problem":
+        graph, keys, _ = self.vetted(seed, self.check_level(level))
+        return Problem(self, level, seed, graph, tuple(keys.values()))
+
+    def graph(self, givens: Mapping[str, Any]) -> Graph:
+        return Graph(self.family, read_givens(self.family.givens, givens))
+
+    def solve(self, givens: Mapping[str, Any], level: str = "standard") -> "Problem":
+        """The problem for a user's own givens: checked for sense, then solved as they are."""
+        graph = self.graph(givens)
+        try:
+            keys = exact_keys(graph)
+        except RejectedError as rule:
+            names = ", ".join(f"'{name}'" for name in givens)
+            raise PencilMLError(f"the givens {names} must be such that {rule}") from None
+        return Problem(self, self.check_level(level), None, graph, tuple(keys.values()))
+
+
+@contextmanager
+def blaming(family: str, level: str, seed: int | None) -> Iterator[None]:
+    """Add to an author's error what it takes to see it again."""
+    try:
+        yield
+    except AuthorError as error:
+        draw = "the supplied givens" if seed is None else f"level {level}, seed {seed}"
+        raise AuthorError(f"{family}, {draw}: {error}") from error
+
+
+class WrongAnswer(NamedTuple):
+    """What a named mistake gives at its own part."""
+
+    id: str
+    answer: str
+    feedback: str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Problem:
+    """A problem with its keys.
+
+    Public: `family`, `level`, `seed`, `givens`, `warnings`, `to_dict` and `mark`.
+    """
+
+    blueprint: Blueprint
+    level: str
+    seed: int | None
+    graph: Graph
+    keys: tuple[Key, ...]
+
+    def __repr__(self) -> str:
+        return f"<Problem {self.family}, level {self.level}, seed {self.seed}>"
+
+    @property
+    def family(self) -> str:
+        return self.blueprint.info.id
+
+    @property
+    def givens(self) -> dict[str, Any]:
+        """JSON data that gives this problem again."""
+        return write_givens(self.graph.given)
+
+    @property
+    def warnings(self) -> list[str]:
+        """The named mistakes that a user's own givens would let pass."""
+        return [
+            f"with these givens the mistake '{s.mistake.id}' would pass as right in '{s.part}'"
+            for s in self._symptoms
+            if self._passes(s)
+        ]
+
+    def mark(self, answers: Mapping[str, object]) -> Marking:
+        """Mark typed answers, by part id. A part without one is blank."""
+        return mark(self.keys, answers, lambda: self.graph)
+
+    def to_dict(self, solution: bool = False) -> dict[str, Any]:
+        """The problem as JSON data. Texts are Markdown, with figures described in words."""
+        from pencilml.generator.render import describe_figures
+
+        parts: list[dict[str, Any]] = [
+            {"id": q.id, "prompt": describe_figures(q.prompt), "kind": q.kind, "max": q.marks}
+            for q in self.view.questions
+        ]
+        data = {
+            "schema": 1,
+            "family": self.family,
+            "level": self.level,
+            "seed": self.seed,
+            "givens": self.givens,
+            "statement": describe_figures(self.view.statement),
+            "parts": parts,
+        }
+        if solution:
+            data["solution"] = describe_figures(
+                "\n\n".join(
+                    f"### {part.id}\n\n{part.working}\n\n**Answer:** {part.answer}"
+                    for part in self.solution.parts
+                )
+            )
+            for part, key in zip(parts, self.keys, strict=True):
+                mistakes = [wrong._asdict() for wrong in self.wrong_answers[key.id]]
+                part.update(key=key.texts[0], value=self._value(key), mistakes=mistakes)
+        return data
+
+    def narrowed(self, parts: Sequence[str] | None, tolerance: float | None = None) -> "Problem":
+        """The same draw with only these parts, in the family's order, at this tolerance."""
+        known = [key.id for key in self.keys]
+        for name in parts or ():
+            if name not in known:
+                raise PencilMLError(
+                    f"{self.family} has no part '{name}' here. {suggest(name, known)}"
+                )
+        kept = (key for key in self.keys if not parts or key.id in parts)
+        return replace(self, keys=tuple(key.with_tolerance(tolerance) for key in kept))
+
+    @cached_property
+    def view(self) -> StudentView:
+        from pencilml.generator.writing import write_view
+
+        with blaming(self.family, self.level, self.seed):
+            blueprint = self.blueprint
+            return write_view(blueprint.template, blueprint.info.title, self.graph, self.keys)
+
+    @cached_property
+    def solution(self) -> Solution:
+        from pencilml.generator.writing import write_solution
+
+        with blaming(self.family, self.level, self.seed):
+            return write_solution(self.blueprint.template, self.graph, self.keys)
+
+    @cached_property
+    def wrong_answers(self) -> dict[str, list[WrongAnswer]]:
+        """By part, the mistakes that can be told from the key and from each other."""
+        found: dict[str, list[WrongAnswer]] = {key.id: [] for key in self.keys}
+        told_apart: list[Symptom] = []
+        for symptom in self._symptoms:
+            rivals = [v for other in told_apart if other.part == symptom.part for v in other.values]
+            grader = self._key(symptom.part).grader
+            if not self._passes(symptom) and not any_match(grader, symptom.values, rivals):
+                told_apart.append(symptom)
+                feedback = symptom.mistake.feedback_for(self.graph.given)
+                wrong = WrongAnswer(symptom.mistake.id, self._write(symptom), feedback)
+                found[symptom.part].append(wrong)
+        return found
+
+    @cached_property
+    def _symptoms(self) -> list[Symptom]:
+        right = {key.id: key.values for key in self.keys}
+        try:
+            parts = self.graph.parts(self.graph.floats)
+        except RejectedError:
+            return []  # Floats can overflow on a user's own givens where exact numbers do not.
+        return symptoms(self.graph, {name: parts[name] for name in right if name in parts}, right)
+
+    def _key(self, name: str) -> Key:
+        return next(key for key in self.keys if key.id == name)
+
+    def _passes(self, symptom: Symptom) -> bool:
+        key = self._key(symptom.part)
+        return any_match(key.grader, symptom.values, key.values)
+
+    def _write(self, symptom: Symptom) -> str:
+        if not callable(symptom.values[0]):
+            return self._key(symptom.part).grader.write(symptom.values[0])
+        exact = self.graph.vary([symptom.mistake], exact=True)[symptom.part]
+        return key_text(self.graph.parts(self.graph.exact)[symptom.part], options_of(exact)[0])
+
+    def _value(self, key: Key) -> Any:
+        if key.kind in ("interval", "formula", "boundary"):
+            return None
+        return as_lists(to_floats(options_of(self.graph.exact[key.id])[0]))

@@ -1,0 +1,196 @@
+"""The rules that every issued draw passes, and the loop that redraws until one does."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import combinations, count
+from typing import Any, NamedTuple
+
+from pencilml.generator.ask import LABEL_KINDS
+from pencilml.generator.draws import Draws, Level
+from pencilml.generator.errors import AuthorError, GivensError, RejectedError
+from pencilml.generator.family import Family
+from pencilml.generator.givens import read_givens
+from pencilml.generator.graph import Graph, Part, call
+from pencilml.generator.keys import SAME, Key, exact_keys
+from pencilml.generator.mistakes import any_match, symptoms
+from pencilml.generator.values import AnyOf, leaves, map_leaves, options_of, shape_of
+
+MOST_ATTEMPTS = 1000
+LEAST_MISTAKES = 2
+CARRIED_ERROR = 0.0005
+"""The most that rounding to four significant figures changes a number."""
+LEAST_MARGIN = 0.0299
+"""Just under 3%, so that no round margin sits on the edge, where platforms could differ."""
+APART = 2.1
+"""Tolerances between two answers, so that neither can be rounded into the other."""
+
+Parts = Mapping[str, Part]
+Right = Mapping[str, Sequence[Any]]
+
+
+class Vetted(NamedTuple):
+    graph: Graph
+    keys: dict[str, Key]
+    rejections: Counter[str]
+
+
+def draw_vetted(family: Family[Any], rng: Draws, level: Level) -> Vetted:
+    rejections: Counter[str] = Counter()
+    for _ in range(MOST_ATTEMPTS):
+        try:
+            graph = Graph(family, _draw_givens(family, rng, level))
+            return Vetted(graph, vet(graph), rejections)
+        except (RejectedError, GivensError) as rule:
+            rejections[str(rule)] += 1
+    ((commonest, times),) = rejections.most_common(1)
+    raise AuthorError(
+        f"none of {MOST_ATTEMPTS} draws passed the vet; {times} broke the rule: {commonest}"
+    )
+
+
+def _draw_givens(family: Family[Any], rng: Draws, level: Level) -> Any:
+    if family.drawer is None:
+        raise AuthorError("the family has no function marked @family.draw")
+    try:
+        drawn = vars(family.drawer(rng, level))
+    except (RejectedError, GivensError):
+        raise
+    except Exception as error:
+        place = f"{family.drawer.__code__.co_filename}, '{family.drawer.__name__}'"
+        raise AuthorError(f"{place} raised {type(error).__name__}: {error}") from error
+    return read_givens(family.givens, drawn)
+
+
+def vet(graph: Graph) -> dict[str, Key]:
+    """The exact keys of a good draw. Cheap rules come first, and exact arithmetic last."""
+    _check_own_rules(graph)
+    parts = graph.parts(graph.floats)
+    right = graph.right_values()
+    _check_decisions(graph, parts)
+    _check_blind_answers(graph, parts, right)
+    _check_mistakes(graph, parts, right)
+    _check_rounding(graph, parts, right)
+    _check_free_directions(graph, parts, right)
+    keys = exact_keys(graph)
+    _require(keys.keys() == parts.keys(), "exact and float arithmetic ask the same parts")
+    for name, key in keys.items():
+        agree = any_match(key.grader, key.values[:1], right[name], SAME)
+        _require(agree, f"exact and float arithmetic agree on '{name}'")
+    return keys
+
+
+def _require(condition: bool, rule: str) -> None:
+    if not condition:
+        raise RejectedError(rule)
+
+
+def _check_own_rules(graph: Graph) -> None:
+    if not graph.family.rules:
+        return
+    # Without float dust, a value on a rule's edge falls the same way on every platform.
+    needed = {name for _, formula in graph.family.rules for name in formula.needs}
+    scope = {
+        name: value if name == "given" else map_leaves(_without_dust, value)
+        for name, value in graph.scope(graph.floats, graph.float_given).items()
+        if name in needed
+    }
+    for description, formula in graph.family.rules:
+        passed = call(formula, scope)
+        _require(passed is None or bool(passed), description)
+
+
+def _without_dust(leaf: Any) -> Any:
+    return float(f"{leaf:.12g}") if type(leaf) is float else leaf
+
+
+def _check_decisions(graph: Graph, parts: Parts) -> None:
+    for name, result in graph.floats.items():
+        if isinstance(result, AnyOf):
+            is_label = name in parts and parts[name].ask.kind in LABEL_KINDS
+            tied = is_label and len(set(result.options)) > 1
+            _require(not tied and result.margin >= LEAST_MARGIN, f"no near-tie in '{name}'")
+
+
+def _check_blind_answers(graph: Graph, parts: Parts, right: Right) -> None:
+    for name, part in parts.items():
+        possible = part.ask.is_possible(map_leaves(_without_dust, right[name]))
+        _require(possible, f"'{name}' is a possible value")
+        if part.ask.computed:
+            guesses = _blind_answers(graph, part, shape_of(right[name][0]))
+            earns = any_match(part.kind, guesses, right[name])
+            _require(not earns, f"no blind answer is right for '{name}'")
+
+
+def _blind_answers(graph: Graph, part: Part, shape: tuple[int, ...]) -> Iterator[Any]:
+    """0, 1, 1/2 and every given that could be copied out."""
+    if part.ask.kind == "integer":
+        yield from (0, 1)
+    elif part.ask.kind in ("number", "vector", "matrix", "direction"):
+        yield from (_filled(shape, constant) for constant in (0.0, 1.0, 0.5))
+        for given in vars(graph.float_given).values():
+            yield from _pieces_of_shape(given, shape)
+
+
+def _filled(shape: tuple[int, ...], constant: float) -> Any:
+    return (_filled(shape[1:], constant),) * shape[0] if shape else constant
+
+
+def _pieces_of_shape(value: Any, shape: tuple[int, ...]) -> Iterator[Any]:
+    if isinstance(value, str) or value is None:
+        return
+    if shape_of(value) == shape:
+        if all(isinstance(leaf, int | float) for leaf in leaves(value)):
+            yield value
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from _pieces_of_shape(item, shape)
+    elif shape == (1,):
+        yield (value,)
+
+
+def _check_mistakes(graph: Graph, parts: Parts, right: Right) -> None:
+    found = symptoms(graph, parts, right)
+    _require(len(found) >= LEAST_MISTAKES, f"at least {LEAST_MISTAKES} mistakes apply")
+    for mistake, name, values in found:
+        passes = any_match(parts[name].kind, values, right[name], APART)
+        _require(not passes, f"the mistake '{mistake.id}' is marked wrong")
+    for one, other in combinations(found, 2):
+        if one.part == other.part:
+            alike = any_match(parts[one.part].kind, one.values, other.values, APART)
+            _require(not alike, f"the mistakes '{one.mistake.id}' and '{other.mistake.id}' differ")
+
+
+def _check_rounding(graph: Graph, parts: Parts, right: Right) -> None:
+    """Carrying four figures uses at most half the tolerance; the last rounding needs the rest.
+
+    In round n a number is pushed up or down by bit n of its position. So any two numbers are
+    pushed apart in some round, which shows up a subtraction that cancels.
+    """
+    numbers = sum(type(leaf) is float for leaf in leaves(graph.floats))
+    for bit in range(numbers.bit_length()):
+        trace = graph.vary(blur=_pushed_by(bit))
+        for name, part in parts.items():
+            steady = any_match(part.kind, options_of(trace.get(name))[:1], right[name], 0.5)
+            _require(steady, f"carrying four figures is enough for '{name}'")
+
+
+def _pushed_by(bit: int) -> Callable[[Any], Any]:
+    positions = count()
+
+    def push(leaf: Any) -> Any:
+        if type(leaf) is not float:
+            return leaf
+        return leaf * (1 + CARRIED_ERROR if next(positions) >> bit & 1 else 1 - CARRIED_ERROR)
+
+    return partial(map_leaves, push)
+
+
+def _check_free_directions(graph: Graph, parts: Parts, right: Right) -> None:
+    """Whatever length and sign a student picks for a direction, later parts stay right."""
+    for name, part in parts.items():
+        if part.ask.kind == "direction":
+            trace = graph.vary(answers={name: tuple(-3 * entry for entry in right[name][0])})
+            for later, other in parts.items():
+                follows = any_match(other.kind, options_of(trace.get(later))[:1], right[later])
+                _require(follows, f"'{later}' allows any multiple of '{name}'")

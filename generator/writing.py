@@ -1,0 +1,137 @@
+"""Fill a family's template for one problem: the student's view and the worked solution."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from pencilml.generator import notation
+from pencilml.generator.ask import LABEL_KINDS
+from pencilml.generator.errors import AuthorError, RejectedError, suggest
+from pencilml.generator.graph import Graph, Node, Part, call
+from pencilml.generator.keys import Key
+from pencilml.generator.template import FilledTemplate, Template
+from pencilml.generator.values import options_of, shape_of
+from pencilml.generator.view import Question, Solution, StudentView, WorkedPart
+
+if TYPE_CHECKING:
+    from pencilml.generator.figures import Figure
+
+USUAL_TOLERANCE = 0.01
+_SHAPED_KINDS = ("vector", "direction", "matrix", "sequence")
+
+
+def write_view(template: Template, title: str, graph: Graph, keys: Sequence[Key]) -> StudentView:
+    """The text sees only the givens and the shown steps, so it cannot print a key."""
+    figures: dict[str, Figure] = {}
+    public = {"given", *(name for name, step in graph.family.steps.items() if step.shown)}
+    text = _fill(template, graph, public, figures)
+    parts = graph.parts(graph.exact)
+    questions = tuple(_question(text, graph, parts[key.id], key) for key in keys)
+    return StudentView(title, text.section("statement"), questions, figures)
+
+
+def _question(text: FilledTemplate, graph: Graph, part: Part, key: Key) -> Question:
+    name, position = part.node.step.name, part.node.position
+    options = part.ask.options_for(graph.given)
+    prompt = text.section(f"prompt {name}", position) + _precision(key)
+    if listed := [f"- **{option.label}.** {option.text}" for option in options if option.text]:
+        prompt += "\n\n" + "\n".join(listed)
+    return Question(
+        id=key.id,
+        prompt=prompt,
+        hint=text.section(f"hint {name}", position),
+        kind=key.kind,
+        marks=key.marks,
+        shape=shape_of(key.values[0]) if key.kind in _SHAPED_KINDS else (),
+        options={option.label: option.caption for option in options},
+    )
+
+
+def _precision(key: Key) -> str:
+    """What to tell the student when three significant figures may not be enough."""
+    if key.grader.absolute is not None:
+        return rf" Answer to within $\pm {notation.decimal(key.grader.absolute)}$."
+    if key.grader.tolerance < USUAL_TOLERANCE:
+        return rf" Answer to within ${notation.decimal(100 * key.grader.tolerance)}\%$."
+    return ""
+
+
+def write_solution(template: Template, graph: Graph, keys: Sequence[Key]) -> Solution:
+    """Each part's block follows those of the steps it rests on that have not been shown yet."""
+    figures: dict[str, Figure] = {}
+    text = _fill(template, graph, {"given", *graph.family.steps}, figures)
+    parts = graph.parts(graph.exact)
+    right = graph.right_values(exact=True)
+    unshown = [node for node in graph.nodes if node.id in graph.exact]
+    worked = []
+    for key in keys:
+        part = parts[key.id]
+        earlier = unshown[: unshown.index(part.node)]
+        nodes = [node for node in earlier if node.step.name in part.node.step.upstream]
+        nodes.append(part.node)
+        unshown = [node for node in unshown if node not in nodes]
+        blocks = (_block(template, text, graph, node) for node in nodes)
+        answers = dict.fromkeys(_answer(graph, part, value) for value in right[key.id])
+        worked.append(WorkedPart(key.id, "\n\n".join(filter(None, blocks)), " or ".join(answers)))
+    return Solution(tuple(worked), figures)
+
+
+def _block(template: Template, text: FilledTemplate, graph: Graph, node: Node) -> str:
+    heading = f"solution {node.step.name}"
+    if node.step.ask is None and heading not in template.sections:
+        return ""
+    return text.section(heading, node.position, options_of(graph.exact[node.id])[0])
+
+
+def _answer(graph: Graph, part: Part, value: Any) -> str:
+    kind, variables = part.ask.kind, part.options.get("vars", ())
+    if kind in LABEL_KINDS:
+        options = {option.label: option for option in part.ask.options_for(graph.given)}
+        if kind == "sequence":
+            return ", ".join(options[label].caption for label in value)
+        return ". ".join(filter(None, (options[value].caption, options[value].text)))
+    if kind == "formula":
+        return notation.maths(notation.formula(value, *variables))
+    exact, decimal = notation.forms(value, partial(_show, kind, variables))
+    if kind == "boundary" and exact and decimal:
+        return f"${exact}$, or in decimals ${decimal}$"
+    return notation.maths(r" \approx ".join(filter(None, (exact, decimal))))
+
+
+def _show(kind: str, variables: Sequence[str], value: Any) -> str:
+    match kind:
+        case "boundary":
+            return notation.polynomial(value, variables) + " = 0"
+        case "interval":
+            return notation.region(value)
+        case "set":
+            return r"\left\{" + r",\ ".join(map(notation.tex, value)) + r"\right\}"
+        case "vector" if len(value) == 1:
+            return notation.tex(value[0])
+    return notation.tex(value)
+
+
+def _fill(
+    template: Template, graph: Graph, visible: set[str], figures: dict[str, "Figure"]
+) -> FilledTemplate:
+    exact = graph.scope(graph.exact, graph.given)
+    names = {name: exact.get(name) for name in visible}
+    ties = {name: options_of(graph.exact.get(name)) for name in visible}
+    figure = partial(_place_figure, graph, visible, figures)
+    return template.fill({"ties": ties, "figure": figure, **names})
+
+
+def _place_figure(graph: Graph, visible: set[str], figures: dict[str, "Figure"], name: str) -> str:
+    formulas: Mapping[str, Any] = graph.family.figures
+    if name not in formulas:
+        raise AuthorError(f"there is no figure '{name}'. {suggest(name, formulas)}")
+    if hidden := set(formulas[name].needs) - visible:
+        raise AuthorError(f"the figure '{name}' would give away '{min(hidden)}'")
+    try:
+        drawing = call(formulas[name], graph.scope(graph.floats, graph.float_given))
+    except (ArithmeticError, RejectedError):
+        drawing = None  # A user's extreme numbers may be past drawing, yet still have a solution.
+    if drawing is None:
+        return ""
+    figures[name] = drawing.figure()
+    return f"\n\n![{figures[name].alt}](figure:{name})\n\n"

@@ -1,0 +1,73 @@
+"""Elementary functions that keep exact numbers exact, and floats fast.
+
+>>> sqrt(Fraction(9, 4)), sqrt(8), sqrt(2.25)
+(Fraction(3, 2), 2*sqrt(2), 1.5)
+"""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+Real = Fraction | float
+"""An integer, a fraction, a SymPy expression or a float."""
+Vector = tuple[Real, ...]
+Matrix = tuple[Vector, ...]
+Numbers = Sequence[Real]
+Rows = Sequence[Numbers]
+
+
+def divide(top: Real, bottom: Real) -> Real:
+    """Division that is exact for two integers too, and refuses a SymPy zero as well."""
+    if bottom == 0:
+        raise ZeroDivisionError("division by zero")
+    if isinstance(top, int) and isinstance(bottom, int):
+        return Fraction(top, bottom)
+    return top / bottom
+
+
+def log(x: Real) -> Real:
+    """The natural logarithm."""
+    if isinstance(x, float):
+        return math.log(x)
+    if isinstance(x, int | Fraction) and x <= 0:
+        raise ValueError("the logarithm needs a positive number")
+    return _plain(_sympy().log(x))
+
+
+def exp(x: Real) -> Real:
+    return math.exp(x) if isinstance(x, float) else _plain(_sympy().exp(x))
+
+
+def sqrt(x: Real) -> Real:
+    if isinstance(x, float):
+        return math.sqrt(x)
+    if isinstance(x, int | Fraction):
+        root = Fraction(math.isqrt(x.numerator), math.isqrt(x.denominator))
+        if root * root == x:
+            return root
+    return _plain(_sympy().sqrt(x))
+
+
+def pi(like: Real) -> Real:
+    """π as a float beside a float, and as a symbol beside an exact number."""
+    return math.pi if isinstance(like, float) else _plain(_sympy().pi)
+
+
+def is_close(a: Real, b: Real) -> bool:
+    """Equality, which for floats forgives rounding: (0.4 - 0.1) / 0.6 is 0.5."""
+    if isinstance(a, float) or isinstance(b, float):
+        return math.isclose(a, b, rel_tol=1e-12)
+    return bool(a == b)
+
+
+def _plain(expression: Any) -> Real:
+    result: Real = Fraction(expression.p, expression.q) if expression.is_Rational else expression
+    return result
+
+
+def _sympy() -> Any:
+    """Importing SymPy takes longer than most problems do, so it waits until it is needed."""
+    import sympy
+
+    return sympy

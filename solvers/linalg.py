@@ -1,0 +1,82 @@
+"""Small vectors and matrices as tuples, in whatever arithmetic their entries have."""
+
+from pencilml.solvers.exact import Matrix, Numbers, Real, Rows, Vector, divide, sqrt
+
+
+def add(u: Numbers, v: Numbers) -> Vector:
+    return tuple(a + b for a, b in zip(u, v, strict=True))
+
+
+def subtract(u: Numbers, v: Numbers) -> Vector:
+    return tuple(a - b for a, b in zip(u, v, strict=True))
+
+
+def multiply(u: Numbers, v: Numbers) -> Vector:
+    """Entry by entry."""
+    return tuple(a * b for a, b in zip(u, v, strict=True))
+
+
+def scale(factor: Real, v: Numbers) -> Vector:
+    return tuple(factor * entry for entry in v)
+
+
+def dot(u: Numbers, v: Numbers) -> Real:
+    return sum(multiply(u, v))
+
+
+def norm(v: Numbers) -> Real:
+    """The Euclidean length."""
+    return sqrt(dot(v, v))
+
+
+def normalise(weights: Numbers) -> Vector:
+    """The weights divided by their sum."""
+    total = sum(weights)
+    return tuple(divide(weight, total) for weight in weights)
+
+
+def mean(values: Numbers) -> Real:
+    return divide(sum(values), len(values))
+
+
+def transpose(rows: Rows) -> Matrix:
+    return tuple(zip(*rows, strict=True))
+
+
+def column(rows: Rows, index: int) -> Vector:
+    return tuple(row[index] for row in rows)
+
+
+def diagonal(entries: Numbers) -> Matrix:
+    return tuple(
+        tuple(entry if i == j else 0 * entry for j in range(len(entries)))
+        for i, entry in enumerate(entries)
+    )
+
+
+def apply(rows: Rows, v: Numbers) -> Vector:
+    """The matrix times a column vector."""
+    return tuple(dot(row, v) for row in rows)
+
+
+def matmul(left: Rows, right: Rows) -> Matrix:
+    columns = transpose(right)
+    return tuple(apply(columns, row) for row in left)
+
+
+def determinant(rows: Rows) -> Real:
+    """By cofactors along the first row, as on paper. Meant for up to about 5 by 5."""
+    if not rows:
+        return 1
+    return sum(entry * _cofactor(rows, 0, j) for j, entry in enumerate(rows[0]))
+
+
+def inverse(rows: Rows) -> Matrix:
+    """The adjugate over the determinant. A singular matrix raises `ZeroDivisionError`."""
+    whole, indices = determinant(rows), range(len(rows))
+    return tuple(tuple(divide(_cofactor(rows, j, i), whole) for j in indices) for i in indices)
+
+
+def _cofactor(rows: Rows, i: int, j: int) -> Real:
+    minor = determinant([(*row[:j], *row[j + 1 :]) for k, row in enumerate(rows) if k != i])
+    return -minor if (i + j) % 2 else minor

@@ -1,0 +1,210 @@
+"""Bayes' rule from a table of class-conditional probabilities."""
+
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
+
+from pencilml.generator import (
+    AnyOf,
+    Draws,
+    Family,
+    Level,
+    Matrix,
+    Real,
+    Vector,
+    ask,
+    fields,
+    largest,
+    smallest,
+)
+from pencilml.solvers import bayes, linalg
+
+
+class Story(NamedTuple):
+    setting: str
+    item: str
+    feature: str
+    classes: tuple[str, ...]
+    values: tuple[str, ...]
+
+
+STORIES = {
+    "fish": Story(
+        "A camera over a conveyor belt sorts fish by species.",
+        "fish",
+        "measured shade",
+        ("salmon", "sea bass", "trout", "cod"),
+        ("light", "medium", "dark"),
+    ),
+    "mail": Story(
+        "A filter sorts incoming e-mail into folders.",
+        "message",
+        "flagged word",
+        ("spam", "work", "personal", "newsletter"),
+        ("offer", "today", "thanks"),
+    ),
+    "screening": Story(
+        "A clinic screens patients who arrive with a fever.",
+        "patient",
+        "test reading",
+        ("flu", "cold", "pneumonia", "bronchitis"),
+        ("low", "borderline", "high"),
+    ),
+    "factory": Story(
+        "A factory traces each bearing to the machine that made it.",
+        "bearing",
+        "gauge reading",
+        ("old lathe", "new lathe", "grinder", "press"),
+        ("small", "nominal", "large"),
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Givens:
+    priors: Annotated[Vector, fields.distribution(2, 8), "The prior of each class."]
+    table: Annotated[
+        Matrix,
+        fields.rows(fields.distribution(2, 8), 2, 8),
+        "A row per class, holding P(value | class) for each value.",
+    ]
+    observed: Annotated[int, fields.whole(), "The observed value, as a column of the table."]
+    second: Annotated[
+        int | None, fields.whole(), "A second observation, independent given the class."
+    ] = None
+    story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
+
+    def check(self) -> None:
+        classes, values = len(self.priors), len(self.table[0])
+        fields.require(len(self.table) == classes, "table", f"needs {classes} rows, one per prior")
+        weights = self.priors
+        for name, seen in (("observed", self.observed), ("second", self.second)):
+            if seen is not None:
+                fields.require(seen <= values, name, f"must be a column from 1 to {values}")
+                weights = linalg.multiply(weights, self.column(seen))
+                fields.require(any(weights), name, "has probability 0, so it has no posteriors")
+        fits = not self.story or (classes <= 4 and values <= 3)
+        fields.require(fits, "story", "has names for only 4 classes and 3 values. Leave it out.")
+
+    def column(self, position: int) -> Vector:
+        return linalg.column(self.table, position - 1)
+
+
+def classes(given: Givens) -> tuple[ask.Option, ...]:
+    return ask.classes(len(given.priors), STORIES[given.story].classes if given.story else ())
+
+
+family = Family(Givens)
+
+
+@family.draw
+def draw(rng: Draws, level: Level) -> Givens:
+    size = {"easy": 2, "standard": 3, "hard": rng.integer(3, 4)}[level]
+    out_of = 10 if level == "easy" else 20
+    return Givens(
+        priors=rng.distribution(size),
+        table=tuple(rng.distribution(3, out_of) for _ in range(size)),
+        observed=rng.integer(1, 3),
+        second=rng.integer(1, 3) if level == "hard" else None,
+        story=rng.choice(STORIES),
+    )
+
+
+@family.step(shown=True)
+def story(given: Givens) -> Story | None:
+    return STORIES[given.story] if given.story else None
+
+
+@family.step()
+def likelihoods(given: Givens) -> Vector:
+    return given.column(given.observed)
+
+
+@family.step()
+def joints(given: Givens, likelihoods: Vector) -> Vector:
+    return linalg.multiply(given.priors, likelihoods)
+
+
+@family.part(ask.probability())
+def evidence(joints: Vector) -> Real:
+    return sum(joints)
+
+
+@evidence.mistake("You added the likelihoods without weighting them by the priors.")
+def unweighted(likelihoods: Vector) -> Real:
+    return sum(likelihoods)
+
+
+@evidence.mistake("You averaged the likelihoods, which treats the classes as equally likely.")
+def averaged(likelihoods: Vector) -> Real:
+    return linalg.mean(likelihoods)
+
+
+@family.part(ask.distribution(), marks=3)
+def posteriors(joints: Vector, evidence: Real) -> Vector:
+    return tuple(joint / evidence for joint in joints)
+
+
+@posteriors.mistake("You ignored the priors: these are only the likelihoods, scaled to sum to 1.")
+def prior_ignored(likelihoods: Vector) -> Vector:
+    return linalg.normalise(likelihoods)
+
+
+@posteriors.mistake("These are the joint probabilities. Divide each by the evidence.")
+def not_normalised(joints: Vector) -> Vector:
+    return joints
+
+
+@posteriors.mistake("These are the likelihoods of the value, not the posteriors of the classes.")
+def likelihoods_copied(likelihoods: Vector) -> Vector:
+    return likelihoods
+
+
+@family.part(ask.choice(classes), marks=1)
+def decision(posteriors: Vector) -> AnyOf[str]:
+    return largest(ask.labels("w", len(posteriors)), posteriors)
+
+
+@decision.mistake("You chose the least probable class. The largest posterior wins.")
+def least_probable(posteriors: Vector) -> AnyOf[str]:
+    return smallest(ask.labels("w", len(posteriors)), posteriors)
+
+
+@family.part(ask.probability())
+def conditional_error(posteriors: Vector) -> AnyOf[Real]:
+    # The two routes part only for a student whose posteriors do not sum to 1.
+    return AnyOf((bayes.conditional_error(posteriors), sum(sorted(posteriors)[:-1])))
+
+
+@conditional_error.mistake("That is the probability that the decision is right.")
+def chance_of_success(posteriors: Vector) -> Real:
+    return max(posteriors)
+
+
+@family.step()
+def second_joints(given: Givens, posteriors: Vector) -> Vector | None:
+    return linalg.multiply(posteriors, given.column(given.second)) if given.second else None
+
+
+@family.part(ask.distribution(), marks=3)
+def updated_posteriors(second_joints: Vector) -> Vector:
+    return linalg.normalise(second_joints)
+
+
+@updated_posteriors.mistake("You started again from the priors, and so lost the first observation.")
+def first_forgotten(given: Givens) -> Vector | None:
+    return bayes.posteriors(given.priors, given.column(given.second)) if given.second else None
+
+
+@updated_posteriors.mistake("You used the priors twice. The first posteriors already hold them.")
+def prior_twice(given: Givens, second_joints: Vector) -> Vector:
+    return bayes.posteriors(given.priors, second_joints)
+
+
+@family.part(ask.choice(classes), marks=1)
+def updated_decision(updated_posteriors: Vector) -> AnyOf[str]:
+    return largest(ask.labels("w", len(updated_posteriors)), updated_posteriors)
+
+
+@family.rule("the likelihoods sum to less than 1, so that leaving out the priors looks plausible")
+def plausible(likelihoods: Vector) -> bool:
+    return sum(likelihoods) < 1

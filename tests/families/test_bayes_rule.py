@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+from sklearn.naive_bayes import CategoricalNB
+
+import pencilml
+from support.families import assert_agrees, assert_refused, assert_rounding_is_fair, levels
+
+FAMILY = "bayes-rule"
+FRUIT = {"priors": ["4/10", "6/10"], "table": [["3/4", "1/4"], ["1/4", "3/4"]], "observed": 1}
+
+
+def by_scikit_learn(given):
+    def model(observations):
+        bayes = CategoricalNB()
+        bayes.classes_ = np.array([f"w{j + 1}" for j in range(len(given.priors))])
+        bayes.class_count_ = given.priors
+        bayes.class_log_prior_ = np.log(given.priors)
+        bayes.feature_log_prob_ = [np.log(given.table)] * len(observations)
+        bayes.n_features_in_ = len(observations)
+        return bayes, [[seen - 1 for seen in observations]]
+
+    bayes, x = model([given.observed])
+    posteriors = bayes.predict_proba(x)[0]
+    parts = {
+        "evidence": np.exp(bayes.predict_joint_log_proba(x)).sum(),
+        "posteriors": posteriors,
+        "decision": bayes.classes_[posteriors.argmax()],
+        "conditional_error": np.sort(posteriors)[:-1].sum(),
+    }
+    if hasattr(given, "second"):
+        bayes, x = model([given.observed, given.second])
+        updated = bayes.predict_proba(x)[0]
+        parts.update(updated_posteriors=updated, updated_decision=bayes.classes_[updated.argmax()])
+    return parts
+
+
+def by_odds(given, r):
+    """Odds against the first class, a route that the family's own steps do not take."""
+
+    def posteriors(*observations):
+        odds = r(given.priors / given.priors[0])
+        for seen in observations:
+            odds = r(odds * r(given.table[:, seen - 1] / given.table[0, seen - 1]))
+        return r(odds / r(odds.sum()))
+
+    first = posteriors(given.observed)
+    parts = {
+        "evidence": r(r(given.priors[0] * given.table[0, given.observed - 1]) / first[0]),
+        "posteriors": first,
+        "decision": f"w{first.argmax() + 1}",
+        "conditional_error": 1 - first.max(),
+    }
+    if hasattr(given, "second"):
+        both = posteriors(given.observed, given.second)
+        parts.update(updated_posteriors=both, updated_decision=f"w{both.argmax() + 1}")
+    return parts
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, by_scikit_learn, draws=200)
+    assert_rounding_is_fair(FAMILY, level, by_odds, draws=200)
+
+
+def test_a_tie_is_accepted_either_way():
+    problem = pencilml.generate(FAMILY, givens=FRUIT | {"priors": ["1/4", "3/4"]})
+    for label in ("w1", "w2"):
+        assert problem.mark({"decision": label}).score == 1
+    assert "shared by" in problem.to_dict(solution=True)["solution"]
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"priors": [0.5, 0.6]}, "priors"),
+        ({"table": [[0.5, 0.4], [0.5, 0.5]]}, "table"),
+        ({"table": [[0.5, 0.5]] * 3}, "table"),
+        ({"table": [[0, 1], [0, 1]]}, "observed"),
+        ({"table": [[1, 0], [0, 1]], "second": 2}, "second"),
+        ({"observed": 3}, "observed"),
+        ({"priors": ["1/9"] * 9}, "priors"),
+    ],
+)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, FRUIT | change, field)

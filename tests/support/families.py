@@ -1,0 +1,90 @@
+"""Compare a family with an independent solution, written as a plain function of float givens."""
+
+from fractions import Fraction
+from functools import cache
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+import pencilml
+from pencilml import _catalogue
+
+
+def levels(family):
+    return _catalogue.find(family).levels
+
+
+@cache
+def drawn(family, level, seed):
+    return pencilml.generate(family, seed=seed, level=level)
+
+
+def plain_givens(problem):
+    """The givens as attributes: floats and NumPy arrays, with text left as text."""
+    return SimpleNamespace(**{name: _plain(value) for name, value in problem.givens.items()})
+
+
+def _plain(value):
+    if isinstance(value, list):
+        items = [_plain(item) for item in value]
+        try:
+            return np.array(items)
+        except ValueError:
+            return items
+    try:
+        return float(Fraction(value)) if isinstance(value, str) else value
+    except ValueError:
+        return value
+
+
+def to_figures(figures):
+    """Rounds a number or an array as a student with a calculator would."""
+
+    def rounded(value):
+        if np.ndim(value):
+            return np.array([rounded(item) for item in value])
+        return float(f"{value:.{figures}g}")
+
+    return rounded
+
+
+def typed(value, figures):
+    """Text stays as it is. A list of labels is a path."""
+    if isinstance(value, str):
+        return value
+    if np.ndim(value):
+        return "[" + ", ".join(typed(item, figures) for item in value) + "]"
+    return str(value) if isinstance(value, int | np.integer) else f"{value:.{figures}g}"
+
+
+def assert_keys_agree(problem, expected):
+    """Every key equals the expected value to about seven figures. Nothing may be left out."""
+    assert set(expected) == {key.id for key in problem.keys}, problem
+    for key in problem.keys:
+        answer = key.grader.read(typed(expected[key.id], 15))
+        slack = 1e-7 / key.grader.tolerance
+        if not any(key.grader.matches(answer, value, slack) for value in key.values):
+            pytest.fail(f"{problem} '{key.id}': key {key.texts}, expected {expected[key.id]}")
+
+
+def assert_agrees(family, level, solve, draws):
+    """`solve(given)` returns each part's value, or its text for regions and formulas."""
+    for seed in range(draws):
+        problem = drawn(family, level, seed)
+        assert_keys_agree(problem, solve(plain_givens(problem)))
+
+
+def assert_rounding_is_fair(family, level, solve_by_hand, draws):
+    """`solve_by_hand(given, r)` puts every intermediate result through `r`."""
+    for seed in range(draws):
+        problem = drawn(family, level, seed)
+        values = solve_by_hand(plain_givens(problem), to_figures(4))
+        answers = {name: typed(value, 3) for name, value in values.items()}
+        marking = problem.mark(answers)
+        assert marking.score == marking.max, (problem, answers, marking.to_dict())
+
+
+def assert_refused(family, givens, field):
+    with pytest.raises(pencilml.PencilMLError, match=f"given '{field}'"):
+        pencilml.generate(family, givens=givens)
