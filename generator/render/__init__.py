@@ -5,7 +5,9 @@ Each format's writer is imported when it is first used, which keeps start-up sho
 
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Literal
+from contextlib import closing
+from itertools import filterfalse
+from typing import TYPE_CHECKING, BinaryIO, Literal
 
 from pencilml.generator.render.errors import MarkupError
 from pencilml.generator.render.outline import outline
@@ -32,6 +34,7 @@ __all__ = [
     "check_markup",
     "describe_figures",
     "escape_markdown",
+    "join_pdfs",
     "missing_glyphs",
     "part_letter",
     "render",
@@ -112,13 +115,28 @@ def render_merged(
     raise ValueError(f"cannot write the format {format!r}")
 
 
+def join_pdfs(pdfs: Iterable[bytes], output: BinaryIO) -> None:
+    """Write rendered PDFs as one, to print double-sided with each starting on a new sheet."""
+    import pypdfium2
+
+    with closing(pypdfium2.PdfDocument.new()) as merged:
+        for content in pdfs:
+            with closing(pypdfium2.PdfDocument(content)) as paper:
+                merged.import_pages(paper)
+                if len(paper) % 2:
+                    merged.new_page(*paper.get_page_size(0)).close()
+        merged.save(output)
+
+
 def missing_glyphs(text: str, format: str) -> str:
     """The characters of a plain text that this format's fonts lack, each one once."""
-    if format == "pdf":
-        from pencilml.generator.render.pdf import can_set
-    elif format == "tex":
-        from pencilml.generator.render.latex_text import can_set
-    else:
-        return ""
     characters = dict.fromkeys(unicodedata.normalize("NFC", one_line(text)))
-    return "".join(character for character in characters if not can_set(character))
+    if format == "pdf":
+        from pencilml.generator.render import pdf
+
+        return "".join(filterfalse(pdf.can_set, characters))
+    if format == "tex":
+        from pencilml.generator.render import latex_text
+
+        return "".join(filterfalse(latex_text.can_set, characters))
+    return ""

@@ -39,12 +39,14 @@ class Fragments(NamedTuple):
             case markup.Picture(name, alt):
                 return f"<div {_CENTRED}>{self._picture(name, alt)}</div>"
             case markup.Items(items, start):
-                body = "".join(f"<li>{''.join(map(self._block, item))}</li>" for item in items)
-                return f"<ul>{body}</ul>" if start is None else f'<ol start="{start}">{body}</ol>'
+                listed = "".join(f"<li>{''.join(map(self._block, item))}</li>" for item in items)
+                return (
+                    f"<ul>{listed}</ul>" if start is None else f'<ol start="{start}">{listed}</ol>'
+                )
             case markup.Table(aligns, header, rows):
                 head = self._row(header, aligns, "th")
-                body = "\n".join(self._row(row, aligns, "td") for row in rows)
-                table = f"<table {_TABLE}><thead>{head}</thead><tbody>\n{body}</tbody></table>"
+                lines = "\n".join(self._row(row, aligns, "td") for row in rows)
+                table = f"<table {_TABLE}><thead>{head}</thead><tbody>\n{lines}</tbody></table>"
                 return f"<div {_CENTRED}>{table}</div>"
 
     def _picture(self, name: str, alt: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from importlib.resources import files
 
 from pencilml.generator.render import markup
-from pencilml.generator.render.latex_text import escape_latex
+from pencilml.generator.render.latex_text import declarations, escape_latex
 from pencilml.generator.render.outline import BLANK_WIDTHS, Box, Figures, Outline, Part, Section
 
 
@@ -20,7 +20,7 @@ def document(papers: Iterable[Outline]) -> str:
 
         preamble += LATEX_PREAMBLE
     return (
-        f"\\documentclass[11pt,{size}paper]{{article}}\n{preamble}\n"
+        f"\\documentclass[11pt,{size}paper]{{article}}\n{preamble}{declarations(body)}\n"
         f"\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
     )
 

@@ -1,5 +1,6 @@
 """Plain text as LaTeX that pdflatex can set with its standard fonts."""
 
+import re
 import unicodedata
 from functools import cache
 
@@ -26,6 +27,8 @@ _SPECIAL = {
     # Greek letters that TeX leaves to their Latin doubles.
     **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),
 }
+_ESCAPES = {ord(character): latex for character, latex in _SPECIAL.items() if character.isascii()}
+_LIGATURE = re.compile(r"([-,'])(?=\1)")
 _NATIVE = "ĐđıŁłŊŋŒœ–—‘’‚“”„…•‰€†‡™"
 """Beyond Latin-1, what LaTeX reads from UTF-8 by itself."""
 _ACCENTS = dict(
@@ -42,12 +45,20 @@ _SYMBOLS = {atom.text: command for command, atom in ATOMS.items() if not atom.te
 
 
 def escape_latex(text: str) -> str:
-    """A character that cannot be set is shown as its code point in a frame."""
-    escaped = "".join(
-        _character(character) or f"\\missing{{{ord(character):04X}}}"
-        for character in unicodedata.normalize("NFC", text)
-    )
-    return escaped.replace("--", "-{}-").replace("--", "-{}-").replace(",,", ",{},")
+    """Characters beyond ASCII stay as they are, so the document needs their `declarations`."""
+    escaped = unicodedata.normalize("NFC", text).translate(_ESCAPES)
+    return _LIGATURE.sub(r"\g<0>{}", escaped)
+
+
+def declarations(latex: str) -> str:
+    """Preamble lines that teach pdflatex this text's characters, or a stand-in for each."""
+    lines = []
+    for character in sorted(set(latex)):
+        code = f"{ord(character):04X}"
+        if not character.isascii() and (drawn := _character(character)) != character:
+            drawn = drawn or f"\\missing{{{code}}}"
+            lines.append(f"\\DeclareUnicodeCharacter{{{code}}}{{{drawn}}}\n")
+    return "".join(lines)
 
 
 def can_set(character: str) -> bool:

@@ -14,7 +14,7 @@ _ROBUST = {
     "\\{": "\\lbrace ",
     "\\}": "\\rbrace ",
     "\\|": "\\Vert ",
-    "\\,": "\\thinspace ",
+    "\\,": "\\ ",
     "\\:": "\\ ",
     "\\;": "\\ ",
     "\\!": "",
@@ -22,7 +22,10 @@ _ROBUST = {
     "<": "< ",
     "_": "_ ",
 }
-_FRAGILE = re.compile(r"\\[\\{}|,:;!]|(?<!operatorname)\*|<(?=[A-Za-z/])|(?<=[})\]|'])_(?=\S)")
+_INLINE_ROW_BREAK = "\\" * 3 + " "  # a row break whether or not one backslash is eaten
+_FRAGILE = re.compile(
+    r"\\\\\[.*?\]|\\[\\{}|,:;!]|(?<!operatorname)\*|<(?=[A-Za-z/])|(?<=[})\]|'])_(?=\S)"
+)
 _CUT = "\0"  # stands where exactly one blank line belongs
 _STARTS_A_BLOCK = re.compile(r"\$\$|[-*+|] |\||\d+[.)] |!\[")
 _LIST_MARKER = re.compile(r" *(?:[-*+] +|\d+[.)] +)?")
@@ -86,7 +89,7 @@ def _robust(tex: str, row_break: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _inline(tex: str) -> str:
-    return "$" + _robust(tex, "\\cr ") + "$"
+    return "$" + _robust(tex, _INLINE_ROW_BREAK) + "$"
 
 
 def _display(piece: re.Match[str]) -> str:

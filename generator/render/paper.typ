@@ -18,7 +18,7 @@
 })
 #let centred(body) = block(width: 100%, align(center, body))
 // A displayed formula that may break at its relations and operators.
-#let flowing(body) = centred(par(leading: 1.1em, body))
+#let flowing(body) = centred(text(top-edge: "bounds", bottom-edge: "bounds", body))
 
 #let data(aligns, header, ..cells) = table(
   columns: aligns.len(),
@@ -77,7 +77,7 @@
     margin: (x: 20mm, top: 27mm, bottom: 22mm),
     header: block(stroke: (bottom: 0.4pt), inset: (bottom: 0.5em), {
       set text(10pt)
-      grid(columns: (1fr, auto), gutter: 1em, student, strong(banner))
+      grid(columns: (1fr, auto), gutter: 1em, context query(<student>).first().value, strong(banner))
     }),
     footer: text(9pt, grid(
       columns: (1fr, auto),
@@ -86,5 +86,8 @@
       context [Page #here().page() of #counter(page).final().first()],
     )),
   )
+  // The header looks the name up. With the name in it, no two students' pages would have the
+  // same style, and Typst could not reuse the layout of the text that they share.
+  [#metadata(student)<student>]
   body
 }

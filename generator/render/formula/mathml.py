@@ -32,6 +32,7 @@ _ALPHABETS = {
 }
 _ACCENTS = {"\u0302": "ˆ", "\u0304": "¯", "\u0303": "˜", "\u0307": "˙", "\u20d7": "→"}
 _STYLES = {"\\tfrac": ' displaystyle="false"', "\\dfrac": ' displaystyle="true"'}
+_TWO_SIDES = "display:inline-grid;grid-template-columns:auto auto;gap:0.4em 0;align-items:baseline"
 _NAMED = ("function", "limit")
 _SPACED = ("binary", "sign", "relation", "punctuation", "large")
 
@@ -39,9 +40,22 @@ _SPACED = ("binary", "sign", "relation", "punctuation", "large")
 @lru_cache(maxsize=4096)
 def to_mathml(tex: str, *, display: bool = False) -> str:
     """One `math` element for each stretch between relations, since a browser cannot break one."""
+    row = parse(tex)
+    match row:
+        case (Grid("aligned", rows),) if display and len(rows[0]) == 2:
+            # Unlike the cells of a MathML table, these can wrap.
+            sides = "".join(
+                f'<span style="text-align:{side}">{_breakable(cell, display)}</span>'
+                for cells in rows
+                for side, cell in zip(("right", "left"), cells, strict=True)
+            )
+            return f'<span style="{_TWO_SIDES}">{sides}</span>'
+    return _breakable(row, display)
+
+
+def _breakable(row: Row, display: bool) -> str:
     style = ' displaystyle="true"' if display else ""
-    clauses = _clauses(parse(tex))
-    return "<wbr>".join(f"<math{style}>{_row(clause)}</math>" for clause in clauses)
+    return "<wbr>".join(f"<math{style}>{_row(clause)}</math>" for clause in _clauses(row))
 
 
 def _clauses(row: Row) -> list[Row]:
@@ -148,12 +162,14 @@ def _styled(character: str, font: str) -> str:
 
 
 def _scripts(node: Scripts) -> str:
-    base = node.base
-    sup = (symbols.ATOMS["\\prime"],) * node.primes + node.sup
+    base, sup = node.base, node.sup
+    if node.primes:  # A browser's prime is raised already.
+        base = Group((base, Atom("′" * node.primes, "symbol")))
     has_limits = isinstance(base, Atom) and (base.role in ("limit", "large") and base.text != "∫")
     below, above = ("under", "over") if has_limits else ("sub", "sup")
     tag = "m" + below * bool(node.sub) + above * bool(sup)
     scripts = "".join(_row(script) for script in (node.sub, sup) if script)
+    scripts = scripts.replace(' form="infix"', _TIGHT)
     return f"<{tag}>{_node(base)}{scripts}</{tag}>" if scripts else _node(base)
 
 

@@ -51,7 +51,6 @@ class _Parser:
     def __init__(self, tex: str) -> None:
         self.tokens = [_END, *map(_split, reversed(_TOKEN.findall(tex.replace("\n", " "))))]
         self.font: Font | None = None
-        self.fences = 0
 
     def peek(self) -> str:
         return self.tokens[-1].partition("\0")[0]
@@ -65,10 +64,13 @@ class _Parser:
             raise MarkupError("unbalanced braces")
         raise MarkupError(f"misplaced {found}" if found else f"missing {wanted}")
 
-    def row(self, also_stop: str = _END, *, continues: bool = False) -> Row:
+    def row(self, also_stop: str = _END, *, continues: bool = False, fenced: bool = False) -> Row:
         nodes: list[Node] = []
         wants_operand = not continues
         while (token := self.peek()) not in _STOPS and token != also_stop:
+            if fenced and token == "\\middle":
+                nodes.append(Atom(self.delimiter(self.tokens.pop()), "symbol", size=0))
+                continue
             node = Group(()) if token in ("^", "_", "'") else self.node()
             if wants_operand and isinstance(node, Atom) and node.role == "binary":
                 node = Atom(node.text, "sign")
@@ -115,9 +117,7 @@ class _Parser:
         if token[0] in "0123456789":
             return self.in_font(Atom(token, "number"))
         if token == "{":
-            body = self.row()
-            self.expect("}")
-            return Group(body)
+            return self.group()
         if token in symbols.SPACES:
             return Space(symbols.SPACES[token])
         if token in symbols.FRACTIONS:
@@ -125,6 +125,14 @@ class _Parser:
         if token == "\\begin" and has_argument:
             return self.grid(argument)
         return _word(token, argument) if has_argument else self.command(token)
+
+    def group(self) -> Node:
+        body = self.row()
+        self.expect("}")
+        match body:
+            case (Atom(text, "punctuation" | "relation" | "sign"),):
+                return Group((Atom(text, "symbol"),))  # Braces take its spacing away: 1{,}000.
+        return Group(body)
 
     def command(self, token: str) -> Node:
         if token in symbols.FONTS:
@@ -139,8 +147,6 @@ class _Parser:
             return Atom(self.delimiter(token), role, size=size)
         if token == "\\left":
             return self.fenced()
-        if token == "\\middle" and self.fences:
-            return Atom(self.delimiter(token), "symbol", size=0)
         if token == "\\sqrt":
             return self.root()
         raise MarkupError(_why_refused(token))
@@ -150,6 +156,8 @@ class _Parser:
             return atom
         if self.font in ("script", "double") and not "A" <= atom.text <= "Z":
             raise MarkupError("\\mathcal and \\mathbb take only capital letters")
+        if self.font == "bold" and not atom.text.isascii() and not atom.font:
+            raise MarkupError("\\mathbf leaves small Greek letters unchanged; write \\boldsymbol")
         upright = atom.font == "upright" or atom.role == "number"
         font = "bold" if self.font == "bold-italic" and upright else self.font
         return Atom(atom.text, atom.role, font)
@@ -167,9 +175,7 @@ class _Parser:
 
     def fenced(self) -> Fenced:
         left = self.delimiter("\\left")
-        self.fences += 1
-        body = self.row()
-        self.fences -= 1
+        body = self.row(fenced=True)
         self.expect("\\right")
         return Fenced(left, body, self.delimiter("\\right"))
 

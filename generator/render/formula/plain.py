@@ -99,7 +99,7 @@ def _gap(left: Node, left_text: str, right: Node, right_text: str, space: float)
     if left_text.endswith(" ") or right_text.startswith(" "):
         return ""
     if after in ("relation", "binary"):
-        return "" if before == after else GLUE if right_text in ("|", "·", "×") else " "
+        return "" if before == after else GLUE if right_text == "|" else " "
     if before == "punctuation":
         return " "
     if before in ("relation", "binary") or space > 0:
@@ -108,10 +108,9 @@ def _gap(left: Node, left_text: str, right: Node, right_text: str, space: float)
         return ""
     if before in _OPERATORS:
         return "" if right_text[0] in "([{" and isinstance(left, Atom) else GLUE
+    is_call = after == "open" and isinstance(left, Scripts) and not left.sup
     runs_on = isinstance(left, Root) or ("_" in left_text or "^" in left_text)
-    return (
-        GLUE if (runs_on and after != "open") or (after in _OPERATORS and left_text != "/") else ""
-    )
+    return GLUE if (runs_on and not is_call) or (after in _OPERATORS and left_text != "/") else ""
 
 
 def _node(node: Node) -> str:

@@ -34,15 +34,7 @@ _FRACTIONS = {
     "\\dfrac": "display(frac({},{}))",
     "\\binom": "binom({},{})",
 }
-# Where Typst's own spacing for a character is not TeX's.
-_SPELLINGS = {
-    "|": 'class("normal",\\|)',
-    "‖": 'class("normal",‖)',
-    "/": 'class("normal",\\/)',
-    "·": "dot.op",
-    "…": 'class("normal",…)',
-    "′": "prime",
-}
+_SPELLINGS = {"·": "dot.op", "′": "prime"}
 _CLASSES = {"open": "opening", "close": "closing", "relation": "relation"}
 _NOTHING = '""'
 
@@ -110,9 +102,8 @@ def _atom(atom: Atom) -> str:
         return f'class("{_CLASSES.get(role, "normal")}",stretch({_escaped(text)},size:#{size}em))'
     if role in _CLASSES and text in "|‖":
         return f'class("{_CLASSES[role]}",{_escaped(text)})'
-    if role == "sign":
-        return f'class("normal",{_SPELLINGS.get(text, text)})'
-    return _SPELLINGS.get(text) or _escaped(text)
+    spelled = _SPELLINGS.get(text) or _escaped(text)
+    return f'class("normal",{spelled})' if role in ("sign", "symbol") else spelled
 
 
 def _escaped(character: str) -> str:
@@ -134,9 +125,15 @@ def _scripts(node: Scripts) -> str:
 
 def _equation(cells: tuple[Row, ...]) -> str:
     """One line of an aligned environment, whose cells pair up as left and right sides."""
-    sides = [_row(cell) if cell else "" for cell in cells]
+    sides = [_side(cell) for cell in cells]
     pairs = (" & ".join(sides[index : index + 2]) for index in range(0, len(sides), 2))
     return " & quad ".join(pairs)
+
+
+def _side(cell: Row) -> str:
+    """A sum carried over from the line above needs a left operand, or its + becomes a sign."""
+    first = next((node for node in cell if not isinstance(node, Space)), None)
+    return ("zws " if first and role_of(first) == "binary" else "") + (_row(cell) if cell else "")
 
 
 def _grid(grid: Grid) -> str:

@@ -1,0 +1,230 @@
+import io
+import re
+import subprocess
+import unicodedata
+from dataclasses import replace
+from html import unescape
+
+import pypdfium2
+import pytest
+from markdown_it import MarkdownIt
+
+from pencilml.generator.render import (
+    ROUNDING_RULE,
+    Paper,
+    PaperProblem,
+    Remark,
+    check_markup,
+    join_pdfs,
+    missing_glyphs,
+    part_letter,
+    render,
+    render_merged,
+)
+from pencilml.generator.render.formula import symbols
+from pencilml.generator.view import StudentView
+from support.papers import SOLUTION, VIEW, sample_paper
+from support.programs import need
+
+FORMATS = ["text", "md", "tex", "html", "pdf"]
+AWKWARD = ["O'Neil & Søn_#1", "=1+1", "<b>", "../x", "$5", r"\input{x}", '"#panic()"', "*a* [b] --"]
+
+
+def pages(pdf):
+    return [
+        " ".join(page.get_textpage().get_text_range().split())
+        for page in pypdfium2.PdfDocument(pdf)
+    ]
+
+
+def pdflatex(tex, folder, runs=1):
+    (folder / "paper.tex").write_bytes(tex)
+    for _ in range(runs):
+        command = [need("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+        assert done.returncode == 0, done.stdout[-1500:]
+    assert "Missing character" not in (folder / "paper.log").read_text(errors="replace")
+    return (folder / "paper.pdf").read_bytes()
+
+
+@pytest.fixture
+def read(tmp_path):
+    """The words that a reader of a paper would see."""
+
+    def words(paper, format):
+        content = render(paper, format).content
+        if format in ("tex", "pdf"):
+            pdf = pdflatex(content, tmp_path) if format == "tex" else content
+            return " ".join(pages(pdf)).replace("’", "'")
+        text = content.decode()
+        if format == "md":
+            text = MarkdownIt().render(text)
+        if format != "text":
+            text = unescape(re.sub(r"(?s)<style>.*?</style>|<[^>]*>", "", text))
+        return " ".join(text.split())
+
+    return words
+
+
+def paper_of(statement):
+    return Paper("Sample", problems=(PaperProblem(StudentView("Sample", statement, (), {})),))
+
+
+def test_part_letters_go_on_past_z():
+    assert [part_letter(i) for i in (0, 25, 26, 27, 701, 702)] == [
+        "a",
+        "z",
+        "aa",
+        "ab",
+        "zz",
+        "aaa",
+    ]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_an_exam_has_its_particulars_and_no_solution(read, format):
+    paper = sample_paper(
+        problems=2, answer_boxes=True, student_id="007", date="1 May", duration="90 minutes"
+    )
+    text = read(paper, format)
+    for expected in ("Name:", "ID: 007", "1 May", "90 minutes", "21 marks", "1.5 marks", "2f"):
+        assert expected in text
+    assert ROUNDING_RULE in unicodedata.normalize("NFKC", text)
+    assert "SOLUTIONS" not in text
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_users_text_stays_text(read, format):
+    text = " ".join(AWKWARD)
+    remarks = {"evidence": Remark(f"T {text}", f"R {text}", "incorrect", 0.5, "Weigh by *priors*.")}
+    paper = Paper(
+        f"A {text}",
+        f"B {text}",
+        (PaperProblem(VIEW, SOLUTION, 1, remarks),),
+        f"C {text}\n\n# D\n- E",
+        student_name=f"N {text}",
+        student_id="I_1%",
+        score=0.5,
+    )
+    seen = read(paper, format).replace(" ", "")
+    expected = [f"{letter} {text}" for letter in "ABCNTR"]
+    expected += ["# D - E", "I_1%", "FEEDBACK", "0.5 of 10.5 marks", "0.5 of 1 mark", "by priors."]
+    for words in expected:
+        assert words.replace(" ", "") in seen
+
+
+def test_other_scripts_print_or_are_reported(tmp_path):
+    name = "Nguyễn Ζωή Иван 李明"
+    assert missing_glyphs(name, "pdf") == "李明"
+    assert missing_glyphs(name, "tex") == "Иван李明"
+    assert missing_glyphs(name, "html") == ""
+    paper = sample_paper(student_name=name)
+    assert "Nguyễn Ζωή Иван" in pages(render(paper, "pdf").content)[0]
+    tex = render(paper, "tex").content
+    assert name in tex.decode()
+    assert "U+674E" in pages(pdflatex(tex, tmp_path))[0]
+
+
+def test_latex_compiles_with_any_character_in_users_text(tmp_path):
+    codes = [*range(0x530), *range(0x1E00, 0x2300), *range(0xFB00, 0xFB07), 0xD800, 0xFEFF, 0x1F600]
+    paper = Paper("Sample", instructions=" ".join(map(chr, codes)))
+    assert "U+1F600" in " ".join(pages(pdflatex(render(paper, "tex").content, tmp_path)))
+
+
+def every_command():
+    yield from (f"a {token} b^{{{token}}} {token}_1" for token in symbols.ATOMS)
+    yield from (rf"\left{d} x \middle{d} y \right{d} \big{d}" for d in symbols.DELIMITERS)
+    yield from (f"a{token} b" for token in symbols.SPACES)
+    yield from (f"{token}{{AB}}" for token in (*symbols.FONTS, *symbols.ACCENTS))
+    yield from (f"{token}{{a, b}}{{c; d}}" for token in symbols.FRACTIONS)
+    yield from (f"{token}( x" for token in symbols.SIZES)
+    yield from (rf"\begin{{{e}}} a & b, c \\[2pt] & \end{{{e}}}" for e in symbols.ENVIRONMENTS)
+    yield r"\sqrt[n]{x} \text{a \% b} \textbf{c} \operatorname{tr} \operatorname*{argmax}_k f''_1"
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_command_of_the_subset_prints(read, format):
+    statement = "\n\n".join(f"${tex}$ $${tex}$$" for tex in every_command()) + "\n\nThe end."
+    check_markup(statement)
+    assert "The end." in read(paper_of(statement), format)
+
+
+def test_the_pdf_fonts_have_every_symbol():
+    assert missing_glyphs("".join(atom.text for atom in symbols.ATOMS.values()), "pdf") == ""
+
+
+def test_every_page_names_its_student_and_says_solutions():
+    paper = sample_paper(solved=True, problems=3, student_name="Sample One", student_id="007")
+    texts = pages(render(paper, "pdf").content)
+    assert len(texts) > 2
+    for number, text in enumerate(texts, 1):
+        for expected in ("Sample One", "007", "SOLUTIONS", f"Page {number} of {len(texts)}"):
+            assert expected in text
+
+
+@pytest.mark.parametrize("format", ["pdf", "tex"])
+def test_a_prompt_stays_on_the_page_of_its_box(tmp_path, format):
+    views = [replace(VIEW, statement="Filler.\n\n" * lines) for lines in range(1, 20, 3)]
+    problems = tuple(PaperProblem(view, number=n) for n, view in enumerate(views, 1))
+    content = render(Paper("Sample", problems=problems, answer_boxes=True), format).content
+    texts = pages(pdflatex(content, tmp_path) if format == "tex" else content)
+    assert len(texts) > len(problems)
+    for text in texts:
+        assert re.findall(r"(\d[a-f]) Find", text) == re.findall(r"Answer (\d[a-f])", text) != []
+
+
+@pytest.mark.parametrize("format", ["pdf", "tex"])
+def test_each_student_of_a_merged_file_starts_a_new_sheet(tmp_path, format):
+    short = replace(paper_of("Brief."), student_name="Sample One")
+    papers = [short, sample_paper(answer_boxes=True, student_name="Sample Two"), short]
+    if format == "pdf":
+        join_pdfs((render(paper, "pdf").content for paper in papers), merged := io.BytesIO())
+        texts = pages(merged.getvalue())
+    else:
+        texts = pages(pdflatex(render_merged(papers, "tex").content, tmp_path, runs=2))
+    assert [re.findall(r"One|Two|Page \d of \d", text) for text in texts[:5]] == [
+        ["One", "Page 1 of 1"],
+        [],
+        ["Two", "Page 1 of 2"],
+        ["Two", "Page 2 of 2"],
+        ["One", "Page 1 of 1"],
+    ]
+
+
+def test_pdf_is_reproducible_and_has_the_size_asked_for():
+    paper = sample_paper(size="letter")
+    content = render(paper, "pdf").content
+    assert render(paper, "pdf").content == content
+    assert pypdfium2.PdfDocument(content).get_page_size(0) == (612, 792)
+
+
+def test_html_is_one_offline_file_with_boxes_shaped_like_the_answers():
+    html = render(sample_paper(answer_boxes=True), "html").content.decode()
+    assert "<svg" in html
+    assert not re.search(r"<script|<link|src=|href=|url\(|@import", html)
+    boxes = re.findall(r'class="cells".*?</div>', html)
+    assert [box.count("<span>") for box in boxes] == [1, 2, 4, 1, 3]
+    assert html.count('class="tick"') == 2
+
+
+def test_markdown_figures_are_attached_or_described():
+    rendered = render_merged([sample_paper()] * 2, "md", figure_prefix="a b")
+    assert list(rendered.attachments) == ["a b-1-plot.svg", "a b-2-plot.svg"]
+    assert b"![A parabola](a%20b-2-plot.svg)" in rendered.content
+    bare = render(sample_paper(), "md")
+    assert b"*Figure: A parabola*" in bare.content
+    assert not bare.attachments
+
+
+def test_markdown_formulas_survive_a_reader_that_applies_markdown_first():
+    statement = r"$\hat{x}_1 \in \{a\}$, $y_{2}^* \,\|b\|^*$" + "\n- so $$a\n- b$$ holds"
+    html = MarkdownIt().render(render(paper_of(statement), "md").content.decode())
+    assert r"$\hat{x}_ 1 \in \lbrace a\rbrace$, $y_{2}^\ast  \ \Vert b\Vert ^\ast$" in html
+    assert "<li>\n<p>so</p>\n<p>$$\na - b\n$$</p>\n<p>holds</p>\n</li>" in html
+
+
+def test_ids_and_options_tell_a_user_what_to_type():
+    paper = Paper("Sample", problems=(PaperProblem(VIEW),), show_ids=True)
+    text = render(paper, "text").content.decode()
+    assert "(d) decision [1 mark]" in text
+    assert "Choose one of: ω₁ (w1), ω₂ (w2)." in text
