@@ -78,7 +78,7 @@ def _part(part: Part, section: Section) -> str:
 
 def _box(box: Box, label: str) -> str:
     if box.choices:
-        ticks = (f"\\mbox{{{{\\Large$\\square$}} {_prose(c, {})}}}" for c in box.choices)
+        ticks = (f"\\fit{{{{\\Large$\\square$}} {_prose(c, {})}}}" for c in box.choices)
         answer = " \\quad ".join(ticks)
     else:
         row = "\\hbox{" + "\\kern-0.4pt".join([f"\\cell{{{box.cell_width}mm}}"] * box.columns) + "}"

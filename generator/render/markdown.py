@@ -107,7 +107,8 @@ def _display(piece: re.Match[str]) -> str:
 
 def _trimmed(text: str) -> str:
     """Without blank lines at either end, but with its first line's indentation."""
-    return re.sub(r"\A(?: *\n)+", "", text).rstrip()
+    start = len(text) - len(text.lstrip())
+    return text[text.rfind("\n", 0, start) + 1 :].rstrip()
 
 
 def _headed(part: Part, prompt: str) -> str:

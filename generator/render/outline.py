@@ -78,7 +78,7 @@ def outline(paper: Paper) -> Outline:
     is_exam = paper.answer_boxes or bool(paper.student_name or paper.student_id)
     student = (("Name", one_line(paper.student_name)), ("ID", one_line(paper.student_id)))
     instructions = paper.instructions
-    if is_exam and not banner and ROUNDING_RULE not in one_line(instructions):
+    if not banner and ROUNDING_RULE not in one_line(instructions):
         instructions += "\n\n" + ROUNDING_RULE
     return Outline(
         title=one_line(paper.title),
@@ -146,7 +146,7 @@ def _part(index: int, problem: PaperProblem, paper: Paper) -> Part:
     prompt = question.prompt.strip()
     if question.options and not (worked or remark or (box and box.choices)):
         lead = "Choose one of" if question.kind == "choice" else "Use the labels"
-        prompt += f"\n\n{lead}: {', '.join(_options(question))}."
+        prompt += f"\n\n{lead} {'; '.join(_options(question))}."
     return Part(
         label=f"({letter})" if problem.number is None else f"{problem.number}{letter}",
         id=question.id if paper.show_ids else "",
@@ -162,7 +162,7 @@ def _part(index: int, problem: PaperProblem, paper: Paper) -> Part:
 def _options(question: Question) -> tuple[str, ...]:
     """Each option's caption, with the label to type where that differs."""
     return tuple(
-        f"`{label}`" if caption in (label, "") else f"{caption} (`{label}`)"
+        f"`{label}`" if caption in (label, "") else f"`{label}`: {caption}"
         for label, caption in question.options.items()
     )
 

@@ -3,11 +3,12 @@
 import re
 
 PIECE = re.compile(
+    r"(?=[\\`$!])(?:"  # The look-ahead only speeds the search up.
     r"(?P<literal>\\[^A-Za-z]|(?P<ticks>`+)[^\n]+?(?P=ticks))"
-    r"|\$\$(?P<display>(?:[^$\\]|\\[\s\S])+)\$\$"
-    r"|\$(?P<inline>(?:[^$\\\n]|\\[\s\S]|\n(?![ \t]*\n))+)\$"
+    r"|\$\$(?P<display>(?:[^$\\]++|\\[\s\S])++)\$\$"
+    r"|\$(?P<inline>(?:[^$\\\n]++|\\[\s\S]|\n(?![ \t]*\n))++)\$"
     r"|!\[(?P<alt>[^\n]*?)\]\(figure:(?P<figure>[\w-]+)\)"
-    r"|(?P<stray>\$|\\[A-Za-z]+)"
+    r"|(?P<stray>\$|\\[A-Za-z]+))"
 )
 """A formula, a figure, something that only looks like one, or TeX that has lost its dollars."""
 

@@ -9,6 +9,7 @@ from pencilml.generator.render.outline import Outline, Part
 
 _INDENT = "    "
 _BETWEEN_CELLS = "  "
+_KEPT_WHOLE = 24  # A formula no longer than this moves to the next line instead of breaking.
 
 
 def to_text(markdown: str, width: int) -> str:
@@ -87,7 +88,8 @@ def _line(line: markup.Line) -> str:
 def _inline(inline: markup.Inline) -> str:
     match inline:
         case markup.Math(tex):
-            return to_plain(tex)
+            text = to_plain(tex)
+            return text.replace(" ", GLUE) if len(text) <= _KEPT_WHOLE else text
         case markup.Code(text):
             return text
         case markup.Emphasis(body):

@@ -95,6 +95,8 @@ def test_what_sympy_prints_is_in_the_subset():
         (r"x^2^3", "double superscript"),
         (r"x^2'", "double superscript"),
         (r"x'_1^2", "double superscript"),
+        (r"x' ^2", "double superscript"),
+        (r"x^\ldots", r"braces around the \ldots"),
         (r"x_1_2", "double subscript"),
         (r"x_10", "write _{10}"),
         (r"x_0.5", "write _{0.5}"),

@@ -227,4 +227,4 @@ def test_ids_and_options_tell_a_user_what_to_type():
     paper = Paper("Sample", problems=(PaperProblem(VIEW),), show_ids=True)
     text = render(paper, "text").content.decode()
     assert "(d) decision [1 mark]" in text
-    assert "Choose one of: ω₁ (w1), ω₂ (w2)." in text
+    assert "Choose one of w1: ω₁; w2: ω₂." in text

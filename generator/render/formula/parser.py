@@ -39,6 +39,8 @@ _MAX_MATRIX_COLUMNS = 10  # amsmath's own limit
 def parse(tex: str) -> Row:
     """The tree of a formula, or a MarkupError that names the fault and quotes the formula."""
     try:
+        if re.search(r"'\s+['^]", tex):  # TeX joins these only when they touch.
+            raise MarkupError("double superscript")
         parser = _Parser(tex)
         row = parser.row()
         parser.expect(_END)
@@ -223,7 +225,7 @@ def _split(token: str) -> str:
 def _stands_alone(token: str, command: str) -> bool:
     """Whether TeX takes this command as an argument without braces."""
     if atom := symbols.ATOMS.get(token):
-        return atom.role not in ("function", "limit")
+        return atom.role in ("letter", "binary") or atom.text in "⊤∞′⟂"
     return command in ("^", "_") and (token in symbols.FONTS or token in ("\\text", "\\frac"))
 
 
