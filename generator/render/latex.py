@@ -6,6 +6,7 @@ from importlib.resources import files
 from pencilml.generator.render import markup
 from pencilml.generator.render.latex_text import declarations, escape_latex
 from pencilml.generator.render.outline import BLANK_WIDTHS, Box, Figures, Outline, Part, Section
+from pencilml.generator.render.source import breakable
 
 
 def document(papers: Iterable[Outline]) -> str:
@@ -125,7 +126,8 @@ def _table(table: markup.Table) -> str:
     header, *rows = (" & ".join(map(_line, row)) + " \\\\" for row in (table.header, *table.rows))
     head, body = f"\\toprule\n{header}\n\\midrule", "\n".join([*rows, "\\bottomrule"])
     if table.is_long:
-        return f"\\begin{{longtable}}{{{columns}}}\n{head}\\endhead\n{body}\n\\end{{longtable}}"
+        long = f"\\begin{{longtable}}{{{columns}}}\n{head}\\endhead\n{body}\n\\end{{longtable}}"
+        return f"{{\\small{long}}}"
     tabular = f"\\begin{{tabular}}{{{columns}}}\n{head}\n{body}\n\\end{{tabular}}"
     return f"{{\\centering\\fit{{{tabular}}}\\par}}"
 
@@ -143,7 +145,7 @@ def _inline(inline: markup.Inline) -> str:
         case markup.Emphasis(body, strong):
             return f"\\{'textbf' if strong else 'emph'}{{{_line(body)}}}"
         case _:
-            return escape_latex(inline)
+            return escape_latex(breakable(inline))
 
 
 def _joined(*blocks: str) -> str:

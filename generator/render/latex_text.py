@@ -22,7 +22,7 @@ _SPECIAL = {
     "*": "{*}",
     "\N{NO-BREAK SPACE}": "~",
     "\N{SOFT HYPHEN}": r"\-",
-    "☐": r"\ensuremath{\square}",
+    "\N{ZERO WIDTH SPACE}": r"\hspace{0pt plus 0.1pt}",
     "√": r"\ensuremath{\surd}",
     # Greek letters that TeX leaves to their Latin doubles.
     **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),

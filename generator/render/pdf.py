@@ -11,6 +11,7 @@ from pencilml.generator.render import markup
 from pencilml.generator.render.formula.plain import to_plain
 from pencilml.generator.render.formula.typst import string, to_typst
 from pencilml.generator.render.outline import BLANK_WIDTHS, Box, Figures, Outline, Part, Section
+from pencilml.generator.render.source import breakable
 
 _SIZES = {"a4": "a4", "letter": "us-letter"}
 _SURELY_FITS = 60
@@ -130,7 +131,7 @@ def _block(block: markup.Block, figures: Figures) -> str:
             cells = "".join(f"[{_line(cell)}]," for row in rows for cell in row)
             table = f"data(({','.join(aligns)},),({head}),{cells})"
             return (
-                f"#centred({table})"
+                f"#centred(text(0.9em,{table}))"
                 if block.is_long
                 else f"#centred(block(breakable:false,{table}))"
             )
@@ -158,7 +159,7 @@ def _inline(inline: markup.Inline) -> str:
         case markup.Emphasis(body, strong):
             return f"#{'strong' if strong else 'emph'}[{_line(body)}]"
         case _:
-            return inline and f"#{string(inline)}"
+            return inline and f"#{string(breakable(inline))}"
 
 
 def _joined(blocks: Iterable[str]) -> str:

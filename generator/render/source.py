@@ -14,12 +14,18 @@ PIECE = re.compile(
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|$&#~^@]|^[-+=:]|(?:(?<=^\d)|(?<=^\d\d))[.)](?= |$)")
 _NUMBERED = re.compile(r"^(\d{3,})([.)])(?= |$)")
+_LONG_RUN = re.compile(r"[!-~]{50,}")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\uf8ff]")
 
 
 def one_line(text: str) -> str:
     """Plain text with each run of white space as one space, and no control characters."""
     return _UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", " ".join(text.split()))
+
+
+def breakable(text: str) -> str:
+    """With places to break a long run without spaces, which would otherwise leave the page."""
+    return _LONG_RUN.sub(lambda run: "\N{ZERO WIDTH SPACE}".join(run[0]), text)
 
 
 def escape_markdown(text: str) -> str:

@@ -81,25 +81,25 @@ def _block(block: markup.Block, width: int) -> Lines:
             return _table(block, width)
 
 
-def _line(line: markup.Line) -> str:
-    return "".join(map(_inline, line))
+def _line(line: markup.Line, kept_whole: int = _KEPT_WHOLE) -> str:
+    return "".join(_inline(inline, kept_whole) for inline in line)
 
 
-def _inline(inline: markup.Inline) -> str:
+def _inline(inline: markup.Inline, kept_whole: int) -> str:
     match inline:
         case markup.Math(tex):
             text = to_plain(tex)
-            return text.replace(" ", GLUE) if len(text) <= _KEPT_WHOLE else text
+            return text.replace(" ", GLUE) if len(text) <= kept_whole else text
         case markup.Code(text):
             return text
         case markup.Emphasis(body):
-            return _line(body)
+            return _line(body, kept_whole)
         case _:
             return inline
 
 
 def _table(table: markup.Table, width: int) -> Lines:
-    cells = [[_line(cell).strip() for cell in row] for row in (table.header, *table.rows)]
+    cells = [[_line(cell, 0).strip() for cell in row] for row in (table.header, *table.rows)]
     widths = _fitted(cells, width - len(_BETWEEN_CELLS) * (len(table.aligns) - 1))
     rows = []
     for row in cells:

@@ -228,3 +228,20 @@ def test_ids_and_options_tell_a_user_what_to_type():
     text = render(paper, "text").content.decode()
     assert "(d) decision [1 mark]" in text
     assert "Choose one of w1: ω₁; w2: ω₂." in text
+
+
+@pytest.mark.parametrize("format", ["pdf", "tex"])
+def test_long_tables_formulas_and_words_stay_on_the_page(tmp_path, format):
+    total = " + ".join(["0.125"] * 20)
+    table = "| Path | Joint |\n|--|--|\n" + "| $s_1$ | $0.25$ |\n" * 81
+    aligned = rf"\begin{{aligned}} a &= {total} \end{{aligned}}"
+    content = render(
+        paper_of(f"{'1+' * 150}\n\n$${total}$$ $${aligned}$$\n\n{table}"), format
+    ).content
+    pdf = pdflatex(content, tmp_path) if format == "tex" else content
+    assert " ".join(pages(pdf)).count("0.25") == 81
+    for page in pypdfium2.PdfDocument(pdf):
+        text = page.get_textpage()
+        edges = [text.get_rect(index) for index in range(text.count_rects())]
+        assert max(right for _, _, right, _ in edges) < page.get_width() - 50
+        assert min(bottom for _, bottom, _, _ in edges) > 20

@@ -30,7 +30,7 @@ _ALPHABETS = {
     "double": "DOUBLE-STRUCK",
     "sans": "SANS-SERIF",
 }
-_ACCENTS = {"\u0302": "ˆ", "\u0304": "¯", "\u0303": "˜", "\u0307": "˙", "\u20d7": "→"}
+_ACCENTS = {"\u0302": "ˆ", "\u0303": "˜", "\u0307": "˙", "\u20d7": "→"}
 _STYLES = {"\\tfrac": ' displaystyle="false"', "\\dfrac": ' displaystyle="true"'}
 _TWO_SIDES = "display:inline-grid;grid-template-columns:auto auto;gap:0.4em 0;align-items:baseline"
 _NAMED = ("function", "limit")
@@ -174,12 +174,13 @@ def _scripts(node: Scripts) -> str:
 
 
 def _accent(accent: Accent) -> str:
-    if accent.command == "\\overline":
-        rule = "border-top:0.05em solid;padding-top:0.12em"
+    if accent.command in ("\\bar", "\\overline"):  # Chromium sinks a macron into a bold letter.
+        rule = "border-top:0.05em solid;padding-top:0.1em"
         return f'<mrow style="{rule}">{_row(accent.body)}</mrow>'
     mark = _ACCENTS[symbols.ACCENTS[accent.command]]
     size = ' mathsize="70%"' if accent.command == "\\vec" else ""
-    return f'<mover accent="true">{_row(accent.body)}<mo stretchy="false"{size}>{mark}</mo></mover>'
+    lifted = f'<mo stretchy="false" style="padding-bottom:0.1em"{size}>{mark}</mo>'
+    return f'<mover accent="true">{_row(accent.body)}{lifted}</mover>'
 
 
 def _fenced(left: str, body: str, right: str) -> str:

@@ -71,7 +71,7 @@ ATOMS: dict[str, Atom] = {
 DELIMITERS = {".": ""} | {
     token: atom.text
     for token, atom in ATOMS.items()
-    if atom.role in ("open", "close") or atom.text in ("|", "‖", "/")
+    if atom.role in ("open", "close") or atom.text in ("|", "‖")
 }
 
 SPACES = {
@@ -109,7 +109,7 @@ ACCENTS = {
 }
 """Each accent's combining character."""
 
-_SIDES: dict[str, Role] = {"": "symbol", "l": "open", "r": "close", "m": "relation"}
+_SIDES: dict[str, Role] = {"": "symbol", "l": "open", "r": "close"}
 SIZES: dict[str, tuple[float, Role]] = {
     f"\\{name}{side}": (ems, role)
     for name, ems in (("big", 1.2), ("Big", 1.8), ("bigg", 2.4), ("Bigg", 3.0))
