@@ -1,6 +1,6 @@
 """Mark a problem's answers together, so that an error costs its marks once."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -23,6 +23,7 @@ _CARRIED = "This follows from your earlier mistake, which is not counted twice."
 _FOLLOWS = "This follows from an earlier answer of yours that is wrong."
 _UNSUPPORTED = "This follows from your earlier answers, but none of them earned marks."
 _WRONG = "This is not the right answer."
+_IMPOSSIBLE = "This quantity can never take such a value, so check your working."
 
 
 @dataclass(frozen=True)
@@ -147,7 +148,8 @@ class _Marker:
         slip = next(filter(None, (key.grader.slip(answer, value) for value in key.values)), None)
         if slip is None:
             self.unexplained[key.id] = answer
-            return replace(wrong, feedback=_WRONG)
+            possible = key.id not in self.parts or self.parts[key.id].ask.is_possible(answer)
+            return replace(wrong, feedback=_WRONG if possible else _IMPOSSIBLE)
         self.explained[key.id] = self.slipped[key.id] = answer
         return replace(wrong, mistake=slip.id, feedback=slip.feedback)
 
@@ -155,11 +157,15 @@ class _Marker:
         own = [mistake for mistake, part in self.homes.items() if part == key.id]
         # Some mistake or other leads to every wrong label, so only the part's own are named.
         others = [] if key.kind == "choice" else self._mistakes_upstream(key.id, but=own)
-        unrounded = {name: self.keys[name].values[0] for name in self.accepted}
-        settings = [([], unrounded), *self._fair(), *self._carried(), *self._typed()]
+        # A mistake is not blamed through a part that was right, nor where it changes nothing.
+        right = {name: self.keys[name].values[0] for name in self.accepted}
+        routes: list[Route] = []
+        for made, answers in [([], {}), ([], self.accepted), *self._carried(), *self._typed()]:
+            route = (made, right | answers)
+            if route not in routes and not self._follows(key, answer, [route]):
+                routes.append(route)
         for mistake in own + others:
-            swapped = (([*made, mistake], answers) for made, answers in settings)
-            if self._follows(key, answer, swapped):
+            if self._follows(key, answer, (([*made, mistake], used) for made, used in routes)):
                 return mistake
         return None
 
@@ -199,7 +205,7 @@ class _Marker:
         if usable and len(self.accepted) + len(self.explained) + len(usable) > 1:
             yield from (([], {name: value}) for name, value in usable.items())
 
-    def _follows(self, key: Key, answer: Any, routes: Iterator[Route]) -> bool:
+    def _follows(self, key: Key, answer: Any, routes: Iterable[Route]) -> bool:
         for mistakes, answers in routes:
             if self.graph is None:
                 return False

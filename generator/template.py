@@ -63,12 +63,13 @@ class Template:
         """Report any fault at its line of the template."""
         try:
             yield
+        except jinja2.TemplateSyntaxError as error:
+            raise AuthorError(f"{self.path}, line {error.lineno}: {error.message}") from error
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)
-            lines = [frame.lineno for frame in frames if frame.filename == "<template>"]
-            line = getattr(error, "lineno", None) or (lines[-1] if lines else "?")
-            reason = getattr(error, "message", None) or error
-            raise AuthorError(f"{self.path}, line {line}: {reason}") from error
+            lines = [frame.lineno or 0 for frame in frames if frame.filename == "<template>"]
+            line = self._compiled.get_corresponding_lineno(lines[-1] if lines else 0)
+            raise AuthorError(f"{self.path}, line {line}: {error}") from error
 
 
 def _macro_name(heading: str) -> str:

@@ -1,0 +1,57 @@
+"""The time to read one typed answer and compare it with its key, beside SymPy's parser."""
+
+import json
+import time
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+
+from sympy.parsing.sympy_parser import T, parse_expr
+
+import pencilml
+from measure import header, row
+
+CORPUS = Path(__file__).parents[1] / "tests/data/answers.jsonl"
+REPEATS = 5
+
+
+def cases() -> list[dict]:
+    """Only answers that can be read: `parse_expr` runs its text, and would not survive the rest."""
+    corpus = map(json.loads, CORPUS.read_text("utf-8").splitlines())
+    return [case for case in corpus if case["expect"] in ("correct", "incorrect")]
+
+
+def median_microseconds(read: Callable[[dict], object]) -> float:
+    def fastest(case: dict) -> float:
+        times = []
+        for _ in range(REPEATS):
+            start = time.perf_counter()
+            read(case)
+            times.append(time.perf_counter() - start)
+        return min(times)
+
+    return 1e6 * median(map(fastest, cases()))
+
+
+def with_pencilml(case: dict) -> None:
+    pencilml.check_answer(case["kind"], case["key"], case["typed"], **case["options"])
+
+
+def with_sympy(case: dict) -> None:
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        parse_expr(case["typed"], transformations=T[:])
+
+
+def main() -> None:
+    ours, theirs = median_microseconds(with_pencilml), median_microseconds(with_sympy)
+    measured = (
+        f"{ours:.0f} µs, {theirs / ours:.1f} times faster than `parse_expr` ({theirs:.0f} µs)"
+    )
+    row("One typed answer, median", measured, "5 times", theirs >= 5 * ours)
+
+
+if __name__ == "__main__":
+    header()
+    main()

@@ -1,0 +1,99 @@
+"""What must hold for every family, at every level."""
+
+import random
+import subprocess
+from statistics import mean
+
+import pytest
+
+import pencilml
+from pencilml import _catalogue
+from pencilml.generator.audit import audit
+from pencilml.generator.render import Paper, PaperProblem, render
+from support.families import drawn, levels
+from support.programs import need
+from support.students import guessing, making
+
+FAMILIES = pencilml.families()
+CORE = [
+    "bayes-rule",
+    "likelihood-ratio",
+    "gaussian-boundary",
+    "gaussian-mean-update",
+    "hmm-paths",
+    "pca",
+]
+
+
+def sample(family, draws):
+    return [drawn(family, level, seed) for level in levels(family) for seed in range(draws)]
+
+
+def paper(problems):
+    return Paper("Sample", problems=tuple(PaperProblem(p.view, p.solution) for p in problems))
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_passes_a_small_vet(family):
+    blueprint = _catalogue.load(family)
+    assert len(blueprint.family.mistakes) >= 3
+    for level in levels(family):
+        assert audit(blueprint, level, 3).faults == []
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_one_named_mistake_costs_only_its_own_part(family):
+    for problem in sample(family, 20 if family in CORE else 4):
+        mistakes = {mistake.id: mistake for mistake in problem.blueprint.family.mistakes}
+        parts = problem.graph.parts(problem.graph.floats)
+        for home, wrong in ((p, w) for p, listed in problem.wrong_answers.items() for w in listed):
+            answers = making(problem, mistakes[wrong.id])
+            for key, part in zip(problem.keys, problem.mark(answers).parts, strict=True):
+                context = (problem, wrong.id, answers, part)
+                if part.id == home:
+                    assert (part.score, part.mistake) == (0, wrong.id), context
+                elif part.id in answers:
+                    possible = parts[key.id].ask.is_possible(key.grader.read(answers[key.id]))
+                    assert part.score == (part.max if possible else 0), context
+                    assert possible or family not in CORE, context
+
+
+def blind_average(problems, number):
+    rng = random.Random(1)
+    markings = [p.mark(guessing(p, rng, lambda: number(rng))) for p in problems]
+    return mean(marking.score / marking.max for marking in markings)
+
+
+BLIND = {
+    "zero": lambda rng: 0,
+    "one": lambda rng: 1,
+    "probability": lambda rng: round(rng.random(), 3),
+    "integer": lambda rng: rng.randint(-5, 9),
+}
+
+
+@pytest.mark.parametrize("family", CORE)
+def test_blind_answers_average_under_15_percent(family):
+    for level in levels(family):
+        problems = [drawn(family, level, seed) for seed in range(60)]
+        for name, number in BLIND.items():
+            assert blind_average(problems, number) < 0.15, (level, name)
+
+
+def test_blind_answers_average_under_15_percent_over_the_catalogue():
+    problems = [problem for family in FAMILIES for problem in sample(family, 2)]
+    for name, number in BLIND.items():
+        assert blind_average(problems, number) < 0.15, name
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_compiles_under_pdflatex(family, tmp_path):
+    (tmp_path / "paper.tex").write_bytes(render(paper(sample(family, 1)), "tex").content)
+    command = [need("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert run.returncode == 0, run.stdout[-2000:]
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_compiles_to_pdf(family):
+    assert render(paper(sample(family, 1)), "pdf").content.startswith(b"%PDF")

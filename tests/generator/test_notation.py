@@ -1,0 +1,46 @@
+from fractions import Fraction as F
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pencilml import check_answer
+from pencilml.generator import notation as n
+from pencilml.generator.exact_text import number_text
+from pencilml.solvers.exact import log, sqrt
+
+
+@pytest.mark.parametrize(
+    ("printed", "expected"),
+    [
+        (n.tex(F(7, 20)), "0.35"),
+        (n.tex(F(-1, 3)), r"-\frac{1}{3}"),
+        (n.tex(0.1 + 0.2), "0.3"),
+        (n.tex(-0.0), "0"),
+        (n.tex((F(1), F(-2))), r"(1,\ -2)"),
+        (n.decimal(F(12345, 100000)), "0.1235"),
+        (n.decimal(0.25001), "0.2500"),
+        (n.decimal(12345.6), "12346"),
+        (n.decimal(3.21e-7), r"3.21 \times 10^{-7}"),
+        (n.equals(F(9, 20)), "= 0.45"),
+        (n.equals(F(3, 7)), r"= \frac{3}{7} \approx 0.4286"),
+        (n.equals(F(1234567, 7654321)), r"\approx 0.1613"),
+        (n.equals(7 + log(2) / 6), r"= 7 + \frac{\ln 2}{6} \approx 7.116"),
+        (n.plus([1, F(-2, 5), 3]), "1 - 0.4 + 3"),
+        (n.minus(1, -3), "1 - (-3)"),
+        (n.minus("x", -3), "x + 3"),
+        (n.times([-2, 1 + sqrt(2)]), r"(-2) \cdot (1 + \sqrt{2})"),
+        (n.power(F(-1, 3)), r"\left(-\frac{1}{3}\right)^{2}"),
+        (n.linear([1, -1, 0], ["x", "y", "z"], -3), "x - y - 3"),
+        (n.linear([0], ["x"]), "0"),
+        (n.polynomial({(0, 0): 2, (2, 0): -1, (1, 1): 3}, ["x1", "x2"]), "-x_{1}^{2} + 3 x_{1} x_{2} + 2"),
+    ],
+)  # fmt: skip
+def test_prints(printed, expected):
+    assert printed == expected
+
+
+@given(st.fractions(max_denominator=10**14))
+def test_a_number_reads_back_from_its_text_and_its_tex(number):
+    assert F(number_text(number)) == number
+    assert check_answer("number", number_text(number), n.tex(number)).status == "correct"
