@@ -4,7 +4,7 @@ import math
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import ClassVar, TypeAlias
+from typing import ClassVar, TypeAlias, cast
 
 from pencilml.grader.kind import UnreadableError
 from pencilml.grader.limits import in_range, out_of_range
@@ -86,13 +86,18 @@ _ZERO_ONLY_BY_UNDERFLOW = {"*", "/", "^", "exp"}
 
 
 def apply(operation: str, *operands: Value) -> Value:
-    """One step of a calculation, refused if it is undefined or out of range."""
+    """One step of a calculation, on any values."""
     richest: Operand | None = None
     for operand in operands:
         if not isinstance(operand, float) and (richest is None or operand.rank > richest.rank):
             richest = operand
     if richest is not None:
         return richest.combine(operation, operands)
+    return calculated(operation, *cast("tuple[float, ...]", operands))
+
+
+def calculated(operation: str, *operands: float) -> float:
+    """One step on floats, refused if it is undefined or out of range."""
     try:
         result = OPERATIONS[operation](*operands)
     except ZeroDivisionError:

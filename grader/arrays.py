@@ -28,6 +28,9 @@ class Array(Operand):
     def transposed(self) -> "Array":
         return Array(list(zip(*self.rows, strict=True)))
 
+    def each(self, operation: str, *others: Value) -> "Array":
+        return Array([[apply(operation, entry, *others) for entry in row] for row in self.rows])
+
     @classmethod
     def combine(cls, operation: str, operands: Sequence[Value]) -> Value:
         operands = [scalar_if_single(operand) for operand in operands]
@@ -38,15 +41,12 @@ class Array(Operand):
                 return _entrywise(operation, left, right)
             case "*", [Array() as left, Array() as right]:
                 return _product(left, right)
-            case ("*" | "/" | "negate", [Array() as array, *others]) | (
-                "*",
-                [_, Array() as array] as others,
-            ):
-                factors = [other for other in others if other is not array]
-                if not any(isinstance(factor, Array) for factor in factors):
-                    return Array(
-                        [[apply(operation, x, *factors) for x in row] for row in array.rows]
-                    )
+            case "*", [factor, Array() as array]:
+                return array.each("*", factor)
+            case "*" | "/", [Array() as array, factor] if not isinstance(factor, Array):
+                return array.each(operation, factor)
+            case "negate", [Array() as array]:
+                return array.each("negate")
         if any(isinstance(operand, Array) for operand in operands):
             raise UnreadableError(
                 "A list stands where one number is needed. Please work out each entry."

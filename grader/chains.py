@@ -13,12 +13,14 @@ V = TypeVar("V")
 EQUALS = re.compile(r"(?<![<>!])=(?!>)|:(?= )")
 _NAME = re.compile(r"([^\W\d]\w*?)(?:_?\d(?:, ?\d)+)?['*]*(?:\([\w, |;=]*\)|\[[\w, |]*\])?")
 _INNERMOST = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
-_NOT_IN_A_NAME = re.compile(r"(?<![\w^])\.?\d|[,;<>!±?\n]|^-(?! *l)")
+_NOT_IN_A_NAME = re.compile(r"(?<![\w^])(?<!\^-)\.?\d|[,;<>!±?\n]|^-(?! *l)")
+_PART_OF_A_NAME = re.compile(r"^1 ?- ?(?=[Pp]\()|(?<=[A-Za-z]) (?=\d(?: [a-z]|$))")
+"""What is no value in "1 - P(A)" and "lambda 1"."""
 _HEDGE = re.compile(r"\b(?:or|maybe|either)\b|^not\b", re.IGNORECASE)
 _DECIMALS_ONLY = re.compile(r"(?:[-\d\s.,;%()\[\]{}']|[eE][-+]?\d|\^T)*")
 _BETWEEN_ENTRIES = re.compile(
     r"(?:[,;\n\t&]|\b(?:and|or)\b)(?:\s|and\b){0,9}(?=[^\W\d])"
-    r"|(?<=[\d)]) {1,9}(?=[^\W\d][^\s=]{0,30} ?=)"
+    r"|(?<=[\d)])(?<![a-z] \d) {1,9}(?=[^\W\d][^\s=]{0,30} ?=)"
 )
 
 
@@ -31,7 +33,7 @@ def is_name(text: str, variables: Collection[str] = ()) -> bool:
         return True
     if re.fullmatch(r"[^\W\d]\w*(?:, ?[^\W\d]\w*)+", text):
         return not _is_expression(text, variables)
-    outline, count = text, 1
+    outline, count = _PART_OF_A_NAME.sub("", text), 1
     while count:
         outline, count = _INNERMOST.subn("", outline)
     return not _NOT_IN_A_NAME.search(outline) and not _is_expression(text, variables)

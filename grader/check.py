@@ -3,27 +3,17 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib import import_module
 from typing import Any, Literal
 
 from pencilml.grader.kind import BadKeyError, Kind, UnreadableError
-from pencilml.grader.kinds.boundary import Boundary
-from pencilml.grader.kinds.choice import Choice
-from pencilml.grader.kinds.direction import Direction
-from pencilml.grader.kinds.formula import Formula
-from pencilml.grader.kinds.integer import Integer
-from pencilml.grader.kinds.interval import Interval
-from pencilml.grader.kinds.matrix import Matrix
-from pencilml.grader.kinds.number import Number
-from pencilml.grader.kinds.sequence import Sequence
-from pencilml.grader.kinds.set import Set
-from pencilml.grader.kinds.vector import Vector
 from pencilml.grader.text import is_blank, quoted
 
-_CLASSES: list[type[Kind[Any]]] = [
-    Number, Integer, Vector, Direction, Matrix, Set, Choice, Sequence, Interval, Formula, Boundary,
-]  # fmt: skip
-_KINDS = {kind.name: (kind, [option.name for option in fields(kind)]) for kind in _CLASSES}
+_KINDS = (
+    "number", "integer", "vector", "direction", "matrix", "set",
+    "choice", "sequence", "interval", "formula", "boundary",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -72,6 +62,13 @@ _OPTIONS: dict[str, tuple[Callable[[Any], bool], str]] = {
 }
 
 
+@cache
+def _load(name: str) -> tuple[type[Kind[Any]], list[str]]:
+    """A kind's class and options. Its module is imported on first use, to keep start-up short."""
+    kind = getattr(import_module(f"pencilml.grader.kinds.{name}"), name.title())
+    return kind, [option.name for option in fields(kind)]
+
+
 def make_kind(name: str, **options: Any) -> Kind[Any]:
     """The kind of answer with this name.
 
@@ -80,7 +77,7 @@ def make_kind(name: str, **options: Any) -> Kind[Any]:
     """
     if name not in _KINDS:
         raise BadKeyError(f"There is no kind {name!r}. The kinds are: {', '.join(_KINDS)}.")
-    kind, allowed = _KINDS[name]
+    kind, allowed = _load(name)
     for option, value in options.items():
         if option not in allowed:
             raise BadKeyError(

@@ -1,5 +1,6 @@
 """Tolerance, general slips and printing, for every kind that is made of numbers."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -44,7 +45,7 @@ def all_close(
         return False
     largest = max(map(abs, key), default=0.0)
     for given, wanted in zip(answer, key, strict=True):
-        if not abs(given - wanted) <= slack * allowance(kind, wanted, largest):
+        if not abs(given - wanted) <= slack * allowance(kind, wanted, largest) < math.inf:
             return False
     return True
 

@@ -15,7 +15,8 @@ Sample = tuple[tuple[float, ...], float]
 
 _MAX_COEFFICIENTS = 24
 _STEPS = 4
-_NUDGE = 1e-7
+_NUDGE = 1e-6
+_RIDGE = 1e-10
 _RESIDUE = 0.01
 """The share of the tolerance that may remain after fitting."""
 
@@ -60,7 +61,7 @@ def _least_squares(rows: list[list[float]]) -> list[float]:
     """Solve the normal equations. A slight ridge shares a change among redundant dials."""
     size = len(rows[0]) - 1
     system = [
-        [sum([row[i] * row[j] for row in rows]) + 1e-8 * (i == j) for j in range(size + 1)]
+        [sum([row[i] * row[j] for row in rows]) + _RIDGE * (i == j) for j in range(size + 1)]
         for i in range(size)
     ]
     for i in range(size):

@@ -14,14 +14,18 @@ V = TypeVar("V")
 Words = tuple[str, ...]
 
 _WORD = re.compile(r"[-=]+>|(?<![\w)\->])[-+](?=\d)|[^\W\d_]+|\d+(?:\.\d+)?|[^\s_\-\"'()\[\]{}]")
-_SAME_WORD = {"omega": "w", "alpha": "a", "non": "not"}
+_SAME_WORD = {"omega": "w", "alpha": "a", "non": "not"} | {
+    word: str(number)
+    for number, spellings in enumerate([("one", "first"), ("two", "second"), ("three", "third")], 1)
+    for word in spellings
+}
 _SYNONYMS = [("yes", "y", "true", "t"), ("no", "n", "false", "f")]
 _FILLER = re.compile(
     r"decide|decision|choose|chose|pick|select|predict|prediction|classify|classified|assign"
-    r"|assigned|take|class|state|action|option|choice|label|category|cluster|path|sequence"
+    r"|assigned|take|class|state|action|option|choice|label|category|cluster|path|sequence|array"
     r"|the|it|is|as|to|for|we|i|belongs|in|[,;:=.∈#]|[-=]+>"
 )
-_LINKS = ("<", ">", "and", "then")
+_LINKS = ("<", ">", "|", "and", "then")
 """Filler between the steps of a sequence."""
 
 

@@ -54,6 +54,7 @@ _MATRIX = re.compile(
     r"\\end\s*\{(?:\1|\2)\}",
     re.DOTALL,
 )
+_ROW_BREAK = re.compile(r"\\\\(?:\[[\d.]+[a-z]{2}\])?")
 _REPEATING = re.compile(r"(\.\d*)\\(?:overline|bar|dot)\s*(?:\{(\d+)\}|(\d))")
 
 
@@ -72,7 +73,7 @@ def from_latex(text: str) -> str:
 
 def _matrix(match: re.Match[str]) -> str:
     # Each row ends in a comma, so that a space inside its only cell does not divide the cell.
-    rows = [" ".join(row.split()) for row in match[3].split("\\\\") if row.strip()]
+    rows = [" ".join(row.split()) for row in _ROW_BREAK.split(match[3]) if row.strip()]
     return "[" + ";".join(row.replace("&", ",") + "," for row in rows) + "]"
 
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from pencilml.grader.kind import UnreadableError
+from pencilml.grader.limits import MAX_DEPTH, too_deep
 from pencilml.grader.tokens import Lexeme
 
 _ENDS_VALUE = "nve)!"
@@ -18,6 +19,7 @@ _AMBIGUITIES = [
         re.compile(r"[pbr]-?[nv]~[ve]|b[nv]/[nv]"),
         "It is unclear what the function applies to. Add brackets, as in ln(2/3) or ln(2)/3.",
     ),
+    (re.compile(r"!!"), "Two signs such as % or ! follow one number. Please check it."),
     (
         re.compile(r"e\^-?[nv]~v"),
         "It is unclear where the exponent ends. Add brackets, as in e^(2x) or (e^2)x.",
@@ -77,9 +79,13 @@ class _Layout:
             self.add(opener, opener)
 
     def open(self, lexeme: Lexeme, last: Lexeme, gap: Lexeme | None) -> None:
+        if len(self.groups) > MAX_DEPTH:
+            raise too_deep()
         nested = len(self.groups) > 1 and lexeme.value != "["
         argument = last.code in "fs/:^" and last.value not in ("diag", "array")
-        arithmetic = argument or nested or not (self.lists or lexeme.value == "[")
+        arithmetic = (
+            argument or nested or not (self.lists or (self.polynomial and lexeme.value == "["))
+        )
         self.groups.append(_Group(str(lexeme.value), arithmetic, gap, follows_list=self.after_list))
 
     def close(self, closer: object) -> None:
@@ -90,13 +96,13 @@ class _Layout:
             self.done.pop()
         if not (group.commas or group.arithmetic):
             for gap in group.gaps:
-                if gap.value != "factor":
+                if gap.spaced:
                     gap.code, group.is_list = ",", True
         self.after_list = group.is_list
-        if group.is_list and (gap := group.gap_before) is not None:  # type: ignore[assignment]
+        if group.is_list and (before := group.gap_before):
             # A number before a list scales it. A list before a list is the previous row.
             rows = group.follows_list and self.lists
-            gap.code, gap.value = (",", ",") if rows else ("*", "factor")
+            before.code, before.value, before.spaced = "," if rows else "*", "*", False
         if group.is_list and self.groups and group.opener != "|" and not group.arithmetic:
             self.groups[-1].is_list = True
 
@@ -133,6 +139,7 @@ class _Layout:
             plain = lexeme.spaced or (self.polynomial and not isinstance(lexeme.value, float))
             gap = Lexeme("*" if plain else "~", "*")
         if in_list:
+            gap.spaced = True
             group.gaps.append(gap)
         self.done.append(gap)
         return gap
@@ -160,10 +167,8 @@ def arrange(
     layout.close("")
     arranged = [lexeme for lexeme in layout.done[1:] if lexeme.code]
     codes = "".join([lexeme.code for lexeme in arranged])
-    for lexeme in arranged:
-        if lexeme.value == "factor":
-            lexeme.value = "*"
-    if "~" in codes or "b" in codes:
+
+    if "~" in codes or "b" in codes or "!" in codes:
         for pattern, advice in _AMBIGUITIES:
             if pattern.search(codes):
                 raise UnreadableError(advice)

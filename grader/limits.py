@@ -10,7 +10,7 @@ MAX_MAGNITUDE = 1e300
 """Of any value at any stage; its reciprocal bounds the smallest value other than zero."""
 MAX_HEIGHT = 200
 """Operations on top of one another in a formula."""
-MAX_DEGREE = 8
+MAX_DEGREE = 6
 """Of a boundary's polynomial."""
 MAX_TERMS = 60
 """Of a boundary's polynomial, multiplied out."""

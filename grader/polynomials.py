@@ -4,7 +4,7 @@ import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pencilml.grader.arithmetic import Operand, Value, apply
+from pencilml.grader.arithmetic import Operand, Value, calculated
 from pencilml.grader.kind import UnreadableError
 from pencilml.grader.limits import MAX_DEGREE, MAX_TERMS
 
@@ -36,7 +36,7 @@ class Polynomial(Operand):
             case "*", _:
                 terms = _product(left, right)
             case "/", float(divisor):
-                terms = {powers: _number("/", c, divisor) for powers, c in left.items()}
+                terms = {powers: calculated("/", c, divisor) for powers, c in left.items()}
             case "^", float(power) if power >= 0 and power.is_integer():
                 terms = terms_of(1.0, size)
                 for _ in range(int(min(power, MAX_DEGREE + 1))):
@@ -57,15 +57,9 @@ def terms_of(value: Value, size: int) -> Terms:
     return {(0,) * size: value} if value else {}
 
 
-def _number(operation: str, left: float, right: float) -> float:
-    result = apply(operation, left, right)
-    assert isinstance(result, float)
-    return result
-
-
 def _accumulate(operation: str, total: Terms, terms: Terms) -> Terms:
     for powers, coefficient in terms.items():
-        total[powers] = _number(operation, total.get(powers, 0.0), coefficient)
+        total[powers] = calculated(operation, total.get(powers, 0.0), coefficient)
     if len(total) > MAX_TERMS:
         raise UnreadableError(f"This multiplies out to over {MAX_TERMS} terms. Please simplify it.")
     return total
@@ -77,7 +71,8 @@ def _product(left: Terms, right: Terms) -> Terms:
     total: Terms = {}
     for powers, a in left.items():
         row = {
-            tuple(map(operator.add, powers, more)): _number("*", a, b) for more, b in right.items()
+            tuple(map(operator.add, powers, more)): calculated("*", a, b)
+            for more, b in right.items()
         }
         _accumulate("+", total, row)
     return total

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping
+from typing import cast
 
-from pencilml.grader.arithmetic import Value, apply
+from pencilml.grader.arithmetic import Value, calculated
 from pencilml.grader.arrays import Array, scalar_if_single
 from pencilml.grader.kind import UnreadableError
 from pencilml.grader.layout import arrange
@@ -13,30 +14,25 @@ from pencilml.grader.tokens import NUMBER, literal, scan
 Rows = tuple[tuple[float, ...], ...]
 _Replacement = str | Callable[[re.Match[str]], str]
 
-_SIMPLE = re.compile(rf"([-+]?{NUMBER})(?:/({NUMBER}))?")
+_SIMPLE = re.compile(rf"([-+]?{NUMBER})(?: ?/ ?({NUMBER})|( ?%))?")
+"""Most answers and most entries, which are worth reading without the parser."""
 _START = r"(?<![\w.^/])"
-_SCIENTIFIC = rf"{NUMBER} *\* *10\^(?:[-+]?\d+|[({{][-+]?\d+[)}}])"
-_NOTATIONS = [
-    (trigger, re.compile(pattern), replacement)
-    for trigger, pattern, replacement in [
-        ("^", r"\^ *(?:[T']|\{[T']\}|\(T\))(?![a-z]{2})", "'"),
-        ("^", r"(?<=[\])])\^t\b", "'"),
-        (".T", r"\.T\b", "'"),
-        ("]T", r"\]T", "]'"),
-        (")T", r"\)T$", ")'"),
-        ("*^", r"(?<=\d)\*\^", "e"),
-        ("10^", r"(?<=\.\d)(\d*) +(?=10\^)", r"\1*"),
-        ("10^", rf"({_SCIENTIFIC}) */ *({_SCIENTIFIC})", r"(\1)/(\2)"),
-        (".(", r"(?<=\d\.)\((\d+)\)", r"\1" * 12),
-        ("cent", r"(?<=\d) *per ?cent\b", "%"),
-        ("C", r"\bC(?=\(\d+, ?\d+\))", "binomial"),
-        ("C", r"\b(\d+) ?C ?(\d+)\b", r"binomial(\1, \2)"),
-        ("^", r"(ln|log|(?:sin|cos|tan)h?)\^(\d|\(\d\)|\{\d\}) ?(\([^()]*\))", r"\1\3^\2"),
-        ("()", r"(?i)(?<=pi)\(\)", ""),
-        ("dtype", r", *dtype *= *\w+", ""),
-        ("⁄", rf"{_START}(\d+)\((\d+)⁄(\d+)\)", lambda match: _mixed(match)),
-    ]
+_SCIENTIFIC = rf"(?<![\d.]){NUMBER} *\* *10\^(?:[-+]?\d+|[({{][-+]?\d+[)}}])"
+# Each notation is a trigger, which is cheap to look for, a pattern and its replacement.
+_NOTATIONS: list[tuple[str, str, _Replacement]] = [
+    ("*^", r"(?<=\d)\*\^", "e"),
+    ("10^", r"(?<=\.\d)(\d*) +(?=10\^)", r"\1*"),
+    ("10^", rf"({_SCIENTIFIC}) */ *({_SCIENTIFIC})", r"(\1)/(\2)"),
+    (".(", r"(?<=\d\.)\((\d+)\)", r"\1" * 12),
+    ("cent", r"(?<=\d) *per ?cent\b", "%"),
+    ("C", r"\bC(?=\(\d+, ?\d+\))", "binomial"),
+    ("C", r"\b(\d+) ?C ?(\d+)\b", r"binomial(\1, \2)"),
+    ("^", r"(ln|log|(?:sin|cos|tan)h?)\^(\d|\(\d\)|\{\d\}) ?(\([^()]*\))", r"\1\3^\2"),
+    ("()", r"(?i)(?<=pi)\(\)", ""),
+    ("dtype", r", *dtype *= *\w+", ""),
+    ("⁄", rf"{_START}(\d+)\((\d+)⁄(\d+)\)", lambda match: _mixed(match)),
 ]
+_TRANSPOSE = re.compile(r"\^ *(?:[T']|\{[T']\}|\(T\))(?![a-z]{2})|(?<=[\])])(?:\^t\b|\.?T\b)")
 _LOOSE_EXPONENT = re.compile(r"(?<=[\d.])(?: +[eE] ?|E |[dD]|[eE](?=\{))\{?([-+]?\d+)\}?(?![\d.])")
 _TIMES_X = re.compile(r"(?!(?<=^0)x)(?<=[\d.)\]]) *[xX] *(?=[-\d.(\[√]|sqrt)")
 _MIXED = re.compile(rf"{_START}(\d+) +(?:(\d+)/(\d+)(?![\d.^])|\((\d+)⁄(\d+)\))")
@@ -56,7 +52,10 @@ _MANGLED = re.compile(
 _LIST_NOTATIONS: list[tuple[re.Pattern[str], _Replacement]] = [
     (re.compile(r"<([^<>=]*)>|^c\((.*)\)$"), r"(\1\2)"),
     (re.compile(r"(?:, ?)?(?:\band\b|&)"), ","),
-    (re.compile(r"I_?([2-9])|eye\(([2-9])\)"), lambda m: f"diag({'1,' * int(m[1] or m[2])})"),
+    (re.compile(r"""(?<=[(\[, ])(['"])([-\d./,; ]+)\1"""), r"\2"),
+    (re.compile(r"^([^,;]*)binomial(?=\([^,]*,[^,]*$)"), r"\1"),  # LaTeX's short column.
+    (re.compile(r" transposed?$"), "'"),
+    (re.compile(r"I_?([2-5])|eye\(([2-5])\)"), lambda m: f"diag({'1,' * int(m[1] or m[2])})"),
 ]
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])(\d+),(\d+)(?![\d.,])")
 
@@ -97,15 +96,19 @@ def _evaluate(text: str, variables: Mapping[str, Value], **layout: bool) -> Valu
 
     for trigger, pattern, replacement in _NOTATIONS:
         if trigger in text:
-            text = pattern.sub(replacement, text)  # type: ignore[call-overload]
+            text = re.sub(pattern, replacement, text)
+    if "t" not in variables and "T" not in variables:
+        text = _TRANSPOSE.sub("'", text)
+    if "sigma" not in variables:
+        text = text.replace("sigma(", "sigmoid(")
     if not variables:
         text = _TIMES_X.sub("*", _LOOSE_EXPONENT.sub(r"e\1", text))
     return calculate(arrange(scan(text, variables), **layout))
 
 
 def _simple(match: re.Match[str]) -> float:
-    value = literal(match[1])
-    return apply("/", value, literal(match[2])) if match[2] else value  # type: ignore[return-value]
+    value, divisor = literal(match[1]), "100" if match[3] else match[2]
+    return calculated("/", value, literal(divisor)) if divisor else value
 
 
 def read_expression(
@@ -123,6 +126,8 @@ def read_expression(
         )
     if not (polynomial and re.search(r"\([^()]*,", text)):
         text = _single_number_notations(text)
+    if simple := _SIMPLE.fullmatch(text):
+        return _simple(simple)
     value = scalar_if_single(_evaluate(text, variables, polynomial=polynomial))
     if isinstance(value, Array):
         raise UnreadableError(
@@ -162,10 +167,10 @@ def read_rows(text: str, *, matrix: bool = False) -> Rows:
     """
     if "," in text:
         text = _decimal_commas(text, matrix=matrix)
-        bare = text[1:-1] if text[0] + text[-1] in ("[]", "()", "{}") else text
-        entries = [_SIMPLE.fullmatch(entry.strip(" ")) for entry in bare.split(",")]
-        if all(entries):
-            return (tuple([_simple(entry) for entry in entries if entry]),)
+    bare = text[1:-1] if text[:1] + text[-1:] in ("[]", "()", "{}") else text
+    entries = [_SIMPLE.fullmatch(entry.strip(" ")) for entry in bare.split(",")]
+    if all(entries):
+        return (tuple([_simple(entry) for entry in entries if entry]),)
     if "," in text and (mixed := _MIXED.search(text)):
         raise UnreadableError(
             f"In a list, {quoted(mixed[0])} could be one entry or two. "
@@ -174,4 +179,5 @@ def read_rows(text: str, *, matrix: bool = False) -> Rows:
     for pattern, replacement in _LIST_NOTATIONS:
         text = pattern.sub(replacement, text)
     value = _evaluate(text, {}, lists=True)
-    return tuple(map(tuple, value.rows)) if isinstance(value, Array) else ((value,),)  # type: ignore[arg-type, return-value]
+    rows = value.rows if isinstance(value, Array) else [[value]]
+    return cast(Rows, tuple(map(tuple, rows)))  # With no variables, every entry is a float.

@@ -27,14 +27,14 @@ _OR = re.compile(
 _AND = re.compile(r"\band\b|&&?", re.IGNORECASE)
 _CAP, _MINUS = re.compile("∩"), re.compile(r"∖|\\|(?<=R) *-(?= *[(\[{])")
 _COMMA, _SEMICOLON = re.compile(r",(?!\d)|(?<!\d),|;"), re.compile(";")
-_ANY_COMMA = re.compile(",")
+_ANY_COMMA, _DOTS = re.compile(","), re.compile(r"\.\.")
 _RELATION = re.compile(r"([<>]=?|!=)")
 _NAME = r"[^\W\d]\w*"
 _BUILDER = re.compile(rf"\{{ *{_NAME} *(?:(?:∈|in) *R *)?(?:[|:]|such that)(.*)\}}")
 _MEMBER = re.compile(rf"^{_NAME} *(?:∈|\bin\b) *")
 _DISTANCE = re.compile(rf"(?:\||abs\() *({_NAME}) *([-+].*)?[|)]", re.IGNORECASE)
 _SQUARE = re.compile(rf"({_NAME})\^(?:2|\(2\)|\{{2\}})")
-_BETWEEN = re.compile(r"^(?:[a-z] (?:is )?)?(?:between|from) (\S+) (?:and|to) (\S+)$")
+_BETWEEN = re.compile(r"^(?:[a-z] )?(?:between|from) (\S+) (?:and|to) (\S+)$|^(\S+) to (\S+)$")
 _OUTWARD = re.compile(r"(^|[∪Uu=∈] *|or +|in +)\]|\[(?= *(?:$|[∪Uu]|or\b))")
 _HOW = "Type intervals such as (-inf, 2) U (3, 5), or inequalities such as x < 2 or 3 < x < 5."
 
@@ -70,7 +70,7 @@ def read_region(text: str) -> Region:
         lambda match: ")" if match[1] is None else match[1] + "(", " ".join(text.split())
     )
     reader = _Reader()
-    region = reader.union(_BETWEEN.sub(r"(\1, \2)", text))
+    region = reader.union(_BETWEEN.sub(r"(\1\3, \2\4)", text))
     if len(reader.variables) > 1:
         raise UnreadableError("This uses more than one variable. Please use just one.")
     return region
@@ -117,7 +117,7 @@ class _Reader:
             return self.inequality(text)
         if _RELATION.search(inside) or len(split_outside_brackets(inside, _OR)) > 1:
             return self.union(inside)
-        for separator in (_SEMICOLON, _COMMA, _ANY_COMMA):
+        for separator in (_SEMICOLON, _COMMA, _ANY_COMMA, _DOTS):
             ends = split_outside_brackets(inside, separator)
             if len(ends) == 2 and text[0] != "{":
                 return _between(_end(ends[0]), _end(ends[1]))

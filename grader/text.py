@@ -35,8 +35,8 @@ _SPELLINGS = str.maketrans(
             '"': "“”",
             ".": "。٫",
             ",": "、",
-            "[": "【",
-            "]": "】",
+            "[": "【⎡⎢⎣⎛⎜⎝",
+            "]": "】⎤⎥⎦⎞⎟⎠",
             "e": "ᴇ⏨",
             "T": "⊤⊺",
             "|": "∣",
@@ -60,9 +60,10 @@ _SUBSCRIPT = re.compile("[₀-₉ₐ-ₜᵢⱼ]+")
 _SMALL_FRACTION = re.compile("[¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]+[⁄/][₀-₉]+")
 _LEAD_IN = re.compile(
     r"(?:(?:(?:the|my) +)?(?:final +)?(?:answer|ans|result)\b *(?:is\b|:|=)?"
-    r"|(?:about|approximately|approx|roughly)\b\.?|[=~]|\s)+",
+    r"|(?:about|approximately|approx|roughly|so|the line)\b\.?|[-=]>|[=~]|\s)+",
     re.IGNORECASE,
 )
+_SENTENCE = re.compile(r"([A-Za-z ]{1,60}) (?:is|are) ")
 _PRECISION_NOTE = re.compile(
     r" \(?(?:(?:to )?\d ?(?:s\.? ?f|d\.? ?p|sig\.? figs?)|approx(?:imately)?|rounded)\.?\)?$"
 )
@@ -113,6 +114,8 @@ def plain(typed: str) -> str:
     text = text.rstrip().removesuffix(".").rstrip()
     if " " in text:
         text = _PRECISION_NOTE.sub("", text).rstrip()
+        if sentence := _SENTENCE.match(text):
+            text = f"{sentence[1]} = {text[sentence.end() :]}"
     if not text:
         raise UnreadableError("There is no answer here yet.")
     if len(text) > MAX_DEPTH and any(depth > MAX_DEPTH for _, depth in _depths(text)):
@@ -131,6 +134,8 @@ def _flat(text: str) -> str:
 def _from_unicode(text: str) -> str:
     # NFKC alone would turn 3² into 32 and 1½ into 11/2, so position is spelled out first.
     text = _visible(text.replace("\u2062", "*")).replace("ᵀ", "^T")
+    text = re.sub(r"(?<![\d.])0·(?=\d+(?![\d.]))", "0.", text)  # A raised decimal point.
+    text = re.sub(r"(?![0-9])\d", lambda digit: str(int(digit[0])), text)
     text = _SMALL_FRACTION.sub(
         lambda match: "\\frac{" + re.sub("[⁄/]", "}{", _flat(match[0])) + "}", text
     )

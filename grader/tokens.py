@@ -28,7 +28,7 @@ class Lexeme:
     """Whether a space comes before it."""
 
 
-NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+NUMBER = r"(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
 CONSTANTS = {"pi": ("v", math.pi), "e": ("e", math.e)}
 FUNCTION_NAMES = {name: name for name in [*FUNCTIONS, "diag"]} | {
     "ln": "log",

@@ -23,6 +23,11 @@ _DECORATION = re.compile(r"^\{ ?(?:\w+|\([\w, ]+\)) ?[|:] ?(.+)\}$|(?<=\w)\^?(?:
 """Set-builder braces around the equation, or the star in "x* = 2"."""
 
 
+_INDEXED = re.compile(r"([a-z])[(\[](\d)[)\]]")
+_IMPLIES = re.compile(r"<?[-=]>|, (?:so|i\.e\.|or) ")
+_TITLE = re.compile(r"[fgh]_?\d*\(|[a-wyzA-W]\w*\((?:x|x_?1, ?x_?2|x, ?y)\) *=|.*:")
+
+
 @lru_cache(maxsize=64)
 def _variables(names: tuple[str, ...], whole_vector: bool) -> dict[str, Value]:
     """The variables under their own names and their usual stand-ins."""
@@ -54,7 +59,17 @@ class Boundary(Kind[Terms]):
     vars: Sequence[str] = ("x1", "x2")
 
     def read(self, typed: str) -> Terms:
-        text = _DECORATION.sub(r"\1", plain(typed))
+        text = _INDEXED.sub(self._indexed, _DECORATION.sub(r"\1", plain(typed)))
+        *earlier, last = map(self._read_step, _IMPLIES.split(text))
+        if not all(self.matches(last, step) for step in earlier):
+            raise UnreadableError("This gives more than one equation. Please give just one.")
+        return earlier[0] if earlier else last
+
+    def _indexed(self, match: re.Match[str]) -> str:
+        name = match[1] + match[2]
+        return name if name in self.vars else match[0]
+
+    def _read_step(self, text: str) -> Terms:
         if re.search("[<>]", text):
             raise UnreadableError("A boundary is an equation. Please use = in place of < or >.")
         whole_vector = bool(re.search(r"\[|\^\{?T|[\d)], |\(-?[\d./]+,", text))
@@ -63,7 +78,7 @@ class Boundary(Kind[Terms]):
         if not all(sides):
             raise UnreadableError("One side of the equation is missing. Please complete it.")
         # "g(x) = x1 + x2 = 0" and "g(x) = x1 + x2" name a discriminant, which is zero there.
-        titled = len(sides) > 2 or re.match(r"[fgh]_?\d*\(|.*:", text)
+        titled = len(sides) > 2 or _TITLE.match(text)
         is_variable = sides[0].replace("_", "").lower() in map(str.lower, variables)
         if titled and len(sides) > 1 and not is_variable and is_name(sides[0], variables):
             del sides[0]
@@ -110,7 +125,8 @@ class Boundary(Kind[Terms]):
                 low, high = max(low, min(one, other)), min(high, max(one, other))
             elif not abs(wanted) <= room:
                 return False
-        return low <= high and any(answer.values()) and largest > 0
+        finite = math.isfinite(sum(answer.values()) + sum(key.values()))
+        return low <= high and finite and any(answer.values()) and largest > 0
 
     def write(self, value: Terms, figures: int = 6) -> str:
         floor = DUST * max(map(abs, value.values()), default=0.0)

@@ -9,7 +9,7 @@ from pencilml.grader.closeness import DUST, EDGE, TOO_FEW_DIGITS
 from pencilml.grader.kind import Slip
 from pencilml.grader.kinds.vector import Entries, Vector
 
-_EITHER_SIGN = re.compile(r"(^|^[^=]*= *)± *(?=[^,]*[(\[<])")
+_ANY_MULTIPLE = re.compile(r"(^|^[^=]*= *)(?:±(?=[^,]*[(\[<])|(?:span|[ctk] ?\*?) ?(?=[(\[{<]))")
 _ONE_SIGN = Slip("sign", "Check the sign of each entry against the others.")
 
 
@@ -20,7 +20,9 @@ class Direction(Vector):
     name = "direction"
 
     def read_plain(self, text: str) -> Entries:
-        return super().read_plain(_EITHER_SIGN.sub(r"\1", text))
+        # "(1, 1) or (-1, -1)" is no hedge, so it is held to the rule for a chain.
+        text = re.sub(r"(?<=[)\]]) or (?=-?[(\[])", " = ", text)
+        return super().read_plain(_ANY_MULTIPLE.sub(r"\1", text).strip())
 
     def matches(self, answer: Entries, key: Entries, slack: float = 1.0) -> bool:
         length, key_length = math.hypot(*answer), math.hypot(*key)

@@ -9,13 +9,15 @@ from pencilml.grader.kind import Kind, Slip
 from pencilml.grader.reading import Rows, read_rows
 from pencilml.grader.text import plain
 
-_SPACED_ROW = r" *-?[\d./]+(?: +-?[\d./]+)+ *"
-_ROWS_BY_COMMAS = re.compile(rf"[\[(]?{_SPACED_ROW}(?:(?:, |\|){_SPACED_ROW})+[\])]?")
+_SPACED_ROW = r" *+-?[\d.][\d./]*+(?: ++-?[\d.][\d./]*+)++ *+"
+_ROWS_BY_COMMAS = re.compile(rf"[\[(]?{_SPACED_ROW}(?:(?:, |\||/ ){_SPACED_ROW})+[\])]?")
 
 
 def _read(text: str) -> Rows:
     if _ROWS_BY_COMMAS.fullmatch(text):
-        text = re.sub("[,|]", ";", text)
+        text = re.sub("[,|]| / ", ";", text)
+    elif "\n" in text:
+        text = re.sub(r"(?m)^ *\|([^|\n]*)\| *$", r"\1", text)
     return read_rows(text, matrix=True)
 
 

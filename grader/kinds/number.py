@@ -1,5 +1,6 @@
 """A single real number."""
 
+import math
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,8 +11,10 @@ from pencilml.grader.kind import Kind, Slip, UnreadableError
 from pencilml.grader.reading import read_number
 from pencilml.grader.text import plain
 
-_GLOSS = re.compile(r"(?:(/\d+|%)|\d)( \([=~]? ?)((?(1)-?\d*\.\d+%?|-?[\d.]+%))\)$")
-"""The same value again in another form, as in "3/7 (0.429)". If it differs, it is a factor."""
+_GLOSS = re.compile(
+    r"(?:(/\d+|%)|\d)( \([=~]? ?|,? or |,? i\.e\.,? | ?[-=]> ?)((?(1)-?\d*\.\d+%?|-?[\d.]+%))\)?$"
+)
+"""Another form of the same value, as in "3/7 (0.429)". If it differs, the text is read as it is."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,7 +23,7 @@ class Number(Kind[float]):
 
     def read(self, typed: str) -> float:
         text = plain(typed)
-        if text[-1] == ")" and (gloss := _GLOSS.search(text)):
+        if (gloss := _GLOSS.search(text)) and ("(" in gloss[2]) == (text[-1] == ")"):
             with suppress(UnreadableError):
                 return self._read_chain(f"{text[: gloss.start(2)]} = {gloss[3]}")
         return self._read_chain(text)
@@ -29,7 +32,7 @@ class Number(Kind[float]):
         return read_chain(text, read_number, self.matches, lambda value: [value])
 
     def matches(self, answer: float, key: float, slack: float = 1.0) -> bool:
-        return abs(answer - key) <= slack * allowance(self, key, 0.0)
+        return abs(answer - key) <= slack * allowance(self, key, 0.0) < math.inf
 
     def write(self, value: float, figures: int = 6) -> str:
         return write_number(value, figures)

@@ -18,7 +18,7 @@ EMPTY = re.compile(
     r"|no (?:real )?(?:solutions?|roots?|values?|x)",
     re.IGNORECASE,
 )
-_CONJUNCTION = re.compile(r",? *(?:\band\b|\bor\b|&) *", re.IGNORECASE)
+_CONJUNCTION = re.compile(r"(?:, ?| )?(?:\band\b|\bor\b|&) *", re.IGNORECASE)
 _MEMBERSHIP = re.compile(r"^[^\W\d]\w* *(?:∈|in\b) *")
 _TWICE = re.compile(
     r"(?<![^\s,{\[(])([^\s,{\[(]+) ?\((?:twice|double|repeated|multiplicity 2)\)", re.IGNORECASE
@@ -34,7 +34,9 @@ def _read_members(text: str) -> Members:
             for first, second in [("+", "-"), ("-", "+")]
         )
         return upper + tuple(b for a, b in zip(upper, lower, strict=False) if a != b)
-    text = _CONJUNCTION.sub(", ", _TWICE.sub(r"\1, \1", text))
+    # Between "4,41 and 1,59" a semicolon leaves the commas to be read as decimal points.
+    separator = "; " if re.fullmatch(r"-?\d+,\d+ \w+ -?\d+,\d+", text) else ", "
+    text = _CONJUNCTION.sub(separator, _TWICE.sub(r"\1, \1", text))
     return tuple(member for row in read_rows(text) for member in row)
 
 

@@ -31,7 +31,7 @@ def test_corpus(case):
     assert verdict.status == case["expect"], case["why"]
 
 
-@pytest.mark.parametrize(("kind", "key", "options", "expected", "texts"), table_rows())
+@pytest.mark.parametrize(("kind", "key", "options", "expected", "texts"), list(table_rows()))
 def test_forms(kind, key, options, expected, texts):
     status, _, detail = expected.partition(":")
 

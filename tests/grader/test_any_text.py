@@ -1,0 +1,96 @@
+"""Whatever is typed gets a verdict, and what is past a limit is refused with its reason."""
+
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pencilml.grader import MAX_DEPTH, MAX_LENGTH, check_answer
+
+HERE = Path(__file__).parent
+QUESTIONS = [
+    ("number", "3/7", {}),
+    ("integer", "27", {}),
+    ("vector", "[1, -2]", {}),
+    ("direction", "[1, -2]", {}),
+    ("matrix", "[[1, 2], [3, 4]]", {}),
+    ("set", "{2, 5}", {}),
+    ("choice", "w1", {"labels": ["w1", "w2"]}),
+    ("sequence", "s1 s3 s2", {"labels": ["s1", "s2", "s3"]}),
+    ("interval", "(-oo, 3/2)", {}),
+    ("formula", "x^2/3", {"vars": ["x"]}),
+    ("boundary", "x1 + 2*x2 - 3 = 0", {"vars": ["x1", "x2"]}),
+]
+CORPUS = (HERE.parent / "data" / "answers.jsonl").read_text(encoding="utf-8").splitlines()
+FORMS = (HERE / "forms.txt").read_text(encoding="utf-8").splitlines()
+SEEDS = [json.loads(line)["typed"][:80] for line in CORPUS] + [
+    text for line in FORMS for text in line.split(" ¦ ")[1:]
+]
+
+
+def assert_verdicts(typed):
+    for kind, key, options in QUESTIONS:
+        verdict = check_answer(kind, key, typed, **options)
+        assert (verdict.read_as is not None) == (verdict.status in ("correct", "incorrect"))
+        assert verdict.feedback or verdict.status != "invalid"
+
+
+def mutated(rng):
+    text = rng.choice(SEEDS)
+    for _ in range(rng.randrange(3)):
+        other, cut = rng.choice(SEEDS), rng.randint(0, len(text))
+        start = rng.randint(0, len(other))
+        text = text[:cut] + other[start : start + rng.randrange(6)] + text[cut + rng.randrange(3) :]
+    return text
+
+
+@given(st.text(st.characters()) | st.text("0129.,;e-+*/^()[]{}|<>=x \n\\!%'_²½√±"))
+def test_arbitrary_text(typed):
+    assert_verdicts(typed)
+
+
+def test_mutated_answers():
+    rng = random.Random(0)
+    for _ in range(1200):
+        assert_verdicts(mutated(rng))
+
+
+@pytest.mark.parametrize(
+    "unit", ["-", "x+", "x^", "9^", "(", "|", "√", "x!", r"\sqrt", r"\frac", "x=", "1,", "±1 ", "]"]
+)
+def test_long_repetition(unit):
+    assert_verdicts((unit * MAX_LENGTH)[: MAX_LENGTH - 1] + "1")
+
+
+def test_limits_are_where_they_are_stated():
+    def verdict(typed):
+        return check_answer("number", "1", typed)
+
+    assert verdict("1".rjust(MAX_LENGTH, "0")).status == "correct"
+    assert "2,000 characters" in verdict("1".rjust(MAX_LENGTH + 1, "0")).feedback
+    assert verdict("(" * MAX_DEPTH + "1" + ")" * MAX_DEPTH).status == "correct"
+    assert "50 levels" in verdict("(" * (MAX_DEPTH + 1) + "1" + ")" * (MAX_DEPTH + 1)).feedback
+    assert "50 levels" in verdict("|" * (MAX_DEPTH + 1) + "1" + "|" * (MAX_DEPTH + 1)).feedback
+    assert verdict("1e300 * 1e-300").status == "correct"
+    assert "1e300" in verdict("1e301 * 1e-300 / 10").feedback
+
+
+def test_a_polynomial_that_blows_up_is_refused():
+    names = list("abcdfg")
+    assert "terms" in check_answer("boundary", "a = 0", "(a+b+c+d+f+g)^6", vars=names).feedback
+    assert "degree" in check_answer("boundary", "a = 0", "a^1000000000", vars=names).feedback
+
+
+def test_plain_numbers_need_no_heavy_import():
+    script = (
+        "import sys; from pencilml.grader import check_answer\n"
+        "check_answer('number', '3/7', '0.429'); print('lark' in sys.modules)\n"
+        "check_answer('formula', 'x^2', 'x*x'); print({'sympy', 'numpy'} & set(sys.modules))"
+    )
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert run.stdout.split() == ["False", "set()"]

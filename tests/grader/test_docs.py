@@ -1,0 +1,50 @@
+"""The examples and limits in docs/answers.md."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from pencilml.grader import check_answer, limits
+
+PAGE = (Path(__file__).parents[2] / "docs" / "answers.md").read_text(encoding="utf-8")
+LABELS = {"labels": ["w1", "w2", "w3"]}
+
+
+def table(heading):
+    section = PAGE.split(f"## {heading}\n")[1].split("\n## ")[0]
+    rows = [line[2:-2].split(" | ") for line in section.splitlines() if line.startswith("| ")]
+    assert rows[1:]
+    return rows[1:]
+
+
+def examples(cell):
+    found = re.findall(r"`([^`]+)`", cell.replace(r"\|", "|"))
+    assert found
+    return found
+
+
+@pytest.mark.parametrize(("kind", "key", "forms"), table("Forms"))
+def test_each_form_is_correct(kind, key, forms):
+    options = LABELS if kind in ("choice", "sequence") else {}
+    for typed in examples(forms):
+        assert check_answer(kind, key.strip("`"), typed, **options).status == "correct", typed
+
+
+@pytest.mark.parametrize(("refused", "why", "remedies"), table("Text that is refused"))
+def test_each_refusal_has_a_readable_remedy(refused, why, remedies):
+    assert check_answer("number", "1", refused.strip("`")).status == "invalid", why
+    for typed in examples(remedies):
+        assert check_answer("number", "1", typed).read_as is not None, typed
+
+
+def test_the_limits_are_the_real_ones():
+    stated = " ".join(most for _, most in table("Limits"))
+    for limit in (
+        f"{limits.MAX_LENGTH:,} characters",
+        f"{limits.MAX_DEPTH} levels",
+        f"{limits.MAX_MAGNITUDE:g}".replace("+", ""),
+        f"{limits.MAX_HEIGHT} operations",
+        f"degree {limits.MAX_DEGREE} and {limits.MAX_TERMS} terms",
+    ):
+        assert limit in stated
