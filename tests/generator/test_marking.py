@@ -28,9 +28,19 @@ def answers(*typed):
         ("fair rounding", ("0.45", "0.661, 0.333", "w1", "0.339"), [2, 3, 1, 2], []),
         ("not their rounding", ("0.45", "0.667, 0.333", "w1", "0.339"), [2, 3, 1, 0], []),
         ("a mistake carried", ("0.5", "0.6, 0.3", "w1", "0.4"), [0, 3, 1, 2], ["averaged"]),
-        ("by the other route", ("0.45", "0.3, 0.15", "w1", "0.15"), [2, 0, 1, 2], ["not-normalised"]),
+        (
+            "by the other route",
+            ("0.45", "0.3, 0.15", "w1", "0.15"),
+            [2, 0, 1, 2],
+            ["not-normalised"],
+        ),
         ("a slip carried", ("0.55", "0.545, 0.273", "w1", "0.455"), [0, 3, 1, 2], ["complement"]),
-        ("two mistakes", ("0.5", "0.6, 0.3", "w1", "0.6"), [0, 3, 1, 0], ["averaged", "chance-of-success"]),
+        (
+            "two mistakes",
+            ("0.5", "0.6, 0.3", "w1", "0.6"),
+            [0, 3, 1, 0],
+            ["averaged", "chance-of-success"],
+        ),
         ("undiagnosed", ("0.42", "0.714, 0.357", "w1", "0.286"), [0, 1.5, 1, 1], []),
         ("over a blank", ("0.42", "", "w1", "0.286"), [0, 0, 1, 1], []),
         ("from an impossible value", ("1.4", "0.214, 0.107", "", ""), [0, 0, 0, 0], []),
@@ -41,7 +51,7 @@ def answers(*typed):
         ("a choice with support", ("0.45", "0.2, 0.8", "w2", ""), [2, 0, 0.5, 0], []),
         ("from a wrong shape", ("0.45", "0.1, 0.2, 0.7", "", "0.31"), [2, 0, 0, 0], ["shape"]),
     ],
-)  # fmt: skip
+)
 def test_scores(reason, typed, scores, mistakes):
     parts = PROBLEM.mark(answers(*typed)).parts
     assert [part.score for part in parts] == scores

@@ -33,9 +33,12 @@ from pencilml.solvers.exact import log, sqrt
         (n.power(F(-1, 3)), r"\left(-\frac{1}{3}\right)^{2}"),
         (n.linear([1, -1, 0], ["x", "y", "z"], -3), "x - y - 3"),
         (n.linear([0], ["x"]), "0"),
-        (n.polynomial({(0, 0): 2, (2, 0): -1, (1, 1): 3}, ["x1", "x2"]), "-x_{1}^{2} + 3 x_{1} x_{2} + 2"),
+        (
+            n.polynomial({(0, 0): 2, (2, 0): -1, (1, 1): 3}, ["x1", "x2"]),
+            "-x_{1}^{2} + 3 x_{1} x_{2} + 2",
+        ),
     ],
-)  # fmt: skip
+)
 def test_prints(printed, expected):
     assert printed == expected
 
