@@ -1,0 +1,178 @@
+"""Principal components: the eigenvalues and eigenvectors of a covariance matrix C.
+
+Results are exact where the characteristic polynomial splits into linear and quadratic factors,
+as it always does in two dimensions. Other roots are SymPy floats of 40 digits.
+"""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+from pencilml.solvers import linalg
+from pencilml.solvers.exact import Matrix, Numbers, Real, Rows, Vector, _plain, divide, sqrt
+
+_DIGITS = 40
+_WORKING_DIGITS = 250
+_LARGEST_MULTIPLE = 20
+
+
+def characteristic_polynomial(matrix: Rows) -> Vector:
+    """The coefficients of det(λI - C), from the highest power down."""
+    return _leverrier(matrix)[0]
+
+
+def eigenvalues(matrix: Rows) -> Vector:
+    """The roots of det(C - λI) = 0, largest first. Complex ones raise `ValueError`."""
+    if len(matrix) == 2:
+        (a, b), (c, d) = matrix
+        return _about(divide(a + d, 2), divide((a - d) ** 2 + 4 * b * c, 4))
+    if any(isinstance(entry, float) for row in matrix for entry in row):
+        return _float_eigenvalues(matrix)
+    return _exact_eigenvalues(matrix)
+
+
+def is_repeated(values: Numbers, index: int) -> bool:
+    """Whether another eigenvalue equals this one, which leaves its direction undetermined."""
+    return sum(_total((value, -values[index])) == 0 for value in values) > 1
+
+
+def eigenvector(matrix: Rows, eigenvalue: Real) -> Vector:
+    """A solution of (C - λI)v = 0, in small whole numbers if it can be, or else starting with 1.
+
+    Every column of the adjugate of λI - C is a solution, and the largest suffers least from a
+    rounded λ. A repeated eigenvalue raises `ValueError`.
+    """
+    terms = _leverrier(matrix)[1][::-1]
+    powers = [_expanded(eigenvalue**k) for k in range(len(matrix))]
+    indices = range(len(matrix))
+
+    def entry(i: int, j: int) -> Real:
+        return _total(term[i][j] * power for term, power in zip(terms, powers, strict=True))
+
+    best = max(indices, key=lambda j: abs(float(entry(j, j))))
+    return _simplest([entry(i, best) for i in indices])
+
+
+def explained(values: Numbers, kept: int = 1) -> Real:
+    """The share of the variance in the first components: (λ1 + ... + λk) / Σ λ."""
+    return divide(_total(values[:kept]), _total(values))
+
+
+def unit(v: Numbers) -> Vector:
+    """u = v / |v|."""
+    return linalg.scale(divide(1, sqrt(_expanded(linalg.dot(v, v)))), v)
+
+
+def score(centred: Numbers, u: Numbers) -> Real:
+    """z = uᵀ(x - m), the coordinate of a centred point along a unit vector."""
+    return _total(linalg.multiply(centred, u))
+
+
+def reconstruction(mean: Numbers, z: Real, u: Numbers) -> Vector:
+    """m + z u."""
+    return tuple(_total((m, z * entry)) for m, entry in zip(mean, u, strict=True))
+
+
+def residual(x: Numbers, estimate: Numbers) -> Vector:
+    """x - estimate."""
+    return tuple(_total((a, -b)) for a, b in zip(x, estimate, strict=True))
+
+
+def squared_error(x: Numbers, estimate: Numbers) -> Real:
+    """|x - estimate|²."""
+    return _total(entry**2 for entry in residual(x, estimate))
+
+
+def _leverrier(matrix: Rows) -> tuple[Vector, list[Matrix]]:
+    """Faddeev-LeVerrier: det(λI - C) and the adjugate of λI - C as polynomials in λ."""
+    size = len(matrix)
+    coefficients: list[Real] = [1]
+    terms: list[Matrix] = []
+    product: Rows = linalg.diagonal([0] * size)
+    for k in range(1, size + 1):
+        terms.append(tuple(map(linalg.add, product, linalg.diagonal([coefficients[-1]] * size))))
+        product = linalg.matmul(matrix, terms[-1]) if k > 1 else matrix
+        coefficients.append(divide(-sum(product[i][i] for i in range(size)), k))
+    return tuple(coefficients), terms
+
+
+def _about(middle: Real, square: Real) -> Vector:
+    """middle ± √square."""
+    if square < 0:
+        raise ValueError("the eigenvalues are not real")
+    root = sqrt(square)
+    return _total((middle, root)), _total((middle, -root))
+
+
+def _float_eigenvalues(matrix: Rows) -> Vector:
+    import numpy as np
+
+    roots = np.linalg.eigvals(np.array(matrix, dtype=float))
+    dust = 1e-14 * abs(roots).max()
+    if abs(roots.imag).max() > dust:
+        raise ValueError("the eigenvalues are not real")
+    return tuple(sorted((float(x) if abs(x) > dust else 0.0 for x in roots.real), reverse=True))
+
+
+def _exact_eigenvalues(matrix: Rows) -> Vector:
+    """Of a symmetric matrix: numerical roots, each replaced by its closed form if it has one."""
+    import mpmath
+    import sympy
+
+    if tuple(map(tuple, matrix)) != linalg.transpose(matrix):
+        raise ValueError("the matrix must be symmetric")
+    polynomial = sympy.Poly(characteristic_polynomial(matrix), sympy.Dummy())
+    closed: list[Real] = []
+    for factor, repeats in polynomial.factor_list()[1]:
+        _, p, *rest = (Fraction(c.p, c.q) for c in factor.monic().all_coeffs())
+        if len(rest) <= 1:
+            closed += (_about(-p / 2, p * p / 4 - rest[0]) if rest else (-p,)) * repeats
+    with mpmath.workdps(_WORKING_DIGITS):
+        entries = mpmath.matrix(sympy.Matrix(matrix).evalf(_WORKING_DIGITS).tolist())
+        found = mpmath.eigsy(entries, eigvals_only=True)
+        roots = sorted((sympy.Float(root, _WORKING_DIGITS) for root in found), reverse=True)
+    values = [sympy.Float(root, _DIGITS) for root in roots]
+    free = list(range(len(roots)))
+    for value in closed:
+        distances = [abs(root - sympy.N(value, _WORKING_DIGITS)) for root in roots]
+        nearest = min(free, key=distances.__getitem__)
+        values[nearest] = value
+        free.remove(nearest)
+    return tuple(values)
+
+
+def _simplest(v: Numbers) -> Vector:
+    """The same multiple of v whether it is exact or in floats."""
+    first: Any = next((entry for entry in v if entry != 0), None)
+    if first is None:
+        raise ValueError("a repeated eigenvalue has no single eigenvector")
+    if getattr(first, "is_Add", False):
+        # Multiplying by the conjugate of a + b√c leaves no root in the divisor.
+        conjugate = 2 * first.as_coeff_Add()[0] - first
+        v, first = linalg.scale(conjugate, v), _expanded(first * conjugate)
+    ratios = [_expanded(divide(entry, first)) for entry in v]
+    rough = list(map(float, ratios))
+    for multiple in range(1, _LARGEST_MULTIPLE + 1):
+        if all(math.isclose(multiple * x, round(multiple * x)) for x in rough):
+            return linalg.scale(multiple, ratios)
+    return tuple(ratios)
+
+
+def _total(terms: Iterable[Real]) -> Real:
+    """A sum that is exactly 0 where its terms cancel, since a key of 1e-40 would refuse 0."""
+    listed = list(terms)
+    total: Any = sum(listed)
+    if isinstance(total, float):
+        return total if abs(total) > 1e-13 * sum(map(abs, listed)) else 0.0
+    if isinstance(total, int | Fraction):
+        return total
+    if total.is_Add or total.is_Float:
+        size = sum(abs(float(term)) for term in listed)
+        if abs(total.evalf(_DIGITS)) <= size * 10.0 ** (5 - _DIGITS):
+            return Fraction(0)
+    return _plain(total)
+
+
+def _expanded(value: Any) -> Real:
+    return _plain(value.expand()) if hasattr(value, "expand") else value

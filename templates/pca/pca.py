@@ -1,0 +1,267 @@
+"""Principal component analysis of a few points, from their mean to a reconstruction."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Vector, ask, fields
+from pencilml.generator.figures import Plot
+from pencilml.solvers import exact, linalg, moments, pca
+from pencilml.templates.pca._points import centred_points
+
+GOALS = {"easy": "component", "standard": "projection", "hard": "reconstruction"}
+SIZES = {
+    "easy": ((4, 4), (4, 3)),
+    "standard": ((4, 4), (4, 3), (5, 5), (5, 4)),
+    "hard": ((5, 5), (5, 4), (6, 6), (6, 5)),
+}
+"""Pairs of a number of points and a divisor."""
+AXES = {
+    "easy": ((1, 2), (1, 3), (2, 3)),
+    "standard": ((1, 2), (1, 3), (2, 3), (1, 4), (3, 4), (2, 5)),
+    "hard": ((1, 2), (1, 3), (3, 4)),  # These make the reconstruction a short decimal.
+}
+
+
+@dataclass(frozen=True)
+class Givens:
+    samples: Annotated[Matrix, fields.points(2, 50, 5), "A row per point, in 2 to 5 dimensions."]
+    divisor: Annotated[str, fields.one_of(("n", "n-1")), "What the covariance is divided by."]
+    goal: Annotated[
+        str,
+        fields.one_of(GOALS.values()),
+        "How far the problem goes: to the component, the projection or the reconstruction.",
+    ] = "projection"
+
+    def check(self) -> None:
+        fields.require(len(self.samples[0]) > 1, "samples", "needs 2 or more coordinates per point")
+        varied = any(sample != self.samples[0] for sample in self.samples)
+        fields.require(varied, "samples", "holds only one point, repeated, so nothing varies")
+
+
+family = Family(Givens)
+
+
+@family.draw
+def draw(rng: Draws, level: Level) -> Givens:
+    a, b = rng.shuffled(rng.choice(AXES[level]))
+    points, divisor = centred_points(rng, (a, b * rng.choice((-1, 1))), SIZES[level])
+    rng.require(bool(points), "some small points have the chosen axis")
+    x, y = (rng.choice((-2, -1, 1, 2, 3)) if level == "hard" else rng.integer(1, 6) for _ in "xy")
+    return Givens(
+        samples=tuple((x + p, y + q) for p, q in points),
+        divisor="n" if divisor == len(points) else "n-1",
+        goal=GOALS[level],
+    )
+
+
+@family.part(ask.vector())
+def mean(given: Givens) -> Vector:
+    return moments.mean(given.samples)
+
+
+@family.step()
+def origin(mean: Vector) -> Vector:
+    return mean
+
+
+@origin.mistake("You did not centre the points. Subtract the mean from each one first.")
+def not_centred(mean: Vector) -> Vector:
+    return linalg.scale(0, mean)
+
+
+@family.step()
+def centred(given: Givens, origin: Vector) -> Matrix:
+    return moments.centre(given.samples, origin)
+
+
+@family.step()
+def scatter(centred: Matrix) -> Matrix:
+    return linalg.matmul(linalg.transpose(centred), centred)
+
+
+@family.step()
+def divisor(given: Givens) -> int:
+    return len(given.samples) - (given.divisor == "n-1")
+
+
+@divisor.mistake(
+    lambda given: f"You used the other divisor. This problem divides by {given.divisor}."
+)
+def wrong_divisor(given: Givens) -> int:
+    return len(given.samples) - (given.divisor == "n")
+
+
+@divisor.mistake("You did not divide the sums of products, so you used the scatter matrix.")
+def not_divided() -> int:
+    return 1
+
+
+@family.part(ask.covariance(), marks=3)
+def covariance(scatter: Matrix, divisor: int) -> Matrix:
+    return tuple(tuple(entry / divisor for entry in row) for row in scatter)
+
+
+@family.step()
+def characteristic(covariance: Matrix) -> Vector:
+    return pca.characteristic_polynomial(covariance)
+
+
+@family.part(ask.vector(low=0), marks=3)
+def eigenvalues(covariance: Matrix) -> Vector:
+    return pca.eigenvalues(covariance)
+
+
+@eigenvalues.mistake("These are the diagonal entries. The entries off the diagonal matter too.")
+def diagonal_copied(covariance: Matrix) -> Vector:
+    return tuple(sorted((row[i] for i, row in enumerate(covariance)), reverse=True))
+
+
+@eigenvalues.mistake("These are the right eigenvalues, but the largest should come first.")
+def smallest_first(covariance: Matrix) -> Vector:
+    return pca.eigenvalues(covariance)[::-1]
+
+
+@family.step()
+def ranked(eigenvalues: Vector) -> Vector:
+    return eigenvalues
+
+
+@ranked.mistake("You used the smallest eigenvalue. The first component belongs to the largest.")
+def smallest_eigenvalue(eigenvalues: Vector) -> Vector:
+    return eigenvalues[::-1]
+
+
+def eigenvectors(covariance: Matrix, values: Vector, index: int) -> tuple[Vector, ...]:
+    """With a wrong or rounded λ, each row of (C - λI)v = 0 gives a direction of its own."""
+    if pca.is_repeated(values, index):
+        return ()
+    value = values[index]
+    best = pca.eigenvector(covariance, value)
+    if len(covariance) > 2 or not isinstance(value, float):
+        return (best,)
+    (a, b), (c, d) = covariance
+    rows = ((b, value - a), (value - d, c))
+    # A row that is nearly 0 holds only rounding error, and could point anywhere.
+    longest = max(map(linalg.norm, rows))
+    usable = (v for v in rows if b and c and 8 * linalg.norm(v) > longest)
+    return (best, *(v for v in usable if not exact.is_close(v[0] * best[1], v[1] * best[0])))
+
+
+@family.part(ask.direction(), marks=3)
+def component(covariance: Matrix, ranked: Vector) -> AnyOf[Vector] | None:
+    options = eigenvectors(covariance, ranked, 0)
+    return AnyOf(options) if options else None
+
+
+@family.part(ask.probability())
+def explained(given: Givens, ranked: Vector) -> Real | None:
+    return None if given.goal == "component" else pca.explained(ranked)
+
+
+@explained.mistake("You used standard deviations. The eigenvalues are the variances themselves.")
+def roots_taken(ranked: Vector) -> Real:
+    return pca.explained([exact.sqrt(value) for value in ranked])
+
+
+@family.step()
+def unit(component: Vector) -> Vector:
+    return pca.unit(component)
+
+
+@unit.mistake("Your vector is not of unit length. Divide it by its length before projecting.")
+def vector_not_unit(component: Vector) -> Vector:
+    return component
+
+
+@family.step()
+def point(centred: Matrix) -> Vector:
+    return centred[0]
+
+
+@point.mistake("You projected the point as it stands. Subtract the mean from it first.")
+def point_not_centred(given: Givens) -> Vector:
+    return given.samples[0]
+
+
+@family.part(ask.number())
+def projection(given: Givens, point: Vector, unit: Vector) -> AnyOf[Real] | None:
+    if given.goal == "component":
+        return None
+    z = pca.score(point, unit)
+    return AnyOf((z, -z))
+
+
+@family.part(ask.direction())
+def second_component(
+    given: Givens, covariance: Matrix, ranked: Vector, component: Vector
+) -> AnyOf[Vector] | None:
+    if given.goal != "reconstruction":
+        return None
+    if len(component) > 2:
+        options = eigenvectors(covariance, ranked, 1)
+        return AnyOf(options) if options else None
+    across = (-component[1], component[0])
+    # Solving again gives another direction only after a student's error or rounding.
+    solved = eigenvectors(covariance, ranked, 1) if isinstance(ranked[1], float) else ()
+    return AnyOf((across, *solved))
+
+
+@family.step()
+def offset(given: Givens, point: Vector, unit: Vector, projection: Real) -> Real | None:
+    """The projection with the sign that goes with `unit`, whichever sign was answered."""
+    if given.goal != "reconstruction":
+        return None
+    agrees = float(projection) * float(pca.score(point, unit)) >= 0
+    return projection if agrees else -projection
+
+
+@family.step()
+def move(offset: Real, unit: Vector) -> Vector:
+    return pca.reconstruction(linalg.scale(0, unit), offset, unit)
+
+
+@family.part(ask.vector(), marks=3)
+def reconstruction(origin: Vector, offset: Real, unit: Vector) -> Vector:
+    return pca.reconstruction(origin, offset, unit)
+
+
+@reconstruction.mistake("You left the point centred. Add the mean back.")
+def mean_not_added(move: Vector) -> Vector:
+    return move
+
+
+@family.step()
+def residual(given: Givens, reconstruction: Vector) -> Vector:
+    return pca.residual(given.samples[0], reconstruction)
+
+
+@family.part(ask.number(low=0))
+def reconstruction_error(
+    given: Givens, point: Vector, unit: Vector, reconstruction: Vector
+) -> AnyOf[Real]:
+    direct = pca.squared_error(given.samples[0], reconstruction)
+    if not isinstance(direct, float):
+        return AnyOf((direct,))
+    # A student may also stay in centred coordinates, where rounding matters less.
+    return AnyOf((pca.squared_error(point, linalg.scale(pca.score(point, unit), unit)), direct))
+
+
+@reconstruction_error.mistake("That is the distance. The error asked for is its square.")
+def not_squared(given: Givens, reconstruction: Vector) -> Real:
+    return exact.sqrt(pca.squared_error(given.samples[0], reconstruction))
+
+
+@family.figure
+def axes(given: Givens, mean: Vector, unit: Vector) -> Plot | None:
+    if len(mean) > 2:
+        return None
+    plot = Plot(
+        "The points, with the two principal axes crossing at right angles at their mean.",
+        x_label="x₁",
+        y_label="x₂",
+        equal=True,
+    )
+    (m1, m2), (u1, u2) = mean, unit
+    plot.line(-u2, u1, u2 * m1 - u1 * m2, label="first component")
+    plot.line(u1, u2, -u1 * m1 - u2 * m2, label="second component", style="dashed")
+    return plot.points([(x, y) for x, y in given.samples])

@@ -1,0 +1,162 @@
+import numpy as np
+import pytest
+from sklearn.decomposition import PCA
+
+import pencilml
+from support.families import (
+    assert_agrees,
+    assert_keys_agree,
+    assert_refused,
+    assert_rounding_is_fair,
+    drawn,
+    levels,
+    plain_givens,
+)
+
+FAMILY = "pca"
+# Mean (3, 2), covariance [[5, 2], [2, 2]], eigenvalues 6 and 1, first component (2, 1).
+POINTS = {"samples": [[6, 4], [0, 2], [4, 2], [2, 0]], "divisor": "n"}
+LATER = ["explained", "projection", "second_component", "reconstruction", "reconstruction_error"]
+
+
+def asked(given, parts):
+    goal = getattr(given, "goal", "projection")
+    left_out = LATER[{"component": 0, "projection": 2, "reconstruction": 5}[goal] :]
+    return {name: value for name, value in parts.items() if name not in left_out}
+
+
+def by_scikit_learn(given):
+    x = given.samples.astype(float)
+    n, d = x.shape
+    model = PCA(svd_solver="full").fit(x)
+    scale = (n - 1) / n if given.divisor == "n" else 1
+    scores = model.transform(x[:1])
+    rebuilt = model.inverse_transform(scores * np.eye(scores.size)[0])[0]
+    variances = np.pad(model.explained_variance_, (0, d - scores.size))
+    parts = {
+        "mean": model.mean_,
+        "covariance": np.cov(x.T) * scale,
+        "eigenvalues": variances * scale,
+        "component": model.components_[0],
+        "explained": model.explained_variance_ratio_[0],
+        "projection": scores[0, 0],
+        "second_component": model.components_[1],
+        "reconstruction": rebuilt,
+        "reconstruction_error": ((x[0] - rebuilt) ** 2).sum(),
+    }
+    return asked(given, {name: np.round(value, 12) for name, value in parts.items()})
+
+
+def by_characteristic_polynomial(given, r):
+    x = given.samples
+    mean = r(x.mean(axis=0))
+    centred = r(x - mean)
+    covariance = r(r(centred.T @ centred) / (len(x) - (given.divisor == "n-1")))
+    (a, b), (_, d) = covariance
+    trace, determinant = r(a + d), r(r(a * d) - r(b * b))
+    root = r(np.sqrt(r(r(trace**2) - r(4 * determinant))))
+    values = r(r([trace + root, trace - root]) / 2)
+    v = r([1, r(values[0] - a) / b])
+    u = r(v / r(np.sqrt(r(r(v * v).sum()))))
+    z = r(r(u * centred[0]).sum())
+    rebuilt = r(mean + r(z * u))
+    parts = {
+        "mean": mean,
+        "covariance": covariance,
+        "eigenvalues": values,
+        "component": u,
+        "explained": values[0] / trace,
+        "projection": z,
+        "second_component": r([b, values[1] - a]),
+        "reconstruction": rebuilt,
+        "reconstruction_error": r(r(x[0] - rebuilt) ** 2).sum(),
+    }
+    return asked(given, parts)
+
+
+def verdicts(givens, **answers):
+    parts = pencilml.generate(FAMILY, givens=givens).mark(answers).parts
+    return [part.mistake or part.status for part in parts if part.id in answers]
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, by_scikit_learn, draws=200)
+    assert_rounding_is_fair(FAMILY, level, by_characteristic_polynomial, draws=200)
+
+
+def test_the_component_varies():
+    keys = (key for seed in range(200) for key in drawn(FAMILY, "standard", seed).keys)
+    assert len({key.texts[0] for key in keys if key.id == "component"}) >= 20
+
+
+@pytest.mark.parametrize(
+    ("component", "projection", "verdict"),
+    [
+        ("[2, 1]", "-3.58", "correct"),
+        ("[-6, -3]", "3.58", "correct"),
+        ("[2, 1]", "8", "vector-not-unit"),
+        ("[-6, -3]", "-24", "vector-not-unit"),
+        ("[1, 0.5]", "4", "vector-not-unit"),
+        ("[3, 1]", "3.48", "follow-through"),
+    ],
+)
+def test_the_projection_follows_the_students_own_vector(component, projection, verdict):
+    assert verdicts(POINTS, component=component, projection=projection)[1] == verdict
+
+
+def test_follow_through_from_an_asymmetric_covariance():
+    answers = {"covariance": "[[5, 4], [1, 2]]", "eigenvalues": "[6, 1]", "component": "[4, 1]"}
+    assert verdicts(POINTS, **answers) == ["incorrect", "correct", "follow-through"]
+
+
+@pytest.mark.parametrize("component", ["[2, 2]", "[5, 2]"])
+def test_either_row_follows_from_a_wrong_eigenvalue(component):
+    assert verdicts(POINTS, eigenvalues="[7, 3]", component=component)[1] == "follow-through"
+
+
+def test_a_rounded_eigenvalue_does_not_make_the_other_axis_right():
+    cross = {"samples": [[2, 0], [-2, 0], [0, 1], [0, -1]], "divisor": "n-1"}
+    marked = verdicts(cross, eigenvalues="[2.67, 0.667]", component="[0, 1]")
+    assert marked == ["correct", "smallest-eigenvalue"]
+
+
+@pytest.mark.parametrize(
+    "samples",
+    [
+        [[0, 1], [0, -1], [2, 0], [-2, 0]],
+        [[1, 2], [2, 4], [4, 8]],
+        [[1, 1], [0, 0], [3, 1], [1, 2], [0, 1]],
+        [[1, 0, 2], [3, 1, 1], [0, 4, 2]],
+        [[1, 1, 1], [0, 0, 0], [3, 1, 0], [1, 2, 5], [0, 1, -1]],
+        [[0, 0, 0, 2], [0, 0, 0, -2], [9, 1, 0, 0], [-4, 2, 5, 0], [-5, -3, -1, 0], [0, 0, -4, 0]],
+        np.random.default_rng(0).normal(size=(50, 5)).round(3).tolist(),
+    ],
+    ids=["diagonal", "collinear", "at-the-mean", "quadratic", "cubic", "zero-score", "largest"],
+)
+def test_supplied_samples(samples):
+    givens = {"samples": samples, "divisor": "n-1", "goal": "reconstruction"}
+    problem = pencilml.generate(FAMILY, givens=givens)
+    assert_keys_agree(problem, by_scikit_learn(plain_givens(problem)))
+    assert "residual" in problem.to_dict(solution=True)["solution"]
+
+
+def test_a_repeated_largest_eigenvalue_leaves_out_what_it_does_not_determine():
+    square = {"samples": [[0, 0], [0, 2], [2, 0], [2, 2]], "divisor": "n"}
+    problem = pencilml.generate(FAMILY, givens=square)
+    assert [key.id for key in problem.keys] == ["mean", "covariance", "eigenvalues", "explained"]
+    assert "is repeated" in problem.to_dict(solution=True)["solution"]
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"samples": [[1, 2]] * 3}, "samples"),
+        ({"samples": [[1], [2]]}, "samples"),
+        ({"samples": [[1, 2], [3]]}, "samples"),
+        ({"samples": [[k, 1] for k in range(51)]}, "samples"),
+        ({"divisor": "n-2"}, "divisor"),
+    ],
+)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, POINTS | change, field)
