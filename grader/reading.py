@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import cast
 
 from pencilml.grader.arithmetic import Value, calculated
@@ -9,13 +10,15 @@ from pencilml.grader.arrays import Array, scalar_if_single
 from pencilml.grader.kind import UnreadableError
 from pencilml.grader.layout import arrange
 from pencilml.grader.text import quoted, unwrapped
-from pencilml.grader.tokens import NUMBER, literal, scan
+from pencilml.grader.tokens import NUMBER, Lexeme, literal, scan
 
 Rows = tuple[tuple[float, ...], ...]
 _Replacement = str | Callable[[re.Match[str]], str]
 
 _SIMPLE = re.compile(rf"([-+]?{NUMBER})(?: ?/ ?({NUMBER})|( ?%))?")
 """Most answers and most entries, which are worth reading without the parser."""
+_ORDINARY = re.compile(r"(?:[-+/*(),;\[\] √]|[\d.]++(?!\()|sqrt|ln|exp|pi(?!\())*+")
+"""Text in which none of the notations below can occur."""
 _START = r"(?<![\w.^/])"
 _SCIENTIFIC = rf"(?<![\d.]){NUMBER} *\* *10\^(?:[-+]?\d+|[({{][-+]?\d+[)}}])"
 # Each notation is a trigger, which is cheap to look for, a pattern and its replacement.
@@ -91,9 +94,14 @@ def _single_number_notations(text: str) -> str:
     return text
 
 
-def _evaluate(text: str, variables: Mapping[str, Value], **layout: bool) -> Value:
+@cache
+def _calculator() -> Callable[[list[Lexeme]], Value]:
     from pencilml.grader.grammar import calculate  # Importing Lark would slow every start.
 
+    return calculate
+
+
+def _usual_notation(text: str, variables: Mapping[str, Value]) -> str:
     for trigger, pattern, replacement in _NOTATIONS:
         if trigger in text:
             text = re.sub(pattern, replacement, text)
@@ -101,9 +109,13 @@ def _evaluate(text: str, variables: Mapping[str, Value], **layout: bool) -> Valu
         text = _TRANSPOSE.sub("'", text)
     if "sigma" not in variables:
         text = text.replace("sigma(", "sigmoid(")
-    if not variables:
-        text = _TIMES_X.sub("*", _LOOSE_EXPONENT.sub(r"e\1", text))
-    return calculate(arrange(scan(text, variables), **layout))
+    return text if variables else _TIMES_X.sub("*", _LOOSE_EXPONENT.sub(r"e\1", text))
+
+
+def _evaluate(text: str, variables: Mapping[str, Value], **layout: bool) -> Value:
+    if not _ORDINARY.fullmatch(text):
+        text = _usual_notation(text, variables)
+    return _calculator()(arrange(scan(text, variables), **layout))
 
 
 def _simple(match: re.Match[str]) -> float:
@@ -125,9 +137,9 @@ def read_expression(
             else "A power of ten seems to have lost its ^. Type it as 1.2e-3 or 1.2*10^-3."
         )
     if not (polynomial and re.search(r"\([^()]*,", text)):
-        text = _single_number_notations(text)
-    if simple := _SIMPLE.fullmatch(text):
-        return _simple(simple)
+        text, before = _single_number_notations(text), text
+        if text != before and (simple := _SIMPLE.fullmatch(text)):
+            return _simple(simple)
     value = scalar_if_single(_evaluate(text, variables, polynomial=polynomial))
     if isinstance(value, Array):
         raise UnreadableError(

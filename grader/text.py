@@ -68,14 +68,13 @@ _PRECISION_NOTE = re.compile(
     r" \(?(?:(?:to )?\d ?(?:s\.? ?f|d\.? ?p|sig\.? figs?)|approx(?:imately)?|rounded)\.?\)?$"
 )
 _BRACKET = re.compile(r"[(\[{]|[)\]}]")
-_NEEDS_WORK = re.compile(r"[^\w\-+/()\[\],;<> .^=]|_|\+-|\+/|\.\.|[a-z]\.[a-z]|=[=<>]|<>")
+_NEEDS_WORK = re.compile(r"[^\w\-+*/()\[\],;<> .^=%√]|^\*|_|\+-|\+/|\.\.|[a-z]\.[a-z]|=[=<>]|<>")
 _REWRITES = [
     (re.compile(pattern), plain)
     for pattern, plain in [
         (r"\r\n?", "\n"),
         (r'^\s*(?:\*\*(.+)\*\*|"([^"]+)")\s*$', r"\1\2"),
         (r"^'(?=[-\d.])(?!.*')", ""),  # What keeps a spreadsheet's cell as text.
-        (r"\*\*", "^"),
         (r"\+/-|(?<![\w)])\+-", "±"),
         (r"=<", "<="),
         (r"<>", "!="),
@@ -109,6 +108,7 @@ def plain(typed: str) -> str:
         text = text.replace("$", "").replace("`", "")
         for pattern, replacement in _REWRITES:
             text = pattern.sub(replacement, text)
+    text = text.replace("**", "^")
     if lead_in := _LEAD_IN.match(text):
         text = text[lead_in.end() :]
     text = text.rstrip().removesuffix(".").rstrip()

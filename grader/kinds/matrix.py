@@ -13,9 +13,14 @@ _SPACED_ROW = r" *+-?[\d.][\d./]*+(?: ++-?[\d.][\d./]*+)++ *+"
 _ROWS_BY_COMMAS = re.compile(rf"[\[(]?{_SPACED_ROW}(?:(?:, |\||/ ){_SPACED_ROW})+[\])]?")
 
 
+_SEMICOLON_FILE = re.compile(r"(?:[-\d.,/ ]++(?:;[-\d.,/ ]++)++(?:\n|$)){2,}")
+
+
 def _read(text: str) -> Rows:
     if _ROWS_BY_COMMAS.fullmatch(text):
         text = re.sub("[,|]| / ", ";", text)
+    elif _SEMICOLON_FILE.fullmatch(text):
+        text = text.replace(";", "\t")
     elif "\n" in text:
         text = re.sub(r"(?m)^ *\|([^|\n]*)\| *$", r"\1", text)
     return read_rows(text, matrix=True)
