@@ -1,0 +1,29 @@
+"""Decisions of least risk. `loss[i][j]` is the loss of action i when the truth is class j.
+
+>>> from fractions import Fraction as F
+>>> ratio_threshold([F(2, 3), F(1, 3)], error_costs([[0, 6], [1, 0]]))
+Fraction(3, 1)
+"""
+
+from pencilml.solvers.exact import Numbers, Real, Rows, Vector, divide
+from pencilml.solvers.linalg import apply
+
+
+def conditional_risks(loss: Rows, posteriors: Numbers) -> Vector:
+    """R(α_i | x) = Σ_j λ_ij P(ω_j | x)."""
+    return apply(loss, posteriors)
+
+
+def error_costs(loss: Rows) -> Vector:
+    """(λ21 - λ11, λ12 - λ22): what an error adds to the loss when the truth is ω1, and ω2."""
+    return loss[1][0] - loss[0][0], loss[0][1] - loss[1][1]
+
+
+def ratio_threshold(priors: Numbers, costs: Numbers) -> Real:
+    """θ = (λ12 - λ22) P(ω2) / ((λ21 - λ11) P(ω1)), from the two `error_costs`.
+
+    Deciding ω1 has the smaller risk where p(x | ω1) / p(x | ω2) > θ.
+    """
+    if min(costs) <= 0:
+        raise ValueError("each error must cost more than being right")
+    return divide(costs[1] * priors[1], costs[0] * priors[0])

@@ -1,0 +1,67 @@
+"""Gaussian densities, and the boundary between two classes that share a covariance.
+
+>>> linear_boundary([[4], [10]], [[1]], [Fraction(2, 3), Fraction(1, 3)]).point
+(log(2)/6 + 7,)
+"""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from pencilml.solvers.exact import Numbers, Real, Rows, Vector, divide, exp, log, pi, sqrt
+from pencilml.solvers.linalg import apply, determinant, dot, inverse, mean, subtract
+
+
+class Hyperplane(NamedTuple):
+    """The points x with normalᵀ(x - point) = 0."""
+
+    normal: Vector
+    point: Vector
+
+
+def density(x: Real, mean: Real, variance: Real) -> Real:
+    """N(x; μ, σ²) = exp(-(x - μ)² / 2σ²) / √(2πσ²)."""
+    exponent = divide(-((x - mean) ** 2), 2 * variance)
+    return exp(exponent) / sqrt(2 * pi(exponent) * variance)
+
+
+def squared_mahalanobis(x: Numbers, mean: Numbers, covariance: Rows) -> Real:
+    """r² = (x - μ)ᵀ Σ⁻¹ (x - μ)."""
+    offset = subtract(x, mean)
+    return dot(offset, apply(inverse(covariance), offset))
+
+
+def multivariate_density(x: Numbers, mean: Numbers, covariance: Rows) -> Real:
+    """N(x; μ, Σ) = exp(-r² / 2) / √((2π)^d det Σ)."""
+    exponent = squared_mahalanobis(x, mean, covariance) * Fraction(-1, 2)
+    return exp(exponent) / sqrt((2 * pi(exponent)) ** len(x) * determinant(covariance))
+
+
+def log_ratio(x: Real, means: Numbers, variance: Real) -> Real:
+    """ln(N(x; μ1, σ²) / N(x; μ2, σ²)) = (μ1 - μ2)(2x - μ1 - μ2) / 2σ²."""
+    first, second = means
+    return divide((first - second) * (2 * x - first - second), 2 * variance)
+
+
+def ratio_point(ratio: Real, means: Numbers, variance: Real) -> Real:
+    """The x where N(x; μ1, σ²) / N(x; μ2, σ²) = ratio: ½(μ1 + μ2) + σ² ln(ratio) / (μ1 - μ2)."""
+    return mean(means) + divide(variance, means[0] - means[1]) * log(ratio)
+
+
+def boundary_point(means: Rows, squared_distance: Real, odds: Real) -> Vector:
+    """x0 = ½(μ1 + μ2) - ln(odds) (μ1 - μ2) / r², where the boundary meets the line of the means.
+
+    The odds are P(ω1) / P(ω2), and r² is the squared Mahalanobis distance between the means.
+    """
+    log_odds = log(odds)
+    return tuple(
+        mean((first, second)) + divide(second - first, squared_distance) * log_odds
+        for first, second in zip(*means, strict=True)
+    )
+
+
+def linear_boundary(means: Rows, covariance: Rows, priors: Numbers) -> Hyperplane:
+    """wᵀ(x - x0) = 0 with w = Σ⁻¹(μ1 - μ2), which points to the side where ω1 is likelier."""
+    difference = subtract(means[0], means[1])
+    normal = apply(inverse(covariance), difference)
+    odds = divide(priors[0], priors[1])
+    return Hyperplane(normal, boundary_point(means, dot(difference, normal), odds))

@@ -1,0 +1,1 @@
+"""Bayesian decision theory: losses, risks and decision regions."""

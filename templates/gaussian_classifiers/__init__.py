@@ -1,0 +1,1 @@
+"""Classifiers whose classes have Gaussian densities."""

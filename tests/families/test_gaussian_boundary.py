@@ -1,0 +1,116 @@
+import numpy as np
+import pytest
+from scipy.stats import multivariate_normal
+
+import pencilml
+from support.families import (
+    assert_agrees,
+    assert_keys_agree,
+    assert_refused,
+    assert_rounding_is_fair,
+    levels,
+    plain_givens,
+)
+
+FAMILY = "gaussian-boundary"
+GIVENS = {"means": [[4, 6], [-2, 4]], "covariance": 3, "priors": [0.2, 0.8], "x": [2, 3]}
+FIVE_DIMENSIONS = {
+    "means": [[1, 2, 3, 4, 5], [0, -1, 3, 2, 7]],
+    "covariance": np.diag([2, 3, 5, 7, 11]) + 1,
+    "x": [1, 0, 1, 0, 1],
+}
+
+
+def matrix_of(given):
+    return (
+        given.covariance if np.ndim(given.covariance) else given.covariance * np.eye(len(given.x))
+    )
+
+
+def parts(given, slopes, constant, x0, figures):
+    terms = " + ".join(f"({slope:.{figures}g})*x{i + 1}" for i, slope in enumerate(slopes))
+    return ({"normal": slopes} if len(slopes) > 1 else {}) | {
+        "x0": x0,
+        "boundary": f"{terms} = {-constant:.{figures}g}",
+        "decision": "w1" if slopes @ given.x + constant > 0 else "w2",
+    }
+
+
+def by_scipy(given):
+    """The log odds are linear, so their values at a few points give everything."""
+    size = len(given.x)
+    probes = np.vstack([np.zeros(size), np.eye(size), given.means])
+    first, second = (
+        multivariate_normal.logpdf(probes, mean, matrix_of(given)) + np.log(prior)
+        for mean, prior in zip(given.means, given.priors, strict=True)
+    )
+    constant, *at_units, at_first, at_second = first - second
+    x0 = given.means[0] + at_first / (at_first - at_second) * (given.means[1] - given.means[0])
+    return parts(given, np.array(at_units) - constant, constant, x0, 15)
+
+
+def by_discriminants(given, r):
+    """g_i = w_i·x + w_i0 for each class, then g_1 = g_2 along the line through the means."""
+    weights = r(given.means @ r(np.linalg.inv(matrix_of(given))))
+    biases = r(r(np.log(given.priors)) - r((weights * given.means).sum(axis=1) / 2))
+    slopes, constant = r(weights[0] - weights[1]), r(biases[0] - biases[1])
+    middle, gap = given.means.mean(axis=0), given.means[0] - given.means[1]
+    x0 = r(middle - r(r(r(slopes @ middle) + constant) / r(slopes @ gap)) * gap)
+    return parts(given, slopes, constant, x0, 3)
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, by_scipy, draws=200)
+    assert_rounding_is_fair(FAMILY, level, by_discriminants, draws=200)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        FIVE_DIMENSIONS,
+        FIVE_DIMENSIONS | {"covariance": "1/3"},
+        {"means": [4, 10], "x": 5},
+        {"means": [[4], [10]], "covariance": [[2]], "x": [5]},
+        {"means": [[1, 0], [-1, 0]], "priors": [0.5, 0.5]},
+        {"covariance": [[2, 0], [0, 2]], "priors": [0.5, 0.5]},
+        {"covariance": 100, "priors": [0.01, 0.99]},
+    ],
+)
+def test_unusual_givens_are_solved(change):
+    problem = pencilml.generate(FAMILY, givens=GIVENS | change)
+    assert_keys_agree(problem, by_scipy(plain_givens(problem)))
+    assert "choose $" in problem.to_dict(solution=True)["solution"]
+
+
+def test_a_point_on_the_boundary_is_accepted_either_way():
+    problem = pencilml.generate(FAMILY, givens=GIVENS | {"priors": [0.5, 0.5], "x": [1.1, 4.7]})
+    for label in ("w1", "w2"):
+        assert problem.mark({"decision": label}).score == 1
+    assert "either class" in problem.to_dict(solution=True)["solution"]
+
+
+@pytest.mark.parametrize("boundary", ["3x1 + x2 = 8", "8 - x2 - 3x1 = 0", "x2 = 8 - 3x1"])
+def test_the_midpoint_costs_only_x0_however_the_boundary_is_scaled(boundary):
+    problem = pencilml.generate(FAMILY, givens=GIVENS)
+    answers = {"normal": "[-3, -1]", "x0": "[1, 5]", "boundary": boundary, "decision": "w1"}
+    marks = problem.mark(answers).parts
+    assert [m.status for m in marks] == ["correct", "incorrect", "follow-through", "follow-through"]
+    assert marks[1].mistake == "midpoint"
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"means": [[1, 2], [1, 2]]}, "means"),
+        ({"means": [[1] * 6, [2] * 6]}, "means"),
+        ({"covariance": [[1, 2], [2, 4]]}, "covariance"),
+        ({"covariance": [[1, 0], [1, 1]]}, "covariance"),
+        ({"covariance": [[1]]}, "covariance"),
+        ({"covariance": 0}, "covariance"),
+        ({"priors": [1, 0]}, "priors"),
+        ({"x": 3}, "x"),
+    ],
+)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, GIVENS | change, field)

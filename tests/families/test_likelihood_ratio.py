@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+from scipy.optimize import brentq
+from scipy.stats import norm
+
+import pencilml
+from support.families import (
+    assert_agrees,
+    assert_keys_agree,
+    assert_refused,
+    assert_rounding_is_fair,
+    levels,
+    plain_givens,
+)
+
+FAMILY = "likelihood-ratio"
+GIVENS = {"priors": [0.4, 0.6], "loss": [[1, 5], [10, 2]], "means": [1, 4], "variance": 5, "x": 2}
+
+
+def by_comparing_risks(given):
+    """Searches for the x where the two risks are equal, without the threshold's formula."""
+
+    def densities(x):
+        return norm.pdf(x, given.means, np.sqrt(given.variance))
+
+    def saving(x):
+        risks = given.loss @ (densities(x) * given.priors)
+        return (risks[1] - risks[0]) / densities(x).sum()
+
+    middle = given.means.mean()
+    x0 = brentq(saving, middle - 15, middle + 15, xtol=1e-11)
+    return {
+        "threshold": np.divide(*densities(x0)),
+        "ratio": np.divide(*densities(given.x)),
+        "decision": "w1" if saving(given.x) > 0 else "w2",
+        "x0": x0,
+        "region": f"x {'>' if saving(x0 + 1) > 0 else '<'} {x0}",
+    }
+
+
+def by_densities(given, r):
+    """Each density in full, then the exponents expanded to slope * x + offset."""
+    (first, second), loss = given.means, given.loss
+    spread = r(np.sqrt(given.variance))
+    heights = r(r(np.exp(-r(r((given.x - given.means) / spread) ** 2 / 2))) / r(2.507 * spread))
+    cost = r((loss[0, 1] - loss[1, 1]) / (loss[1, 0] - loss[0, 0]))
+    threshold = r(cost * r(given.priors[1] / given.priors[0]))
+    offset = r((second**2 - first**2) / (2 * given.variance))
+    slope = r((first - second) / given.variance)
+    x0, ratio = r(r(r(np.log(threshold)) - offset) / slope), r(heights[0] / heights[1])
+    return {
+        "threshold": threshold,
+        "ratio": ratio,
+        "decision": "w1" if ratio > threshold else "w2",
+        "x0": x0,
+        "region": f"x {'>' if slope > 0 else '<'} {x0:.3g}",
+    }
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, by_comparing_risks, draws=200)
+    assert_rounding_is_fair(FAMILY, level, by_densities, draws=200)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"loss": [[-3, 0], [0, -1]]}, {"loss": [[5, 3], [6, 0]]}, {"variance": 1}, {"x": 2.5}],
+    ids=["gains", "transposing makes a cost negative", "unit variance", "ratio of 1"],
+)
+def test_unusual_givens_are_solved(change):
+    problem = pencilml.generate(FAMILY, givens=GIVENS | change)
+    assert_keys_agree(problem, by_comparing_risks(plain_givens(problem)))
+    assert "so decide" in problem.to_dict(solution=True)["solution"]
+
+
+def test_a_tie_is_accepted_either_way():
+    problem = pencilml.generate(FAMILY, givens=GIVENS | {"loss": [[0, 2], [3, 0]], "x": 2.5})
+    for label in ("w1", "w2"):
+        assert problem.mark({"decision": label}).score == 1
+    assert "either class" in problem.to_dict(solution=True)["solution"]
+
+
+def test_inverted_priors_cost_only_the_threshold():
+    x0 = 2.5 - 5 / 3 * np.log(2 / 9)
+    answers = {"threshold": "2/9", "x0": f"{x0:.3}", "region": f"x < {x0:.3}"}
+    marks = {m.id: m for m in pencilml.generate(FAMILY, givens=GIVENS).mark(answers).parts}
+    assert marks["threshold"].mistake == "priors-inverted"
+    assert all(marks[name].score == marks[name].max for name in ("x0", "region"))
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"priors": [0, 1]}, "priors"),
+        ({"loss": [[1, 2], [1, 0]]}, "loss"),
+        ({"loss": [[0, 1], [1, 2]]}, "loss"),
+        ({"loss": [[0, 1, 1], [1, 0, 1]]}, "loss"),
+        ({"means": [3, 3]}, "means"),
+        ({"variance": 0}, "variance"),
+        ({"x": 5000}, "x"),
+    ],
+)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, GIVENS | change, field)
