@@ -19,6 +19,9 @@ _LARGEST_MULTIPLE = 20
 
 def characteristic_polynomial(matrix: Rows) -> Vector:
     """The coefficients of det(λI - C), from the highest power down."""
+    if len(matrix) == 2:
+        (a, b), (c, d) = matrix
+        return 1, -a - d, a * d - b * c
     return _leverrier(matrix)[0]
 
 
@@ -43,6 +46,10 @@ def eigenvector(matrix: Rows, eigenvalue: Real) -> Vector:
     Every column of the adjugate of λI - C is a solution, and the largest suffers least from a
     rounded λ. A repeated eigenvalue raises `ValueError`.
     """
+    if len(matrix) == 2:
+        (a, b), (c, d) = matrix
+        top, bottom = _total((eigenvalue, -d)), _total((eigenvalue, -a))
+        return _simplest((top, c) if abs(float(top)) >= abs(float(bottom)) else (b, bottom))
     terms = _leverrier(matrix)[1][::-1]
     powers = [_expanded(eigenvalue**k) for k in range(len(matrix))]
     indices = range(len(matrix))
@@ -161,10 +168,10 @@ def _simplest(v: Numbers) -> Vector:
 
 def _total(terms: Iterable[Real]) -> Real:
     """A sum that is exactly 0 where its terms cancel, since a key of 1e-40 would refuse 0."""
-    listed = list(terms)
+    listed: list[Any] = list(terms)
     total: Any = sum(listed)
     if isinstance(total, float):
-        return total if abs(total) > 1e-13 * sum(map(abs, listed)) else 0.0
+        return total if abs(total) > 1e-13 * sum(abs(term) for term in listed) else 0.0
     if isinstance(total, int | Fraction):
         return total
     if total.is_Add or total.is_Float:

@@ -7,48 +7,62 @@ from itertools import combinations, product
 from pencilml.generator import Draws
 
 Point = tuple[int, int]
+Sums = tuple[int, int, int]
+"""Of x, of y, and of the products of the coordinates along and across the axis."""
 
-GRID: tuple[Point, ...] = tuple(point for point in product(range(-4, 5), repeat=2) if any(point))
+GRID = tuple((x, y) for x, y in product(range(-4, 5), range(-4, 5)) if x or y)
 """Without the origin, so that the mean is never one of the points."""
-MOST_TRIES = 300
 
 
-def centred_points(
-    rng: Draws, axis: Point, sizes: tuple[tuple[int, int], ...]
-) -> tuple[list[Point], int]:
-    """Points that sum to 0 and whose first component is `axis`, with their divisor.
+def centred_points(rng: Draws, axis: Point, count: int, divisor: int) -> list[Point]:
+    """Four or more points with mean 0 whose first component is `axis`; none if the search fails.
 
-    `sizes` holds pairs of a count and a divisor. The axis is an eigenvector when the products of
-    the coordinates along and across it sum to 0, so the last two points are solved for.
-    The point that lies furthest from both axes comes first. A failed search gives no points.
+    Both hold when all three `Sums` are 0, so the last two pairs are looked up to make them so.
     """
-    products, pairs = _products(axis), _pairs(axis)
-    for _ in range(MOST_TRIES):
-        count, divisor = rng.choice(sizes)
-        points = rng.sample(GRID, count - 2)
-        x, y = map(sum, zip(*points, strict=True))
-        for pair in pairs.get((-x, -y, -sum(map(products.__getitem__, points))), ()):
-            found = [*points, *pair]
-            if len(set(found)) == count and _is_pleasant(found, axis, divisor):
-                first = max(found, key=lambda point: abs(products[point]))
-                found.remove(first)
-                return [first, *rng.shuffled(found)], divisor
-    return [], 0
+    free = rng.sample(GRID, count - 4)
+    x, y, mixed = _sums(free, axis)
+    pairs = _pairs(axis)
+    sums = list(pairs)
+    start = rng.integer(0, len(sums) - 1)
+    for p, q, r in sums[start:] + sums[:start]:
+        if others := pairs.get((-x - p, -y - q, -mixed - r)):
+            for one, other in product(pairs[p, q, r], others):
+                points = [*free, *one, *other]
+                if len(set(points)) < count or not _is_pleasant(points, axis, divisor):
+                    continue
+                if oblique := [point for point in points if _is_oblique(point, axis)]:
+                    first = max(oblique, key=lambda point: abs(turned(point, axis)[1]))
+                    points.remove(first)
+                    return [first, *rng.shuffled(points)]
+    return []
+
+
+def turned(point: Point, axis: Point) -> Point:
+    """The coordinates along and across the axis, each times the axis's length."""
+    (x, y), (a, b) = point, axis
+    return a * x + b * y, a * y - b * x
+
+
+def _sums(points: tuple[Point, ...], axis: Point) -> Sums:
+    x = y = mixed = 0
+    for point in points:
+        along, across = turned(point, axis)
+        x, y, mixed = x + point[0], y + point[1], mixed + along * across
+    return x, y, mixed
 
 
 @cache
-def _pairs(axis: Point) -> dict[tuple[int, int, int], list[tuple[Point, Point]]]:
-    """Pairs of points by what they add to the sums of x, of y and of the products."""
+def _pairs(axis: Point) -> dict[Sums, list[tuple[Point, Point]]]:
     pairs = defaultdict(list)
-    for (p, one), (q, other) in combinations(_products(axis).items(), 2):
-        pairs[p[0] + q[0], p[1] + q[1], one + other].append((p, q))
-    return pairs
+    for pair in combinations(GRID, 2):
+        pairs[_sums(pair, axis)].append(pair)
+    return dict(pairs)
 
 
-@cache
-def _products(axis: Point) -> dict[Point, int]:
-    a, b = axis
-    return {(x, y): (a * x + b * y) * (a * y - b * x) for x, y in GRID}
+def _is_oblique(point: Point, axis: Point) -> bool:
+    """Well away from both axes, so that neither its projection nor its residual is small."""
+    along, across = map(abs, turned(point, axis))
+    return 2 * along < 3 * across and across < 2 * along and max(map(abs, point)) > 1
 
 
 def _is_pleasant(points: list[Point], axis: Point, divisor: int) -> bool:
@@ -56,10 +70,10 @@ def _is_pleasant(points: list[Point], axis: Point, divisor: int) -> bool:
 
     The eigenvalues are also well apart, yet not so far that the quadratic formula cancels.
     """
-    a, b = axis
-    xx, yy = sum(x * x for x, _ in points), sum(y * y for _, y in points)
-    xy = sum(x * y for x, y in points)
-    along = xx + b * xy // a
+    xx = xy = yy = 0
+    for x, y in points:
+        xx, xy, yy = xx + x * x, xy + x * y, yy + y * y
+    along = xx + axis[1] * xy // axis[0]
     across = xx + yy - along
-    short = all(10 * entry % divisor == 0 for entry in (xx, xy, yy, along))
-    return short and 2 * across <= along <= 10 * across
+    apart = 2 * across <= along <= 10 * across
+    return apart and all(10 * entry % divisor == 0 for entry in (xx, xy, yy, along))

@@ -6,18 +6,18 @@ from typing import Annotated
 from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, linalg, moments, pca
-from pencilml.templates.pca._points import centred_points
+from pencilml.templates.pca._points import centred_points, turned
 
 GOALS = {"easy": "component", "standard": "projection", "hard": "reconstruction"}
 SIZES = {
     "easy": ((4, 4), (4, 3)),
     "standard": ((4, 4), (4, 3), (5, 5), (5, 4)),
-    "hard": ((5, 5), (5, 4), (6, 6), (6, 5)),
+    "hard": ((5, 5), (5, 4), (6, 5)),
 }
 """Pairs of a number of points and a divisor."""
 AXES = {
     "easy": ((1, 2), (1, 3), (2, 3)),
-    "standard": ((1, 2), (1, 3), (2, 3), (1, 4), (3, 4), (2, 5)),
+    "standard": ((1, 2), (1, 3), (2, 3), (1, 4), (3, 4)),
     "hard": ((1, 2), (1, 3), (3, 4)),  # These make the reconstruction a short decimal.
 }
 
@@ -43,13 +43,20 @@ family = Family(Givens)
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    a, b = rng.shuffled(rng.choice(AXES[level]))
-    points, divisor = centred_points(rng, (a, b * rng.choice((-1, 1))), SIZES[level])
+    axis, (count, divisor) = rng.choice(AXES[level]), rng.choice(SIZES[level])
+    points = centred_points(rng, axis, count, divisor)
     rng.require(bool(points), "some small points have the chosen axis")
-    x, y = (rng.choice((-2, -1, 1, 2, 3)) if level == "hard" else rng.integer(1, 6) for _ in "xy")
+    # Reflections carry the axis into each half of each quadrant.
+    flip, (i, j) = rng.choice((-1, 1)), rng.shuffled((0, 1))
+    x, y = rng.integer(1, 5), rng.integer(1, 5)
+    if level == "hard":
+        # With these signs the reconstruction moves away from 0, and so does not cancel.
+        side = 1 if turned(points[0], axis)[0] > 0 else -1
+        x, y = side * x, side * flip * y
+    moved = [(x + p, y + flip * q) for p, q in points]
     return Givens(
-        samples=tuple((x + p, y + q) for p, q in points),
-        divisor="n" if divisor == len(points) else "n-1",
+        samples=tuple((point[i], point[j]) for point in moved),
+        divisor="n" if divisor == count else "n-1",
         goal=GOALS[level],
     )
 
