@@ -125,6 +125,18 @@ def equals(value: Any, show: Callable[[Any], str] = tex) -> str:
     return " ".join(f"{relation} {form}" for relation, form in relations if form)
 
 
+def within(tolerance: float | None) -> Callable[[Any], str]:
+    """A `show` for `equals`, whose decimals have enough figures for an absolute tolerance."""
+
+    def show(value: Any) -> str:
+        if not (tolerance and isinstance(value, float) and value):
+            return tex(value)
+        needed = Decimal(value).adjusted() - Decimal(str(tolerance)).adjusted() + 2
+        return decimal(value, max(FIGURES, needed))
+
+    return show
+
+
 def factor(value: Any) -> str:
     """Bracketed if it is negative or a sum, to stand after a sign or in a product."""
     written = tex(value)
@@ -258,7 +270,7 @@ def _bracket(written: str) -> str:
 NOTATION: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
-        *(tex, decimal, fraction, rounded, tidy, equals),
+        *(tex, decimal, fraction, rounded, tidy, equals, within),
         *(factor, power, plus, minus, times, dot, over, linear, polynomial, formula, region),
         *(matrix, column, label, maths, table, listing),
     )

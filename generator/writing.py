@@ -1,6 +1,6 @@
 """Fill a family's template for one problem: the student's view and the worked solution."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -92,7 +92,10 @@ def _answer(graph: Graph, part: Part, value: Any) -> str:
         return ". ".join(filter(None, (options[value].caption, options[value].text)))
     if kind == "formula":
         return notation.maths(notation.formula(value, *variables))
-    exact, decimal = notation.forms(value, partial(_show, kind, variables))
+    show: Callable[[Any], str] = partial(_show, kind, variables)
+    if kind == "number":
+        show = notation.within(part.options.get("absolute"))
+    exact, decimal = notation.forms(value, show)
     if kind == "boundary" and exact and decimal:
         return f"${exact}$, or in decimals ${decimal}$"
     return notation.maths(r" \approx ".join(filter(None, (exact, decimal))))
