@@ -1,0 +1,171 @@
+"""What the families on Markov models share: givens, tables, the diagram and misreadings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pencilml.generator import Family, Matrix, Vector, ask, fields, notation
+from pencilml.solvers import hmm, linalg
+from pencilml.templates.hmm._stories import STORIES, Story
+
+if TYPE_CHECKING:
+    from pencilml.generator.figures import Diagram
+
+MOST_STATES = 10
+MOST_SYMBOLS = 12
+MOST_STEPS = 12
+MOST_DRAWN_STATES = 4
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+positions = fields.list_of(fields.whole(), 1, MOST_STEPS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChainGivens:
+    initial: Annotated[
+        Vector, fields.distribution(2, MOST_STATES), "The probability of each first state."
+    ]
+    transition: Annotated[
+        Matrix,
+        fields.rows(fields.distribution(2, MOST_STATES), 2, MOST_STATES),
+        "A row per state, holding the probability of moving from it to each state.",
+    ]
+    story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
+
+    def check(self) -> None:
+        count = len(self.initial)
+        square = len(self.transition) == len(self.transition[0]) == count
+        fields.require(square, "transition", f"needs {count} rows of {count}, one per state")
+        fits = not self.story or count <= 3
+        fields.require(fits, "story", "has names for only 3 states. Leave it out.")
+
+    @property
+    def setting(self) -> Story | None:
+        return STORIES[self.story] if self.story else None
+
+    def states(self) -> tuple[ask.Option, ...]:
+        return ask.states(len(self.initial), self.setting.states if self.setting else ())
+
+    def chain_table(self) -> str:
+        """The initial and transition probabilities, in Markdown."""
+        targets = (f"To ${notation.label(state.label)}$" for state in self.states())
+        rows = zip(self.states(), self.initial, self.transition, strict=True)
+        return notation.table(
+            ["State", "Initial", *targets],
+            ([state.caption, first, *moves] for state, first, moves in rows),
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class HmmGivens(ChainGivens):
+    emission: Annotated[
+        Matrix,
+        fields.rows(fields.distribution(2, MOST_SYMBOLS), 2, MOST_STATES),
+        "A row per state, holding P(symbol | state) for each symbol.",
+    ]
+    observed: Annotated[
+        tuple[int, ...], positions, "The symbol seen at each step, as a column of the emissions."
+    ]
+
+    def check(self) -> None:
+        super().check()
+        count, symbols = len(self.initial), len(self.emission[0])
+        fields.require(
+            len(self.emission) == count, "emission", f"needs {count} rows, one per state"
+        )
+        known = max(self.observed) <= symbols
+        fields.require(known, "observed", f"must hold columns of 'emission', from 1 to {symbols}")
+        fits = not self.story or symbols <= 3
+        fields.require(fits, "story", "has names for only 3 symbols. Leave it out.")
+        for step, alphas in enumerate(hmm.forward(self.trellis()), start=1):
+            if not any(alphas):
+                reason = f"has probability 0: no path can emit it as far as entry {step}"
+                fields.require(False, "observed", reason)
+
+    def trellis(self) -> hmm.Trellis:
+        return hmm.trellis(self.initial, self.transition, self.emission, from_zero(self.observed))
+
+    def symbol(self, position: int) -> str:
+        """The name of a column of the emissions."""
+        return self.setting.symbols[position - 1] if self.setting else chr(ord("A") + position - 1)
+
+    def emission_table(self) -> str:
+        symbols = (f"Emits {self.symbol(k + 1)}" for k in range(len(self.emission[0])))
+        rows = zip(self.states(), self.emission, strict=True)
+        return notation.table(["State", *symbols], ([state.caption, *row] for state, row in rows))
+
+    def alphas(self) -> Matrix:
+        return hmm.forward(self.trellis())
+
+
+def from_zero(counted_from_one: Sequence[int]) -> hmm.Path:
+    return tuple(position - 1 for position in counted_from_one)
+
+
+def to_labels(path: Sequence[int]) -> tuple[str, ...]:
+    return tuple(f"s{state + 1}" for state in path)
+
+
+def from_labels(labels: Sequence[str]) -> hmm.Path:
+    return tuple(int(label[1:]) - 1 for label in labels)
+
+
+def declare_trellis(family: Family[Any]) -> None:
+    """Add the step `trellis`, with the misreadings that carry through all the work on it."""
+
+    @family.step(shown=True)
+    def trellis(given: HmmGivens) -> hmm.Trellis:
+        return given.trellis()
+
+    @trellis.mistake("You read the transitions backwards. The row is the state that is left.")
+    def transposed(given: HmmGivens) -> hmm.Trellis:
+        return given.trellis()._replace(transition=linalg.transpose(given.transition))
+
+    @trellis.mistake("You left out the first emission. The first state emits a symbol too.")
+    def first_emission_dropped(given: HmmGivens) -> hmm.Trellis:
+        model = given.trellis()
+        return model._replace(likelihoods=((1,) * len(given.initial), *model.likelihoods[1:]))
+
+    @trellis.mistake("You left out the initial probability of the first state.")
+    def initial_dropped(given: HmmGivens) -> hmm.Trellis:
+        return given.trellis()._replace(initial=(1,) * len(given.initial))
+
+
+def chain_diagram(given: ChainGivens) -> "Diagram | None":
+    """The states and their transitions, unless a label would have to be rounded."""
+    from pencilml.generator.figures import state_diagram
+
+    written = [[_short(float(move)) for move in row] for row in given.transition]
+    if len(written) > MOST_DRAWN_STATES or any(None in row for row in written):
+        return None
+    alt = "State diagram, with an arrow for each transition of the table that is not 0."
+    return state_diagram(alt, _state_names(given), written)
+
+
+def trellis_diagram(given: HmmGivens, path: hmm.Path) -> "Diagram | None":
+    """Every state at every step, with the possible transitions and one path in bold."""
+    from pencilml.generator.figures import layered_diagram
+
+    if len(given.initial) > MOST_DRAWN_STATES or not 2 <= len(path) <= 6:
+        return None
+    arrows = [["" if move else None for move in row] for row in given.transition]
+    return layered_diagram(
+        f"Trellis of the states at each step, with the path {', '.join(to_labels(path))} in bold.",
+        [_state_names(given)] * len(path),
+        [arrows] * (len(path) - 1),
+        headings=[f"{t}: {given.symbol(seen)}" for t, seen in enumerate(given.observed, start=1)],
+        path=path,
+    )
+
+
+def _state_names(given: ChainGivens) -> list[str]:
+    return [state.label.translate(_SUBSCRIPTS) for state in given.states()]
+
+
+def _short(probability: float) -> str | None:
+    """As a short decimal or a simple fraction, if it is one."""
+    if round(probability, 4) == probability:
+        return f"{probability:g}"
+    simple = Fraction(probability).limit_denominator(99)
+    return str(simple) if float(simple) == probability else None

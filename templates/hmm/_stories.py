@@ -1,0 +1,38 @@
+"""Settings for a Markov chain, each with a noisy view of it that makes it hidden."""
+
+from typing import NamedTuple
+
+
+class Story(NamedTuple):
+    chain: str
+    sensor: str
+    states: tuple[str, ...]
+    symbols: tuple[str, ...]
+
+
+STORIES = {
+    "weather": Story(
+        "The weather in a town changes from one day to the next.",
+        "A guard in a windowless room sees only what a daily visitor brings.",
+        ("sunny", "rainy", "cloudy"),
+        ("hat", "umbrella", "coat"),
+    ),
+    "machine": Story(
+        "The condition of a milling machine changes from one shift to the next.",
+        "An engineer hears only the noise that it makes in each shift.",
+        ("sound", "worn", "faulty"),
+        ("hum", "rattle", "squeal"),
+    ),
+    "robot": Story(
+        "A cleaning robot may move to another room each minute.",
+        "It cannot tell where it is, but it senses the kind of floor beneath it.",
+        ("hall", "kitchen", "study"),
+        ("wood", "tile", "rug"),
+    ),
+    "tracker": Story(
+        "The wearer of a fitness band may change activity each minute.",
+        "The band records only the level of the pulse.",
+        ("resting", "walking", "running"),
+        ("low", "medium", "high"),
+    ),
+}

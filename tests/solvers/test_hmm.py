@@ -1,0 +1,26 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pencilml.solvers import hmm, linalg
+
+distributions = (
+    st.lists(st.integers(0, 5), min_size=3, max_size=3).filter(any).map(linalg.normalise)
+)
+tables = st.tuples(distributions, distributions, distributions)
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(distributions, tables, tables, st.lists(st.integers(0, 2), min_size=1, max_size=4))
+def test_the_paths_sum_exactly_to_the_forward_total(initial, transition, emission, observed):
+    model = hmm.trellis(initial, transition, emission, observed)
+    joints = hmm.joints(model)
+    assert len(joints) == 3 ** len(observed)
+    assert all(hmm.joint(model, path) == joint for path, joint in joints.items())
+    assert sum(joints.values()) == sum(hmm.forward(model)[-1])
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(distributions, tables, tables)
+def test_all_sequences_of_one_length_have_probability_1(initial, transition, emission):
+    models = (hmm.trellis(initial, transition, emission, divmod(k, 3)) for k in range(9))
+    assert sum(sum(hmm.forward(model)[-1]) for model in models) == 1
