@@ -1,0 +1,1 @@
+"""Bayesian estimation: from a prior over a parameter to its posterior."""
