@@ -25,10 +25,14 @@ def read_bytes(path: Path, most: int) -> bytes:
 
 
 def read_text(path: Path, most: int) -> str:
+    return decode(read_bytes(path, most), path)
+
+
+def decode(content: bytes, path: Path) -> str:
     from charset_normalizer import from_bytes
 
     encodings = ["utf_8", "utf_16", "cp1252"]
-    text = from_bytes(read_bytes(path, most), cp_isolation=encodings, threshold=1).best()
+    text = from_bytes(content, cp_isolation=encodings, threshold=1).best()
     if text is None:
         raise PencilMLError(f"{path} is not text. Save it as UTF-8.")
     return str(text)

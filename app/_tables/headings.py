@@ -1,0 +1,114 @@
+"""What a column holds, going by its heading."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+_LONGEST_HEADING = 200
+_NUMBER = r"(?:id|idnumber|idno|number|num|no|nr|nummer|code)"
+# Each role's usual headings, squashed, with the most telling first.
+_HEADINGS = {
+    "id": (
+        r"sis(?:user)?id",
+        rf"(?:student|matric(?:ulation)?|matrikel|matr|roll|candidate|reg(?:istration)?|enroll?ment"
+        rf"|university|campus|exam)s?{_NUMBER}|id(?:number|no|nummer)|sid|matricul[ae]|matricola"
+        r"|numero(?:d?etudiant|didentification|deid)|学号",
+        r"sisloginid",
+        r"id|identifier|uid|userid|emplid|uin|pid",
+        r"netid|login(?:id)?|username",
+    ),
+    "email": (
+        r"(?:student|university|school|campus)?e?mail(?:address|adresse|id)?|courriel"
+        r"|adresse(?:decourriel|e?mail)|(?:direccionde)?correo(?:electronico)?",
+    ),
+    "name": (
+        r"(?:full|students?|display)names?|nameofstudent|lastnamefirstname|姓名",
+        r"names?|nom|nombre",
+        r"students?|candidate|participant",
+    ),
+    "first": (r"first(?:names?)?|given(?:names?)?|forenames?|fname|vorname|prenom",),
+    "last": (r"last(?:name)?|surname|familyname|lname|nachname|nomdefamille|apellidos?",),
+    "time": (r"completiontime|timestamp|submitted(?:at|on)?|completed|zeitstempel",),
+}
+_ROLES = [
+    (role, rank, re.compile(pattern))
+    for role, patterns in _HEADINGS.items()
+    for rank, pattern in enumerate(patterns)
+]
+# Forms ask in sentences, and number a heading that they already have.
+_ASKING = re.compile(
+    r"^\W*\d+[.)] |\b(?:what is|what's|please|enter|type|write|your)\b|\([^()]*\)|(?<=[a-z])\d$"
+)
+
+_LABEL = re.compile(
+    r"""(?<![^\W_])(?<!\d\.)
+    (?:(?:q|question|p|problem|part|ex|exercise|task)[\s._#]{0,2})? 0*(?P<number>\d{1,3})
+    (?: [._-]?(?P<joined>[a-z]{1,2})(?![^\W_])
+      | [\s.,]{0,3}(?:part\s)?[(\[]\s?(?P<bracketed>[a-z]{1,2})\s?[)\]]
+      | [\s.,:-]{1,3}(?:part\s)?(?P<spaced>[a-z])(?=\s*(?:$|[).:\]-])|(?-i:(?<=[a-z])\s[A-Z]))
+    )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_MARKING = r"(?:points?|pts|scores?|marks?|grade|feedback|comments?|notes?|status|key|max)"
+_FORM_MARKING = re.compile(rf"^{_MARKING} [-–] |\[{_MARKING}\]$", re.IGNORECASE)
+_ONLY_MARKING = re.compile(rf"{_MARKING}(?:for|on)?")
+
+
+def squash(text: str) -> str:
+    """Letters and digits only, without case or accents."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+@lru_cache(maxsize=4096)
+def _usual_role(heading: str) -> tuple[str, int] | None:
+    words = squash(_ASKING.sub("", heading[:_LONGEST_HEADING].casefold().replace("#", " no")))
+    return next(((role, rank) for role, rank, usual in _ROLES if usual.fullmatch(words)), None)
+
+
+class Headings:
+    """The usual headings, and those that the user named for a role or a label."""
+
+    def __init__(self, columns: Mapping[str, str]) -> None:
+        self.named = dict(columns)
+        self._roles = {_folded(heading): role for role, heading in columns.items()}
+
+    def named_role(self, heading: str) -> str | None:
+        return self._roles.get(_folded(heading)) if self._roles else None
+
+    def role(self, heading: str) -> tuple[str, int] | None:
+        """The role and its rank: of two columns, the one of lower rank is the better."""
+        if named := self.named_role(heading):
+            return named, 0
+        usual = _usual_role(heading)
+        return None if usual and usual[0] in self.named else usual
+
+    def find(self, role: str, headings: Sequence[str]) -> list[tuple[int, int]]:
+        """The rank and position of each column with this role, best first."""
+        roles = enumerate(map(self.role, headings))
+        return sorted((found[1], column) for column, found in roles if found and found[0] == role)
+
+
+def _folded(heading: str) -> str:
+    return " ".join(heading.casefold().split())
+
+
+def labels_in(heading: str) -> list[str]:
+    """The labels that a heading may stand for: one that opens it, or else all that it holds."""
+    heading = unicodedata.normalize("NFKC", heading).strip()
+    matches = list(_LABEL.finditer(heading))
+    if not matches or _FORM_MARKING.search(heading):
+        return []
+    if _ONLY_MARKING.fullmatch(squash(_LABEL.sub("", heading))):
+        return []
+    if not squash(heading[: matches[0].start()]):
+        del matches[1:]
+    labels = (
+        match["number"] + (match["joined"] or match["bracketed"] or match["spaced"]).lower()
+        for match in matches
+    )
+    return list(dict.fromkeys(labels))
+
+
+def is_bare_label(heading: str) -> bool:
+    return bool(labels_in(heading)) and not squash(_LABEL.sub("", heading, count=1))

@@ -1,0 +1,117 @@
+"""Find the tables in a grid, among its titles, notes and totals."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pencilml._tables.cells import Grid, Row
+from pencilml._tables.delimited import HEADER_ROWS, Recogniser
+from pencilml._tables.headings import squash
+from pencilml.generator.errors import PencilMLError
+
+_SUMMARY = re.compile(
+    r"(?:(?:grand|sub|class|overall)[ -]?)?"
+    r"(?:(?P<certain>totals?|count|average|points possible|number of students|\d+ students)"
+    r"|sum|summe|gesamt|mean|median|max(?:imum)?|min(?:imum)?|notes?|end of \w+)"
+    r"(?: (?:students|rows|records|enrolled|points|marks))?(?:\s*[:=].*|\s+\(?\d.*)?",
+    re.IGNORECASE | re.DOTALL,
+)
+_REMARK = re.compile(
+    r"^(?:[#*]+ |//|[-=_]{3}|(?:exported|generated|printed|downloaded|updated|page \d)\b)|: ",
+    re.IGNORECASE,
+)
+_WHOLE_PART = re.compile(r"[-+−]?\d+")
+_DECIMAL_PART = re.compile(r"\d+(?:[eE][-+]?\d+| ?%)?")
+
+
+@dataclass(frozen=True)
+class Table:
+    grid: Grid
+    header: Row
+    rows: list[Row]
+
+
+def find_tables(grid: Grid, recognise: Recogniser) -> Iterator[Table]:
+    """A table under each copy of the header, since pasted lists may order columns differently."""
+    best = max(
+        grid.rows[:HEADER_ROWS], key=lambda row: sum(map(recognise, row.texts)), default=None
+    )
+    known = {text.casefold() for text in best.texts if recognise(text)} if best else set()
+    if not known:
+        return
+    starts = [
+        index
+        for index, row in enumerate(grid.rows)
+        if len(known.intersection(map(str.casefold, row.texts))) >= min(2, len(known))
+    ]
+    for start, end in pairwise([*starts, len(grid.rows)]):
+        yield Table(grid, grid.rows[start], grid.rows[start + 1 : end])
+
+
+def is_aside(row: Row, identity: str) -> bool:
+    """Whether a row is a total or a note. `identity` is what stands where a student's id would."""
+    first, *rest = filter(None, row.texts)
+    if not squash("".join(row.texts)):
+        return True
+    if summary := _SUMMARY.fullmatch(first):
+        # Sum, Min and Max are names too.
+        return bool(summary["certain"]) or (identity in ("", first) and _is_tally(first, rest))
+    return (first.startswith("# ") or not rest) and bool(_REMARK.search(first))
+
+
+def _is_tally(first: str, rest: list[str]) -> bool:
+    if ":" in first or first.casefold().startswith(("note", "end of")):
+        return True
+    return bool(rest) and not any(map(str.isalpha, "".join(rest)))
+
+
+def check_alignment(table: Table, row: Row) -> None:
+    """Refuses a row in which a separator inside a value has pushed the later cells along."""
+    texts, headings, separator = row.texts, table.header.texts, table.grid.separator
+    named = max(column for column, heading in enumerate(headings) if heading) + 1
+    too_long = bool(separator) and len(texts) > len(headings)
+    spills = any(map(str.isdigit, "".join(texts[named:])))
+    if too_long and any(texts[len(headings) :]):
+        cause = f"it has {len(texts)} cells under {len(headings)} headings"
+    elif split := _split_brackets(texts) or (
+        separator == "," and (too_long or spills) and _split_decimal(texts[1:])
+    ):
+        cause = f"'{split}' seems to be one value split over several cells"
+    else:
+        return
+    remedy = (
+        f"Put double quotes around a value that holds {separator!r}, and give each column a heading"
+        if separator
+        else "Put each value in one cell"
+    )
+    raise PencilMLError(f"{table.grid.place(row)}: {cause}. {remedy}.")
+
+
+def _split_brackets(texts: list[str]) -> str:
+    opened = None
+    for column, text in enumerate(texts):
+        if opened is None:
+            if ("[" in text or "(" in text or "{" in text) and _depth(text) > 0:
+                opened = column
+        elif _depth(text) < 0:
+            return ", ".join(texts[opened : column + 1])
+    return ""
+
+
+def _depth(text: str) -> int:
+    return sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
+
+
+def _split_decimal(texts: list[str]) -> str:
+    for whole, decimals in pairwise(texts):
+        if _WHOLE_PART.fullmatch(whole) and _DECIMAL_PART.fullmatch(decimals):
+            return f"{whole},{decimals}"
+    return ""
+
+
+def first_row(grids: list[Grid]) -> str:
+    """What a file starts with, for a message about its header."""
+    rows = (row for grid in grids if not grid.hidden for row in grid.rows)
+    row = next(rows, None)
+    return f"It starts with '{', '.join(row.texts)[:100]}'" if row else "It is empty"

@@ -1,0 +1,226 @@
+"""Students' answers: a row for each student, or a file for each, in one file or a folder."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pencilml._tables.answer_columns import ResponseHeadings
+from pencilml._tables.cells import Cell, Grid, Place, Row
+from pencilml._tables.grids import read_grids
+from pencilml._tables.headings import is_bare_label, squash
+from pencilml._tables.layout import Table, check_alignment, find_tables, first_row, is_aside
+from pencilml._tables.matching import Matcher
+from pencilml._tables.roster import Student
+from pencilml.generator.errors import PencilMLError
+
+MOST_FILES = 25_000
+
+_TABLE_ENDINGS = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers", ""}
+_JUNK = ("~$", ".", "__macosx", "thumbs.db", "desktop.ini")
+_ANSWER_HEADINGS = {"answer", "answers", "youranswer", "myanswer", "response", "responses"}
+
+
+@dataclass(frozen=True)
+class Response:
+    """`student` is None unless `identity`, which is as written, names exactly one student.
+
+    `answers` has a cell, perhaps blank, for each label that the table has a column for.
+    """
+
+    student: Student | None
+    identity: str
+    place: Place
+    answers: Mapping[str, Cell]
+    timestamp: str = ""
+
+
+@dataclass(frozen=True)
+class Responses:
+    """Every row found, blank ones and duplicates too, in the order of the files."""
+
+    rows: list[Response]
+    notices: list[str]
+
+
+def read_responses(
+    path: Path,
+    students: Sequence[Student],
+    labels: Sequence[str],
+    columns: Mapping[str, str] | None = None,
+) -> Responses:
+    """`columns` maps a label, id, email or name to a heading."""
+    reader = _Reader(students, labels, columns or {})
+    rows = reader.folder(path) if path.is_dir() else reader.file(path)
+    if unused := reader.headings.named.keys() - reader.named_columns_seen:
+        heading = reader.headings.named[min(unused)]
+        raise PencilMLError(f"{path} has no column headed '{heading}'. Check --column.")
+    present = {label for row in rows for label in row.answers}
+    if rows and (absent := [label for label in labels if label not in present]):
+        reader.notices.append(
+            f"{path} has no column for {', '.join(absent)}. "
+            f'If it has another heading, use --column {absent[0]}="HEADING".'
+        )
+    return Responses(rows, list(dict.fromkeys(reader.notices)))
+
+
+class _Reader:
+    def __init__(
+        self, students: Sequence[Student], labels: Sequence[str], columns: Mapping[str, str]
+    ) -> None:
+        self.headings = ResponseHeadings(labels, columns)
+        self.notices: list[str] = []
+        self.named_columns_seen: set[str | None] = set()
+        self._matcher = Matcher(students)
+        self._example = ", ".join(["id", *labels[:2]])
+
+    def folder(self, folder: Path) -> list[Response]:
+        """One student's unreadable file does not hold up the others."""
+        rows = []
+        for file in _files_in(folder):
+            if file.suffix.lower() not in _TABLE_ENDINGS or not file.is_file():
+                self.notices.append(f"Skipped {file}: it is not a CSV file or a workbook.")
+                continue
+            try:
+                rows += self.file(file, file.relative_to(folder).parts[:-1])
+            except PencilMLError as error:
+                self.notices.append(f"Skipped a file: {error}")
+        if not rows:
+            problem = f"{folder} holds no CSV file or workbook with responses."
+            raise PencilMLError("\n".join([problem, *self.notices[:10]]))
+        return rows
+
+    def file(self, file: Path, folders: Sequence[str] = ()) -> list[Response]:
+        grids = read_grids(file, self.headings.recognise)
+        rows, skipped, found = [], [], False
+        for grid in grids:
+            tables = [] if grid.hidden else self._tables(grid)
+            found = found or bool(tables)
+            rows += [response for table in tables for response in self._responses(table)]
+            if grid.rows and not tables:
+                reason = "it is hidden" if grid.hidden else "no heading has a part's label"
+                skipped.append(f"Skipped {grid.place()}: {reason}.")
+        if not found:
+            raise PencilMLError(
+                f"{file} has no heading with a part's label. {first_row(grids)}. Add a header row "
+                f'such as "{self._example}", or name each column with --column LABEL="HEADING".'
+            )
+        self.notices += skipped
+        if len(rows) == 1 and not rows[0].identity:
+            named = map(self._matcher.match_file, (file.stem, *reversed(folders)))
+            return [replace(rows[0], student=next(filter(None, named), None), identity=file.name)]
+        return rows
+
+    def _tables(self, grid: Grid) -> list[Table]:
+        tables = [
+            table
+            for table in find_tables(grid, self.headings.recognise)
+            if any(map(self.headings.labels, table.header.texts))
+        ]
+        upright = self._upright(grid, tables)
+        return [upright] if upright else [self._with_heading_fields(table) for table in tables]
+
+    def _upright(self, grid: Grid, tables: list[Table]) -> Table | None:
+        """One student's labels down a column, turned into a table of one row."""
+        if any(sum(map(self.headings.recognise, table.header.texts)) > 2 for table in tables):
+            pairs_only = all(len(list(filter(None, row.texts))) <= 2 for row in grid.rows)
+            if not pairs_only or sum(bool(self.headings.labels(_first(r))) for r in grid.rows) < 3:
+                return None
+        parts = [row for row in grid.rows if self.headings.labels(_first(row))]
+        if not parts or (len(parts) == 1 and len(list(filter(None, parts[0].texts))) == 1):
+            return None
+        left = parts[0].texts.index(_first(parts[0]))
+        above = [row for row in grid.rows if row.number < parts[0].number]
+        header, column = _answer_column(above, left)
+        for row in parts:
+            check_alignment(Table(grid, header, parts), row)
+            if not header.number and any(row.texts[column + 1 :]):
+                raise PencilMLError(
+                    f"{grid.place(row)}: several cells follow the label. "
+                    "Put the answer in one cell, or head its column 'answer'."
+                )
+        strays = [
+            r for r in grid.rows if is_bare_label(_first(r)) and not self.headings.labels(_first(r))
+        ]
+        pairs = [(row.at(left), row.at(column)) for row in parts + strays]
+        pairs += self._fields([row for row in grid.rows if row is not header])
+        headings, answers = map(list, zip(*pairs, strict=True))
+        return Table(grid, Row(parts[0].number, headings), [Row(parts[0].number, answers)])
+
+    def _with_heading_fields(self, table: Table) -> Table:
+        """A lone row of answers may have its student named above the header."""
+        if len(table.rows) != 1 or any(map(self.headings.role, table.header.texts)):
+            return table
+        header, row = table.header, table.rows[0]
+        fields = self._fields(
+            [above for above in table.grid.rows[:50] if above.number < header.number]
+        )
+        headings = [heading for heading, _ in fields] + header.cells
+        cells = [value for _, value in fields] + row.cells
+        return Table(table.grid, Row(header.number, headings), [Row(row.number, cells)])
+
+    def _fields(self, rows: list[Row]) -> list[tuple[Cell, Cell]]:
+        """Lines such as "Student ID: 1001", in one cell or two."""
+        fields = []
+        for row in rows:
+            first, *rest = filter(None, row.texts)
+            heading, _, value = first.partition(":")
+            if self.headings.role(heading):
+                fields.append((Cell(heading), Cell(" ".join([value, *rest]).strip())))
+        return fields
+
+    def _responses(self, table: Table) -> Iterator[Response]:
+        columns = self.headings.columns(table)
+        where = table.grid.place(table.header)
+        self.named_columns_seen.update(map(self.headings.named_role, table.header.texts))
+        if columns.strays:
+            self.notices.append(f"{where}: the quiz has no part {', '.join(columns.strays)}.")
+        rows = [row for row in table.rows if columns.ids or columns.names or not is_aside(row, "")]
+        if len(rows) > 1 and not (columns.ids or columns.names):
+            raise PencilMLError(
+                f"{where}: no column says whose answers these are. "
+                'Head one id or email, or name it with --column id="HEADING".'
+            )
+        for row in rows:
+            ids = [row.at(column).text for column in columns.ids]
+            name = " ".join(row.at(column).text for column in columns.names).strip()
+            student = self._matcher.match(ids, name)
+            answers = {label: row.at(column) for label, column in columns.answers.items()}
+            written = list(dict.fromkeys(filter(None, [*ids, name])))
+            is_empty = not written and not any(cell.text for cell in answers.values())
+            if not student and (is_empty or is_aside(row, next(iter(written), ""))):
+                continue
+            check_alignment(table, row)
+            time = "".join(row.at(column).text for column in columns.time)
+            yield Response(student, ", ".join(written), table.grid.place(row), answers, time)
+
+
+def _first(row: Row) -> str:
+    return next(filter(None, row.texts))
+
+
+def _answer_column(above: list[Row], left: int) -> tuple[Row, int]:
+    """The header and the column headed "answer", or else the column beside the labels."""
+    for row in reversed(above):
+        for column, text in enumerate(row.texts):
+            if column > left and squash(text) in _ANSWER_HEADINGS:
+                return row, column
+    return Row(0, [Cell()] * left + [Cell("label"), Cell("answer")]), left + 1
+
+
+def _files_in(folder: Path) -> list[Path]:
+    files: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.lower().startswith(_JUNK))
+        if "quiz.sqlite" in names and Path(parent) != folder:
+            folders.clear()  # The instructor's folder, whose keys would earn everyone full marks.
+            continue
+        files += [
+            Path(parent, name) for name in sorted(names) if not name.lower().startswith(_JUNK)
+        ]
+        if len(files) > MOST_FILES:
+            raise PencilMLError(
+                f"{folder} holds more than the limit of {MOST_FILES:,} files. "
+                "Put the responses in a folder of their own."
+            )
+    return files
