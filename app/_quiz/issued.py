@@ -1,0 +1,130 @@
+"""One student's problem, frozen so that it outlives the release that made it."""
+
+import json
+import zlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pencilml import __version__, _catalogue
+from pencilml._quiz.spec import ProblemSpec, spread
+from pencilml.generator.errors import PencilMLError
+from pencilml.generator.graph import Graph
+from pencilml.generator.keys import Key
+from pencilml.generator.marking import Marking, Shares, mark
+from pencilml.generator.view import Question, Solution, StudentView, WorkedPart
+
+if TYPE_CHECKING:
+    from pencilml.generator.figures import Figure
+    from pencilml.generator.problem import Problem
+
+
+class Frozen(NamedTuple):
+    """The columns of the table `issued`."""
+
+    family: str
+    level: str
+    version: str
+    givens: str
+    keys: str
+    view: bytes
+    solution: bytes
+
+    def thaw(self) -> "Issued":
+        return Issued.from_columns(*self[:5], load=partial(getattr, self))
+
+
+def freeze(problem: "Problem", tolerance: float | None = None) -> Frozen:
+    """Keys keep the family's own tolerance. The text tells the student of a tighter one."""
+    keys = [
+        {"id": k.id, "kind": k.kind, "options": k.options, "texts": k.texts, "marks": k.marks}
+        for k in problem.keys
+    ]
+    view, solution = problem.narrowed(None, tolerance).view, problem.solution
+    return Frozen(
+        problem.family,
+        problem.level,
+        __version__,
+        to_json(problem.givens),
+        to_json(keys),
+        _pack(view, questions=[vars(question) for question in view.questions]),
+        _pack(solution, parts=[vars(part) for part in solution.parts]),
+    )
+
+
+def to_json(data: Any) -> str:
+    return json.dumps(data, separators=(",", ":"))
+
+
+def _pack(text: StudentView | Solution, **nested: Any) -> bytes:
+    figures = {name: figure.to_data() for name, figure in text.figures.items()}
+    return zlib.compress(to_json({**vars(text), **nested, "figures": figures}).encode(), 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Issued:
+    family: str
+    level: str
+    version: str
+    """Of the PencilML that made the keys."""
+    givens: Mapping[str, Any]
+    keys: tuple[Key, ...]
+    """At the family's own tolerance and marks."""
+    load: Callable[[str], bytes] = field(repr=False)
+    """Fetches the column "view" or "solution"."""
+
+    @classmethod
+    def from_columns(cls, *columns: str, load: Callable[[str], bytes]) -> "Issued":
+        family, level, version, givens, keys = columns
+        thawed = (Key(**{**key, "texts": tuple(key["texts"])}) for key in json.loads(keys))
+        return cls(family, level, version, json.loads(givens), tuple(thawed), load)
+
+    @cached_property
+    def view(self) -> StudentView:
+        data = json.loads(zlib.decompress(self.load("view")))
+        questions = (Question(**{**q, "shape": tuple(q["shape"])}) for q in data["questions"])
+        return StudentView(data["title"], data["statement"], tuple(questions), _figures(data))
+
+    @cached_property
+    def solution(self) -> Solution:
+        data = json.loads(zlib.decompress(self.load("solution")))
+        return Solution(tuple(WorkedPart(**part) for part in data["parts"]), _figures(data))
+
+    @cached_property
+    def graph(self) -> Graph | None:
+        """None if the family is gone, or no longer takes these givens."""
+        try:
+            return _catalogue.load(self.family).graph(self.givens)
+        except PencilMLError:
+            return None
+
+    def points(self, total: float | None) -> tuple[float, ...]:
+        """What each part is worth when the problem is worth this total."""
+        return spread(total, tuple(key.marks for key in self.keys))
+
+    def mark(
+        self,
+        answers: Mapping[str, object],
+        shares: Shares | None = None,
+        tolerance: float | None = None,
+        points: float | None = None,
+    ) -> Marking:
+        keys = [
+            replace(key.with_tolerance(tolerance), marks=worth)
+            for key, worth in zip(self.keys, self.points(points), strict=True)
+        ]
+        return mark(keys, answers, lambda: self.graph, shares)
+
+    def solved_again(self, spec: ProblemSpec) -> Frozen:
+        """The same givens and parts as this release solves them, for `Store.correct`."""
+        problem = _catalogue.load(self.family).solve(self.givens, self.level)
+        return freeze(problem.narrowed([key.id for key in self.keys]), spec.tolerance)
+
+
+def _figures(data: Mapping[str, Any]) -> dict[str, "Figure"]:
+    if not data["figures"]:
+        return {}
+    from pencilml.generator.figures import Figure
+
+    return {name: Figure.from_data(figure) for name, figure in data["figures"].items()}
