@@ -90,12 +90,13 @@ def draw(rng: Draws, level: Level) -> Givens:
     count = 2 if level == "easy" else 3
     initial = rng.distribution(count, zeros=int(level == "standard"))
     transition = tuple(rng.distribution(count, zeros=count - 2) for _ in range(count))
-    start, moves = to_floats((initial, transition))
+    rows = tuple(rng.distribution(3, zeros=int(j == 0)) for j in range(count))
+    start, moves, floats = to_floats((initial, transition, rows))
+    # The paths left depend on which state cannot emit a symbol, and on when that one is seen.
+    sequences = [seen for seen in SEQUENCES if floats[0].index(0) + 1 in seen]
     for _ in range(8):
-        silent = rng.integer(0, count - 1)
-        emission = tuple(rng.distribution(3, zeros=int(j == silent)) for j in range(count))
-        observed = rng.choice(SEQUENCES)
-        model = hmm.trellis(start, moves, to_floats(emission), from_zero(observed))
+        shift, observed = rng.integer(0, count - 1), rng.choice(sequences)
+        model = hmm.trellis(start, moves, floats[shift:] + floats[:shift], from_zero(observed))
         possible = {path: p for path, p in hmm.joints(model).items() if p}
         if len(possible) in POSSIBLE_PATHS[level]:
             break
@@ -105,7 +106,7 @@ def draw(rng: Draws, level: Level) -> Givens:
     return Givens(
         initial=initial,
         transition=transition,
-        emission=emission,
+        emission=rows[shift:] + rows[:shift],
         observed=observed,
         path=tuple(state + 1 for state in rng.choice(telling)),
         step=2 if level == "hard" else None,
