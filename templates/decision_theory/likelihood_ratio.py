@@ -93,7 +93,8 @@ family = Family(Givens)
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    prior = rng.choice(n for n in range(2, 19) if n != 10 and (n % 2 == 0 or n % 5 == 0))
+    # Unequal losses favour the first class, so it is made the rarer one more often.
+    prior = rng.choice((2, 4, 5, 6, 8, 12, 14, *((15, 16, 18) if level == "easy" else ())))
     low, gap = rng.number(-2, 4), rng.number(2, 5)
     return Givens(
         priors=linalg.normalise((prior, 20 - prior)),

@@ -291,7 +291,7 @@ def _contours(given: Givens, x0: Vector, weights: Vector) -> Plot:
     )
     for mean in given.means:
         plot.ellipse(mean, given.matrix(), label="density contour")
-    plot.polyline([*given.means, x0], style="dotted")
+    plot.polyline(sorted([*given.means, x0]), style="dotted")
     plot.line(weights[0], weights[1], -linalg.dot(weights, x0), label="boundary", style="bold")
     plot.points(given.means, names=["μ₁", "μ₂"]).points([x0], names=["x₀"])
     return plot.points([given.x], marker="cross", label="observed x")
