@@ -229,8 +229,10 @@ def state_joints(
 
 
 @family.part(ask.distribution(), marks=3)
-def state_posteriors(state_joints: Vector, total: Real) -> Vector:
-    return tuple(joint / total for joint in state_joints)
+def state_posteriors(state_joints: Vector, total: Real) -> AnyOf[Vector]:
+    # The two routes part only for a student whose total is not the sum of the paths.
+    routes = (linalg.normalise(state_joints), tuple(joint / total for joint in state_joints))
+    return AnyOf(routes[:1] if exact.is_close(sum(state_joints), total) else routes)
 
 
 @state_posteriors.mistake("You used the observations only up to that step. Later ones count too.")
