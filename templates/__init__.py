@@ -1,11 +1,14 @@
 """The problem families: `topic/name.py` beside `topic/name.md.j2`."""
 
 TOPICS = (
+    "foundations",
     "probability",
     "decision-theory",
     "gaussian-classifiers",
     "maximum-likelihood",
     "bayesian-estimation",
+    "em",
+    "nonparametric",
     "hmm",
     "pca",
 )

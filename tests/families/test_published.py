@@ -21,6 +21,7 @@ def test_published_example(case):
     parts = {part["id"]: part for part in problem.to_dict(solution=True)["parts"]}
     for name, expected in case["expect"].items():
         assert isinstance(parts[name]["value"], list) == isinstance(expected, list)
-        assert flat(parts[name]["value"]) == pytest.approx(flat(expected), rel=1e-12)
+        wanted = [v if isinstance(v, str) else pytest.approx(v, rel=1e-12) for v in flat(expected)]
+        assert flat(parts[name]["value"]) == wanted
     answers = {name: part["key"] for name, part in parts.items()} | case.get("accept", {})
     assert {part.status for part in problem.mark(answers).parts} == {"correct"}
