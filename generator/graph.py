@@ -1,7 +1,7 @@
 """A family's steps laid out for one set of givens, and evaluated exactly or in floats."""
 
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -37,6 +37,7 @@ class Graph:
         self.given = given
         self.float_given = givens_in_floats(given)
         self.nodes = [node for step in family.steps.values() for node in _repeats(step, given)]
+        self._parts: dict[str, Part] = {}
 
     @cached_property
     def floats(self) -> Trace:
@@ -46,7 +47,7 @@ class Graph:
     def exact(self) -> Trace:
         trace = self._solve(self.given, _tuples)
         for node in self.nodes:
-            if any(_is_inexact(leaf) for leaf in leaves(trace.get(node.id))):
+            if any(map(_is_inexact, leaves(trace.get(node.id)))):
                 raise AuthorError(
                     f"{node.step.formula.place} returned a float from exact givens. "
                     "Use Fraction, and the functions in pencilml.solvers.exact."
@@ -55,12 +56,15 @@ class Graph:
 
     def parts(self, trace: Trace) -> dict[str, Part]:
         """The asked nodes that have a value in this trace."""
-        parts = {}
         for node in self.nodes:
-            if (ask := node.step.ask) and node.id in trace:
+            if (ask := node.step.ask) and node.id in trace and node.id not in self._parts:
                 options = ask.grader_options(self.given)
-                parts[node.id] = Part(node, ask, options, make_kind(ask.kind, **options))
-        return parts
+                self._parts[node.id] = Part(node, ask, options, make_kind(ask.kind, **options))
+        return {
+            node.id: self._parts[node.id]
+            for node in self.nodes
+            if node.step.ask and node.id in trace
+        }
 
     def _solve(self, given: Any, tidy: Callable[[Any], Any]) -> Trace:
         trace: Trace = {}
@@ -73,7 +77,9 @@ class Graph:
                 raise
             except (ArithmeticError, ValueError) as error:
                 raise RejectedError(f"'{node.id}' can be worked out ({error})") from error
-            _record(scope, trace, node, result)
+            if result is not None:
+                trace[node.id] = result
+            _record(scope, node, result)
         return trace
 
     def vary(
@@ -82,36 +88,48 @@ class Graph:
         answers: Mapping[str, Any] | None = None,
         *,
         blur: Callable[[Any], Any] | None = None,
-        until: str | None = None,
         exact: bool = False,
     ) -> Trace:
         """The trace with mistakes made, answers put in or values blurred, carried downstream."""
+        trace = (self.exact if exact else self.floats) | dict(
+            self.changes(mistakes, answers, blur=blur, exact=exact)
+        )
+        return {identifier: result for identifier, result in trace.items() if result is not None}
+
+    def changes(
+        self,
+        mistakes: Collection[Mistake] = (),
+        answers: Mapping[str, Any] | None = None,
+        *,
+        blur: Callable[[Any], Any] | None = None,
+        exact: bool = False,
+    ) -> Iterator[tuple[str, Any]]:
+        """The nodes that `vary` works out anew, one by one. None is a value that cannot be had."""
         base = self.exact if exact else self.floats
         swaps = {mistake.step: mistake.formula for mistake in mistakes}
         scope = {"given": self.given if exact else self.float_given}
-        trace: Trace = {}
         changed: set[str] = set()
         broken: set[str] = set()
         for node in self.nodes:
-            result, name = base.get(node.id), node.step.name
+            identifier, step, position = node
+            result = original = base.get(identifier)
             if result is None:
                 continue
-            _enter(scope, node)
-            formula = swaps.get(name, node.step.formula)
-            if answers and node.id in answers:
-                result = answers[node.id]
-            elif not broken.isdisjoint(formula.needs):
+            if position is not None:
+                _enter(scope, node)
+            formula = swaps.get(step.name, step.formula)
+            if answers and identifier in answers:
+                result = answers[identifier]
+            elif broken and not broken.isdisjoint(formula.needs):
                 result = None
-            elif name in swaps or not changed.isdisjoint(formula.needs):
+            elif formula is not step.formula or not changed.isdisjoint(formula.needs):
                 result = _attempt(formula, scope, exact, forgiving=bool(answers))
-            if blur and not node.step.shown:
+            if blur and not step.shown:
                 result = blur(result)
-            if result is not base[node.id]:
-                (broken if result is None else changed).add(name)
-            _record(scope, trace, node, result)
-            if node.id == until:
-                break
-        return trace
+            if result is not original:
+                (broken if result is None else changed).add(step.name)
+                yield identifier, result
+            _record(scope, node, result)
 
     def right_values(self, *, exact: bool = False) -> dict[str, list[Any]]:
         """Each node's right values, with those that follow from a tie or free choice before it."""
@@ -119,7 +137,7 @@ class Graph:
         right = {identifier: list(options_of(result)) for identifier, result in base.items()}
         for identifier, result in base.items():
             for option in options_of(result)[1:]:
-                for other, varied in self.vary(answers={identifier: option}, exact=exact).items():
+                for other, varied in self.changes(answers={identifier: option}, exact=exact):
                     right[other] += [v for v in options_of(varied) if v not in right[other]]
         return right
 
@@ -128,7 +146,7 @@ class Graph:
         scope = {"given": given}
         for node in self.nodes:
             _enter(scope, node)
-            _record(scope, {}, node, trace.get(node.id))
+            _record(scope, node, trace.get(node.id))
         return scope
 
 
@@ -173,9 +191,8 @@ def _enter(scope: dict[str, Any], node: Node) -> None:
         scope.setdefault(node.step.name, ())
 
 
-def _record(scope: dict[str, Any], trace: Trace, node: Node, result: Any) -> None:
+def _record(scope: dict[str, Any], node: Node, result: Any) -> None:
     if result is not None:
-        trace[node.id] = result
         value = result.options[0] if type(result) is AnyOf else result
         name = node.step.name
         scope[name] = value if node.position is None else (*scope[name], value)

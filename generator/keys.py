@@ -1,7 +1,9 @@
 """A part's key: plain data that is enough to mark an answer right or wrong."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -10,10 +12,12 @@ from pencilml.generator.errors import RejectedError
 from pencilml.generator.exact_text import exact_text
 from pencilml.generator.graph import Graph, Part
 from pencilml.generator.values import leaves, to_float, to_floats
-from pencilml.grader import Kind, make_kind
+from pencilml.grader import Kind, UnreadableError, make_kind
 
 SAME = 1e-6
 """The share of the tolerance within which two values are one value, computed two ways."""
+_SURELY_READABLE = 200
+"""Fractions in fewer characters than this are within all of the grader's limits."""
 
 
 @dataclass(frozen=True)
@@ -41,36 +45,43 @@ class Key:
         return replace(self, options={**self.options, "tolerance": tolerance})
 
 
-def exact_keys(graph: Graph) -> dict[str, Key]:
+def exact_keys(graph: Graph, expected: Mapping[str, Sequence[Any]] | None = None) -> dict[str, Key]:
+    """Text that reads back as an `expected` value is spared a slower proof by SymPy."""
     right = graph.right_values(exact=True)
-    return {
-        name: Key(
-            name,
-            part.ask.kind,
-            part.options,
-            tuple(dict.fromkeys(key_text(part, value) for value in right[name])),
-            part.node.step.marks,
-        )
-        for name, part in graph.parts(graph.exact).items()
-    }
+    keys = {}
+    for name, part in graph.parts(graph.exact).items():
+        known = expected.get(name, ()) if expected else ()
+        written = dict(_write(part, value, known) for value in right[name])
+        keys[name] = Key(name, part.ask.kind, part.options, tuple(written), part.node.step.marks)
+        vars(keys[name])["values"] = tuple(written.values())  # Saves reading them again.
+    return keys
 
 
 def key_text(part: Part, value: Any) -> str:
-    """The exact text, proved to read back. Decimals stand in where it is too long to."""
-    kind = part.kind
-    if any(_is_out_of_range(leaf) for leaf in leaves(value)):
+    return _write(part, value, ())[0]
+
+
+def _write(part: Part, value: Any, expected: Sequence[Any]) -> tuple[str, Any]:
+    """The exact text and what it reads as. Decimals stand in where it cannot be read back."""
+    kind, numbers = part.kind, leaves(value)
+    text = reading = None
+    with suppress(ValueError):  # Past the grader's limits, or Python's on an integer's digits.
+        text = exact_text(part.ask.kind, value, part.options.get("vars", ()))
+        if len(text) <= _SURELY_READABLE and all(type(n) in (Fraction, int) for n in numbers):
+            return text, to_floats(value)
+        reading = kind.read(text)
+        if any(kind.matches(reading, known, SAME) for known in expected):
+            return text, reading
+    if any(map(_is_out_of_range, numbers)):
         raise RejectedError(f"'{part.node.id}' lies between 1e-300 and 1e300 in size")
     floats = to_floats(value)
-    try:
-        text = exact_text(part.ask.kind, value, part.options.get("vars", ()))
-        if kind.matches(kind.read(text), floats, SAME):
-            return text
-    except ValueError:  # Past the grader's limits, or Python's on the digits of an integer.
-        pass
+    if text is not None and reading is not None and kind.matches(reading, floats, SAME):
+        return text, reading
     if not callable(value):
-        text = kind.write(floats, 15)
-        if kind.matches(kind.read(text), floats, SAME):
-            return text
+        with suppress(UnreadableError):
+            text = kind.write(floats, 15)
+            if kind.matches(kind.read(text), floats, SAME):
+                return text, floats
     raise RejectedError(f"the key of '{part.node.id}' reads back as itself")
 
 

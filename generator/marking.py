@@ -209,8 +209,9 @@ class _Marker:
         for mistakes, answers in routes:
             if self.graph is None:
                 return False
-            trace = self.graph.vary(mistakes, self._fitting(answers), until=key.id)
-            if any_match(key.grader, [answer], options_of(trace.get(key.id))):
+            changes = self.graph.changes(mistakes, self._fitting(answers))
+            result = next((result for name, result in changes if name == key.id), None)
+            if any_match(key.grader, [answer], options_of(result)):
                 return True
         return False
 

@@ -21,7 +21,11 @@ class Symptom(NamedTuple):
 def any_match(
     kind: Kind[Any], answers: Iterable[Any], keys: Sequence[Any], slack: float = 1.0
 ) -> bool:
-    return any(kind.matches(answer, key, slack) for answer in answers for key in keys)
+    for answer in answers:
+        for key in keys:
+            if kind.matches(answer, key, slack):
+                return True
+    return False
 
 
 def symptoms(
@@ -30,12 +34,9 @@ def symptoms(
     """The mistakes that apply to these givens and parts."""
     found = []
     for mistake in graph.family.mistakes:
-        trace = graph.vary([mistake])
-        for name, part in parts.items():
-            if name not in trace or trace[name] is graph.floats[name]:
-                continue
-            values = options_of(trace[name])
-            if not any_match(part.kind, values, right[name], SAME):
+        for name, result in graph.changes([mistake]):
+            values = options_of(result) if name in parts else ()
+            if values and not any_match(parts[name].kind, values, right[name], SAME):
                 found.append(Symptom(mistake, name, values))
                 break
     return found

@@ -42,11 +42,9 @@ def tex(value: Any) -> str:
 
 @lru_cache(maxsize=4096)
 def _expression_tex(expression: Any) -> str:
-    from sympy import latex
+    from pencilml.generator.symbolic_tex import expression_tex
 
-    order = None if expression.free_symbols else "none"
-    written = str(latex(expression, ln_notation=True, order=order))
-    return re.sub(r"\\ln\{\\left\((\d+) \\right\)\}", r"\\ln \1", written).replace("{- ", "{-")
+    return expression_tex(expression)
 
 
 def decimal(number: Real, figures: int = FIGURES) -> str:
@@ -187,8 +185,8 @@ def linear(coefficients: Iterable[Real], names: Iterable[str], constant: Real = 
         elif written in ("1", "-1"):
             terms.append(written[:-1] + name)
         else:
-            is_sum = getattr(coefficient, "is_Add", False)
-            terms.append(f"{_bracket(written) if is_sum else written} {name}")
+            runs_on = getattr(coefficient, "is_Add", False) or r"\ln" in written
+            terms.append(f"{_bracket(written) if runs_on else written} {name}")
         if coefficient == 0:
             terms.pop()
     return plus(terms + ([tex(constant)] if constant != 0 else []))

@@ -1,7 +1,7 @@
 """The values that flow between steps: numbers and labels, alone or nested in tuples and dicts."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -77,7 +77,8 @@ def map_leaves(change: Callable[[Any], Any], value: Any) -> Any:
     if container is float:
         return change(value)
     if container is tuple or container is list:
-        return tuple([map_leaves(change, item) for item in value])
+        # Floats skip the recursive call here and below: the vet spends its time in these loops.
+        return tuple([change(v) if type(v) is float else map_leaves(change, v) for v in value])
     if container is dict:
         return {key: map_leaves(change, item) for key, item in value.items()}
     if container is AnyOf:
@@ -87,20 +88,28 @@ def map_leaves(change: Callable[[Any], Any], value: Any) -> Any:
     return change(value)
 
 
-def leaves(value: Any) -> Iterator[Any]:
-    if isinstance(value, tuple | list):
-        for item in value:
-            yield from leaves(item)
+def leaves(value: Any) -> list[Any]:
+    if isinstance(value, AnyOf):
+        value = value.options
     elif isinstance(value, dict):
-        yield from leaves(tuple(value.values()))
-    elif isinstance(value, AnyOf):
-        yield from leaves(value.options)
-    else:
-        yield value
+        value = tuple(value.values())
+    elif not isinstance(value, tuple | list):
+        return [value]
+    found = []
+    for item in value:
+        if type(item) is float or type(item) is Fraction:
+            found.append(item)
+        else:
+            found += leaves(item)
+    return found
 
 
 def to_floats(value: Any) -> Any:
     """The value with its real numbers as floats. Integers, labels and formulas stay."""
+    if type(value) is float:
+        return value
+    if type(value) is tuple:
+        return tuple([item if type(item) is float else to_floats(item) for item in value])
     return map_leaves(_leaf_to_float, value)
 
 

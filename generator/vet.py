@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import combinations, count
 from typing import Any, NamedTuple
 
@@ -72,7 +72,7 @@ def vet(graph: Graph) -> dict[str, Key]:
     _check_mistakes(graph, parts, right)
     _check_rounding(graph, parts, right)
     _check_free_directions(graph, parts, right)
-    keys = exact_keys(graph)
+    keys = exact_keys(graph, right)
     _require(keys.keys() == parts.keys(), "exact and float arithmetic ask the same parts")
     for name, key in keys.items():
         agree = any_match(key.grader, key.values[:1], right[name], SAME)
@@ -113,23 +113,27 @@ def _check_decisions(graph: Graph, parts: Parts) -> None:
 
 
 def _check_blind_answers(graph: Graph, parts: Parts, right: Right) -> None:
+    guesses = cache(partial(_blind_answers, tuple(vars(graph.float_given).values())))
     for name, part in parts.items():
-        possible = part.ask.is_possible(map_leaves(_without_dust, right[name]))
+        ask = part.ask
+        possible = ask.is_possible(right[name]) or ask.is_possible(
+            map_leaves(_without_dust, right[name])
+        )
         _require(possible, f"'{name}' is a possible value")
-        if part.ask.computed:
-            guesses = _blind_answers(graph, part, shape_of(right[name][0]))
-            earns = any_match(part.kind, guesses, right[name])
-            _require(not earns, f"no blind answer is right for '{name}'")
+        if ask.computed and ask.kind in ("integer", "number", "vector", "matrix", "direction"):
+            blind = (0, 1) if ask.kind == "integer" else guesses(shape_of(right[name][0]))
+            _require(
+                not any_match(part.kind, blind, right[name]),
+                f"no blind answer is right for '{name}'",
+            )
 
 
-def _blind_answers(graph: Graph, part: Part, shape: tuple[int, ...]) -> Iterator[Any]:
+def _blind_answers(givens: tuple[Any, ...], shape: tuple[int, ...]) -> set[Any]:
     """0, 1, 1/2 and every given that could be copied out."""
-    if part.ask.kind == "integer":
-        yield from (0, 1)
-    elif part.ask.kind in ("number", "vector", "matrix", "direction"):
-        yield from (_filled(shape, constant) for constant in (0.0, 1.0, 0.5))
-        for given in vars(graph.float_given).values():
-            yield from _pieces_of_shape(given, shape)
+    blind = {_filled(shape, constant) for constant in (0.0, 1.0, 0.5)}
+    if shape not in ((), (1,)):
+        return blind.union(*(_pieces_of_shape(given, shape) for given in givens))
+    return blind | {_filled(shape, leaf) for leaf in leaves(givens) if type(leaf) in (int, float)}
 
 
 def _filled(shape: tuple[int, ...], constant: float) -> Any:
@@ -137,16 +141,12 @@ def _filled(shape: tuple[int, ...], constant: float) -> Any:
 
 
 def _pieces_of_shape(value: Any, shape: tuple[int, ...]) -> Iterator[Any]:
-    if isinstance(value, str) or value is None:
-        return
-    if shape_of(value) == shape:
-        if all(isinstance(leaf, int | float) for leaf in leaves(value)):
-            yield value
-    elif isinstance(value, tuple):
+    found = shape_of(value)
+    if len(found) > len(shape):
         for item in value:
             yield from _pieces_of_shape(item, shape)
-    elif shape == (1,):
-        yield (value,)
+    elif found == shape and all(type(leaf) in (int, float) for leaf in leaves(value)):
+        yield value
 
 
 def _check_mistakes(graph: Graph, parts: Parts, right: Right) -> None:
@@ -169,10 +169,19 @@ def _check_rounding(graph: Graph, parts: Parts, right: Right) -> None:
     """
     numbers = sum(type(leaf) is float for leaf in leaves(graph.floats))
     for bit in range(numbers.bit_length()):
-        trace = graph.vary(blur=_pushed_by(bit))
-        for name, part in parts.items():
-            steady = any_match(part.kind, options_of(trace.get(name))[:1], right[name], 0.5)
-            _require(steady, f"carrying four figures is enough for '{name}'")
+        if name := _first_astray(graph.changes(blur=_pushed_by(bit)), parts, right, 0.5):
+            raise RejectedError(f"carrying four figures is enough for '{name}'")
+
+
+def _first_astray(
+    changes: Iterator[tuple[str, Any]], parts: Parts, right: Right, slack: float
+) -> str | None:
+    for name, result in changes:
+        if name in parts and not any_match(
+            parts[name].kind, options_of(result)[:1], right[name], slack
+        ):
+            return name
+    return None
 
 
 def _pushed_by(bit: int) -> Callable[[Any], Any]:
@@ -183,14 +192,13 @@ def _pushed_by(bit: int) -> Callable[[Any], Any]:
             return leaf
         return leaf * (1 + CARRIED_ERROR if next(positions) >> bit & 1 else 1 - CARRIED_ERROR)
 
-    return partial(map_leaves, push)
+    return lambda result: push(result) if type(result) is float else map_leaves(push, result)
 
 
 def _check_free_directions(graph: Graph, parts: Parts, right: Right) -> None:
     """Whatever length and sign a student picks for a direction, later parts stay right."""
     for name, part in parts.items():
         if part.ask.kind == "direction":
-            trace = graph.vary(answers={name: tuple(-3 * entry for entry in right[name][0])})
-            for later, other in parts.items():
-                follows = any_match(other.kind, options_of(trace.get(later))[:1], right[later])
-                _require(follows, f"'{later}' allows any multiple of '{name}'")
+            multiple = {name: tuple(-3 * entry for entry in right[name][0])}
+            if later := _first_astray(graph.changes(answers=multiple), parts, right, 1.0):
+                raise RejectedError(f"'{later}' allows any multiple of '{name}'")

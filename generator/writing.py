@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pencilml.generator.figures import Figure
 
 USUAL_TOLERANCE = 0.01
+_MOST_ANSWERS = 6
 _SHAPED_KINDS = ("vector", "direction", "matrix", "sequence")
 
 
@@ -71,7 +72,10 @@ def write_solution(template: Template, graph: Graph, keys: Sequence[Key]) -> Sol
         nodes.append(part.node)
         unshown = [node for node in unshown if node not in nodes]
         blocks = (_block(template, text, graph, node) for node in nodes)
-        answers = dict.fromkeys(_answer(graph, part, value) for value in right[key.id])
+        listed = right[key.id][:_MOST_ANSWERS]
+        answers = list(dict.fromkeys(_answer(graph, part, value) for value in listed))
+        if others := len(right[key.id]) - len(listed):
+            answers.append(f"any of {others} more that tie with these")
         worked.append(WorkedPart(key.id, "\n\n".join(filter(None, blocks)), " or ".join(answers)))
     return Solution(tuple(worked), figures)
 

@@ -1,0 +1,29 @@
+"""SymPy expressions as TeX, with logarithms written as they are on paper."""
+
+from typing import Any
+
+from sympy import Mul, log
+from sympy.printing.latex import LatexPrinter
+
+
+class _Printer(LatexPrinter):  # type: ignore[misc]
+    def _print_log(self, expression: Any, exp: str | None = None) -> str:
+        (argument,) = expression.args
+        inner = self._print(argument)
+        written = rf"\ln {inner}" if argument.is_Atom else rf"\ln\left({inner}\right)"
+        return written if exp is None else rf"\left({written}\right)^{{{exp}}}"
+
+    def _print_Mul(self, expression: Any) -> str:
+        """A logarithm comes last, after its coefficient, so that it is clear where it ends."""
+        logs = [factor for factor in expression.args if isinstance(factor, log)]
+        rest = Mul(*(factor for factor in expression.args if factor not in logs))
+        if len(logs) != 1 or rest.has(log):
+            return str(super()._print_Mul(expression))
+        front = rf"\left({self._print(rest)}\right)" if rest.is_Add else self._print(rest)
+        return f"{'-' if rest == -1 else front} {self._print(logs[0])}"
+
+
+def expression_tex(expression: Any) -> str:
+    # Left unsorted, a number leads with its rational part, as in 7 + ln 2.
+    order = None if expression.free_symbols else "none"
+    return str(_Printer({"order": order}).doprint(expression)).replace("{- ", "{-")
