@@ -33,14 +33,26 @@ def short_decimal(number: Fraction) -> str | None:
     return f"{Decimal(top) / bottom:f}" if len(digits) <= MOST_DECIMAL_FIGURES else None
 
 
-def number_text(number: Real) -> str:
+def number_text(number: Any) -> str:
     """A short decimal, a fraction, or an expression such as `7 + log(2)/6`."""
     rational = as_rational(number)
     if rational is not None:
         return short_decimal(rational) or str(rational)
     if isinstance(number, float):
         return {math.inf: "oo", -math.inf: "-oo"}.get(number, repr(number))
-    return _expression_text(number, "none")
+    terms = number.args if number.is_Add else (number,)
+    return " + ".join(map(_term_text, terms)).replace("+ -", "- ")
+
+
+def _term_text(term: Any) -> str:
+    """SymPy prints slowly, and draws share their logarithms and roots but not their factors."""
+    factor, rest = term.as_coeff_Mul(rational=True)
+    if rest == 1:
+        return str(Fraction(factor.p, factor.q))
+    if not (rest.is_Function or (rest.is_Pow and rest.exp.is_positive)):
+        return _expression_text(term, "none")
+    front = {1: "", -1: "-"}.get(factor.p, f"{factor.p}*")
+    return front + _expression_text(rest, "none") + (f"/{factor.q}" if factor.q > 1 else "")
 
 
 @lru_cache(maxsize=4096)

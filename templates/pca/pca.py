@@ -1,6 +1,7 @@
 """Principal component analysis of a few points, from their mean to a reconstruction."""
 
 from dataclasses import dataclass
+from itertools import product
 from typing import Annotated
 
 from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Vector, ask, fields
@@ -48,12 +49,19 @@ def draw(rng: Draws, level: Level) -> Givens:
     rng.require(bool(points), "some small points have the chosen axis")
     # Reflections carry the axis into each half of each quadrant.
     flip, (i, j) = rng.choice((-1, 1)), rng.shuffled((0, 1))
-    x, y = rng.integer(1, 5), rng.integer(1, 5)
+    steps = range(1, 6)
     if level == "hard":
-        # With these signs the reconstruction moves away from 0, and so does not cancel.
-        side = 1 if turned(points[0], axis)[0] > 0 else -1
-        x, y = side * x, side * flip * y
-    moved = [(x + p, y + flip * q) for p, q in points]
+        # Near 0 and moving away from it, the reconstruction and its error do not cancel.
+        steps = range(1, 4) if turned(points[0], axis)[0] > 0 else range(-3, 0)
+    # A point that lay along a component could be copied out as the answer.
+    means = [
+        (x, y)
+        for x, y in product(steps, steps)
+        if all(all(turned((x + p, y + q), axis)) for p, q in points)
+    ]
+    rng.require(bool(means), "no point lies along a component")
+    x, y = rng.choice(means)
+    moved = [(x + p, flip * (y + q)) for p, q in points]
     return Givens(
         samples=tuple((point[i], point[j]) for point in moved),
         divisor="n" if divisor == count else "n-1",
