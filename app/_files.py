@@ -1,7 +1,9 @@
 """Read users' files as they were saved, and write files all at once or not at all."""
 
 import json
+import math
 import os
+import re
 import tomllib
 from collections import Counter
 from decimal import Decimal
@@ -11,6 +13,12 @@ from typing import Any
 from pencilml.generator.errors import PencilMLError
 
 MOST_SETTINGS_BYTES = 1_000_000
+
+_ENCODINGS = ["utf_16", "utf_8", "cp1252"]
+_FENCED = re.compile(r"\A\s*```\w*(\n.*\n)```\Z", re.DOTALL)
+# In double quotes, \beta, \frac and \theta start with an escape. This is how `repr` shows them.
+_SWALLOWED_TEX = re.compile(r"\\(?:x08|x0c)[a-z]+|\\(?:theta|times|tau|rho|right|nabla)\b")
+_BACKSLASHES = "Inside double quotes, write each backslash twice."
 
 
 def read_bytes(path: Path, most: int) -> bytes:
@@ -31,30 +39,49 @@ def read_text(path: Path, most: int) -> str:
 def decode(content: bytes, path: Path) -> str:
     from charset_normalizer import from_bytes
 
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    text = from_bytes(content, cp_isolation=encodings, threshold=1).best()
-    if text is None:
-        raise PencilMLError(f"{path} is not text. Save it as UTF-8.")
+    # Any text that is valid UTF-8 is UTF-8, however unusual its mixture of scripts and symbols.
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
+    text = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
+    if text is None or "\0" in str(text):
+        raise PencilMLError(f"{path} is not text in a usual encoding. Save it as UTF-8.")
     return str(text)
 
 
 def read_settings(path: Path) -> dict[str, Any]:
     """A JSON or TOML file. Decimals come back as `Decimal`, exactly as they were written."""
     text = "\n".join(read_text(path, MOST_SETTINGS_BYTES).splitlines())
+    # Text copied from a web page brings no-break spaces, and sometimes its code fence.
+    text = _FENCED.sub(r"\1", text.replace("\xa0", " ").rstrip())
     is_json = text.lstrip().startswith("{") or path.suffix.lower() == ".json"
     try:
-        if not is_json:
-            return tomllib.loads(text, parse_float=Decimal)
-        data = json.loads(text, parse_float=Decimal, object_pairs_hook=_without_repeats)
+        if is_json:
+            data = json.loads(text, parse_float=Decimal, object_pairs_hook=_without_repeats)
+        else:
+            data = tomllib.loads(text, parse_float=Decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:
         language = "JSON" if is_json else "TOML"
-        raise PencilMLError(
-            f"{path} is not valid {language}: {error}. "
-            'Text and fractions need straight quotes, as in "1/3".'
-        ) from None
+        remedy = _remedy(text, str(error), language)
+        raise PencilMLError(f"{path} is not valid {language}: {error}. {remedy}") from None
     if not isinstance(data, dict):
         raise PencilMLError(f'{path} must hold names with values, as in {{"name": 1}}')
+    if swallowed := _SWALLOWED_TEX.search(repr(data).replace("\\\\", "")):
+        command = swallowed[0].replace("x08", "b").replace("x0c", "f")
+        raise PencilMLError(f"{path}: {command} would lose its first letter. {_BACKSLASHES}")
     return data
+
+
+def _remedy(text: str, error: str, language: str) -> str:
+    place = re.search(r"line (\d+)", error)
+    line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
+    if "appears twice" in error or "overwrite" in error:
+        return "Give each name once."
+    if not text:
+        return "The file is empty."
+    if language == "JSON" and line.startswith(("//", "/*", "#", "]", "}")):
+        return "JSON allows no comments, and no comma before a closing bracket."
+    if "\\" in line:
+        return _BACKSLASHES
+    return 'Text and fractions need straight quotes, as in "1/3", and decimals a point, as in 0.5.'
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

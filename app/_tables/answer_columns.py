@@ -51,7 +51,7 @@ class ResponseHeadings(Headings):
 
         ids, squashed = found("id"), [squash(text) for text in texts]
         if "id" not in self.named and "id" in squashed and _is_microsoft_form(table, squashed):
-            ids.remove(squashed.index("id"))
+            ids = [column for column in ids if column != squashed.index("id")]
         first, last, name = found("first")[:1], found("last")[:1], found("name")[:1]
         names = first + last if first and last and "name" not in self.named else name
         strays = [

@@ -16,8 +16,9 @@ MOST_CELLS = 5_000_000
 Flag = Literal["date", "time", "error", "formula"]
 
 _MONTH = (
-    r"(?:jan|feb|f[eé]v|mar|m[äa]r|mrz|apr|avr|abr|ma[iy]|mei|ju[nl]|jui|aug|ao[uû]|ago|sep|set"
-    r"|o[ck]t|out|nov|d[eé][cz]|dic|ene|gen|mag|giu|lug|ott|mrt)[a-zé]{0,6}\.?"
+    r"(?:jan(?:uary|v)?|feb(?:ruary)?|mar(?:ch|s)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+    r"|ene|févr?|fev|mär|mrz|mrt|abr|avr|mai|mei|juin|juil|ago|août|okt|dez|déc|dic)\.?"
 )
 _DAY = r"(?:0?[1-9]|[12]\d|3[01])"
 _YEAR = r"(?:19|20)\d\d"
@@ -25,7 +26,7 @@ _CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[ap]m)?"
 _CONVERTED = re.compile(
     rf"""(?P<date>(?:
         {_DAY}(?:[-/ ]|\.\ ?){_MONTH}(?:[-/ ]\d{{2,4}})?
-      | {_MONTH}[-/ ]\d{{1,4}}(?:,?\ {_YEAR})?
+      | {_MONTH}[-/ ](?:\d\d?|{_YEAR})(?:,?\ {_YEAR})?
       | {_DAY}/{_DAY}/\d\d | {_DAY}\.{_DAY}\.\d\d
       | {_DAY}[-/.]{_DAY}[-/.]{_YEAR} | {_YEAR}[-/.]{_DAY}[-/.]{_DAY}
       | {_DAY}月{_DAY}日
@@ -99,13 +100,17 @@ class Allowance:
         self._file = file
         self._rows = self._cells = 0
 
-    def spend(self, columns: int, *, filled: bool) -> None:
-        self._rows += filled
-        self._cells += max(columns, 1)
+    def spend(self, *, cells: int, columns: int) -> None:
+        """One row: the cells that it stores, and the columns up to its last filled one."""
+        self._rows += columns > 0
+        self._cells += max(cells, 1)
+        self.check(columns=columns, rows=self._rows, cells=self._cells)
+
+    def check(self, *, rows: int, cells: int, columns: int = 0) -> None:
         for used, most, what in (
-            (columns if filled else 0, MOST_COLUMNS, "columns"),
-            (self._rows, MOST_ROWS, "rows"),
-            (self._cells, MOST_CELLS, "cells"),
+            (columns, MOST_COLUMNS, "columns"),
+            (rows, MOST_ROWS, "rows"),
+            (cells, MOST_CELLS, "cells"),
         ):
             if used > most:
                 raise PencilMLError(

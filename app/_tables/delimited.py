@@ -31,11 +31,14 @@ def read_delimited(path: Path, text: str, recognise: Recogniser) -> Grid:
         sample = text.lstrip("\n")[:_SAMPLE_CHARACTERS]
         separator = max(_SEPARATORS, key=lambda candidate: _fit(sample, candidate, recognise))
     rows, allowance, number = [], Allowance(path), 0
+    allowance.check(rows=0, cells=text.count(separator))
     try:
         for number, record in enumerate(_records(text, separator, strict=True), 1):
-            filled = bool("".join(record).strip())
-            allowance.spend(len(record), filled=filled)
-            if filled:
+            columns = len(record)
+            while columns and not record[columns - 1].strip():
+                columns -= 1
+            allowance.spend(cells=len(record), columns=columns)
+            if columns:
                 rows.append(Row(number, [text_cell(_unmarked(field)) for field in record]))
     except csv.Error:
         raise PencilMLError(

@@ -15,8 +15,8 @@ _HEADINGS = {
         rf"|university|campus|exam)s?{_NUMBER}|id(?:number|no|nummer)|sid|matricul[ae]|matricola"
         r"|numero(?:d?etudiant|didentification|deid)|学号",
         r"sisloginid",
-        r"id|identifier|uid|userid|emplid|uin|pid",
-        r"netid|login(?:id)?|username",
+        r"id|identifier|uid|userid|emplid|uin|pid|(?:banner|orgdefined|person|learner|school)id",
+        r"netid|login(?:id)?|username|anmeldename",
     ),
     "email": (
         r"(?:student|university|school|campus)?e?mail(?:address|adresse|id)?|courriel"
@@ -27,8 +27,8 @@ _HEADINGS = {
         r"names?|nom|nombre",
         r"students?|candidate|participant",
     ),
-    "first": (r"first(?:names?)?|given(?:names?)?|forenames?|fname|vorname|prenom",),
-    "last": (r"last(?:name)?|surname|familyname|lname|nachname|nomdefamille|apellidos?",),
+    "first": (r"first(?:names?)?|given(?:names?)?|forenames?|namefirst|fname|vorname|prenom",),
+    "last": (r"last(?:name)?|surname|familyname|namelast|lname|nachname|nomdefamille|apellidos?",),
     "time": (r"completiontime|timestamp|submitted(?:at|on)?|completed|zeitstempel",),
 }
 _ROLES = [
@@ -38,7 +38,8 @@ _ROLES = [
 ]
 # Forms ask in sentences, and number a heading that they already have.
 _ASKING = re.compile(
-    r"^\W*\d+[.)] |\b(?:what is|what's|please|enter|type|write|your)\b|\([^()]*\)|(?<=[a-z])\d$"
+    r"^(?:\d+[.)] )?(?:please )?(?:(?:what is|what's|enter|type|write) )?(?:your )?"
+    r"|\((?!(?:first|last)\))[^()]*\)|(?<=[a-z])\d$"
 )
 
 _LABEL = re.compile(
@@ -93,22 +94,27 @@ def _folded(heading: str) -> str:
     return " ".join(heading.casefold().split())
 
 
-def labels_in(heading: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def labels_in(heading: str) -> tuple[str, ...]:
     """The labels that a heading may stand for: one that opens it, or else all that it holds."""
     heading = unicodedata.normalize("NFKC", heading).strip()
     matches = list(_LABEL.finditer(heading))
     if not matches or _FORM_MARKING.search(heading):
-        return []
+        return ()
     if _ONLY_MARKING.fullmatch(squash(_LABEL.sub("", heading))):
-        return []
+        return ()
     if not squash(heading[: matches[0].start()]):
         del matches[1:]
     labels = (
         match["number"] + (match["joined"] or match["bracketed"] or match["spaced"]).lower()
         for match in matches
     )
-    return list(dict.fromkeys(labels))
+    return tuple(dict.fromkeys(labels))
+
+
+def beside_label(heading: str) -> str:
+    return _LABEL.sub("", unicodedata.normalize("NFKC", heading), count=1)
 
 
 def is_bare_label(heading: str) -> bool:
-    return bool(labels_in(heading)) and not squash(_LABEL.sub("", heading, count=1))
+    return bool(labels_in(heading)) and not squash(beside_label(heading))

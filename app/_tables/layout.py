@@ -18,8 +18,13 @@ _SUMMARY = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _REMARK = re.compile(
-    r"^(?:[#*]+ |//|[-=_]{3}|(?:exported|generated|printed|downloaded|updated|page \d)\b)|: ",
+    r"^(?:[#*]+ |//|[-=_]{3}|(?:exported|generated|printed|downloaded|updated|page \d)\b)"
+    r"|^(?:section|group|class|lab|tutorial) \w{1,3}$|: |:$",
     re.IGNORECASE,
+)
+# At least four words, with one that no name has.
+_SENTENCE = re.compile(
+    r"(?=(?:\S+ ){3}).*?\b(?:is|are|was|were|from|about|for|by|and|this|[Pp]lease|with|of|not) "
 )
 _WHOLE_PART = re.compile(r"[-+−]?\d+")
 _DECIMAL_PART = re.compile(r"\d+(?:[eE][-+]?\d+| ?%)?")
@@ -34,17 +39,19 @@ class Table:
 
 def find_tables(grid: Grid, recognise: Recogniser) -> Iterator[Table]:
     """A table under each copy of the header, since pasted lists may order columns differently."""
-    best = max(
-        grid.rows[:HEADER_ROWS], key=lambda row: sum(map(recognise, row.texts)), default=None
-    )
-    known = {text.casefold() for text in best.texts if recognise(text)} if best else set()
-    if not known:
-        return
-    starts = [
-        index
-        for index, row in enumerate(grid.rows)
-        if len(known.intersection(map(str.casefold, row.texts))) >= min(2, len(known))
-    ]
+
+    def score(row: Row) -> tuple[int, bool]:
+        return sum(map(recognise, row.texts)), not row.at(0).text.endswith(":")
+
+    best = max(grid.rows[:HEADER_ROWS], key=score, default=Row(0, []))
+    known = {text.casefold(): column for column, text in enumerate(best.texts) if recognise(text)}
+
+    def is_header(row: Row) -> bool:
+        if len(known) == 1:
+            return all(row.at(column).text.casefold() == text for text, column in known.items())
+        return len(known.keys() & map(str.casefold, row.texts)) >= 2
+
+    starts = [index for index, row in enumerate(grid.rows) if is_header(row)]
     for start, end in pairwise([*starts, len(grid.rows)]):
         yield Table(grid, grid.rows[start], grid.rows[start + 1 : end])
 
@@ -57,7 +64,9 @@ def is_aside(row: Row, identity: str) -> bool:
     if summary := _SUMMARY.fullmatch(first):
         # Sum, Min and Max are names too.
         return bool(summary["certain"]) or (identity in ("", first) and _is_tally(first, rest))
-    return (first.startswith("# ") or not rest) and bool(_REMARK.search(first))
+    return (first.startswith("# ") or not rest) and bool(
+        _REMARK.search(first) or _SENTENCE.match(first)
+    )
 
 
 def _is_tally(first: str, rest: list[str]) -> bool:
@@ -92,7 +101,11 @@ def _split_brackets(texts: list[str]) -> str:
     opened = None
     for column, text in enumerate(texts):
         if opened is None:
-            if ("[" in text or "(" in text or "{" in text) and _depth(text) > 0:
+            if (
+                ("[" in text or "(" in text or "{" in text)
+                and _depth(text) > 0
+                and text[-2:] != ":("
+            ):
                 opened = column
         elif _depth(text) < 0:
             return ", ".join(texts[opened : column + 1])

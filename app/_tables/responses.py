@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pencilml._tables.answer_columns import ResponseHeadings
-from pencilml._tables.cells import Cell, Grid, Place, Row
+from pencilml._tables.answer_tables import answer_tables
+from pencilml._tables.cells import Cell, Place
 from pencilml._tables.grids import read_grids
-from pencilml._tables.headings import is_bare_label, squash
-from pencilml._tables.layout import Table, check_alignment, find_tables, first_row, is_aside
+from pencilml._tables.layout import Table, check_alignment, first_row, is_aside
 from pencilml._tables.matching import Matcher
 from pencilml._tables.roster import Student
 from pencilml.generator.errors import PencilMLError
@@ -18,7 +18,6 @@ MOST_FILES = 25_000
 
 _TABLE_ENDINGS = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers", ""}
 _JUNK = ("~$", ".", "__macosx", "thumbs.db", "desktop.ini")
-_ANSWER_HEADINGS = {"answer", "answers", "youranswer", "myanswer", "response", "responses"}
 
 
 @dataclass(frozen=True)
@@ -94,7 +93,7 @@ class _Reader:
         grids = read_grids(file, self.headings.recognise)
         rows, skipped, found = [], [], False
         for grid in grids:
-            tables = [] if grid.hidden else self._tables(grid)
+            tables = [] if grid.hidden else answer_tables(grid, self.headings)
             found = found or bool(tables)
             rows += [response for table in tables for response in self._responses(table)]
             if grid.rows and not tables:
@@ -106,68 +105,12 @@ class _Reader:
                 f'such as "{self._example}", or name each column with --column LABEL="HEADING".'
             )
         self.notices += skipped
+        if not rows:
+            self.notices.append(f"{file} has no responses under its header.")
         if len(rows) == 1 and not rows[0].identity:
             named = map(self._matcher.match_file, (file.stem, *reversed(folders)))
             return [replace(rows[0], student=next(filter(None, named), None), identity=file.name)]
         return rows
-
-    def _tables(self, grid: Grid) -> list[Table]:
-        tables = [
-            table
-            for table in find_tables(grid, self.headings.recognise)
-            if any(map(self.headings.labels, table.header.texts))
-        ]
-        upright = self._upright(grid, tables)
-        return [upright] if upright else [self._with_heading_fields(table) for table in tables]
-
-    def _upright(self, grid: Grid, tables: list[Table]) -> Table | None:
-        """One student's labels down a column, turned into a table of one row."""
-        if any(sum(map(self.headings.recognise, table.header.texts)) > 2 for table in tables):
-            pairs_only = all(len(list(filter(None, row.texts))) <= 2 for row in grid.rows)
-            if not pairs_only or sum(bool(self.headings.labels(_first(r))) for r in grid.rows) < 3:
-                return None
-        parts = [row for row in grid.rows if self.headings.labels(_first(row))]
-        if not parts or (len(parts) == 1 and len(list(filter(None, parts[0].texts))) == 1):
-            return None
-        left = parts[0].texts.index(_first(parts[0]))
-        above = [row for row in grid.rows if row.number < parts[0].number]
-        header, column = _answer_column(above, left)
-        for row in parts:
-            check_alignment(Table(grid, header, parts), row)
-            if not header.number and any(row.texts[column + 1 :]):
-                raise PencilMLError(
-                    f"{grid.place(row)}: several cells follow the label. "
-                    "Put the answer in one cell, or head its column 'answer'."
-                )
-        strays = [
-            r for r in grid.rows if is_bare_label(_first(r)) and not self.headings.labels(_first(r))
-        ]
-        pairs = [(row.at(left), row.at(column)) for row in parts + strays]
-        pairs += self._fields([row for row in grid.rows if row is not header])
-        headings, answers = map(list, zip(*pairs, strict=True))
-        return Table(grid, Row(parts[0].number, headings), [Row(parts[0].number, answers)])
-
-    def _with_heading_fields(self, table: Table) -> Table:
-        """A lone row of answers may have its student named above the header."""
-        if len(table.rows) != 1 or any(map(self.headings.role, table.header.texts)):
-            return table
-        header, row = table.header, table.rows[0]
-        fields = self._fields(
-            [above for above in table.grid.rows[:50] if above.number < header.number]
-        )
-        headings = [heading for heading, _ in fields] + header.cells
-        cells = [value for _, value in fields] + row.cells
-        return Table(table.grid, Row(header.number, headings), [Row(row.number, cells)])
-
-    def _fields(self, rows: list[Row]) -> list[tuple[Cell, Cell]]:
-        """Lines such as "Student ID: 1001", in one cell or two."""
-        fields = []
-        for row in rows:
-            first, *rest = filter(None, row.texts)
-            heading, _, value = first.partition(":")
-            if self.headings.role(heading):
-                fields.append((Cell(heading), Cell(" ".join([value, *rest]).strip())))
-        return fields
 
     def _responses(self, table: Table) -> Iterator[Response]:
         columns = self.headings.columns(table)
@@ -193,19 +136,6 @@ class _Reader:
             check_alignment(table, row)
             time = "".join(row.at(column).text for column in columns.time)
             yield Response(student, ", ".join(written), table.grid.place(row), answers, time)
-
-
-def _first(row: Row) -> str:
-    return next(filter(None, row.texts))
-
-
-def _answer_column(above: list[Row], left: int) -> tuple[Row, int]:
-    """The header and the column headed "answer", or else the column beside the labels."""
-    for row in reversed(above):
-        for column, text in enumerate(row.texts):
-            if column > left and squash(text) in _ANSWER_HEADINGS:
-                return row, column
-    return Row(0, [Cell()] * left + [Cell("label"), Cell("answer")]), left + 1
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -15,6 +15,8 @@ from pencilml.generator.errors import PencilMLError
 _ROLES = ("id", "name", "first", "last", "email")
 _CANVAS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Integration ID", "Section")
 _MOODLE = ("ID number", "Username", "Email address")
+_MOODLE_IDS = ("idnumber", "idnummer", "numerodidentification", "numerodeid")
+_PERHAPS_ID = re.compile(r"student|user|number|num|no|nr|code|(?!section|course|group|class).+id")
 _EMAIL = re.compile(r"[^\s@]+@[^\s@.]+\.[^\s@]+")
 _ROUNDED = re.compile(r"\d[.,]\d+e\+\d+", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"(\d+)[.,]0{1,2}")
@@ -125,7 +127,9 @@ def _columns(table: Table, headings: Headings) -> _Columns:
     if "id" not in headings.named:
         if is_canvas:
             ids = [column for _, column in headings.find("id", texts)]
-        elif is_moodle and ids == [lms.get("ID number")]:
+        elif not ids:
+            ids = _numbered_column(table)
+        elif first and last and squash(texts[ids[0]]) in _MOODLE_IDS:
             ids += email
     if name and (
         "name" in headings.named or not (first or last) or _is_whole(table, name, first + last)
@@ -135,6 +139,18 @@ def _columns(table: Table, headings: Headings) -> _Columns:
         # Beside a first or a last name alone, "Name" is the other half.
         names = (first or name) + (last or name)
     return _Columns(ids or email, names, email, lms)
+
+
+def _numbered_column(table: Table) -> list[int]:
+    """A column with a vague heading holds ids if its values are numbers that do not count rows."""
+    rows = [row for row in table.rows if not is_aside(row, "")]
+    for column, heading in enumerate(table.header.texts):
+        if _PERHAPS_ID.fullmatch(squash(heading)):
+            values = {row.at(column).text for row in rows} - {""}
+            are_ids = "1" not in values and all(any(map(str.isdigit, value)) for value in values)
+            if are_ids and 2 * len(values) > len(rows):
+                return [column]
+    return []
 
 
 def _is_whole(table: Table, name: list[int], halves: list[int]) -> bool:
@@ -166,18 +182,20 @@ def _column(table: Table, headings: Headings, role: str) -> list[int]:
 
 def _students(table: Table, headings: Headings) -> Iterator[tuple[Student, Place]]:
     columns = _columns(table, headings)
-    identities = [_identity(row, columns) for row in table.rows]
-    # Where ids are single words, a phrase alone in its row is a heading or a note.
-    ids_are_words = 2 * sum(" " in cell.text for cell in identities) <= len(identities)
-    for row, identity in zip(table.rows, identities, strict=True):
+    for row in table.rows:
+        identity = _identity(row, columns)
         place = table.grid.place(row)
         name = tidy(" ".join(row.at(column).text for column in columns.names))
         lms = {heading: row.at(column).text for heading, column in columns.lms.items()}
-        is_phrase = bool(columns.ids) and ids_are_words and _is_phrase(row, identity.text)
-        if is_phrase or is_aside(row, identity.text) or _is_canvas_extra(lms):
+        if is_aside(row, identity.text) or _is_canvas_extra(lms):
             continue
         check_alignment(table, row)
         email = tidy("".join(row.at(column).text for column in columns.email))
+        if email and "@" not in email and len(row.cells) > len(table.header.cells):
+            raise PencilMLError(
+                f"{place}: it has more cells than the header, and '{email}' is not an e-mail "
+                "address. Put double quotes around a name that holds a comma."
+            )
         yield Student(_checked_id(identity, name, place), name, email, lms), place
 
 
@@ -185,13 +203,6 @@ def _identity(row: Row, columns: _Columns) -> Cell:
     if not columns.ids:
         return Cell(" ".join(row.at(column).text for column in columns.names).strip())
     return next((cell for cell in map(row.at, columns.ids) if cell.text), Cell())
-
-
-def _is_phrase(row: Row, identity: str) -> bool:
-    first, *rest = filter(None, row.texts)
-    if first != identity:
-        return not rest and len(first.split()) > 5
-    return not rest and " " in first and not any(map(str.isdigit, first.split()[0]))
 
 
 def _is_canvas_extra(lms: Mapping[str, str]) -> bool:

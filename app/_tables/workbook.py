@@ -26,7 +26,8 @@ from pencilml.generator.errors import PencilMLError
 
 _FORMULA_TAG = re.compile(rb"<(?:\w+:)?f[ >]")
 _FORMAT_LITERAL = re.compile(r'"[^"]*"|\\.')
-_DIGIT_PATTERN = re.compile(r'(?:0|-|\\.|"[^"]*")+')
+_ID_FORMAT = re.compile(r'(?:[-0]|\\.|"[^"]*")+')  # Such as 00000 or "S"000-000.
+_ID_FORMAT_PIECE = re.compile(r'\\(.)|"([^"]*)"|(.)')
 
 
 def read_workbook(path: Path, content: bytes) -> list[Grid]:
@@ -68,7 +69,11 @@ def _inspect(path: Path, content: bytes) -> bool:
                 f"{path} is an OpenDocument (.ods), Numbers or zip file. "
                 "Save the table as .xlsx or as CSV, or unpack the zip file."
             )
-        return any(_FORMULA_TAG.search(archive.read(name)) for name in names if "sheets/" in name)
+        sheets = b"".join(archive.read(name) for name in names if "worksheets/" in name)
+    # Counting tags takes a hundredth of the time that parsing does.
+    rows = sheets.count(b"</v></c></row>") + sheets.count(b"</is></c></row>")
+    Allowance(path).check(rows=rows, cells=sheets.count(b"</c>"))
+    return bool(_FORMULA_TAG.search(sheets))
 
 
 def _sheets(content: bytes, *, data_only: bool) -> list[Any]:
@@ -87,7 +92,7 @@ def _rows(results: Iterable[Any], sources: Iterable[Any], allowance: Allowance) 
                 cells[column] = Cell(str(getattr(source, "text", source)), "formula")
         while cells and not cells[-1].text:
             cells.pop()
-        allowance.spend(len(cells) or len(stored), filled=bool(cells))
+        allowance.spend(cells=len(stored), columns=len(cells))
         if cells:
             yield Row(number, cells)
 
@@ -99,7 +104,10 @@ def _cell(stored: Any) -> Cell:
     if stored.data_type == "e":
         return Cell(str(value), "error")
     if isinstance(value, str):
-        return text_cell(unescape(value))
+        text = unescape(value).strip()
+        # No spreadsheet converts what is typed into a cell formatted as text.
+        cell = text_cell(text)
+        return Cell(text) if cell.flag and stored.number_format == "@" else cell
     if isinstance(value, bool):
         return Cell(str(value).upper())
     if isinstance(value, datetime.date):
@@ -113,6 +121,12 @@ def _number(value: float, number_format: str) -> str:
     """All 15 digits that a spreadsheet keeps, however few it shows."""
     if "%" in _FORMAT_LITERAL.sub("", number_format):
         return f"{value * 100:.15g}%"
-    if 0 <= value < 1e15 and value == int(value) and _DIGIT_PATTERN.fullmatch(number_format):
-        return str(int(value)).zfill(_FORMAT_LITERAL.sub("", number_format).count("0"))
-    return f"{value:.15g}"
+    text = f"{value:.15g}"
+    places = _FORMAT_LITERAL.sub("", number_format).count("0")
+    if text.isdecimal() and len(text) <= places > 1 and _ID_FORMAT.fullmatch(number_format):
+        digits = iter(text.zfill(places))
+        return "".join(
+            next(digits) if plain == "0" else escaped + quoted + plain
+            for escaped, quoted, plain in _ID_FORMAT_PIECE.findall(number_format)
+        )
+    return text
