@@ -14,6 +14,10 @@ COMMANDS = (
     "list",
     "show",
     "check",
+    "grade",
+    "override",
+    "void",
+    "history",
     "vet",
 )
 

@@ -52,3 +52,95 @@ CREATE TABLE printed (
     current INTEGER NOT NULL,  -- 0 when they must be written again
     PRIMARY KEY (student, format)
 );
+
+-- Each cell as it was typed. Empty text is a part left blank; no row is a part never read.
+CREATE TABLE answers (
+    student TEXT NOT NULL,
+    problem TEXT NOT NULL,
+    part TEXT NOT NULL,
+    text TEXT NOT NULL,
+    flag TEXT NOT NULL,   -- empty, or what a spreadsheet made of it: date, time, error or formula
+    file TEXT NOT NULL,   -- the absolute path that it was read from
+    place TEXT NOT NULL,  -- the file, sheet and row, for people
+    PRIMARY KEY (student, problem, part),
+    FOREIGN KEY (student, problem) REFERENCES issued ON DELETE CASCADE
+);
+
+-- A verdict stands, whatever the release, until its basis changes.
+CREATE TABLE verdicts (
+    student TEXT NOT NULL,
+    problem TEXT NOT NULL,
+    part TEXT NOT NULL,
+    basis TEXT NOT NULL,  -- a digest of the problem's answers, tolerance and follow-through shares
+    status TEXT NOT NULL,
+    share REAL NOT NULL,  -- of the part's marks
+    read_as TEXT,
+    mistake TEXT,
+    feedback TEXT NOT NULL,
+    undiagnosed INTEGER NOT NULL,
+    PRIMARY KEY (student, problem, part),
+    FOREIGN KEY (student, problem) REFERENCES issued ON DELETE CASCADE
+);
+
+CREATE TABLE overrides (
+    student TEXT NOT NULL,
+    problem TEXT NOT NULL,
+    part TEXT NOT NULL,
+    score REAL NOT NULL,
+    max REAL NOT NULL,  -- what the part was worth at the time
+    reason TEXT NOT NULL,
+    PRIMARY KEY (student, problem, part),
+    FOREIGN KEY (student, problem) REFERENCES issued ON DELETE CASCADE
+);
+
+CREATE TABLE voids (
+    problem TEXT NOT NULL,
+    part TEXT NOT NULL,
+    PRIMARY KEY (problem, part)
+);
+
+-- As last graded, to tell what the next run changes. A missing student has no rows.
+CREATE TABLE scores (
+    student TEXT NOT NULL,
+    problem TEXT NOT NULL,
+    part TEXT NOT NULL,
+    score REAL NOT NULL,
+    max REAL NOT NULL,
+    PRIMARY KEY (student, problem, part)
+);
+
+-- Review items that came of reading a file. The others are found again in every run.
+CREATE TABLE notices (
+    id TEXT PRIMARY KEY,
+    file TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    student TEXT NOT NULL,
+    label TEXT NOT NULL,
+    place TEXT NOT NULL,
+    message TEXT NOT NULL,
+    action TEXT NOT NULL,
+    about TEXT NOT NULL
+);
+
+-- Review items that the instructor has accepted.
+CREATE TABLE dismissed (
+    id TEXT PRIMARY KEY
+);
+
+-- The feedback sheets on disk.
+CREATE TABLE feedback (
+    student TEXT NOT NULL,
+    format TEXT NOT NULL,
+    digest TEXT NOT NULL,  -- of what the sheet says; empty when it must be written again
+    PRIMARY KEY (student, format)
+);
+
+CREATE TABLE history (
+    time TEXT NOT NULL,  -- ISO 8601, in UTC
+    event TEXT NOT NULL,
+    student TEXT NOT NULL,
+    label TEXT NOT NULL,
+    old TEXT NOT NULL,
+    new TEXT NOT NULL,
+    note TEXT NOT NULL
+);

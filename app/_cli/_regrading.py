@@ -1,0 +1,105 @@
+"""What `grade`, `override` and `void` share: each ends by grading, and says what changed."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pencilml._cli._shared import as_json_text
+
+if TYPE_CHECKING:
+    from pencilml._grading.gradebook import Gradebook
+    from pencilml._grading.regrade import Outcome
+
+_MOST_LINES = 15
+
+folder_argument = click.argument("folder", type=click.Path(path_type=Path), metavar="DIR")
+dry_run_option = click.option(
+    "--dry-run", is_flag=True, help="Show whose grade would change, and write nothing."
+)
+
+
+def finish(
+    book: "Gradebook",
+    dry_run: bool,
+    as_json: bool,
+    formats: Sequence[str] = (),
+    dismissing: Sequence[str] = (),
+) -> None:
+    from pencilml._grading.regrade import publish, regrade
+    from pencilml.generator.render.source import one_line
+
+    outcome = regrade(book, dismissing, _progress)
+    if not dry_run:
+        publish(book, outcome, formats, _progress)
+    for note in book.notes:
+        click.echo(one_line(note), err=True)
+    if as_json:
+        click.echo(as_json_text(outcome.to_dict()))
+    else:
+        lines = [*_totals(outcome), *_changes(outcome, dry_run), *_review(outcome)]
+        click.echo("\n".join(lines))
+    folder = book.store.folder / "instructor"
+    written = f"Wrote grades.csv, review.csv, report.html and feedback/ in {folder}."
+    click.echo("Dry run: nothing was written." if dry_run else written, err=True)
+
+
+def _progress(items: Sequence[Any], caption: str) -> Iterator[Any]:
+    hidden = len(items) < 20 or not sys.stderr.isatty()
+    with click.progressbar(items, label=caption, file=sys.stderr, hidden=hidden) as bar:
+        yield from bar
+
+
+def _totals(outcome: "Outcome") -> Iterator[str]:
+    from statistics import fmean
+
+    from pencilml._grading.model import counted, out_of
+
+    graded = [grade for grade in outcome.grades if not grade.is_missing]
+    line = f"Graded {len(graded):,} of {counted(len(outcome.grades), 'student')}."
+    if graded:
+        mean = out_of(fmean(g.score or 0 for g in graded), fmean(g.max for g in graded))
+        line += f" Mean score {mean}."
+    yield line
+    if voided := {part.label: () for grade in graded for part in grade.parts if part.voided}:
+        yield f"Voided: {', '.join(voided)}."
+
+
+def _changes(outcome: "Outcome", dry_run: bool) -> Iterator[str]:
+    """A dry run lists every change. Otherwise first grades are left to grades.csv."""
+    from pencilml._grading.model import counted
+    from pencilml.generator.render.source import one_line
+
+    if not outcome.changes:
+        yield "No grade would change." if dry_run else "No grade changed."
+    changes = [change for change in outcome.changes if dry_run or change.before]
+    if changes:
+        yield f"{counted(len(changes), 'grade')} {'would change' if dry_run else 'changed'}:"
+    shown = changes if dry_run else changes[:_MOST_LINES]
+    for change in shown:
+        who = one_line(f"{change.grade.id} {change.grade.name}")
+        details = change.details and f" ({change.details})"
+        yield f"  {who}: {change.old} → {change.new}{details}"
+    if len(shown) < len(changes):
+        yield f"  and {len(changes) - len(shown):,} more, which 'pencilml history' lists"
+
+
+def _review(outcome: "Outcome") -> Iterator[str]:
+    from pencilml._grading.model import counted
+    from pencilml.generator.render.source import one_line
+
+    review = outcome.review
+    if not review:
+        yield "Nothing to review."
+        return
+    kinds = ", ".join(f"{n:,} {kind}" for kind, n in Counter(i.kind for i in review).items())
+    yield f"{counted(len(review), 'item')} to review ({kinds}):"
+    for item in review[:_MOST_LINES]:
+        heading = ", ".join(filter(None, [item.kind, item.student, item.label]))
+        yield "  " + one_line(f"[{item.id}] {heading}: {item.message}")
+        yield "      " + ". ".join(filter(None, [item.place, item.action]))
+    if len(review) > _MOST_LINES:
+        yield f"  and {len(review) - _MOST_LINES:,} more, which review.csv and --json list"

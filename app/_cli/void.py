@@ -1,0 +1,35 @@
+"""`pencilml void`."""
+
+from pathlib import Path
+
+import click
+
+from pencilml._cli._regrading import dry_run_option, finish, folder_argument
+from pencilml._cli._shared import json_option, usage_errors
+
+
+@click.command("void")
+@folder_argument
+@click.argument("part")
+@click.option("--undo", is_flag=True, help="Count the part again.")
+@dry_run_option
+@json_option
+def command(folder: Path, part: str, undo: bool, dry_run: bool, as_json: bool) -> None:
+    """Take a part out of everyone's score and maximum.
+
+    PART is a label such as 1b, or PROBLEM.PART. Its answers are kept, and later parts still earn
+    follow-through marks from them.
+
+    \b
+    Examples:
+      pencilml void midterm 1b --dry-run
+      pencilml void midterm 1b
+      pencilml void midterm 1b --undo
+    """
+    from pencilml._grading.decisions import set_voided
+    from pencilml._grading.gradebook import open_gradebook
+
+    with open_gradebook(folder) as book:
+        with usage_errors():
+            set_voided(book, part, not undo)
+        finish(book, dry_run, as_json)

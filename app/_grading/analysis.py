@@ -1,0 +1,104 @@
+"""Classical item analysis: how hard each part was, and whom it told apart."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from statistics import correlation, fmean
+from typing import NamedTuple
+
+from pencilml._grading.model import Grade, PartGrade
+
+GROUP_SHARE = 0.27
+"""The strong and the weak group each hold this share of the class (Kelley's choice)."""
+FEWEST_TO_COMPARE = 5
+_FEWEST_IN_GROUP = 3
+
+
+class Attempt(NamedTuple):
+    part: PartGrade
+    share: float
+    """Of this part's marks."""
+    rest: float
+    """The student's share of the marks for all other parts."""
+
+
+class Item(NamedTuple):
+    """One part of the quiz. The shares run from 0 to 1, and None is undefined."""
+
+    example: PartGrade
+    statuses: Counter[str]
+    difficulty: float | None = None
+    """The mean share of the marks: the higher, the easier."""
+    discrimination: float | None = None
+    """Pearson's correlation of the part with the rest of the paper."""
+    strong: float | None = None
+    weak: float | None = None
+    alarm: bool = False
+
+    @property
+    def students(self) -> int:
+        return self.statuses.total()
+
+
+class Common(NamedTuple):
+    """A mistake at one part, and how many of those who had the part made it."""
+
+    example: PartGrade
+    students: int
+    share: float
+
+
+def analyse(grades: Iterable[Grade]) -> list[Item]:
+    """Every part's statistics, over the students who have a grade."""
+    attempts: defaultdict[tuple[str, str, str], list[Attempt]] = defaultdict(list)
+    for grade in grades:
+        if grade.score is None:
+            continue
+        for part in grade.parts:
+            share = _share(part.score, part.max)
+            rest = _share(grade.score - part.score, grade.max - part.max)
+            attempts[part.problem, part.family, part.part].append(Attempt(part, share, rest))
+    items = map(_item, attempts.values())
+    return sorted(items, key=lambda item: label_order(item.example.label))
+
+
+def label_order(label: str) -> tuple[int, int, str]:
+    number = label.rstrip("abcdefghijklmnopqrstuvwxyz")
+    return int(number), len(label), label
+
+
+def commonest_mistakes(grades: Iterable[Grade]) -> list[Common]:
+    asked: Counter[tuple[str, str]] = Counter()
+    made: defaultdict[tuple[str, str, str], list[PartGrade]] = defaultdict(list)
+    for part in (part for grade in grades if not grade.is_missing for part in grade.parts):
+        asked[part.id, part.family] += 1
+        if part.mistake:
+            made[part.id, part.family, part.mistake].append(part)
+    found = [Common(same[0], len(same), len(same) / asked[key[:2]]) for key, same in made.items()]
+    return sorted(found, key=lambda common: (-common.students, label_order(common.example.label)))
+
+
+def _share(score: float, most: float) -> float:
+    # Rounded, so that equal totals reached by different sums are equal.
+    return round(score / most, 6) if most > 1e-5 else 0.0
+
+
+def _item(attempts: Sequence[Attempt]) -> Item:
+    example = attempts[0].part
+    item = Item(example, Counter(attempt.part.status for attempt in attempts))
+    if not example.max:
+        return item
+    shares, rests = [a.share for a in attempts], [a.rest for a in attempts]
+    item = item._replace(difficulty=fmean(shares))
+    if len(attempts) < FEWEST_TO_COMPARE:
+        return item
+    varies = len(set(shares)) > 1 and len(set(rests)) > 1
+    discrimination = correlation(shares, rests) if varies else None
+    # Students who tie at a group's edge all belong to it, so the roster's order cannot matter.
+    size, ranked = max(_FEWEST_IN_GROUP, round(GROUP_SHARE * len(attempts))), sorted(rests)
+    strong = fmean(a.share for a in attempts if a.rest >= ranked[-size])
+    weak = fmean(a.share for a in attempts if a.rest <= ranked[size - 1])
+    fails_the_strong = strong < 0.5 and fmean(ranked[-size:]) - strong >= 0.3
+    is_backwards = (discrimination or 0) < -2 / math.sqrt(len(attempts)) and weak - strong >= 0.2
+    alarm = fails_the_strong or is_backwards
+    return item._replace(discrimination=discrimination, strong=strong, weak=weak, alarm=alarm)

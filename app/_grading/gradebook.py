@@ -1,0 +1,125 @@
+"""A built quiz, opened for grading."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from pencilml._grading.ledger import Ledger
+from pencilml._grading.model import counted
+from pencilml._quiz import ProblemSpec, Quiz, Store, labels_of, open_store, read_quiz
+from pencilml._quiz.issued import Frozen
+from pencilml.generator.errors import PencilMLError
+
+
+class Gradebook:
+    """Nothing that is done to it reaches the store before `save`."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.quiz = store.quiz
+        self.students = store.students
+        self.issued = {student.id: store.issued(student.id) for student in self.students}
+        self.labels = {student: labels_of(issued) for student, issued in self.issued.items()}
+        self.ledger = Ledger(store.connection)
+        self.notes: list[str] = []
+        """For the instructor to read now."""
+        self._quiz_path = store.quiz_path
+        self._corrected: dict[tuple[str, str], Frozen] = {}
+
+    def read_settings(self, path: Path | None) -> None:
+        """Take points, tolerances and shares from this quiz file, or else from the last one."""
+        if path is not None:
+            self._quiz_path = path.resolve()
+        elif not self._quiz_path.is_file():
+            self.notes.append(
+                f"{self._quiz_path} is gone, so the stored points and tolerances are used. "
+                "If it has moved, name it with --quiz."
+            )
+            return
+        edited = read_quiz(path or self._quiz_path)
+        specs = {spec.id: spec for spec in edited.problems}
+        problems = tuple(_remarked(spec, specs.get(spec.id)) for spec in self.quiz.problems)
+        # A file that shares no problem with this quiz has been reused for another.
+        is_related = any(spec.id in specs for spec in problems)
+        shares = edited.shares if is_related else self.quiz.shares
+        quiz = replace(self.quiz, problems=problems, shares=shares)
+        if ignored := _left_to_build(quiz, edited):
+            self.notes.append(
+                f"Grading ignores the change of {', '.join(ignored)} in {self._quiz_path}. "
+                "Only 'pencilml build' changes the papers."
+            )
+        before = _marking_settings(self.quiz)
+        for name, value in _marking_settings(quiz).items():
+            if value != before[name]:
+                self.ledger.record("setting", before=before[name], after=value, note=name)
+                self.notes.append(f"Changed {name} from {before[name]} to {value}.")
+        self.quiz = quiz
+
+    def solve_again(self) -> None:
+        """Take this release's keys, solutions and verdicts for the givens that were issued."""
+        changed = 0
+        for student, issued in self.issued.items():
+            stored = self.store.frozen(student)
+            for spec in self.quiz.problems:
+                try:
+                    solved = issued[spec.id].solved_again(spec)
+                except PencilMLError as error:
+                    self.notes.append(f"{spec.id} keeps its old keys for {student}: {error}")
+                    continue
+                old = stored[spec.id]
+                changed += solved.keys != old.keys
+                if (solved.keys, solved.solution) != (old.keys, old.solution):
+                    self._corrected[student, spec.id] = solved
+                    issued[spec.id] = solved._replace(view=old.view).thaw()
+                for key in issued[spec.id].keys:
+                    self.ledger.verdicts.pop((student, spec.id, key.id), None)
+            self.labels[student] = labels_of(issued)
+        self.ledger.sheets.update(dict.fromkeys(self.ledger.sheets, ("",)))
+        outcome = f"The keys of {counted(changed, 'issued problem')} changed."
+        self.ledger.record("new-keys", note=outcome)
+        self.notes.append(outcome)
+
+    def save(self) -> None:
+        with self.store.transaction() as db:
+            self.store.save_quiz(self.quiz)
+            if self._quiz_path != self.store.quiz_path:
+                db.execute("UPDATE quiz SET source = ?", [str(self._quiz_path)])
+            for (student, problem), solved in self._corrected.items():
+                self.store.correct(student, problem, solved)
+            self.ledger.save(db)
+        self._corrected = {}
+
+
+@contextmanager
+def open_gradebook(folder: Path, quiz_file: Path | None = None) -> Iterator[Gradebook]:
+    with open_store(folder) as store:
+        book = Gradebook(store)
+        book.read_settings(quiz_file)
+        yield book
+
+
+def _remarked(issued: ProblemSpec, edited: ProblemSpec | None) -> ProblemSpec:
+    if edited is None or "family" in issued.differences(edited):
+        return issued
+    return replace(issued, points=edited.points, tolerance=edited.tolerance)
+
+
+def _left_to_build(quiz: Quiz, edited: Quiz) -> Sequence[str]:
+    names = ("title", "date", "duration", "instructions", "paper")
+    ignored = [name for name in names if getattr(quiz, name) != getattr(edited, name)]
+    specs = {spec.id: spec for spec in edited.problems}
+    if [spec.id for spec in quiz.problems] != list(specs):
+        ignored.append("the list of problems")
+    for spec in quiz.problems:
+        ignored += [f"{key} of {spec.id}" for key in spec.differences(specs.get(spec.id, spec))]
+    return ignored
+
+
+def _marking_settings(quiz: Quiz) -> dict[str, str]:
+    values: dict[str, float | None] = {
+        f"{kind}_follow_through": share for kind, share in vars(quiz.shares).items()
+    }
+    for spec in quiz.problems:
+        values |= {f"points of {spec.id}": spec.points, f"tolerance of {spec.id}": spec.tolerance}
+    return {name: "default" if value is None else f"{value:g}" for name, value in values.items()}

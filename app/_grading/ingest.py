@@ -1,0 +1,210 @@
+"""Turn rows of responses into stored answers. Nothing is marked here."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+from pencilml._grading.gradebook import Gradebook
+from pencilml._grading.ledger import Answer, Notice, Slot
+from pencilml._grading.model import ReviewItem, counted, quoted
+from pencilml._tables import Cell, Response, Responses, read_responses
+from pencilml.generator.render.source import one_line
+
+_TIMESTAMP = re.compile(
+    r"(?P<day>(?P<iso>\d{4}[-/.]\d\d?[-/.]\d\d?)|.*?)[ T,]*"
+    r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))?[.\d]*\s*(?P<half>[ap]m)?",
+    re.IGNORECASE,
+)
+
+
+def read_into(book: Gradebook, path: Path, columns: Mapping[str, str]) -> None:
+    ingest(book, path, read_responses(path, book.students, book.store.labels(), columns))
+
+
+def ingest(book: Gradebook, path: Path, responses: Responses) -> None:
+    """Add what was read from this file or folder to the stored answers."""
+    _Reading(book, path, responses).run()
+
+
+def forget_answers(book: Gradebook) -> None:
+    """The history keeps them."""
+    ledger = book.ledger
+    for student, labels in book.labels.items():
+        for label, part in labels.items():
+            if (old := ledger.answers.pop((student, *part), None)) and old.text:
+                ledger.record("answer", student, label, old.text, note="--replace")
+    ledger.notices.clear()
+
+
+class _Reading:
+    def __init__(self, book: Gradebook, path: Path, responses: Responses) -> None:
+        self.book, self.ledger, self.path = book, book.ledger, path
+        self.messages = responses.notices
+        # An untouched row of the blank workbook says nothing, not even that its parts are blank.
+        self.rows = [row for row in responses.rows if any(map(any, row.answers.values()))]
+        self.used = {
+            (row.place.file, label)
+            for row in self.rows
+            for label, cell in row.answers.items()
+            if any(cell)
+        }
+        self.absolute = cache(lambda file: one_line(str(file.resolve())))
+        self.tally: Counter[str] = Counter()
+
+    def run(self) -> None:
+        self._renew_notices()
+        by_student: defaultdict[str, list[Response]] = defaultdict(list)
+        for row in self.rows:
+            if row.student:
+                by_student[row.student.id].append(row)
+            else:
+                self._unknown(row)
+        for student, rows in by_student.items():
+            self._store(student, _in_order(rows))
+        outcome = (
+            f"{one_line(str(self.path))}: {counted(len(by_student), 'student')}, "
+            f"{counted(self.tally['new'], 'new answer')}, {self.tally['replaced']:,} replaced"
+        )
+        self.ledger.record("read", note=outcome)
+        self.book.notes.append(f"Read {outcome}.")
+        self._warn_of_keys()
+
+    def _renew_notices(self) -> None:
+        """What an earlier reading found in these files is found again, unless it was put right."""
+        for key, notice in list(self.ledger.notices.items()):
+            if Path(notice.file).is_relative_to(self.absolute(self.path)):
+                del self.ledger.notices[key]
+        for message in map(one_line, self.messages):
+            # Another file may hold such a column, so the review looks in the stored answers.
+            if " has no column for " not in message:
+                action = "If it holds answers, put it right and grade it again."
+                self._notice(self.path, ReviewItem("unread", "", "", "", message, action, message))
+
+    def _notice(self, file: Path, item: ReviewItem) -> None:
+        self.ledger.notices[item.id,] = Notice(self.absolute(file), *item)
+
+    def _unknown(self, row: Response) -> None:
+        who = one_line(row.identity)[:200]
+        message = f"No student matches {quoted(who)}." if who else "This row names no student."
+        action = "Correct the id, or add the student with 'pencilml build'. Then grade it again."
+        about = repr([cell.text for cell in row.answers.values()])
+        item = ReviewItem("unknown-student", who, "", _place(row), message, action, about)
+        self._notice(row.place.file, item)
+
+    def _store(self, student: str, rows: Sequence[Response]) -> None:
+        labels = self.book.labels[student]
+        given: defaultdict[str, list[Response]] = defaultdict(list)
+        for row in rows:
+            for label, cell in row.answers.items():
+                if any(cell):
+                    given[label].append(row)
+        for label, holders in given.items():
+            if label in labels:
+                self._keep(student, label, holders[-1])
+            else:
+                self._stray(student, label, holders[-1])
+        for row in rows:
+            self._blanks(student, row, [a for a in row.answers if a in labels and a not in given])
+        if len(rows) > 1:
+            self._duplicates(student, given)
+
+    def _slot(self, student: str, label: str) -> Slot:
+        return student, *self.book.labels[student][label]
+
+    def _answer(self, row: Response, cell: Cell) -> Answer:
+        text = cell.text or (f"({cell.flag})" if cell.flag else "")
+        return Answer(text, cell.flag or "", self.absolute(row.place.file), _place(row))
+
+    def _keep(self, student: str, label: str, row: Response) -> None:
+        slot, new = self._slot(student, label), self._answer(row, row.answers[label])
+        old = self.ledger.answers.get(slot)
+        if old is None or not old.text:
+            self.tally["new"] += 1
+        elif old.text != new.text:
+            self.tally["replaced"] += 1
+            self.ledger.record("answer", student, label, old.text, new.text, new.place)
+        self.ledger.answers[slot] = new
+
+    def _stray(self, student: str, label: str, row: Response) -> None:
+        text = row.answers[label].text
+        message = f"{quoted(text)} is under {label}, which this student's sheet does not have."
+        action = "Check that the row's answers are in the right columns."
+        item = ReviewItem("no-such-part", student, label, _place(row), message, action, text)
+        self._notice(row.place.file, item)
+
+    def _blanks(self, student: str, row: Response, labels: Sequence[str]) -> None:
+        if not labels:
+            return
+        blank, kept = self._answer(row, Cell()), {}
+        for label in labels:
+            old = self.ledger.answers.setdefault(self._slot(student, label), blank)
+            # A column that is empty all the way down was left for another file to fill.
+            if old.text and (old.file == blank.file or (row.place.file, label) in self.used):
+                kept[label] = old.text
+        if kept:
+            stored = ", ".join(f"{label} {quoted(text, 30)}" for label, text in kept.items())
+            message = f"Blank here, so the stored answers stay: {stored}."
+            action = "To erase an answer, type - in its cell and grade the file again."
+            item = ReviewItem(
+                "kept-answer", student, " ".join(kept), blank.place, message, action, repr(kept)
+            )
+            self._notice(row.place.file, item)
+
+    def _duplicates(self, student: str, given: Mapping[str, Sequence[Response]]) -> None:
+        texts = {
+            label: list(dict.fromkeys(row.answers[label].text for row in reversed(rows)))
+            for label, rows in given.items()
+        }
+        if conflicts := [label for label in given if len(texts[label]) > 1]:
+            rows = [row for label in conflicts for row in given[label]]
+            message = "The rows disagree, and the latest counts: " + "; ".join(
+                f"{label} {quoted(texts[label][0], 30)} over {quoted(texts[label][1], 30)}"
+                for label in conflicts
+            )
+        else:
+            rows = [
+                row
+                for holders in given.values()
+                if len({(row.place.file, row.place.sheet) for row in holders}) < len(holders)
+                for row in holders
+            ]
+            message = "The rows repeat each other's answers, and were merged"
+        if rows:
+            place = "; ".join(list(dict.fromkeys(map(_place, rows)))[-5:])
+            action = "Delete the wrong row or correct its id, and grade it again."
+            label = " ".join(conflicts)
+            item = ReviewItem("duplicate", student, label, place, f"{message}.", action, message)
+            self._notice(rows[-1].place.file, item)
+
+    def _warn_of_keys(self) -> None:
+        keys = self.absolute(self.book.store.folder / "instructor" / "keys.csv")
+        left = sum(answer.file == keys for answer in self.ledger.answers.values())
+        if left and self.absolute(self.path) != keys:
+            self.book.notes.append(
+                f"{counted(left, 'stored answer')} came from keys.csv and will earn full marks. "
+                "If that was a trial, grade the responses again with --replace."
+            )
+
+
+def _place(row: Response) -> str:
+    return one_line(str(row.place))
+
+
+def _in_order(rows: list[Response]) -> list[Response]:
+    """By timestamp where that is beyond doubt, and otherwise as they were read."""
+    stamps = [found for row in rows if (found := _TIMESTAMP.match(row.timestamp[:100]))]
+    # 3/4/2026 could be in March or in April, which matters only if the days differ.
+    is_clear = all(s["iso"] for s in stamps) or len({s["day"] for s in stamps}) == 1
+    if len(stamps) < len(rows) or not is_clear:
+        return rows
+    return [rows[at] for at in sorted(range(len(rows)), key=lambda at: _moment(stamps[at]))]
+
+
+def _moment(stamp: re.Match[str]) -> tuple[int, ...]:
+    hour = int(stamp["hour"])
+    if stamp["half"]:
+        hour = hour % 12 + 12 * (stamp["half"].lower() == "pm")
+    day = map(int, re.findall(r"\d+", stamp["iso"] or ""))
+    return *day, hour, int(stamp["minute"]), int(stamp["second"] or 0)

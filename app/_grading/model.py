@@ -1,0 +1,126 @@
+"""What grading comes to: each student's grade, and what a person should look at."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from pencilml.generator.marking import Status
+from pencilml.generator.render.source import one_line
+
+
+class PartGrade(NamedTuple):
+    problem: str
+    part: str
+    label: str
+    family: str
+    status: Status
+    """The marker's verdict, which neither an override nor voiding changes."""
+    score: float
+    max: float
+    typed: str = ""
+    read_as: str | None = None
+    mistake: str | None = None
+    feedback: str = ""
+    undiagnosed: bool = False
+    voided: bool = False
+    override: str | None = None
+    """The reason, if the score was set by hand."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.problem}.{self.part}"
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the instructor has decided the score, so that the verdict no longer matters."""
+        return self.voided or self.override is not None
+
+
+@dataclass(frozen=True)
+class Grade:
+    id: str
+    name: str
+    parts: tuple[PartGrade, ...]
+
+    @cached_property
+    def is_missing(self) -> bool:
+        return not any(part.typed or part.override for part in self.parts)
+
+    @cached_property
+    def score(self) -> float | None:
+        return None if self.is_missing else tidy(sum(part.score for part in self.parts))
+
+    @cached_property
+    def max(self) -> float:
+        return tidy(sum(part.max for part in self.parts))
+
+    def score_of(self, part: PartGrade) -> float | None:
+        return None if self.is_missing else part.score
+
+    def to_dict(self) -> dict[str, Any]:
+        parts = [
+            {
+                "id": part.id,
+                "label": part.label,
+                "status": part.status,
+                "score": self.score_of(part),
+                "max": part.max,
+                "answer": part.typed,
+                "read_as": part.read_as,
+                "mistake": part.mistake,
+                "feedback": part.feedback,
+                "voided": part.voided,
+                "override": part.override,
+            }
+            for part in self.parts
+        ]
+        who = {"id": self.id, "name": self.name}
+        return {**who, "score": self.score, "max": self.max, "parts": parts}
+
+
+class ReviewItem(NamedTuple):
+    """Something that may have cost or earned marks wrongly. Empty fields do not apply."""
+
+    kind: str
+    student: str
+    label: str
+    place: str
+    message: str
+    action: str
+    about: str = ""
+    """What was typed. A dismissed item comes back when this changes."""
+
+    @property
+    def id(self) -> str:
+        facts = "\0".join((self.kind, self.student, self.label, self.about))
+        return sha256(facts.encode()).hexdigest()[:8]
+
+    def to_dict(self) -> dict[str, str | None]:
+        return {name: getattr(self, name) or None for name in REVIEW_FIELDS}
+
+
+REVIEW_FIELDS = ("id", "kind", "student", "label", "place", "message", "action")
+
+
+def tidy(marks: float) -> float:
+    """Without the dust that sharing points out among parts leaves."""
+    return round(marks, 6)
+
+
+def marks_text(marks: float) -> str:
+    return f"{marks:.2f}".rstrip("0").rstrip(".")
+
+
+def out_of(score: float | None, most: float) -> str:
+    return "no grade" if score is None else f"{marks_text(score)}/{marks_text(most)}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def quoted(text: str, most: int = 60) -> str:
+    """A user's text inside a message: one short line that a terminal cannot take for commands."""
+    line = one_line(text)
+    return f"'{line}'" if len(line) <= most else f"'{line[:most]}…'"
