@@ -14,6 +14,8 @@ COMMANDS = (
     "list",
     "show",
     "check",
+    "init",
+    "build",
     "grade",
     "override",
     "void",

@@ -1,5 +1,6 @@
 """`pencilml show`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from pencilml._cli._shared import as_json_text, chosen_problem, problem_options
 if TYPE_CHECKING:
     from pencilml.generator.problem import Problem
 
-FORMATS = ("text", "md", "tex", "json")
+FORMATS = ("text", "md", "tex", "html", "pdf", "json")
 
 
 @click.command("show")
@@ -41,12 +42,14 @@ def command(
     \b
     Examples:
       pencilml show bayes-rule --solution
-      pencilml show pca --seed 7 --level hard -o pca.tex
+      pencilml show pca --seed 7 --level hard -o pca.pdf
       pencilml show hmm-paths --seed 7 --solution --format json
       pencilml show bayes-rule --given fruit.toml --solution
     """
     from pencilml._files import write_atomically
 
+    if chosen_format == "pdf" and output is None and sys.stdout.isatty():
+        raise click.UsageError("a terminal cannot show a PDF. Name a file, as in -o problem.pdf")
     problem = chosen_problem(family, seed, level, given)
     ending = output.suffix.lower().removeprefix(".") if output else ""
     output_format = chosen_format or (ending if ending in FORMATS else "text")

@@ -44,6 +44,11 @@ CREATE TABLE numberings (
     problems TEXT PRIMARY KEY  -- JSON: problem ids
 );
 
+-- The formats that every build keeps up to date.
+CREATE TABLE formats (
+    format TEXT PRIMARY KEY
+);
+
 -- The papers on disk.
 CREATE TABLE printed (
     student TEXT NOT NULL REFERENCES students (id),

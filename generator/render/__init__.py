@@ -6,6 +6,7 @@ Each format's writer is imported when it is first used, which keeps start-up sho
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
+from io import BytesIO
 from itertools import filterfalse
 from typing import TYPE_CHECKING, BinaryIO, Literal
 
@@ -38,9 +39,9 @@ __all__ = [
     "missing_glyphs",
     "part_letter",
     "render",
-    "render_merged",
     "to_html",
     "to_text",
+    "write_merged",
 ]
 
 
@@ -90,29 +91,27 @@ def render(
         from pencilml.generator.render import pdf
 
         return Rendered(pdf.document(outline(paper)))
-    return render_merged([paper], format, figure_prefix=figure_prefix)
-
-
-def render_merged(
-    papers: Iterable[Paper], format: str, *, figure_prefix: str | None = None
-) -> Rendered:
-    """Many papers as one "md", "tex" or "html" file to print. For PDF there is `join_pdfs`."""
-    outlines = map(outline, papers)
     if format == "md":
         from pencilml.generator.render import markdown
 
         writer = markdown.Writer(figure_prefix)
-        content = markdown.PAGE_BREAK.join(map(writer.document, outlines))
-        return Rendered(content.encode(), writer.attachments)
+        return Rendered(writer.document(outline(paper)).encode(), writer.attachments)
+    write_merged([paper], format, output := BytesIO())
+    return Rendered(output.getvalue())
+
+
+def write_merged(papers: Iterable[Paper], format: str, output: BinaryIO) -> None:
+    """Many papers as one "tex" or "html" file to print. For PDF there is `join_pdfs`."""
     if format == "tex":
         from pencilml.generator.render import latex
 
-        return Rendered(latex.document(outlines).encode())
-    if format == "html":
+        latex.write(map(outline, papers), output)
+    elif format == "html":
         from pencilml.generator.render import html
 
-        return Rendered(html.document(outlines).encode())
-    raise ValueError(f"cannot write the format {format!r}")
+        html.write(map(outline, papers), output)
+    else:
+        raise ValueError(f"cannot write the format {format!r}")
 
 
 def join_pdfs(pdfs: Iterable[bytes], output: BinaryIO) -> None:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable
 from html import escape
 from importlib.resources import files
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, Literal, NamedTuple
 
 from pencilml.generator.render import markup
 from pencilml.generator.render.formula.mathml import to_mathml
 from pencilml.generator.render.outline import BLANK_WIDTHS, Box, Figures, Outline, Part, Section
+from pencilml.generator.render.spool import enclose, spool
 
 if TYPE_CHECKING:
     from pencilml.generator.figures import Figure
@@ -80,25 +81,24 @@ class Fragments(NamedTuple):
                 return escape(inline, quote=False)
 
 
-def document(papers: Iterable[Outline]) -> str:
-    title, pages, articles = "", [], []
-    for index, paper in enumerate(papers):
-        title = paper.full_title
-        pages.append(_page_rule(paper, f"paper{index}"))
-        articles.append(f'<article style="page:paper{index}">\n{_paper(paper)}\n</article>')
-    if len(articles) == 1:  # A browser counts the pages of the whole file, not of each paper.
-        count = '"Page " counter(page) " of " counter(pages)'
-        pages.append(f"@page {{ @bottom-right {{ content: {count}; font-size: 9pt }} }}")
-    style = files(__package__).joinpath("paper.css").read_text(encoding="utf-8") + "\n".join(pages)
-    return "\n".join(
-        [
-            '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
-            '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f"<title>{escape(title)}</title>\n<style>\n{style}\n</style>\n</head>\n<body>",
-            *articles,
-            "</body>\n</html>\n",
-        ]
-    )
+def write(papers: Iterable[Outline], output: BinaryIO) -> None:
+    title, pages = "", []
+    with spool() as articles:
+        for index, paper in enumerate(papers):
+            title = paper.full_title
+            pages.append(_page_rule(paper, f"paper{index}"))
+            article = f'<article style="page:paper{index}">\n{_paper(paper)}\n</article>\n'
+            articles.write(article.encode())
+        if len(pages) == 1:  # A browser counts the pages of the whole file, not of each paper.
+            count = '"Page " counter(page) " of " counter(pages)'
+            pages.append(f"@page {{ @bottom-right {{ content: {count}; font-size: 9pt }} }}")
+        style = files(__package__).joinpath("paper.css").read_text("utf-8") + "\n".join(pages)
+        head = (
+            '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+            '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+            f"<title>{escape(title)}</title>\n<style>\n{style}\n</style>\n</head>\n<body>\n"
+        )
+        enclose(head, articles, "</body>\n</html>\n", output)
 
 
 def _page_rule(paper: Outline, name: str) -> str:

@@ -2,28 +2,32 @@
 
 from collections.abc import Iterable
 from importlib.resources import files
+from typing import BinaryIO
 
 from pencilml.generator.render import markup
 from pencilml.generator.render.latex_text import declarations, escape_latex
 from pencilml.generator.render.outline import BLANK_WIDTHS, Box, Figures, Outline, Part, Section
 from pencilml.generator.render.source import breakable
+from pencilml.generator.render.spool import enclose, spool
 
 
-def document(papers: Iterable[Outline]) -> str:
-    bodies, size = [], "a4"
-    for index, paper in enumerate(papers):
-        bodies.append(_paper(paper, f"end{index}"))
-        size = paper.size
-    body = "\n\n\\newsheet\n\n".join(bodies)
-    preamble = files(__package__).joinpath("preamble.tex").read_text(encoding="utf-8")
-    if "\\begin{picture}" in body:
-        from pencilml.generator.figures import LATEX_PREAMBLE
+def write(papers: Iterable[Outline], output: BinaryIO) -> None:
+    size, characters, has_figures = "a4", set[str](), False
+    with spool() as bodies:
+        for index, paper in enumerate(papers):
+            body = "\n\n\\newsheet\n\n" * (index > 0) + _paper(paper, f"end{index}")
+            bodies.write(body.encode())
+            size = paper.size
+            characters.update(body)
+            has_figures |= "\\begin{picture}" in body
+        preamble = files(__package__).joinpath("preamble.tex").read_text(encoding="utf-8")
+        if has_figures:
+            from pencilml.generator.figures import LATEX_PREAMBLE
 
-        preamble += LATEX_PREAMBLE
-    return (
-        f"\\documentclass[11pt,{size}paper]{{article}}\n{preamble}{declarations(body)}\n"
-        f"\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
-    )
+            preamble += LATEX_PREAMBLE
+        preamble += declarations("".join(characters))
+        head = f"\\documentclass[11pt,{size}paper]{{article}}\n{preamble}\n\\begin{{document}}\n\n"
+        enclose(head, bodies, "\n\n\\end{document}\n", output)
 
 
 def _paper(paper: Outline, end_label: str) -> str:

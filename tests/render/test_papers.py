@@ -19,7 +19,7 @@ from pencilml.generator.render import (
     missing_glyphs,
     part_letter,
     render,
-    render_merged,
+    write_merged,
 )
 from pencilml.generator.render.formula import symbols
 from pencilml.generator.view import StudentView
@@ -181,7 +181,8 @@ def test_each_student_of_a_merged_file_starts_a_new_sheet(tmp_path, format):
         join_pdfs((render(paper, "pdf").content for paper in papers), merged := io.BytesIO())
         texts = pages(merged.getvalue())
     else:
-        texts = pages(pdflatex(render_merged(papers, "tex").content, tmp_path, runs=2))
+        write_merged(papers, "tex", merged := io.BytesIO())
+        texts = pages(pdflatex(merged.getvalue(), tmp_path, runs=2))
     assert [re.findall(r"One|Two|Page \d of \d", text) for text in texts[:5]] == [
         ["One", "Page 1 of 1"],
         [],
@@ -208,7 +209,7 @@ def test_html_is_one_offline_file_with_boxes_shaped_like_the_answers():
 
 
 def test_markdown_figures_are_attached_or_described():
-    rendered = render_merged([sample_paper()] * 2, "md", figure_prefix="a b")
+    rendered = render(sample_paper(problems=2), "md", figure_prefix="a b")
     assert list(rendered.attachments) == ["a b-1-plot.svg", "a b-2-plot.svg"]
     assert b"![A parabola](a%20b-2-plot.svg)" in rendered.content
     bare = render(sample_paper(), "md")

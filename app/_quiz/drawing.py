@@ -1,0 +1,100 @@
+"""Give each student their own draw of each problem."""
+
+import hmac
+from collections.abc import Container, Mapping, Sequence
+from contextlib import suppress
+from itertools import product
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from pencilml import _catalogue
+from pencilml._quiz.issued import Frozen, freeze, to_json
+from pencilml._quiz.quiz_file import located, place
+from pencilml._quiz.spec import ProblemSpec
+from pencilml.generator.errors import PencilMLError, suggest
+
+if TYPE_CHECKING:
+    from pencilml.generator.problem import Problem
+
+MOST_REDRAWS = 12
+"""For a draw that no earlier student has."""
+_TRIES_FOR_PARTS = 60
+"""For a draw that has the listed parts, where a family asks some parts only of some draws."""
+
+
+class Recipe(NamedTuple):
+    """A problem that its families are known to be able to make."""
+
+    spec: ProblemSpec
+    fixed: Frozen | None = None
+    warnings: tuple[str, ...] = ()
+    reissues: int = 0
+
+
+def recipe_for(path: Path, number: int, spec: ProblemSpec) -> Recipe:
+    for family in spec.families:
+        with located(path, number, "family"):
+            blueprint = _catalogue.load(family)
+        with located(path, number, "level"):
+            blueprint.check_level(spec.level)
+        if spec.parts and spec.givens is None:
+            with located(path, number, "parts"):
+                _with_parts(family, spec, 0)
+    if spec.givens is None:
+        return Recipe(spec)
+    with located(path, number, "givens"):
+        problem = blueprint.solve(spec.givens, spec.level)
+    with located(path, number, "parts"):
+        problem = problem.narrowed(spec.parts)
+    where = place(path, number, "givens")
+    warnings = (f"{where}: {text}" for text in problem.narrowed(None, spec.tolerance).warnings)
+    return Recipe(spec, freeze(problem, spec.tolerance), tuple(warnings))
+
+
+def draw_all(
+    secret: str, student: str, recipes: Sequence[Recipe], taken: Mapping[str, Container[str]]
+) -> list[Frozen]:
+    return [draw(secret, student, recipe, taken.get(recipe.spec.id, ())) for recipe in recipes]
+
+
+def draw(secret: str, student: str, recipe: Recipe, taken: Container[str]) -> Frozen:
+    """The first of this student's draws whose givens are not taken, or else the last."""
+    if recipe.fixed:
+        return recipe.fixed
+    spec = recipe.spec
+
+    def seed(purpose: str | int) -> int:
+        message = to_json([student, spec.id, recipe.reissues, purpose])
+        return int.from_bytes(hmac.digest(secret.encode(), message.encode(), "sha256"))
+
+    family = sorted(spec.families)[seed("pool") % len(spec.families)]
+    for attempt in range(1 + MOST_REDRAWS):
+        problem = _with_parts(family, spec, seed(attempt))
+        if to_json(problem.givens) not in taken:
+            break
+    return freeze(problem, spec.tolerance)
+
+
+def _with_parts(family: str, spec: ProblemSpec, seed: int) -> "Problem":
+    seen: dict[str, None] = {}
+    for offset in range(_TRIES_FOR_PARTS):
+        problem = _catalogue.load(family).draw(seed + offset, spec.level)
+        with suppress(PencilMLError):
+            return problem.narrowed(spec.parts)
+        seen |= dict.fromkeys(key.id for key in problem.keys)
+    lacking = next((part for part in spec.parts or () if part not in seen), None)
+    if lacking is None:
+        raise PencilMLError(f"{family} never asks these parts together. List fewer of them.")
+    raise PencilMLError(
+        f"{family} has no part '{lacking}' at level {spec.level}. "
+        + (_level_with(family, lacking) or suggest(lacking, seen))
+        + " Every family of a pool must have all the listed parts." * (len(spec.families) > 1)
+    )
+
+
+def _level_with(family: str, part: str) -> str:
+    blueprint = _catalogue.load(family)
+    for level, seed in product(blueprint.info.levels, range(3)):
+        if any(key.id == part for key in blueprint.draw(seed, level).keys):
+            return f'It comes with level = "{level}".'
+    return ""
