@@ -31,7 +31,7 @@ def read_delimited(path: Path, text: str, recognise: Recogniser) -> Grid:
         sample = text.lstrip("\n")[:_SAMPLE_CHARACTERS]
         separator = max(_SEPARATORS, key=lambda candidate: _fit(sample, candidate, recognise))
     rows, allowance, number = [], Allowance(path), 0
-    allowance.check(rows=0, cells=text.count(separator))
+    allowance.check(rows=0, cells=text.count(separator) + text.count("\n"))
     try:
         for number, record in enumerate(_records(text, separator, strict=True), 1):
             columns = len(record)

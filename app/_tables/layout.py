@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from pencilml._tables.cells import Grid, Row
@@ -35,6 +36,11 @@ class Table:
     grid: Grid
     header: Row
     rows: list[Row]
+
+    @cached_property
+    def width(self) -> int:
+        """The columns up to the last heading."""
+        return max(column for column, text in enumerate(self.header.texts) if text) + 1
 
 
 def find_tables(grid: Grid, recognise: Recogniser) -> Iterator[Table]:
@@ -77,10 +83,9 @@ def _is_tally(first: str, rest: list[str]) -> bool:
 
 def check_alignment(table: Table, row: Row) -> None:
     """Refuses a row in which a separator inside a value has pushed the later cells along."""
-    texts, headings, separator = row.texts, table.header.texts, table.grid.separator
-    named = max(column for column, heading in enumerate(headings) if heading) + 1
+    texts, headings, separator = row.texts, table.header.cells, table.grid.separator
     too_long = bool(separator) and len(texts) > len(headings)
-    spills = any(map(str.isdigit, "".join(texts[named:])))
+    spills = any(map(str.isdigit, "".join(texts[table.width :])))
     if too_long and any(texts[len(headings) :]):
         cause = f"it has {len(texts)} cells under {len(headings)} headings"
     elif split := _split_brackets(texts) or (

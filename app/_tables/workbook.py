@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from openpyxl import load_workbook
-from openpyxl.utils.escape import unescape
 
 from pencilml._tables.cells import (
     BLANK,
@@ -25,6 +24,7 @@ from pencilml._tables.cells import (
 from pencilml.generator.errors import PencilMLError
 
 _FORMULA_TAG = re.compile(rb"<(?:\w+:)?f[ >]")
+_ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 _FORMAT_LITERAL = re.compile(r'"[^"]*"|\\.')
 _ID_FORMAT = re.compile(r'(?:[-0]|\\.|"[^"]*")+')  # Such as 00000 or "S"000-000.
 _ID_FORMAT_PIECE = re.compile(r'\\(.)|"([^"]*)"|(.)')
@@ -104,7 +104,7 @@ def _cell(stored: Any) -> Cell:
     if stored.data_type == "e":
         return Cell(str(value), "error")
     if isinstance(value, str):
-        text = unescape(value).strip()
+        text = _ESCAPED_CONTROL.sub(lambda match: chr(int(match[1], 16)), value).strip()
         # No spreadsheet converts what is typed into a cell formatted as text.
         cell = text_cell(text)
         return Cell(text) if cell.flag and stored.number_format == "@" else cell

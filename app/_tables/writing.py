@@ -41,7 +41,9 @@ def xlsx_bytes(rows: Iterable[Sequence[object]]) -> bytes:
             sheet.set_column(column, column, min(max(longest + 2, _NARROWEST), _WIDEST), plain)
         for number, row in enumerate(table):
             for column, text in enumerate(row):
-                if text:
+                if text.startswith("<r>"):  # Whole, XlsxWriter would take it for markup.
+                    sheet.write_rich_string(number, column, "<", "r", text[2:], plain)
+                elif text:
                     sheet.write_string(number, column, text, plain if number else bold)
                 else:
                     sheet.write_blank(number, column, None, plain)

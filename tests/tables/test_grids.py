@@ -12,6 +12,7 @@ from pencilml.generator.errors import PencilMLError
 from support.tables import save, save_workbook
 
 AWKWARD = ["007", "=1", "-3/8", "[1, -2]", "-log(2)", "@a", "'=1", "'007", '="7"', "Nguyễn", 'a"b']
+AWKWARD += ["<r>a</r>", "_x0041_", "a\x01b"]
 
 
 def texts(path):
