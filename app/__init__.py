@@ -10,17 +10,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from pencilml._api import families, generate
+    from pencilml._api import add_families, families, generate
     from pencilml.generator.errors import PencilMLError
     from pencilml.generator.problem import Problem
     from pencilml.grader import check_answer
 
 __version__ = "0.1.0"
-__all__ = ["PencilMLError", "Problem", "check_answer", "families", "generate"]
+__all__ = ["PencilMLError", "Problem", "add_families", "check_answer", "families", "generate"]
 
 _HOMES = {
     "PencilMLError": "pencilml.generator.errors",
     "Problem": "pencilml.generator.problem",
+    "add_families": "pencilml._api",
     "check_answer": "pencilml.grader",
     "families": "pencilml._api",
     "generate": "pencilml._api",

@@ -3,6 +3,7 @@
 import operator
 import random
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from pencilml import _catalogue
@@ -13,6 +14,11 @@ from pencilml.generator.problem import Problem
 def families() -> list[str]:
     """The id of every family."""
     return list(_catalogue.index())
+
+
+def add_families(folder: str | Path) -> None:
+    """Make the families in a folder of your own known by their ids. They run as code."""
+    _catalogue.include(Path(folder))
 
 
 def generate(

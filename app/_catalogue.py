@@ -1,40 +1,130 @@
-"""Find the families. Listing them reads only their templates' headers."""
+"""Find the families: ours, installed packages', and those in folders that the user names.
 
+Listing them reads only their templates' headers. A family's code runs when it is loaded.
+"""
+
+import hashlib
+import sys
+import traceback
+from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec, module_from_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from pencilml import templates
-from pencilml.generator.errors import PencilMLError, suggest
+from pencilml.generator.errors import AuthorError, PencilMLError, suggest
+from pencilml.generator.family import Family
 from pencilml.generator.info import TEMPLATE_SUFFIX, FamilyInfo, read_info
 
 if TYPE_CHECKING:
     from pencilml.generator.problem import Blueprint
 
+ENTRY_POINTS = "pencilml.families"
+OWN_TOPIC = "own"
 
-@cache
+folders: list[Path] = []
+"""The user's own, in the order that they were named."""
+
+
+class _Source(NamedTuple):
+    """A package whose folder holds families."""
+
+    package: str
+    folder: Path
+    topic: str
+
+
+def include(folder: Path) -> None:
+    if not any(folder.glob(f"*{TEMPLATE_SUFFIX}")):
+        raise PencilMLError(
+            f"{folder} is not a folder with families in it. 'pencilml new NAME' writes one."
+        )
+    if folder.resolve() not in folders:
+        folders.append(folder.resolve())
+
+
 def index() -> dict[str, FamilyInfo]:
-    """Every family by its id, in the order of a course."""
-    root = Path(templates.__file__).parent
-    found = (
-        read_info(template, topic)
-        for topic in templates.TOPICS
-        for template in sorted((root / topic.replace("-", "_")).glob(f"*{TEMPLATE_SUFFIX}"))
-    )
-    return {info.id: info for info in found}
+    """Every family by its id: ours in the order of a course, then the user's."""
+    return {name: info for name, (info, _) in _scan(tuple(folders)).items()}
 
 
 def find(name: str) -> FamilyInfo:
-    if name not in index():
-        raise PencilMLError(f"there is no family '{name}'. {suggest(name, index())}")
-    return index()[name]
+    return _entry(name)[0]
+
+
+def load(name: str) -> "Blueprint":
+    return _load(*_entry(name))
+
+
+def _entry(name: str) -> tuple[FamilyInfo, str]:
+    entries = _scan(tuple(folders))
+    if name not in entries:
+        raise PencilMLError(f"there is no family '{name}'. {suggest(name, entries)}")
+    return entries[name]
 
 
 @cache
-def load(name: str) -> "Blueprint":
+def _scan(own: tuple[Path, ...]) -> dict[str, tuple[FamilyInfo, str]]:
+    """A later source wins an id, so a family that we add never displaces a user's."""
+    return {
+        info.id: (info, source.package)
+        for source in (*_built_in(), *_installed(), *map(_as_package, own))
+        for template in sorted(source.folder.glob(f"[!.]*{TEMPLATE_SUFFIX}"))
+        for info in [read_info(template, source.topic)]
+    }
+
+
+def _built_in() -> Iterator[_Source]:
+    for topic in templates.TOPICS:
+        name = topic.replace("-", "_")
+        yield _Source(f"{templates.__name__}.{name}", Path(templates.__file__).parent / name, topic)
+
+
+def _installed() -> Iterator[_Source]:
+    from importlib.metadata import entry_points
+
+    for point in sorted(entry_points(group=ENTRY_POINTS), key=lambda point: point.name):
+        try:
+            spec = find_spec(point.module)
+        except ImportError:
+            spec = None
+        if spec is None or spec.submodule_search_locations is None:
+            raise AuthorError(
+                f"the {ENTRY_POINTS} entry point '{point.name}' must name a package, and "
+                f"'{point.value}' is not one. Mend or uninstall the package that declares it."
+            )
+        for location in spec.submodule_search_locations:
+            yield _Source(point.module, Path(location), point.name)
+
+
+def _as_package(folder: Path) -> _Source:
+    """As a package of its own, the folder's files can import each other and shadow nothing."""
+    name = "pencilml_own_" + hashlib.sha256(bytes(folder)).hexdigest()[:12]
+    spec = ModuleSpec(name, loader=None, is_package=True)
+    spec.submodule_search_locations = [str(folder)]
+    sys.modules.setdefault(name, module_from_spec(spec))
+    return _Source(name, folder, OWN_TOPIC)
+
+
+@cache
+def _load(info: FamilyInfo, package: str) -> "Blueprint":
     from pencilml.generator.problem import Blueprint
 
-    info = find(name)
-    module = f"{templates.__name__}.{info.template.parent.name}.{info.id.replace('-', '_')}"
-    return Blueprint(info, import_module(module).family)
+    if not info.code.is_file():
+        raise AuthorError(f"{info.template} needs its steps beside it, in {info.code.name}")
+    try:
+        module = import_module(f"{package}.{info.code.stem}")
+    except AuthorError:
+        raise
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if Path(frame.filename) == info.code]
+        place = f"{info.code}, line {lines[-1]}" if lines else info.code
+        raise AuthorError(f"{place}: {type(error).__name__}: {error}") from error
+    family = getattr(module, "family", None)
+    if not isinstance(family, Family):
+        raise AuthorError(f"{info.code} must set family = Family(Givens)")
+    return Blueprint(info, family)

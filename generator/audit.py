@@ -76,7 +76,7 @@ def _lopsided_choices(report: Report) -> Iterator[str]:
 
 def _check_problem(problem: Problem, thorough: bool) -> None:
     texts = list(_texts(problem))
-    with blaming(problem.family, problem.level, problem.seed):
+    with blaming(problem.blueprint.info, problem.level, problem.seed):
         _check_keys(problem)
         _check_mistakes(problem)
         for place, text in texts:

@@ -23,6 +23,10 @@ class FamilyInfo:
     """For one problem at the standard level."""
     template: Path
 
+    @property
+    def code(self) -> Path:
+        return self.template.with_name(self.template.name.removesuffix(TEMPLATE_SUFFIX) + ".py")
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "id": self.id,
@@ -45,13 +49,13 @@ def split_template(path: Path) -> tuple[str, str]:
 def read_info(template: Path, topic: str) -> FamilyInfo:
     try:
         header = tomllib.loads(split_template(template)[0])
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
         raise AuthorError(f"{template}: {error}") from None
     match header:
         case {"title": str(title), "minutes": int(minutes), "levels": list(listed)} if (
             "standard" in listed and all(level in LEVELS for level in listed)
         ):
-            identifier = template.name.removesuffix(TEMPLATE_SUFFIX).replace("_", "-")
+            identifier = template.name.removesuffix(TEMPLATE_SUFFIX).replace("_", "-").lower()
             levels = tuple(level for level in LEVELS if level in listed)
             return FamilyInfo(
                 identifier, str(header.get("topic", topic)), title, levels, minutes, template

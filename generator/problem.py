@@ -43,7 +43,7 @@ class Blueprint:
         return level
 
     def vetted(self, seed: int, level: Level) -> Vetted:
-        with blaming(self.info.id, level, seed):
+        with blaming(self.info, level, seed):
             return draw_vetted(self.family, Draws(f"{self.info.id}/{level}/{seed}"), level)
 
     def draw(self, seed: int, level: str = "standard") -> "Problem":
@@ -57,7 +57,8 @@ class Blueprint:
         """The problem for a user's own givens: checked for sense, then solved as they are."""
         graph = self.graph(givens)
         try:
-            keys = exact_keys(graph)
+            with blaming(self.info, level, None):
+                keys = exact_keys(graph)
         except RejectedError as rule:
             names = ", ".join(f"'{name}'" for name in givens)
             raise PencilMLError(f"the givens {names} must be such that {rule}") from None
@@ -65,13 +66,14 @@ class Blueprint:
 
 
 @contextmanager
-def blaming(family: str, level: str, seed: int | None) -> Iterator[None]:
+def blaming(info: FamilyInfo, level: str, seed: int | None) -> Iterator[None]:
     """Add to an author's error what it takes to see it again."""
     try:
         yield
     except AuthorError as error:
         draw = "the supplied givens" if seed is None else f"level {level}, seed {seed}"
-        raise AuthorError(f"{family}, {draw}: {error}") from error
+        named = "" if str(info.code.parent) in str(error) else f"{info.code}: "
+        raise AuthorError(f"{info.id}, {draw}: {named}{error}") from error
 
 
 class WrongAnswer(NamedTuple):
@@ -164,7 +166,7 @@ class Problem:
     def view(self) -> StudentView:
         from pencilml.generator.writing import write_view
 
-        with blaming(self.family, self.level, self.seed):
+        with blaming(self.blueprint.info, self.level, self.seed):
             blueprint = self.blueprint
             return write_view(blueprint.template, blueprint.info.title, self.graph, self.keys)
 
@@ -172,7 +174,7 @@ class Problem:
     def solution(self) -> Solution:
         from pencilml.generator.writing import write_solution
 
-        with blaming(self.family, self.level, self.seed):
+        with blaming(self.blueprint.info, self.level, self.seed):
             return write_solution(self.blueprint.template, self.graph, self.keys)
 
     @cached_property

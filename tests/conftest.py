@@ -1,9 +1,18 @@
 import os
 
+import pytest
 from hypothesis import settings
+
+from pencilml import _catalogue
 
 # Small matrices gain nothing from BLAS threads, which fight with parallel test workers.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def forget_own_families():
+    yield
+    _catalogue.folders.clear()

@@ -20,13 +20,14 @@ COMMANDS = (
     "override",
     "void",
     "history",
+    "new",
     "vet",
 )
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return [*COMMANDS]  # Here `list` becomes the subcommand's module once that is loaded.
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:

@@ -20,9 +20,27 @@ F = TypeVar("F", bound=Callable[..., Any])
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
+def _include(_context: click.Context, _option: click.Parameter, named: tuple[Path, ...]) -> None:
+    for folder in named:
+        _catalogue.include(folder)
+
+
+families_option = click.option(
+    "--families",
+    "own_folders",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    multiple=True,
+    expose_value=False,
+    callback=_include,
+    help="A folder of your own families. They run as code.",
+)
+
+
 def problem_options(command: F) -> F:
     """The argument and options that name one problem, for `chosen_problem`."""
     for decorate in (
+        families_option,
         click.option(
             "--given",
             type=click.Path(path_type=Path),

@@ -1,14 +1,13 @@
 """`pencilml list`."""
 
-from itertools import groupby
-
 import click
 
 from pencilml import _catalogue
-from pencilml._cli._shared import as_json_text, json_option
+from pencilml._cli._shared import as_json_text, families_option, json_option
 
 
 @click.command("list")
+@families_option
 @json_option
 def command(as_json: bool) -> None:
     """List the problem families by topic.
@@ -25,9 +24,9 @@ def command(as_json: bool) -> None:
         click.echo(as_json_text({"schema": 1, "families": [info.to_dict() for info in families]}))
         return
     width = max(len(info.id) for info in families)
-    for topic, members in groupby(families, lambda info: info.topic):
+    for topic in dict.fromkeys(info.topic for info in families):
         click.echo(topic)
-        for info in members:
+        for info in (info for info in families if info.topic == topic):
             levels = "/".join(level[0] for level in info.levels)
             click.echo(f"  {info.id:{width}}  {levels:5} {info.minutes:3} min  {info.title}")
     click.echo("\nLevels: e easy, s standard, h hard. Try: pencilml show bayes-rule", err=True)

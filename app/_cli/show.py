@@ -2,10 +2,12 @@
 
 import sys
 from pathlib import Path
+from shlex import quote
 from typing import TYPE_CHECKING
 
 import click
 
+from pencilml import _catalogue
 from pencilml._cli._shared import as_json_text, chosen_problem, problem_options
 
 if TYPE_CHECKING:
@@ -62,6 +64,7 @@ def command(
         write_atomically(output, content)
     if seed is None and given is None:
         options = f"--seed {problem.seed}" + ("" if level == "standard" else f" --level {level}")
+        options += "".join(f" --families {quote(str(path))}" for path in _catalogue.folders)
         first = problem.keys[0].id
         click.echo(f"Mark your answers: pencilml check {family} {options} {first}=...", err=True)
 

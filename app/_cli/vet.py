@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from pencilml import _catalogue
-from pencilml._cli._shared import usage_errors
+from pencilml._cli._shared import families_option, usage_errors
 
 if TYPE_CHECKING:
     from pencilml.generator.audit import Report
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     show_default=True,
     help="How many problems to draw at each level.",
 )
+@families_option
 def command(families: tuple[str, ...], draws: int) -> None:
     """Test families over many draws.
 

@@ -1,0 +1,55 @@
+"""`pencilml new`."""
+
+import re
+import shlex
+from pathlib import Path
+
+import click
+
+from pencilml import _catalogue, _starter
+from pencilml.generator.errors import PencilMLError
+from pencilml.generator.info import TEMPLATE_SUFFIX
+
+
+@click.command("new")
+@click.argument("name")
+@click.option(
+    "--families",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="families",
+    show_default=True,
+    help="The folder for your own families.",
+)
+def command(name: str, folder: Path) -> None:
+    """Start a problem family of your own.
+
+    This writes a small working family to change: a Python file of steps, and a template of
+    text. PencilML runs the Python file as code whenever the family is used.
+
+    \b
+    Examples:
+      pencilml new squared-loss
+      pencilml show squared-loss --families families --solution
+    """
+    from pencilml._files import write_atomically
+
+    family = re.sub(r"[ _]", "-", name.strip().lower())
+    if not re.fullmatch(r"[a-z][a-z0-9-]{0,59}", family):
+        raise click.UsageError("NAME is up to 60 letters, digits and hyphens, as in squared-loss")
+    if family in _catalogue.index():
+        raise PencilMLError(f"there is already a family '{family}'. Choose another name.")
+    stem = family.replace("-", "_")
+    paths = {ending: folder / (stem + ending) for ending in (".py", TEMPLATE_SUFFIX)}
+    for path in paths.values():
+        if path.exists():
+            raise PencilMLError(f"{path} already exists. Choose another name.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise PencilMLError(f"cannot make {folder}: {error.strerror}") from None
+    for ending, path in paths.items():
+        write_atomically(path, Path(_starter.__file__).with_name("starter" + ending).read_bytes())
+        click.echo(path)
+    option = f"--families {shlex.quote(str(folder))}"
+    click.echo(f"Try: pencilml show {family} {option} --solution", err=True)
