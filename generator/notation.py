@@ -83,6 +83,16 @@ def tidy(value: Any) -> Any:
     return map_leaves(lambda leaf: leaf if _is_tidy(leaf) else to_float(leaf), value)
 
 
+def relation(value: Any) -> str:
+    r"""`=` if `tidy` keeps every number of the value exact, and `\approx` if it rounds one."""
+    return "=" if all(map(_is_tidy, leaves(value))) else r"\approx"
+
+
+def brief(value: Any, show: Callable[[Any], str] = tex) -> str:
+    r"""A working value in one form only: `= \frac{3}{7}`, or `\approx 0.6931`."""
+    return f"{relation(value)} {show(tidy(value))}"
+
+
 def _is_tidy(leaf: Any) -> bool:
     rational = as_rational(leaf)
     if rational is None:
@@ -268,7 +278,7 @@ def _bracket(written: str) -> str:
 NOTATION: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
-        *(tex, decimal, fraction, rounded, tidy, equals, within),
+        *(tex, decimal, fraction, rounded, tidy, relation, brief, equals, within),
         *(factor, power, plus, minus, times, dot, over, linear, polynomial, formula, region),
         *(matrix, column, label, maths, table, listing),
     )
