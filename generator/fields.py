@@ -60,7 +60,7 @@ def number(low: int | None = None, high: int | None = None) -> Reader:
             raise ValueError(f"must be at most {high}, but is {number_text(value)}")
         return value
 
-    return read
+    return _taking("number" + _bounds(low, high), read)
 
 
 def probability() -> Reader:
@@ -74,7 +74,7 @@ def positive() -> Reader:
             raise ValueError(f"must be above 0, but is {number_text(value)}")
         return value
 
-    return read
+    return _taking("number above 0", read)
 
 
 def count(low: int = 0, high: int | None = None) -> Reader:
@@ -87,18 +87,18 @@ def count(low: int = 0, high: int | None = None) -> Reader:
             raise ValueError(f"must be a whole number, but is {number_text(value)}")
         return value
 
-    return read
+    return _taking("whole number" + _bounds(low, high), read)
 
 
 def whole(low: int = 1, high: int | None = None) -> Reader:
     """An `int`, for a position (counted from 1) or a size."""
     counted = count(low, high)
-    return lambda raw: int(counted(raw))
+    return _taking(counted.__doc__, lambda raw: int(counted(raw)))
 
 
 def flag() -> Reader:
     either = one_of(("true", "false"))
-    return lambda raw: either(str(raw)) == "true"
+    return _taking(either.__doc__, lambda raw: either(str(raw)) == "true")
 
 
 def one_of(names: Iterable[str]) -> Reader:
@@ -110,7 +110,7 @@ def one_of(names: Iterable[str]) -> Reader:
             raise ValueError(f"cannot be {_quote(raw)}. {suggest(str(raw), by_spelling.values())}")
         return by_spelling[_spelling(str(raw))]
 
-    return read
+    return _taking(" or ".join(by_spelling.values()) if len(by_spelling) <= 12 else "name", read)
 
 
 def words(most: int = 60) -> Reader:
@@ -125,7 +125,7 @@ def words(most: int = 60) -> Reader:
             )
         return text
 
-    return read
+    return _taking(f"words, up to {most} characters", read)
 
 
 def list_of(entry: Reader, least: int, most: int, item: str = "entry") -> Reader:
@@ -136,8 +136,7 @@ def list_of(entry: Reader, least: int, most: int, item: str = "entry") -> Reader
         if not isinstance(raw, list | tuple):
             raise ValueError(f"must be a list in square brackets, not {_quote(raw)}")
         if not least <= len(raw) <= most:
-            allowed = least if least == most else f"{least} to {most}"
-            raise ValueError(f"must have a length of {allowed}, but has {len(raw)}")
+            raise ValueError(f"must have a length of {_span(least, most)}, but has {len(raw)}")
         values = []
         for position, value in enumerate(raw, start=1):
             try:
@@ -146,7 +145,7 @@ def list_of(entry: Reader, least: int, most: int, item: str = "entry") -> Reader
                 raise ValueError(f"{item} {position} {error}") from None
         return tuple(values)
 
-    return read
+    return _taking(f"[{_span(least, most)} × {entry.__doc__}]", read)
 
 
 def distribution(least: int, most: int) -> Reader:
@@ -162,7 +161,7 @@ def distribution(least: int, most: int) -> Reader:
             raise ValueError(f"must sum to 1, but sums to {number_text(total)}{advice}")
         return values
 
-    return read
+    return _taking(f"[{_span(least, most)} probabilities that sum to 1]", read)
 
 
 def rows(row: Reader, least: int, most: int) -> Reader:
@@ -178,13 +177,17 @@ def rows(row: Reader, least: int, most: int) -> Reader:
                 )
         return table
 
-    return read
+    return _taking(listed.__doc__, read)
 
 
 def point(dimensions: int) -> Reader:
     """Up to this many coordinates. A bare number is a point in one dimension."""
     coordinates = list_of(number(), 1, dimensions)
-    return lambda raw: coordinates(raw if isinstance(_plain(raw), list | tuple) else [raw])
+
+    def read(raw: Any) -> Any:
+        return coordinates(raw if isinstance(_plain(raw), list | tuple) else [raw])
+
+    return _taking(f"[{_span(1, dimensions)} coordinates]", read)
 
 
 def points(least: int, most: int, dimensions: int) -> Reader:
@@ -205,7 +208,21 @@ def covariance(dimensions: int) -> Reader:
             )
         return matrix
 
+    return _taking(f"covariance matrix, up to {dimensions} by {dimensions}", read)
+
+
+def _taking(description: str | None, read: Reader) -> Reader:
+    """A reader's docstring says what it takes, for the catalogue."""
+    read.__doc__ = description
     return read
+
+
+def _span(least: int, most: int) -> str:
+    return str(least) if least == most else f"{least:,} to {most:,}"
+
+
+def _bounds(low: int | None, high: int | None) -> str:
+    return ("" if low is None else f" from {low:,}") + ("" if high is None else f" to {high:,}")
 
 
 def _is_positive_definite(matrix: tuple[tuple[Fraction, ...], ...]) -> bool:

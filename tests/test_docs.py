@@ -9,6 +9,7 @@ import doctest
 import importlib
 import pkgutil
 import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -63,3 +64,9 @@ def test_docstring_examples():
     solvers = pkgutil.iter_modules(pencilml.solvers.__path__, "pencilml.solvers.")
     modules = [pencilml, *(importlib.import_module(module.name) for module in solvers)]
     assert [module.__name__ for module in modules if doctest.testmod(module).failed] == []
+
+
+def test_the_catalogue_is_up_to_date():
+    script = runpy.run_path(ROOT / "docs/make_catalogue.py")
+    up_to_date = script["page"]() == script["PAGE"].read_text("utf-8")
+    assert up_to_date, "run: python docs/make_catalogue.py"

@@ -1,0 +1,71 @@
+"""Write catalogue.md from the families. Run it after changing one; a test checks the page."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import pencilml
+from pencilml import _catalogue
+from pencilml.generator.givens import fields_of
+from pencilml.generator.info import FamilyInfo
+from pencilml.generator.render import part_letter
+
+PAGE = Path(__file__).with_name("catalogue.md")
+SEEDS = range(1, 7)
+"""Enough to meet the parts that only some draws of a level have."""
+INTRODUCTION = """\
+# Catalogue
+
+Each family with its givens, its parts and a sample problem. The minutes are an estimate for one
+standard problem. Givens marked * are optional; [your own numbers](reference.md#your-own-numbers)
+go in a file under these names. `docs/make_catalogue.py` writes this page.
+"""
+
+
+def overview(families: list[FamilyInfo]) -> Iterator[str]:
+    yield "| Topic | Family | Title | Minutes |\n|---|---|---|--:|"
+    for info in families:
+        yield f"| {info.topic} | [`{info.id}`](#{info.id}) | {info.title} | {info.minutes} |"
+
+
+def givens(info: FamilyInfo) -> Iterator[str]:
+    yield "| Given | Meaning | Takes |\n|---|---|---|"
+    for name, field in fields_of(_catalogue.load(info.id).family.givens).items():
+        cells = (f"`{name}`" + "*" * (not field.required), field.description, field.read.__doc__)
+        yield "| " + " | ".join((cell or "").replace("|", r"\|") for cell in cells) + " |"
+
+
+def parts(info: FamilyInfo) -> Iterator[str]:
+    levels = defaultdict(dict)
+    for level in info.levels:
+        for seed in SEEDS:
+            graph = pencilml.generate(info.id, seed=seed, level=level).graph
+            for part in graph.parts(graph.exact).values():
+                levels[part.node.step.name][level] = None
+    yield "| Part | Kind | Marks | Levels |\n|---|---|--:|---|"
+    for name, step in _catalogue.load(info.id).family.steps.items():
+        if step.ask:
+            shown = f"`{name}_1`, `{name}_2`, …" if step.each else f"`{name}`"
+            asked = ", ".join(levels[name]) or "some givens"
+            yield f"| {shown} | {step.ask.kind} | {step.marks} | {asked} |"
+
+
+def sample(info: FamilyInfo) -> Iterator[str]:
+    problem = pencilml.generate(info.id, seed=1).to_dict()
+    prompts = (f"({part_letter(n)}) {part['prompt']}" for n, part in enumerate(problem["parts"]))
+    yield f"<details><summary><code>pencilml show {info.id} --seed 1</code></summary>\n"
+    yield "\n\n".join([problem["statement"], *prompts])
+    yield "\n</details>"
+
+
+def page() -> str:
+    families = list(_catalogue.index().values())
+    blocks = [INTRODUCTION.strip(), "\n".join(overview(families))]
+    for info in families:
+        blocks += [f"## {info.id}", f"{info.title}."]
+        blocks += ["\n".join(lines(info)) for lines in (givens, parts, sample)]
+    return "\n\n".join(blocks) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), "utf-8")
