@@ -1,8 +1,10 @@
 """What a part asks for: its kind of answer, and which values are impossible or trivial."""
 
+import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from string import ascii_uppercase
 from typing import Any, NamedTuple, TypeAlias, TypedDict, TypeVar, Unpack
 
@@ -33,8 +35,8 @@ __all__ = [
 ]
 
 T = TypeVar("T")
-ByGivens: TypeAlias = T | Callable[[Any], T]
-"""A setting, or a function that works it out from the givens."""
+ByGivens: TypeAlias = T | Callable[..., T]
+"""A setting, or a function of the givens, which in a repeated step may also ask for `index`."""
 
 LABEL_KINDS = ("choice", "sequence")
 
@@ -74,6 +76,12 @@ class Ask:
     variables: ByGivens[Sequence[str]] = ()
     domain: ByGivens[Mapping[str, tuple[float, float]]] = field(default_factory=dict)
 
+    def at(self, index: int | None) -> "Ask":
+        """What one repeat of a step asks."""
+        if index is None:
+            return self
+        return replace(self, **{name: with_index(v, index) for name, v in vars(self).items()})
+
     def options_for(self, given: Any) -> Sequence[Option]:
         return _settle(self.options, given)
 
@@ -104,6 +112,13 @@ class Ask:
             return False
         blind = all(leaf in (0, 1) for leaf in leaves(value))
         return blind or (self.trivial is not None and self.trivial(value))
+
+
+def with_index(setting: ByGivens[T], index: int | None) -> ByGivens[T]:
+    """The setting with `index` filled in, if it asks for that."""
+    if index and callable(setting) and "index" in inspect.signature(setting).parameters:
+        return partial(setting, index=index)
+    return setting
 
 
 def _settle(setting: ByGivens[T], given: Any) -> T:
@@ -168,9 +183,11 @@ def sequence(options: ByGivens[Sequence[Option]]) -> Ask:
 def formula(
     variables: ByGivens[Sequence[str]],
     domain: ByGivens[Mapping[str, tuple[float, float]]] | None = None,
+    *,
+    trivial: Callable[[Any], bool] | None = None,
 ) -> Ask:
     """The step returns a function of the variables, which is called on floats and on symbols."""
-    return Ask("formula", variables=variables, domain=domain or {})
+    return Ask("formula", variables=variables, domain=domain or {}, trivial=trivial)
 
 
 def boundary(variables: ByGivens[Sequence[str]]) -> Ask:

@@ -34,6 +34,24 @@ def test_a_repeated_step_follows_through_from_its_own_earlier_values(family, tmp
     assert [(part.score, part.mistake) for part in parts[1:]] == [(2, None), (0, "flat"), (2, None)]
 
 
+def test_repeats_may_have_their_own_options_and_mistakes(family, tmp_path):
+    options = ask.choice(lambda given, index: ask.words("yes", f"no{index}"))
+
+    @family.part(options, each=lambda given: 3)
+    def reply():
+        return "yes"
+
+    @reply.mistake(lambda given, index: f"Refusal {index}.", separately=True)
+    def refused(index):
+        return f"no{index}"
+
+    problem = blueprint(family, tmp_path).solve(GIVENS)
+    assert problem.keys[2].options["labels"] == ["yes", "no2"]
+    parts = problem.mark({"reply_1": "no1", "reply_2": "yes", "reply_3": "no3"}).parts[1:]
+    marks = [(part.score, part.feedback) for part in parts]
+    assert marks == [(0, "Refusal 1."), (2, ""), (0, "Refusal 3.")]
+
+
 def test_a_missing_step_takes_its_dependents_unless_they_have_a_default(family, tmp_path):
     @family.step()
     def extra(given):
@@ -83,6 +101,20 @@ def test_a_formula_has_an_exact_key_and_follows_through(family, tmp_path):
     assert problem.keys[1].texts == ("-theta^2 + 33*log(theta)",)
     assert problem.wrong_answers["curve"][0].answer == "-theta + 33*log(theta)"
     assert statuses(problem, product="14", curve="14 ln θ - θ²") == ["incorrect", "follow-through"]
+
+
+def test_a_trivial_formula_is_not_followed(family, tmp_path):
+    @family.part(ask.formula(["x"], trivial=lambda function: function(1.0) == function(2.0)))
+    def curve(product):
+        return lambda x: product * x**2
+
+    @family.part(ask.number())
+    def height(given, curve):
+        return curve(given.a)
+
+    problem = blueprint(family, tmp_path).solve(GIVENS)
+    assert statuses(problem, curve="x + 4", height="7")[-1] == "follow-through"
+    assert statuses(problem, curve="7", height="7")[-1] == "incorrect"
 
 
 def test_the_solution_shows_the_working_of_parts_that_are_left_out(family, tmp_path):
