@@ -40,10 +40,12 @@ def decode(content: bytes, path: Path) -> str:
     from charset_normalizer import from_bytes
 
     # Any text that is valid UTF-8 is UTF-8, however unusual its mixture of scripts and symbols.
-    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
+    readings = from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
     text = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if text is None or "\0" in str(text):
-        raise PencilMLError(f"{path} is not text in a usual encoding. Save it as UTF-8.")
+        raise PencilMLError(f"{path} is not text: it has NUL or unknown bytes. Save it as UTF-8.")
     return str(text)
 
 

@@ -64,9 +64,9 @@ def find_tables(grid: Grid, recognise: Recogniser) -> Iterator[Table]:
 
 def is_aside(row: Row, identity: str) -> bool:
     """Whether a row is a total or a note. `identity` is what stands where a student's id would."""
-    first, *rest = filter(None, row.texts)
     if not squash("".join(row.texts)):
         return True
+    first, *rest = filter(None, row.texts)
     if summary := _SUMMARY.fullmatch(first):
         # Sum, Min and Max are names too.
         return bool(summary["certain"]) or (identity in ("", first) and _is_tally(first, rest))

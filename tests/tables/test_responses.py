@@ -180,3 +180,9 @@ def test_a_folder_without_responses(tmp_path):
     save(tmp_path, "junk", "scan.pdf")
     with pytest.raises(PencilMLError, match=r"(?s)holds no CSV.*scan\.pdf"):
         read(tmp_path)
+
+
+def test_an_untouched_column_of_labels_holds_no_response(tmp_path):
+    responses = read(save(tmp_path, "1a,\n1b,"))
+    assert responses.rows == []
+    assert "has no responses" in responses.notices[0]

@@ -8,7 +8,9 @@ from support.tables import save
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("text", ["1,π\n2,−3\n3,Renée\n", "name\nИван\nNguyễn Văn\n", "×"])
+@pytest.mark.parametrize(
+    "text", ["1,π\n2,−3\n3,Renée\n", "name\nИван\nNguyễn Văn\n", "×", "# coding: cp1252\nŞ"]
+)
 def test_mixed_scripts_are_not_taken_for_a_code_page(tmp_path, text, encoding):
     assert read_text(save(tmp_path, text, encoding=encoding), 100) == text
 
