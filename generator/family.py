@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from pencilml.generator.ask import Ask
+from pencilml.generator.ask import Ask, with_index
 from pencilml.generator.draws import Draws, Level
 from pencilml.generator.errors import AuthorError, suggest
 
@@ -40,10 +40,14 @@ class Mistake:
     id: str
     step: str
     formula: Formula
-    feedback: str | Callable[[Any], str]
+    feedback: str | Callable[..., str]
+    separately: bool = False
+    position: int | None = None
+    """The one repeat that it touches, once a graph has laid out a mistake made `separately`."""
 
     def feedback_for(self, given: Any) -> str:
-        return self.feedback(given) if callable(self.feedback) else self.feedback
+        feedback = with_index(self.feedback, self.position)
+        return feedback(given) if callable(feedback) else feedback
 
 
 @dataclass(eq=False)
@@ -60,15 +64,22 @@ class Step:
     upstream: set[str] = field(default_factory=set)
     """The steps that the right value depends on, however indirectly."""
 
-    def mistake(self, feedback: str | Callable[[Any], str]) -> Callable[[F], F]:
-        """Declare a wrong way to do this step. It returns None where it cannot be made."""
+    def mistake(
+        self, feedback: str | Callable[..., str], *, separately: bool = False
+    ) -> Callable[[F], F]:
+        """Declare a wrong way to do this step. It returns None where it cannot be made.
+
+        It runs through all of a step's repeats and is charged once. One that is made
+        `separately` is charged in each repeat, and its feedback may ask for `index`.
+        """
 
         def declare(function: F) -> F:
             formula = self._family._formula(function, self)
             identifier = formula.name.strip("_").replace("_", "-")
             if any(mistake.id == identifier for mistake in self._family.mistakes):
                 raise AuthorError(f"{formula.place}: two mistakes have this name")
-            self._family.mistakes.append(Mistake(identifier, self.name, formula, feedback))
+            mistake = Mistake(identifier, self.name, formula, feedback, separately)
+            self._family.mistakes.append(mistake)
             return function
 
         return declare

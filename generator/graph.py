@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -54,10 +55,23 @@ class Graph:
                 )
         return trace
 
+    @cached_property
+    def mistakes(self) -> list[Mistake]:
+        """The family's mistakes, with a copy for each repeat of those that are made separately."""
+        laid_out = []
+        for mistake in self.family.mistakes:
+            if mistake.separately:
+                repeats = (node for node in self.nodes if node.step.name == mistake.step)
+                laid_out += [replace(mistake, position=node.position) for node in repeats]
+            else:
+                laid_out.append(mistake)
+        return laid_out
+
     def parts(self, trace: Trace) -> dict[str, Part]:
         """The asked nodes that have a value in this trace."""
         for node in self.nodes:
             if (ask := node.step.ask) and node.id in trace and node.id not in self._parts:
+                ask = ask.at(node.position)
                 options = ask.grader_options(self.given)
                 self._parts[node.id] = Part(node, ask, options, make_kind(ask.kind, **options))
         return {
@@ -106,7 +120,8 @@ class Graph:
     ) -> Iterator[tuple[str, Any]]:
         """The nodes that `vary` works out anew, one by one. None is a value that cannot be had."""
         base = self.exact if exact else self.floats
-        swaps = {mistake.step: mistake.formula for mistake in mistakes}
+        swaps = {m.step: m.formula for m in mistakes if m.position is None}
+        lone_swaps = {(m.step, m.position): m.formula for m in mistakes if m.position}
         scope = {"given": self.given if exact else self.float_given}
         changed: set[str] = set()
         broken: set[str] = set()
@@ -115,9 +130,10 @@ class Graph:
             result = original = base.get(identifier)
             if result is None:
                 continue
+            formula = swaps.get(step.name, step.formula)
             if position is not None:
                 _enter(scope, node)
-            formula = swaps.get(step.name, step.formula)
+                formula = lone_swaps.get((step.name, position), formula)
             if answers and identifier in answers:
                 result = answers[identifier]
             elif broken and not broken.isdisjoint(formula.needs):

@@ -141,7 +141,8 @@ class _Marker:
 
     def _diagnose(self, key: Key, answer: Any, wrong: PartMark) -> PartMark:
         if self.graph and (mistake := self._find_mistake(key, answer)):
-            self.charged = [m for m in self.charged if m.step != mistake.step] + [mistake]
+            place = mistake.step, mistake.position
+            self.charged = [m for m in self.charged if (m.step, m.position) != place] + [mistake]
             self.explained[key.id] = answer
             feedback = mistake.feedback_for(self.graph.given)
             return replace(wrong, mistake=mistake.id, feedback=feedback)
@@ -174,7 +175,7 @@ class _Marker:
             return []
         step = self.parts[name].node.step
         reach = {step.name, *step.upstream}
-        mistakes = self.graph.family.mistakes
+        mistakes = self.graph.mistakes
         return [m for m in mistakes if m.step in reach and m not in but and m not in self.charged]
 
     def _fair(self) -> Iterator[Route]:

@@ -33,7 +33,7 @@ def symptoms(
 ) -> list[Symptom]:
     """The mistakes that apply to these givens and parts."""
     found = []
-    for mistake in graph.family.mistakes:
+    for mistake in graph.mistakes:
         for name, result in graph.changes([mistake]):
             values = options_of(result) if name in parts else ()
             if values and not any_match(parts[name].kind, values, right[name], SAME):

@@ -44,10 +44,11 @@ def test_passes_a_small_vet(family):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_one_named_mistake_costs_only_its_own_part(family):
     for problem in sample(family, 20 if family in CORE else 4):
-        mistakes = {mistake.id: mistake for mistake in problem.blueprint.family.mistakes}
+        mistakes = {(mistake.id, mistake.position): mistake for mistake in problem.graph.mistakes}
         parts = problem.graph.parts(problem.graph.floats)
         for home, wrong in ((p, w) for p, listed in problem.wrong_answers.items() for w in listed):
-            answers = making(problem, mistakes[wrong.id])
+            mistake = mistakes.get((wrong.id, parts[home].node.position))
+            answers = making(problem, mistake or mistakes[wrong.id, None])
             for key, part in zip(problem.keys, problem.mark(answers).parts, strict=True):
                 context = (problem, wrong.id, answers, part)
                 if part.id == home:
