@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from pencilml._grading.gradebook import Gradebook
     from pencilml._grading.regrade import Outcome
 
-_MOST_LINES = 15
+_MOST_LINES = 10
 
 folder_argument = click.argument("folder", type=click.Path(path_type=Path), metavar="DIR")
 dry_run_option = click.option(

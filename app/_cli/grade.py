@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from pencilml._cli._regrading import dry_run_option, finish, folder_argument
-from pencilml._cli._shared import json_option
+from pencilml._cli._shared import families_option, json_option
 
 
 @click.command("grade")
@@ -41,6 +41,7 @@ from pencilml._cli._shared import json_option
     metavar="ITEM",
     help="Take an item off the review list, by its id or its kind. Repeatable.",
 )
+@families_option
 @dry_run_option
 @json_option
 def command(

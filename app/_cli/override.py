@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from pencilml._cli._regrading import dry_run_option, finish, folder_argument
-from pencilml._cli._shared import json_option, usage_errors
+from pencilml._cli._shared import families_option, json_option, usage_errors
 
 
 @click.command("override")
@@ -15,6 +15,7 @@ from pencilml._cli._shared import json_option, usage_errors
 @click.argument("score", type=float, required=False)
 @click.option("--reason", default="", help="Required. The student sees it on the feedback sheet.")
 @click.option("--undo", is_flag=True, help="Remove the override.")
+@families_option
 @dry_run_option
 @json_option
 def command(

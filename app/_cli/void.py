@@ -5,13 +5,14 @@ from pathlib import Path
 import click
 
 from pencilml._cli._regrading import dry_run_option, finish, folder_argument
-from pencilml._cli._shared import json_option, usage_errors
+from pencilml._cli._shared import families_option, json_option, usage_errors
 
 
 @click.command("void")
 @folder_argument
 @click.argument("part")
 @click.option("--undo", is_flag=True, help="Count the part again.")
+@families_option
 @dry_run_option
 @json_option
 def command(folder: Path, part: str, undo: bool, dry_run: bool, as_json: bool) -> None:

@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import correlation, fmean
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from pencilml._grading.model import Grade, PartGrade
@@ -59,12 +60,11 @@ def analyse(grades: Iterable[Grade]) -> list[Item]:
             rest = _share(grade.score - part.score, grade.max - part.max)
             attempts[part.problem, part.family, part.part].append(Attempt(part, share, rest))
     items = map(_item, attempts.values())
-    return sorted(items, key=lambda item: label_order(item.example.label))
+    return sorted(items, key=lambda item: _printed_order(item.example))
 
 
-def label_order(label: str) -> tuple[int, int, str]:
-    number = label.rstrip("abcdefghijklmnopqrstuvwxyz")
-    return int(number), len(label), label
+def _printed_order(part: PartGrade) -> tuple[int, str, int, str]:
+    return int(part.label.rstrip(ascii_lowercase)), part.family, len(part.label), part.label
 
 
 def commonest_mistakes(grades: Iterable[Grade]) -> list[Common]:
@@ -75,7 +75,7 @@ def commonest_mistakes(grades: Iterable[Grade]) -> list[Common]:
         if part.mistake:
             made[part.id, part.family, part.mistake].append(part)
     found = [Common(same[0], len(same), len(same) / asked[key[:2]]) for key, same in made.items()]
-    return sorted(found, key=lambda common: (-common.students, label_order(common.example.label)))
+    return sorted(found, key=lambda common: (-common.students, _printed_order(common.example)))
 
 
 def _share(score: float, most: float) -> float:

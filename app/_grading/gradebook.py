@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pencilml._grading.ledger import Ledger
 from pencilml._grading.model import counted
+from pencilml._grading.readings import sharing_readings
 from pencilml._quiz import ProblemSpec, Quiz, Store, labels_of, open_store, read_quiz
 from pencilml._quiz.issued import Frozen
 from pencilml.generator.errors import PencilMLError
@@ -19,7 +20,10 @@ class Gradebook:
         self.store = store
         self.quiz = store.quiz
         self.students = store.students
-        self.issued = {student.id: store.issued(student.id) for student in self.students}
+        self.issued = {
+            s.id: {name: sharing_readings(issued) for name, issued in store.issued(s.id).items()}
+            for s in self.students
+        }
         self.labels = {student: labels_of(issued) for student, issued in self.issued.items()}
         self.ledger = Ledger(store.connection)
         self.notes: list[str] = []
@@ -58,14 +62,14 @@ class Gradebook:
 
     def solve_again(self) -> None:
         """Take this release's keys, solutions and verdicts for the givens that were issued."""
-        changed = 0
+        changed, failures = 0, {}
         for student, issued in self.issued.items():
             stored = self.store.frozen(student)
             for spec in self.quiz.problems:
                 try:
                     solved = issued[spec.id].solved_again(spec)
                 except PencilMLError as error:
-                    self.notes.append(f"{spec.id} keeps its old keys for {student}: {error}")
+                    failures[spec.id] = f"{spec.id} keeps its old keys where this fails: {error}"
                     continue
                 old = stored[spec.id]
                 changed += solved.keys != old.keys
@@ -78,7 +82,7 @@ class Gradebook:
         self.ledger.sheets.update(dict.fromkeys(self.ledger.sheets, ("",)))
         outcome = f"The keys of {counted(changed, 'issued problem')} changed."
         self.ledger.record("new-keys", note=outcome)
-        self.notes.append(outcome)
+        self.notes += [*failures.values(), outcome]
 
     def save(self) -> None:
         with self.store.transaction() as db:

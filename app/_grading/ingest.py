@@ -129,7 +129,7 @@ class _Reading:
 
     def _stray(self, student: str, label: str, row: Response) -> None:
         text = row.answers[label].text
-        message = f"{quoted(text)} is under {label}, which this student's sheet does not have."
+        message = f"This sheet has no part {label}, but its cell holds {quoted(text)}."
         action = "Check that the row's answers are in the right columns."
         item = ReviewItem("no-such-part", student, label, _place(row), message, action, text)
         self._notice(row.place.file, item)

@@ -15,6 +15,8 @@ K = TypeVar("K", bound=tuple[str, ...])
 V = TypeVar("V", bound=tuple[Any, ...])
 Slot = tuple[str, str, str]
 """A student's id, a problem's id and a part's id."""
+PROVISIONAL = "provisional"
+"""The basis of verdicts reached without their family's steps. Every run marks them again."""
 
 
 class Answer(NamedTuple):

@@ -93,7 +93,9 @@ class Lookalikes:
 
     def _match(self, grade: Grade, answers: Sequence[_Typed]) -> Lookalike | None:
         votes = Counter(other for answer in answers for other in answer.neighbours)
-        for other, _ in votes.most_common(_MOST_CANDIDATES):
+        for other, hits in votes.most_common(_MOST_CANDIDATES):
+            if hits < min(2, sum(bool(answer.neighbours) for answer in answers)):
+                break
             fitting = [answer for answer in answers if self._fits(answer, other)]
             wrong = [answer for answer in fitting if answer.part.status != "correct"]
             if (

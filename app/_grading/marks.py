@@ -7,10 +7,13 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from pencilml._grading.gradebook import Gradebook
-from pencilml._grading.ledger import Answer, Score, Verdict
+from pencilml._grading.ledger import PROVISIONAL, Answer, Score, Verdict
 from pencilml._grading.model import Grade, PartGrade, out_of, tidy
-from pencilml._quiz import ProblemSpec
+from pencilml._quiz import Issued, ProblemSpec
 from pencilml._tables import Student
+from pencilml.generator.errors import RejectedError
+from pencilml.generator.keys import SAME
+from pencilml.generator.mistakes import any_match
 
 _CONVERSIONS = {
     "date": "A spreadsheet turned this answer into a date.",
@@ -66,6 +69,9 @@ def _parts(
     found = ((key.id, ledger.answers.get((student, spec.id, key.id))) for key in issued.keys)
     answers = {name: answer for name, answer in found if answer and answer.text}
     verdicts = _verdicts(book, student, spec, answers) if answers else {}
+    if not answers:
+        for key in issued.keys:
+            ledger.verdicts.pop((student, spec.id, key.id), None)
     for key, points in zip(issued.keys, issued.points(spec.points), strict=True):
         verdict = verdicts.get(key.id, _BLANK)
         override = ledger.overrides.get((student, spec.id, key.id))
@@ -101,17 +107,27 @@ def _verdicts(
     basis = sha256(facts.encode()).hexdigest()[:16]
     slots = {key.id: (student, spec.id, key.id) for key in issued.keys}
     if any(stored.get(slot, _BLANK).basis != basis for slot in slots.values()):
-        typed = {
-            name: a.text for name, a in answers.items() if not a.flag and a.text not in _DASHES
-        }
-        # A copy, so that thousands of graphs are not kept.
-        for mark in replace(issued).mark(typed, shares, spec.tolerance).parts:
+        typed = {name: a.text for name, a in answers.items() if not (a.flag or a.text in _DASHES)}
+        issued = replace(issued)  # A copy, so that thousands of graphs are not kept.
+        marks = issued.mark(typed, shares, spec.tolerance).parts
+        if any(m.status == "incorrect" for m in marks) and not _has_its_steps(issued):
+            basis = PROVISIONAL
+        for mark in marks:
             told = mark.read_as, mark.mistake, mark.feedback, mark.undiagnosed
             verdict = Verdict(basis, mark.status, mark.score / mark.max, *told)
             if mark.id in answers and (flag := answers[mark.id].flag):
                 verdict = verdict._replace(status="invalid", feedback=_CONVERSIONS[flag])
             stored[slots[mark.id]] = verdict
     return {name: stored[slot] for name, slot in slots.items()}
+
+
+def _has_its_steps(issued: Issued) -> bool:
+    """Whether the family is there and still gives the stored keys, as follow-through needs."""
+    try:
+        right = issued.graph.right_values() if issued.graph else {}
+    except RejectedError:
+        return False
+    return all(any_match(k.grader, right.get(k.id, ()), k.values, SAME * 1000) for k in issued.keys)
 
 
 def record_changes(book: Gradebook, grades: list[Grade]) -> list[Change]:

@@ -14,7 +14,7 @@ from pencilml.generator.render import to_html
 
 _BINS = 10
 _MOST_MISTAKES = 10
-_MOST_REVIEW_ITEMS = 200
+_MOST_REVIEW_ITEMS = 100
 _SIZE = (330, 200)
 
 
@@ -45,6 +45,7 @@ def class_report(title: str, grades: Sequence[Grade], review: Sequence[ReviewIte
         fewest=FEWEST_TO_COMPARE,
         mistakes=commonest_mistakes(graded)[:_MOST_MISTAKES],
         review=review[:_MOST_REVIEW_ITEMS],
+        kinds=Counter(item.kind for item in review),
         to_review=len(review),
     )
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from pencilml._grading.gradebook import Gradebook
+from pencilml._grading.ledger import PROVISIONAL
 from pencilml._grading.lookalikes import Lookalikes
 from pencilml._grading.model import Grade, PartGrade, ReviewItem, counted, out_of, quoted
 from pencilml._quiz import labels_of
@@ -14,6 +15,7 @@ from pencilml.grader import UnreadableError
 KINDS = (
     "unread",
     "no-column",
+    "no-family",
     "renumbered",
     "unknown-student",
     "duplicate",
@@ -39,6 +41,7 @@ def review_list(book: Gradebook, grades: Sequence[Grade]) -> list[ReviewItem]:
         *(_missing(grade) for grade in grades if grade.is_missing),
         *(item for grade in graded for item in _doubtful_answers(book, grade)),
         *_absent_columns(book, graded),
+        *_absent_families(book),
         *_other_versions(book, graded),
         *_renumbered(book, graded),
     ]
@@ -46,7 +49,7 @@ def review_list(book: Gradebook, grades: Sequence[Grade]) -> list[ReviewItem]:
 
 
 def _missing(grade: Grade) -> ReviewItem:
-    message = f"{quoted(grade.name or grade.id)} has no answers, and so no grade."
+    message = f"There are no answers from {quoted(grade.name or grade.id)}, and so no grade."
     action = "Grade their answers when they come, or override a part with 0 to give a zero."
     return ReviewItem("missing-student", grade.id, "", "", message, action)
 
@@ -62,12 +65,12 @@ def _doubtful_answers(book: Gradebook, grade: Grade) -> Iterator[ReviewItem]:
                 "Look at the working. 'pencilml override' changes the mark.",
             )
             message = (
-                f"{quoted(part.typed)} follows from a wrong answer that no known mistake "
+                f"The answer {quoted(part.typed)} follows from an error that no known mistake "
                 f"explains, and earned {out_of(part.score, part.max)}."
             )
         else:
             kind, action = "date" if answer.flag in ("date", "time") else "unreadable", _RETYPE
-            message = f"{quoted(part.typed)} earned nothing. {part.feedback}"
+            message = f"The answer {quoted(part.typed)} earned nothing. {part.feedback}"
         yield ReviewItem(kind, grade.id, part.label, answer.place, message, action, part.typed)
 
 
@@ -90,6 +93,20 @@ def _absent_columns(book: Gradebook, grades: Sequence[Grade]) -> Iterator[Review
         action = f'Grade the file that holds it, with --column {label}="HEADING" if need be.'
         student = lacking[0] if len(lacking) == 1 else ""
         yield ReviewItem("no-column", student, label, "", message, action, " ".join(lacking))
+
+
+def _absent_families(book: Gradebook) -> Iterator[ReviewItem]:
+    students: defaultdict[str, set[str]] = defaultdict(set)
+    for (student, problem, _), verdict in book.ledger.verdicts.items():
+        if verdict.basis == PROVISIONAL and problem in book.issued[student]:
+            students[book.issued[student][problem].family].add(student)
+    for family, ids in students.items():
+        message = (
+            f"The family {family} is not loaded, or no longer gives the stored keys. "
+            f"So {counted(len(ids), 'student')} could earn no follow-through marks in it."
+        )
+        action = "Name its folder with --families, or take its present keys with --new-keys."
+        yield ReviewItem("no-family", "", "", "", message, action, message)
 
 
 def _other_versions(book: Gradebook, grades: Sequence[Grade]) -> Iterator[ReviewItem]:

@@ -1,0 +1,100 @@
+"""What several files and rows come to, and what the review list says of them."""
+
+import pytest
+
+from support.terms import CLASS, HEADER, RIGHT
+
+
+def test_a_file_for_each_part_adds_up(term):
+    first = term.grade(["007", RIGHT[0]], ["1002", RIGHT[0]], header=["id", "1a"], name="a.csv")
+    assert first.review == [("no-column", None, "1b"), ("no-column", None, "1c")]
+    second = term.grade(["007", "", *RIGHT[1:]], name="b.csv")
+    assert second.scores == [6, 2, None]
+    assert second.review == [("no-column", "1002", "1b"), ("no-column", "1002", "1c")]
+
+
+def test_a_changed_answer_replaces_the_old_and_a_blank_does_not(term):
+    term.grade(["007", *RIGHT])
+    graded = term.grade(["007", "0.9", "", "w1"])
+    assert (graded.scores[0], graded.review) == (4, [("kept-answer", "007", "1b")])
+    assert "answer  007  1a  9/20 → 0.9" in term.run("history").stdout
+    erased = term.grade(["007", "0.9", "-", "w1"])
+    assert (erased.part("007", "1b")["status"], erased.review) == ("blank", [])
+
+
+def test_replace_forgets_a_trial_with_the_keys(term):
+    assert term.json("grade", term.instructor / "keys.csv").scores == [6, 6, 6]
+    responses = term.write([HEADER, ["007", "9/20", "", ""]])
+    assert "came from keys.csv" in term.run("grade", responses).stderr
+    assert term.json("grade", responses, "--replace").scores == [2, None, None]
+    assert [path.name for path in (term.instructor / "feedback").iterdir()] == ["007.md"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "score", "review"),
+    [
+        ([["9/20", "", ""], ["", *RIGHT[1:]]], 6, []),
+        ([RIGHT, ["", "", ""]], 6, []),
+        ([RIGHT, RIGHT], 6, [("duplicate", "007", None)]),
+        ([RIGHT, ["", "", "w2"]], 5, [("duplicate", "007", "1c")]),
+    ],
+)
+def test_duplicate_rows(term, rows, score, review):
+    graded = term.grade(*(["007", *row] for row in rows))
+    assert (graded.scores[0], graded.review) == (score, review)
+    assert term.grade().review == review
+    assert term.grade(["007", *RIGHT]).review == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "counts"),
+    [
+        ("2026-03-05 09:00:00", "2026-03-04 10:00:00", "w1"),
+        ("2026/03/04 1:05:00 PM GMT+1", "2026/03/04 12:55:00 PM GMT+1", "w1"),
+        ("3/4/2026 10:00:01", "3/4/2026 9:59:00", "w1"),
+        ("3/4/2026 10:00", "4/3/2026 9:00", "w2"),
+        ("2026-03-05 09:00", "", "w2"),
+    ],
+)
+def test_the_latest_row_counts(term, first, second, counts):
+    rows = [first, "007", "w1"], [second, "007", "w2"]
+    assert term.grade(*rows, header=["Timestamp", "id", "1c"]).part("007", "1c")["answer"] == counts
+
+
+def test_a_date_is_flagged_and_not_guessed(term):
+    graded = term.grade(["007", "20-Sep", *RIGHT[1:]])
+    assert (graded.scores[0], graded.review) == (4, [("date", "007", "1a")])
+    assert graded["review"][0]["place"].endswith("responses.csv, row 2")
+    assert term.table("review.csv")[1] == list(graded["review"][0].values())
+
+
+def test_an_unknown_student_stays_listed_until_added(term):
+    unknown = [("unknown-student", "1004", None)]
+    assert term.grade(["1004", *RIGHT]).review == unknown
+    assert term.grade(["007", *RIGHT], name="other.csv").review == unknown
+    term.build([*CLASS, ["1004", "Sample D"]])
+    graded = term.grade(["1004", *RIGHT])
+    assert (graded.scores, graded.review) == ([6, None, None, 6], [])
+
+
+def test_a_dismissed_item_returns_only_with_another_answer(term):
+    item = term.grade(["007", "???", *RIGHT[1:]])["review"][0]
+    assert (
+        term.json("grade", "--dismiss", item["id"], "--dismiss", "missing-student")["review"] == []
+    )
+    assert term.grade(["007", "???", *RIGHT[1:]])["review"] == []
+    assert term.grade(["007", "?!", *RIGHT[1:]]).review == [("unreadable", "007", "1a")]
+    assert "nothing on the review list" in term.run("grade", "--dismiss", "x", status=1).stderr
+
+
+def test_a_folder_with_a_file_that_cannot_be_read(term):
+    term.write([HEADER[1:], RIGHT], "sent/007.csv")
+    (term.home / "sent" / "1002.jpg").write_bytes(b"")
+    graded = term.json("grade", term.home / "sent")
+    assert (graded.scores, graded.review) == ([6, None, None], [("unread", None, None)])
+
+
+def test_a_column_by_another_heading(term):
+    options = ["--column", "1A=Evidence", "--column", "id=Who"]
+    graded = term.grade(["007", *RIGHT], header=["Who", "Evidence", "1b", "1c"], options=options)
+    assert graded.scores[0] == 6
