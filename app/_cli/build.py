@@ -66,7 +66,7 @@ def command(
       pencilml build quiz.toml --versions 4 --out mock --format html --format tex
       pencilml build quiz.toml --out quiz --reissue bayes-rule
     """
-    from pencilml._quiz import enrolment, folder, printing
+    from pencilml._quiz import enrolment, folder
     from pencilml._quiz.build import build
     from pencilml._quiz.store import STORE
     from pencilml._tables import read_roster
@@ -84,7 +84,7 @@ def command(
     new = f" ({built.new:,} new)" if built.new != built.students else ""
     click.echo(f"Built {', '.join(built.formats)} for {built.students:,} {noun}{new}.")
     click.echo(f"Sheets:    {out / folder.SHEETS}")
-    click.echo(f"To print:  {', '.join(str(out / printing.print_file(f)) for f in built.formats)}")
+    click.echo(f"To print:  {', '.join(str(out / path) for path in built.print_files)}")
     click.echo(f"Solutions: {out / folder.SOLUTIONS}")
     click.echo(f"Keys:      {out / folder.KEYS}")
 
@@ -99,7 +99,7 @@ class _Terminal:
     def track(self, task: str, items: Iterable[T], total: int) -> Iterator[T]:
         """Quick work is silent. A terminal gets one line that changes, and a log a few lines."""
         is_terminal = sys.stderr.isatty()
-        due, shown = time.monotonic() + 1, False
+        due, shown = time.monotonic() + 2, False
         for done, item in enumerate(items, 1):
             yield item
             if time.monotonic() >= due or (shown and done == total):

@@ -32,7 +32,7 @@ from pencilml.generator.errors import PencilMLError
 
 T = TypeVar("T")
 
-_SECONDS = {"draw": 0.003, "md": 0.0005, "tex": 0.004, "html": 0.004, "pdf": 0.025}
+_SECONDS = {"draw": 0.006, "md": 0.001, "tex": 0.005, "html": 0.005, "pdf": 0.045}
 """Rough costs for one student's problem, to decide how many processes are worth starting."""
 
 
@@ -48,6 +48,7 @@ class Built(NamedTuple):
     students: int
     new: int
     formats: list[str]
+    print_files: list[Path]
 
 
 def build(
@@ -109,7 +110,8 @@ class _Build:
         store = self.store
         before = [] if store.is_empty else store.quiz.problems
         withdrawn = [spec.id for spec in before if spec.id in reissue]
-        backup = changes.back_up(store) if withdrawn else None
+        if withdrawn:
+            backup = changes.back_up(store)
         with store.transaction():
             if store.is_empty:
                 store.create_tables()
@@ -118,13 +120,14 @@ class _Build:
                 self.database.execute("INSERT INTO quiz VALUES (1, ?, '', ?)", [secret, settings])
             changes.adopt(store, quiz, path, self.report.warn)
             for name in withdrawn:
-                assert backup
                 changes.withdraw(store, name, backup, self.report.warn)
             newcomers = enrol(store, roster, self.report.note)
             formats = self._formats(formats)
             self._issue(recipe)
         self._print(formats)
-        return Built(len(store.students), len(newcomers), formats)
+        students = store.students
+        merged = [path for format in formats for path in printing.print_files(format, students)]
+        return Built(len(students), len(newcomers), formats, merged)
 
     def _formats(self, asked: Sequence[str]) -> list[str]:
         is_first = not self.database.execute("SELECT 1 FROM formats").fetchone()
@@ -188,11 +191,17 @@ class _Build:
                 tracked = self.report.track("Writing", rendered, len(due))
                 for (student, _), papers in zip(due, tracked, strict=True):
                     printing.save_papers(store, student, papers)
-            students = store.students
-            for format in formats:
-                is_stale = any(format in own for _, own in due)
-                if is_stale or not (store.folder / printing.print_file(format)).exists():
-                    tracked_students = self.report.track("Merging", students, len(students))
-                    printing.merge(store, format, tracked_students)
+            self._merge(formats, due)
         write_keys(store)
         write_responses(store, self.report.warn)
+
+    def _merge(self, formats: Sequence[str], due: printing.Due) -> None:
+        for format in formats:
+            changed = {student.id for student, own in due if format in own}
+            for path, students in printing.print_files(format, self.store.students).items():
+                if (
+                    any(s.id in changed for s in students)
+                    or not (self.store.folder / path).exists()
+                ):
+                    tracked = self.report.track("Merging", students, len(students))
+                    printing.merge(self.store, format, path, tracked)

@@ -18,7 +18,9 @@ def paper_for(
         problem = issued[spec.id]
         worth = zip(problem.view.questions, problem.points(spec.points), strict=True)
         view = replace(problem.view, questions=tuple(replace(q, marks=m) for q, m in worth))
-        problems.append(PaperProblem(view, problem.solution if solutions else None, number))
+        efforts = {key.id: key.marks for key in problem.keys}
+        solution = problem.solution if solutions else None
+        problems.append(PaperProblem(view, solution, number, efforts=efforts))
     return Paper(
         title=quiz.title,
         problems=tuple(problems),

@@ -14,6 +14,9 @@ from pencilml._tables import Student
 from pencilml.generator.render import join_pdfs, missing_glyphs, render, write_merged
 from pencilml.generator.render.markdown import PAGE_BREAK
 
+MOST_IN_ONE_PDF = 1000
+"""Students. PDFs are joined in memory."""
+
 Files = dict[str, bytes]
 """By path within the quiz's folder."""
 Due = list[tuple[Student, list[str]]]
@@ -63,15 +66,18 @@ def save_papers(store: Store, student: Student, papers: Mapping[str, Files]) -> 
         )
 
 
-def print_file(format: str) -> Path:
-    return INSTRUCTOR / f"print.{format}"
+def print_files(format: str, students: Sequence[Student]) -> dict[Path, Sequence[Student]]:
+    """Each merged file, with the students in it."""
+    size = MOST_IN_ONE_PDF if format == "pdf" else len(students)
+    volumes = enumerate((students[i : i + size] for i in range(0, len(students), size)), 1)
+    return {INSTRUCTOR / f"print{f'-{n}' * (n > 1)}.{format}": volume for n, volume in volumes}
 
 
-def merge(store: Store, format: str, students: Iterable[Student]) -> None:
+def merge(store: Store, format: str, path: Path, students: Iterable[Student]) -> None:
     def sheet(student: Student) -> bytes:
         return (store.folder / SHEETS / f"{store.file_name(student.id)}.{format}").read_bytes()
 
-    with drafting(store.folder / print_file(format)) as draft, draft.open("wb") as output:
+    with drafting(store.folder / path) as draft, draft.open("wb") as output:
         if format == "pdf":
             join_pdfs(map(sheet, students), output)
         elif format == "md":

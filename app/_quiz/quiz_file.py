@@ -175,6 +175,8 @@ def _number(value: Any, example: str) -> Decimal:
         return value
     if not (found := _NUMBER.fullmatch(str(value).strip())):
         raise ValueError(f"must be a number such as {example}, not {str(value)[:60]}")
+    if re.fullmatch(r"[1-9]\d*,\d{3}", found[1]):
+        raise ValueError(f"{value} is ambiguous. Use a decimal point, and no thousands separator.")
     return Decimal(found[1].replace(",", ".")) / (100 if found[2] else 1)
 
 

@@ -10,7 +10,7 @@ from pencilml.generator.marking import Shares
 
 _STEPS = (100, 50, 25, 10, 5, 1)
 """The units that marks are counted in, tidiest first, in hundredths of a point."""
-_MOST_SHIFT = Fraction(1, 6)
+_MOST_SHIFT = Fraction(19, 100)
 """How far tidiness may take a part from its exact share."""
 
 

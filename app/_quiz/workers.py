@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-SECONDS_PER_WORKER = 5.0
+SECONDS_PER_WORKER = 6.0
 """The least work that repays starting a process and importing everything in it."""
 MOST_WORKERS = 60
 """Windows can wait for no more."""

@@ -142,7 +142,8 @@ def _part(index: int, problem: PaperProblem, paper: Paper) -> Part:
     solved = problem.solution.parts if problem.solution else ()
     worked = next((part for part in solved if part.id == question.id), None)
     remark = problem.remarks.get(question.id)
-    box = _box(question) if paper.answer_boxes and not (worked or remark) else None
+    effort = problem.efforts.get(question.id, question.marks)
+    box = _box(question, effort) if paper.answer_boxes and not (worked or remark) else None
     prompt = question.prompt.strip()
     if question.options and not (worked or remark or (box and box.choices)):
         lead = "Choose one of" if question.kind == "choice" else "Use the labels"
@@ -167,8 +168,8 @@ def _options(question: Question) -> tuple[str, ...]:
     )
 
 
-def _box(question: Question) -> Box:
-    room = round(min(max(question.marks * _ROOM_PER_MARK, _LEAST_ROOM), _MOST_ROOM))
+def _box(question: Question, effort: float) -> Box:
+    room = round(min(max(effort * _ROOM_PER_MARK, _LEAST_ROOM), _MOST_ROOM))
     if question.kind == "choice" and question.options:
         return Box(room, choices=_options(question))
     if not question.shape:

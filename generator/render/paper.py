@@ -31,6 +31,8 @@ class PaperProblem:
     """With a number, the problem is headed "Problem 1" and its parts are 1a, 1b and so on."""
     remarks: Mapping[str, Remark] = field(default_factory=dict)
     """By part id."""
+    efforts: Mapping[str, float] = field(default_factory=dict)
+    """By part id, the family's own marks, which size the room for working whatever the points."""
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,7 @@
   above: 1.5em,
   grid(columns: (9mm, 1fr, auto), strong(label), body, pad(left: 1em, text(0.9em, marks))),
 )
+#let lead(body) = block(width: 100%, sticky: true, body)
 #let indented(body) = block(width: 100%, inset: (left: 9mm), body)
 #let framed(body) = block(width: 100%, stroke: 0.5pt, inset: 0.6em, body)
 
@@ -66,9 +67,13 @@
   let tick = box(width: 4mm, height: 4mm, baseline: 0.7mm, stroke: 0.6pt)
   captions.pos().map(caption => box(tick + h(0.4em) + caption)).join([#h(1.2em) ])
 }
-#let answer(room, caption, body) = block(width: 100%, breakable: false, inset: (top: room * 1mm), {
-  align(right, grid(columns: 2, gutter: 0.8em, align: left + horizon, text(0.9em, caption), body))
-})
+// The room for working gives way a little, and then grows to share out the rest of the page.
+#let answer(room, caption, body) = {
+  v(room * 1fr)
+  block(width: 100%, breakable: false, inset: (top: room * 0.7mm), {
+    align(right, grid(columns: 2, gutter: 0.8em, align: left + horizon, text(0.9em, caption), body))
+  })
+}
 
 #let paper(size, title, student, banner, body) = {
   set document(title: title, date: none)

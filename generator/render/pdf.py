@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
+from itertools import zip_longest
 
 import typst
 
@@ -84,7 +85,7 @@ def _part(part: Part, section: Section) -> str:
     figures = section.solution_figures
     below = [
         part.remark and f"#framed[{_prose(part.remark, figures)}]",
-        _prose(part.working, figures),
+        _blocks(markup.parse(part.working), figures, leads_on=bool(part.answer)),
         _prose(part.answer, figures),
     ]
     return _joined(
@@ -108,8 +109,18 @@ def _prose(markdown: str, figures: Figures) -> str:
     return _blocks(markup.parse(markdown), figures)
 
 
-def _blocks(blocks: markup.Blocks, figures: Figures) -> str:
-    return _joined(_block(block, figures) for block in blocks)
+def _blocks(blocks: markup.Blocks, figures: Figures, leads_on: bool = False) -> str:
+    """Words stay on the page of what they introduce, and a last step on that of its answer."""
+    written = []
+    for block, following in zip_longest(blocks, blocks[1:]):
+        if following is None:
+            is_lead = leads_on and isinstance(block, markup.Paragraph | markup.Display)
+        else:
+            is_set_off = isinstance(following, markup.Display | markup.Table)
+            is_lead = is_set_off and isinstance(block, markup.Paragraph)
+        text = _block(block, figures)
+        written.append(f"#lead[{text}]" if is_lead else text)
+    return _joined(written)
 
 
 def _block(block: markup.Block, figures: Figures) -> str:
