@@ -133,11 +133,11 @@ def _names(value: Any) -> tuple[str, ...]:
     listed = value if isinstance(value, list) else _text(value).split(",")
     if not listed:
         raise ValueError("is empty")
-    return tuple(dict.fromkeys(_name(item).lower() for item in listed))
+    return tuple(dict.fromkeys(map(_name, listed)))
 
 
 def _families(value: Any) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(re.sub(r"[_ ]", "-", name) for name in _names(value)))
+    return tuple(dict.fromkeys(re.sub(r"[_ ]", "-", name.lower()) for name in _names(value)))
 
 
 def _instructions(value: Any) -> str:

@@ -5,8 +5,10 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import starmap
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from pencilml import _catalogue
 from pencilml.generator.errors import PencilMLError
 
 if TYPE_CHECKING:
@@ -54,7 +56,7 @@ def workers_for(seconds: float) -> Iterator[Workers]:
     from multiprocessing import get_context
 
     # A forked process would inherit the open database and Typst's threads.
-    pool = ProcessPoolExecutor(size, get_context("spawn"), _follow_parent)
+    pool = ProcessPoolExecutor(size, get_context("spawn"), _follow_parent, (_catalogue.folders,))
     try:
         yield Workers(pool, size)
     except BrokenExecutor:
@@ -66,8 +68,8 @@ def workers_for(seconds: float) -> Iterator[Workers]:
         pool.shutdown(cancel_futures=True)
 
 
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
+def _follow_parent(folders: list[Path]) -> None:
+    """Know its families, leave Ctrl-C to it, and end when it does, even if it is killed."""
     import signal
     from multiprocessing import parent_process
     from threading import Thread
@@ -77,5 +79,6 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    _catalogue.folders[:] = folders
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=wait, daemon=True).start()
