@@ -5,8 +5,8 @@
 Fraction(3, 1)
 """
 
-from pencilml.solvers.exact import Numbers, Real, Rows, Vector, divide
-from pencilml.solvers.linalg import apply
+from pencilml.solvers.exact import Matrix, Numbers, Real, Rows, Vector, divide
+from pencilml.solvers.linalg import apply, multiply, transpose
 
 
 def conditional_risks(loss: Rows, posteriors: Numbers) -> Vector:
@@ -27,3 +27,13 @@ def ratio_threshold(priors: Numbers, costs: Numbers) -> Real:
     if min(costs) <= 0:
         raise ValueError("each error must cost more than being right")
     return divide(costs[1] * priors[1], costs[0] * priors[0])
+
+
+def weighted_risks(loss: Rows, priors: Numbers, table: Rows) -> Matrix:
+    """R(α_i | x) P(x) = Σ_j λ_ij P(x | ω_j) P(ω_j), a row per x. `table` has a row per class."""
+    return tuple(apply(loss, multiply(priors, likelihoods)) for likelihoods in transpose(table))
+
+
+def bayes_risk(weighted: Rows) -> Real:
+    """R* = Σ_x P(x) min_i R(α_i | x), from the `weighted_risks`."""
+    return sum(min(risks) for risks in weighted)

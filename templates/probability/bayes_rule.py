@@ -1,14 +1,13 @@
 """Bayes' rule from a table of class-conditional probabilities."""
 
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from pencilml.generator import (
     AnyOf,
     Draws,
     Family,
     Level,
-    Matrix,
     Real,
     Vector,
     ask,
@@ -17,80 +16,20 @@ from pencilml.generator import (
     smallest,
 )
 from pencilml.solvers import bayes, linalg
+from pencilml.templates.probability._class_table import STORIES, Story, TableGivens
 
 
-class Story(NamedTuple):
-    setting: str
-    item: str
-    feature: str
-    classes: tuple[str, ...]
-    values: tuple[str, ...]
-
-
-STORIES = {
-    "fish": Story(
-        "A camera over a conveyor belt sorts fish by species.",
-        "fish",
-        "measured shade",
-        ("salmon", "sea bass", "trout", "cod"),
-        ("light", "medium", "dark"),
-    ),
-    "mail": Story(
-        "A filter sorts incoming e-mail into folders.",
-        "message",
-        "flagged word",
-        ("spam", "work", "personal", "newsletter"),
-        ("offer", "today", "thanks"),
-    ),
-    "screening": Story(
-        "A clinic screens patients who arrive with a fever.",
-        "patient",
-        "test reading",
-        ("flu", "cold", "pneumonia", "bronchitis"),
-        ("low", "borderline", "high"),
-    ),
-    "factory": Story(
-        "A factory traces each bearing to the machine that made it.",
-        "bearing",
-        "gauge reading",
-        ("old lathe", "new lathe", "grinder", "press"),
-        ("small", "nominal", "large"),
-    ),
-}
-
-
-@dataclass(frozen=True)
-class Givens:
-    priors: Annotated[Vector, fields.distribution(2, 8), "The prior of each class."]
-    table: Annotated[
-        Matrix,
-        fields.rows(fields.distribution(2, 8), 2, 8),
-        "A row per class, holding P(value | class) for each value.",
-    ]
-    observed: Annotated[int, fields.whole(), "The observed value, as a column of the table."]
+@dataclass(frozen=True, kw_only=True)
+class Givens(TableGivens):
     second: Annotated[
         int | None, fields.whole(), "A second observation, independent given the class."
     ] = None
-    story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
 
     def check(self) -> None:
-        classes, values = len(self.priors), len(self.table[0])
-        fields.require(len(self.table) == classes, "table", f"needs {classes} rows, one per prior")
-        weights = self.priors
-        for name, seen in (("observed", self.observed), ("second", self.second)):
-            if seen is not None:
-                fields.require(seen <= values, name, f"must be a column from 1 to {values}")
-                weights = linalg.multiply(weights, self.column(seen))
-                fields.require(any(weights), name, "has probability 0, so it has no posteriors")
-        fits = not self.story or (classes <= 4 and values <= 3)
-        fields.require(fits, "story", "has names for only 4 classes and 3 values. Leave it out.")
-
-    def column(self, position: int) -> Vector:
-        return linalg.column(self.table, position - 1)
-
-
-def classes(given: Givens) -> tuple[ask.Option, ...]:
-    return ask.classes(len(given.priors), STORIES[given.story].classes if given.story else ())
+        super().check()
+        if self.second:
+            first = linalg.multiply(self.priors, self.column(self.observed))
+            self.check_observation("second", self.second, first)
 
 
 family = Family(Givens)
@@ -111,7 +50,7 @@ def draw(rng: Draws, level: Level) -> Givens:
 
 @family.step(shown=True)
 def story(given: Givens) -> Story | None:
-    return STORIES[given.story] if given.story else None
+    return given.setting
 
 
 @family.step()
@@ -159,7 +98,7 @@ def likelihoods_copied(likelihoods: Vector) -> Vector:
     return likelihoods
 
 
-@family.part(ask.choice(classes), marks=1)
+@family.part(ask.choice(Givens.classes), marks=1)
 def decision(posteriors: Vector) -> AnyOf[str]:
     return largest(ask.labels("w", len(posteriors)), posteriors)
 
@@ -200,7 +139,7 @@ def prior_twice(given: Givens, second_joints: Vector) -> Vector:
     return bayes.posteriors(given.priors, second_joints)
 
 
-@family.part(ask.choice(classes), marks=1)
+@family.part(ask.choice(Givens.classes), marks=1)
 def updated_decision(updated_posteriors: Vector) -> AnyOf[str]:
     return largest(ask.labels("w", len(updated_posteriors)), updated_posteriors)
 

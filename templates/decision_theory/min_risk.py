@@ -1,0 +1,164 @@
+"""The action of least conditional risk, and the Bayes risk, for a discrete feature."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pencilml.generator import (
+    AnyOf,
+    Draws,
+    Family,
+    Level,
+    Matrix,
+    Real,
+    Vector,
+    ask,
+    fields,
+    largest,
+    smallest,
+)
+from pencilml.generator.values import to_floats
+from pencilml.solvers import bayes, decision, linalg
+from pencilml.templates.probability._class_table import STORIES, TableGivens
+
+
+@dataclass(frozen=True, kw_only=True)
+class Givens(TableGivens):
+    loss: Annotated[
+        Matrix,
+        fields.rows(fields.list_of(fields.number(), 2, 8), 2, 9),
+        "The losses: a row per action, a column per true class.",
+    ]
+
+    def check(self) -> None:
+        super().check()
+        classes = len(self.priors)
+        message = f"needs {classes} entries in each row: a row is an action, a column a true class"
+        fields.require(len(self.loss[0]) == classes, "loss", message)
+        fits = not self.story or len(self.loss) - classes in (0, 1)
+        message = "needs an action per class, and at most one more to reject. Leave it out."
+        fields.require(fits, "story", message)
+
+    @property
+    def is_zero_one(self) -> bool:
+        return self.loss == _zero_one(len(self.priors))
+
+    def actions(self) -> tuple[ask.Option, ...]:
+        names = (*self.setting.classes[: len(self.priors)], "reject") if self.setting else ()
+        return ask.actions(len(self.loss), names)
+
+
+def _zero_one(size: int) -> Matrix:
+    return tuple(tuple(int(i != j) for j in range(size)) for i in range(size))
+
+
+family = Family(Givens)
+
+
+@family.draw
+def draw(rng: Draws, level: Level) -> Givens:
+    classes, values = (3, 2) if level == "hard" else (2, 3)
+    priors = rng.distribution(classes)
+    table = tuple(rng.distribution(values) for _ in range(classes))
+    rng.require(len(set(table)) == classes, "the classes differ")
+    return Givens(
+        priors=priors,
+        table=table,
+        observed=rng.integer(1, values),
+        loss=_draw_loss(rng, level, priors, table),
+        story=rng.choice(STORIES),
+    )
+
+
+def _draw_loss(rng: Draws, level: Level, priors: Vector, table: Matrix) -> Matrix:
+    """Losses under which the best action depends on x, so that the observation matters."""
+    pattern, rough = _zero_one(len(priors)), to_floats((priors, table))
+    zero_one = level == "easy" and rng.chance()
+    for _ in range(1 if zero_one else 8):
+        loss = tuple(tuple(wrong * rng.integer(3, 10) for wrong in row) for row in pattern)
+        if level != "easy":
+            loss += ((rng.integer(1, len(priors)),) * len(priors),)
+        risks = decision.weighted_risks(pattern if zero_one else loss, *rough)
+        if matters := len({row.index(min(row)) for row in risks}) > 1:
+            break
+    rng.require(matters, "the best action depends on x")
+    return pattern if zero_one else loss
+
+
+@family.step()
+def priors(given: Givens) -> Vector:
+    return given.priors
+
+
+@priors.mistake("You ignored the priors, which treats the classes as equally likely.")
+def prior_ignored(given: Givens) -> Vector:
+    return linalg.normalise([1] * len(given.priors))
+
+
+@family.step()
+def joints(given: Givens, priors: Vector) -> Vector:
+    return linalg.multiply(priors, given.column(given.observed))
+
+
+@family.part(ask.distribution(), marks=3)
+def posteriors(joints: Vector) -> Vector:
+    return linalg.normalise(joints)
+
+
+@posteriors.mistake("These are the joint probabilities. Divide each by their sum, the evidence.")
+def not_normalised(joints: Vector) -> Vector:
+    return joints
+
+
+@family.step()
+def loss(given: Givens) -> Matrix:
+    return given.loss
+
+
+@loss.mistake("You read the losses transposed. A row is an action, and a column a true class.")
+def loss_transposed(given: Givens) -> Matrix | None:
+    return linalg.transpose(given.loss) if len(given.loss) == len(given.priors) else None
+
+
+@family.part(ask.vector(), marks=3)
+def risks(loss: Matrix, posteriors: Vector) -> Vector:
+    return decision.conditional_risks(loss, posteriors)
+
+
+@risks.mistake("You weighted the losses by the priors. Given x, the weights are the posteriors.")
+def weighted_by_priors(loss: Matrix, priors: Vector) -> Vector:
+    return decision.conditional_risks(loss, priors)
+
+
+@family.part(ask.choice(Givens.actions), marks=1)
+def action(risks: Vector) -> AnyOf[str]:
+    return smallest(ask.labels("a", len(risks)), risks)
+
+
+@action.mistake("That decides for the most probable class. With these losses, compare the risks.")
+def likeliest_class(given: Givens, posteriors: Vector) -> AnyOf[str] | None:
+    # Only a story says that action i decides for class i.
+    return largest(ask.labels("a", len(posteriors)), posteriors) if given.story else None
+
+
+@family.step()
+def weighted_risks(given: Givens, loss: Matrix, priors: Vector) -> Matrix:
+    return decision.weighted_risks(loss, priors, given.table)
+
+
+@family.part(ask.number(), marks=4)
+def bayes_risk(given: Givens, weighted_risks: Matrix, joints: Vector, risks: Vector) -> AnyOf[Real]:
+    afresh = decision.bayes_risk(weighted_risks)
+    # The routes part only for a student who reuses wrong risks for the observed value.
+    reused = afresh - min(weighted_risks[given.observed - 1]) + sum(joints) * min(risks)
+    return AnyOf((afresh, reused))
+
+
+@bayes_risk.mistake("That is the least risk at the observed x. Average it over all values of x.")
+def observed_value_only(risks: Vector) -> Real:
+    return min(risks)
+
+
+@bayes_risk.mistake("You added the least conditional risks without weighting each by P(x).")
+def values_unweighted(given: Givens, priors: Vector, weighted_risks: Matrix) -> Real:
+    evidences = (bayes.evidence(priors, column) for column in linalg.transpose(given.table))
+    return sum(min(row) / p for row, p in zip(weighted_risks, evidences, strict=True) if p)

@@ -1,0 +1,108 @@
+"""Classes with a table of P(value | class): the stories, the givens and the printed table."""
+
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
+
+from pencilml.generator import Matrix, Vector, ask, fields, notation
+from pencilml.solvers import linalg
+
+
+class Story(NamedTuple):
+    setting: str
+    item: str
+    feature: str
+    classes: tuple[str, ...]
+    values: tuple[str, ...]
+
+
+STORIES = {
+    "fish": Story(
+        "A camera over a conveyor belt sorts fish by species.",
+        "fish",
+        "measured shade",
+        ("salmon", "sea bass", "trout", "cod"),
+        ("light", "medium", "dark"),
+    ),
+    "mail": Story(
+        "A filter sorts incoming e-mail into folders.",
+        "message",
+        "flagged word",
+        ("spam", "work", "personal", "newsletter"),
+        ("offer", "today", "thanks"),
+    ),
+    "screening": Story(
+        "A clinic screens patients who arrive with a fever.",
+        "patient",
+        "test reading",
+        ("flu", "cold", "pneumonia", "bronchitis"),
+        ("low", "borderline", "high"),
+    ),
+    "factory": Story(
+        "A factory traces each bearing to the machine that made it.",
+        "bearing",
+        "gauge reading",
+        ("old lathe", "new lathe", "grinder", "press"),
+        ("small", "nominal", "large"),
+    ),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableGivens:
+    priors: Annotated[Vector, fields.distribution(2, 8), "The prior of each class."]
+    table: Annotated[
+        Matrix,
+        fields.rows(fields.distribution(2, 8), 2, 8),
+        "A row per class, holding P(value | class) for each value.",
+    ]
+    observed: Annotated[int, fields.whole(), "The observed value, as a column of the table."]
+    story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
+
+    def check(self) -> None:
+        classes, values = len(self.priors), len(self.table[0])
+        fields.require(len(self.table) == classes, "table", f"needs {classes} rows, one per prior")
+        self.check_observation("observed", self.observed, self.priors)
+        fits = not self.story or (classes <= 4 and values <= 3)
+        fields.require(fits, "story", "has names for only 4 classes and 3 values. Leave it out.")
+
+    def check_observation(self, field: str, position: int, weights: Vector) -> None:
+        values = len(self.table[0])
+        fields.require(position <= values, field, f"must be a column from 1 to {values}")
+        possible = any(linalg.multiply(weights, self.column(position)))
+        fields.require(possible, field, "has probability 0, so it has no posteriors")
+
+    @property
+    def setting(self) -> Story | None:
+        return STORIES[self.story] if self.story else None
+
+    def column(self, position: int) -> Vector:
+        return linalg.column(self.table, position - 1)
+
+    def classes(self) -> tuple[ask.Option, ...]:
+        return ask.classes(len(self.priors), self.setting.classes if self.setting else ())
+
+    def class_name(self, position: int) -> str:
+        name = f" ({self.setting.classes[position - 1]})" if self.setting else ""
+        return rf"$\omega_{position}${name}"
+
+    def value_tex(self, position: int) -> str:
+        if self.setting is None:
+            return str(position)
+        # A feature with two values takes the two ends of the story's scale.
+        names = self.setting.values[:: 2 if len(self.table[0]) == 2 else 1]
+        return rf"\text{{{names[position - 1]}}}"
+
+    def introduction(self) -> str:
+        """The setting, and the table of priors and likelihoods."""
+        count, story = len(self.priors), self.setting
+        opening = f"{story.setting} Each {story.item}" if story else "An item"
+        feature = f"the {story.feature}" if story else "a discrete feature"
+        values = (f"$x = {self.value_tex(k + 1)}$" for k in range(len(self.table[0])))
+        rows = ((self.class_name(j + 1), self.priors[j], *self.table[j]) for j in range(count))
+        return (
+            f"{opening} belongs to one of {count} classes, and the only evidence is "
+            f"{feature} $x$.\n"
+            r"Each row of the table gives a class's prior $P(\omega_j)$, and then the probability "
+            r"$P(x \mid \omega_j)$ of each value of $x$ in that class."
+            f"\n{notation.table(('Class', 'Prior', *values), rows)}"
+        )

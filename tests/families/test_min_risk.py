@@ -1,0 +1,95 @@
+from itertools import product
+
+import numpy as np
+import pytest
+
+import pencilml
+from support.families import (
+    assert_agrees,
+    assert_keys_agree,
+    assert_refused,
+    assert_rounding_is_fair,
+    levels,
+    plain_givens,
+)
+
+FAMILY = "min-risk"
+EVEN = {
+    "priors": [0.5, 0.5],
+    "table": [[0.8, 0.2], [0.4, 0.6]],
+    "observed": 1,
+    "loss": [[0, 4], [2, 0]],
+}
+
+
+def by_trying_every_rule(given):
+    joint = given.priors[:, None] * given.table
+    posteriors = joint[:, given.observed - 1] / joint[:, given.observed - 1].sum()
+    risks = given.loss @ posteriors
+    rules = product(range(len(given.loss)), repeat=joint.shape[1])
+    return {
+        "posteriors": posteriors,
+        "risks": risks,
+        "action": f"a{risks.argmin() + 1}",
+        "bayes_risk": min((given.loss[list(rule)].T * joint).sum() for rule in rules),
+    }
+
+
+def by_posteriors_at_every_value(given, r):
+    evidences = r(given.priors @ given.table)
+    posteriors = r(given.priors[:, None] * given.table / evidences)
+    risks = r(given.loss @ posteriors)
+    return {
+        "posteriors": posteriors[:, given.observed - 1],
+        "risks": risks[:, given.observed - 1],
+        "action": f"a{risks[:, given.observed - 1].argmin() + 1}",
+        "bayes_risk": r(evidences * risks.min(axis=0)).sum(),
+    }
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, by_trying_every_rule, draws=40)
+    assert_rounding_is_fair(FAMILY, level, by_posteriors_at_every_value, draws=40)
+
+
+def test_a_tie_is_accepted_either_way():
+    problem = pencilml.generate(FAMILY, givens=EVEN)
+    assert [problem.mark({"action": label}).score for label in ("a1", "a2")] == [1, 1]
+    assert "shared by" in problem.to_dict(solution=True)["solution"]
+
+
+def test_a_wrong_risk_carries_into_the_bayes_risk():
+    marking = pencilml.generate(FAMILY, givens=EVEN).mark(
+        {"risks": "1.1, 1.7", "bayes_risk": "0.6 * 1.1 + 0.2"}
+    )
+    assert marking.parts[-1].status == "follow-through"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"priors": [1, 0]},
+        {"table": [[0.5, 0, 0.5], [0.1, 0, 0.9]]},
+        {"loss": [[-3, 4], [2, -1], [0, 0], [1, 1]]},
+        {"loss": [[0, 0], [0, 0]]},
+        {"loss": [[0, 4], [3, 0], [1, 1]], "story": "fish"},
+        {"priors": ["1/8"] * 8, "table": [[0.3, 0.7]] * 8, "loss": np.eye(9, 8).tolist()},
+    ],
+)
+def test_extreme_givens(change):
+    problem = pencilml.generate(FAMILY, givens=EVEN | change)
+    assert_keys_agree(problem, by_trying_every_rule(plain_givens(problem)))
+    assert "R^*" in problem.to_dict(solution=True)["solution"]
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"loss": [[0, 1, 1], [1, 0, 1]]}, "loss"),
+        ({"loss": [[0, 1]] * 4, "story": "fish"}, "story"),
+        ({"table": [[0, 1], [0, 1]]}, "observed"),
+    ],
+)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, EVEN | change, field)
