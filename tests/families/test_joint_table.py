@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from scipy.stats import contingency
+
+import pencilml
+from support.families import assert_agrees, assert_refused, assert_rounding_is_fair, drawn, levels
+
+FAMILY = "joint-table"
+COUNTS = {"table": [[1, 2], [3, 6]], "row": 1, "column": 2}
+
+
+def by_scipy(given, r=lambda value: value):
+    table, i, j = given.table, given.row - 1, given.column - 1
+    rows, columns = (margin.ravel() for margin in contingency.margins(table))
+    conditionals = r(table[i] / columns)
+    parts = {
+        "row_marginals": rows / table.sum(),
+        "column_marginals": columns / table.sum(),
+        "conditional": conditionals[j],
+        "independent": "yes" if np.linalg.matrix_rank(table, tol=1e-9) == 1 else "no",
+    }
+    if hasattr(given, "new_marginals"):
+        products = r(conditionals * given.new_marginals)
+        parts["total_probability"] = r(products.sum())
+    if hasattr(given, "inferred"):
+        parts["posterior"] = products[given.inferred - 1] / r(products.sum())
+    return parts
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, by_scipy, draws=40)
+    assert_rounding_is_fair(FAMILY, level, by_scipy, draws=40)
+
+
+def test_about_half_of_the_tables_are_independent():
+    problems = [drawn(FAMILY, level, seed) for level in levels(FAMILY) for seed in range(40)]
+    assert 45 <= sum(p.mark({"independent": "yes"}).score for p in problems) <= 75
+
+
+def test_rounded_marginals_do_not_make_a_table_dependent():
+    problem = pencilml.generate(FAMILY, givens=COUNTS)
+    marking = problem.mark({"column_marginals": "0.333, 0.667", "independent": "no"})
+    assert [part.score for part in marking.parts] == [0, 2, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("table", "conditional", "independent"),
+    [
+        ([[0, 0], [0, 5]], 0, "yes"),
+        ([[0.5, 0], [0, 0.5]], 0, "no"),
+        ([[7] * 10] * 10, 0.1, "yes"),
+        ([[10**14, 10**14], [10**14, 10**14 + 1]], 0.5, "no"),
+    ],
+)
+def test_extreme_tables(table, conditional, independent):
+    data = pencilml.generate(FAMILY, givens=COUNTS | {"table": table}).to_dict(solution=True)
+    assert [part["value"] for part in data["parts"][2:]] == [
+        pytest.approx(conditional),
+        independent,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"table": [[0.1, 0.2], [0.3, 0.3]]}, "table"),
+        ({"table": [[0, 0], [0, 0]]}, "table"),
+        ({"table": [[1, 0], [1, 0]]}, "column"),
+        ({"row": 3}, "row"),
+        ({"column": 3}, "column"),
+        ({"new_marginals": [0.2, 0.3, 0.5]}, "new_marginals"),
+        ({"inferred": 1}, "inferred"),
+        ({"table": [[1] * 4] * 2, "story": "shop"}, "story"),
+    ],
+)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, COUNTS | change, field)
