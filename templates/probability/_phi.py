@@ -1,0 +1,47 @@
+"""The small table of Φ that a statement prints, and how a solution reads it."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from pencilml.generator import Real, fields, notation
+from pencilml.solvers import normal_table
+
+FURTHEST = 4.5
+"""In standard deviations. Up to here the table and a calculator agree on every tail."""
+QUARTERS = tuple(Fraction(quarter, 4) for quarter in range(1, 9))
+_DECOYS = (Fraction(-2, 5), Fraction(-1, 6), Fraction(2, 7))
+_GAP = Fraction(1, 8)
+_COLUMNS = 8
+
+
+def require_tabulated(field: str, scores: Iterable[Real]) -> None:
+    message = f"must not lead to a z-score beyond ±{FURTHEST}, where the table of Φ ends"
+    fields.require(all(abs(float(z)) <= FURTHEST for z in scores), field, message)
+
+
+def phi_table(scores: Iterable[Real]) -> str:
+    """Holds these z-scores among others, so that it does not give them away."""
+    needed = {abs(normal_table.tabulated(z)) for z in scores} - {0}
+    entries = list(QUARTERS)
+    if not needed <= set(QUARTERS):
+        decoys = {normal_table.tabulated(z + step) for z in needed for step in _DECOYS if z > -step}
+        # A student's rounded z must still be nearest to the right entry.
+        entries = sorted(needed | {d for d in decoys if all(abs(d - z) > _GAP for z in needed)})
+    rows = (entries[start : start + _COLUMNS] for start in range(0, len(entries), _COLUMNS))
+    return (
+        r"The table gives $\Phi(z) = P(Z \le z)$ for a standard normal $Z$, and "
+        r"$\Phi(-z) = 1 - \Phi(z)$. A calculator's $\Phi$ may be used instead."
+        "\n"
+    ) + "".join(notation.table(("$z$", *row), [(r"$\Phi(z)$", *map(_cell, row))]) for row in rows)
+
+
+def _cell(z: Fraction) -> str:
+    return "$" + f"{float(normal_table.phi(z)):.8f}".rstrip("0").ljust(len("0.5000"), "0") + "$"
+
+
+def phi_reading(z: Real) -> str:
+    r"""TeX such as `\Phi(-1.5) = 1 - \Phi(1.5) \approx 0.0668`."""
+    listed = normal_table.tabulated(z)
+    mirrored = rf" = 1 - \Phi({notation.tex(-listed)})" if listed < 0 else ""
+    value = notation.tex(normal_table.phi(listed))
+    return rf"\Phi({notation.tex(listed)}){mirrored} \approx {value}"

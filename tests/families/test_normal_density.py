@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+from scipy.stats import norm
+
+import pencilml
+from support.families import assert_agrees, assert_refused, levels
+from support.phi import assert_either_phi_is_fair, assert_either_phi_is_right
+
+FAMILY = "normal-density"
+SCORES = {"mean": 100, "variance": 225, "x": 130}
+
+
+def by_scipy(given, phi=lambda z: round(norm.cdf(z), 4), r=lambda value: value):
+    deviation = r(np.sqrt(given.variance))
+    z = r((given.x - given.mean) / deviation)
+    parts = {
+        "z_score": z,
+        "density": norm.pdf(given.x, given.mean, deviation),
+        "above": 1 - phi(z),
+    }
+    if hasattr(given, "interval"):
+        low, high = r((given.interval - given.mean) / deviation)
+        parts["between"] = phi(high) - phi(low)
+    if hasattr(given, "copies"):
+        parts["sum_moments"] = np.sum([[given.mean, given.variance]] * given.copies, axis=0)
+    if hasattr(given, "terms"):
+        error = r(np.sqrt(given.term_variance / given.terms))
+        parts["total_deviation"] = error * given.terms
+        parts["total_below"] = phi(
+            r((given.limit - given.terms * given.term_mean) / given.terms) / error
+        )
+    return parts
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_either_phi_is_fair(level):
+    assert_agrees(FAMILY, level, by_scipy, draws=40)
+    assert_either_phi_is_fair(FAMILY, level, by_scipy, draws=40)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"x": 100, "interval": [100, 115]},
+        {"x": 160, "interval": [145, 160]},
+        {"variance": 200, "interval": [71, 108], "copies": 2},
+        {"terms": 50, "term_mean": 0, "term_variance": 3, "limit": -40},
+    ],
+)
+def test_supplied_scores_get_their_own_table(change):
+    problem = pencilml.generate(FAMILY, givens=SCORES | change)
+    assert_either_phi_is_right(problem, by_scipy)
+    assert r"\Phi" in problem.to_dict(solution=True)["solution"]
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"variance": 0}, "variance"),
+        ({"x": 200}, "x"),
+        ({"interval": [110, 90]}, "interval"),
+        ({"interval": [110, 110.01]}, "interval"),
+        ({"terms": 30}, "term_mean"),
+        ({"terms": 30, "term_mean": 1, "term_variance": 1, "limit": 0}, "limit"),
+    ],
+)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, SCORES | change, field)
