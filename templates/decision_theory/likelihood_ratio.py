@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from pencilml.generator import (
     AnyOf,
@@ -21,36 +21,11 @@ from pencilml.generator import (
 from pencilml.generator.figures import Plot
 from pencilml.solvers import decision as risk
 from pencilml.solvers import exact, gaussian, linalg
+from pencilml.templates.decision_theory._stories import STORIES, Story
 
 LARGEST_LOG_RATIO = 690
 """Keeps the ratio between 1e-300 and 1e300, where a typed answer can reach it."""
 CLASSES = ask.labels("w", 2)
-
-
-class Story(NamedTuple):
-    setting: str
-    item: str
-    classes: tuple[str, str]
-
-
-STORIES = {
-    "screening": Story(
-        "A clinic screens patients by the score $x$ of a blood test.", "patient", ("ill", "healthy")
-    ),
-    "payments": Story(
-        "A bank checks card payments by an activity score $x$.", "payment", ("fraud", "genuine")
-    ),
-    "sonar": Story(
-        "A ship classifies objects on the sea bed by the level $x$ of their sonar echo.",
-        "object",
-        ("mine", "rock"),
-    ),
-    "factory": Story(
-        "A factory inspects welds by the reading $x$ of an ultrasound probe.",
-        "weld",
-        ("cracked", "sound"),
-    ),
-}
 
 
 @dataclass(frozen=True)
