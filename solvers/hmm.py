@@ -1,4 +1,4 @@
-"""Hidden Markov models with discrete observations. States and symbols count from 0.
+"""Markov chains, and hidden ones with discrete observations. States and symbols count from 0.
 
 >>> from fractions import Fraction as F
 >>> sticky = [[F(3, 4), F(1, 4)], [F(1, 4), F(3, 4)]]
@@ -8,11 +8,12 @@
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from math import prod
 from typing import NamedTuple
 
 from pencilml.solvers.exact import Matrix, Numbers, Real, Rows, Vector
-from pencilml.solvers.linalg import apply, column, multiply, transpose
+from pencilml.solvers.linalg import apply, column, determinant, multiply, normalise, transpose
 
 Path = tuple[int, ...]
 
@@ -25,6 +26,30 @@ class Trellis(NamedTuple):
     """a_ij, with a row for each state that is left."""
     likelihoods: Rows
     """b_j(v_t), with a row for each step."""
+
+
+def chain_probability(initial: Numbers, transition: Rows, path: Sequence[int]) -> Real:
+    """P(q) = π_q1 Π_t a_q(t-1)q(t), for a chain whose states are seen."""
+    return initial[path[0]] * prod(transition[i][j] for i, j in pairwise(path))
+
+
+def advance(weights: Numbers, transition: Rows) -> Vector:
+    """One transition: p_j(t) = Σ_i p_i(t-1) a_ij, the row vector times the matrix."""
+    return apply(transpose(transition), weights)
+
+
+def stationary(transition: Rows) -> Vector:
+    """The distribution with p = pA, for up to about 5 states.
+
+    By the Markov chain tree theorem, p_k is proportional to det(I - A) without row and column k.
+    A chain with more than one such distribution raises `ZeroDivisionError`.
+    """
+    states = range(len(transition))
+    minors = (
+        [[int(i == j) - transition[i][j] for j in states if j != k] for i in states if i != k]
+        for k in states
+    )
+    return normalise([determinant(minor) for minor in minors])
 
 
 def trellis(initial: Numbers, transition: Rows, emission: Rows, observed: Sequence[int]) -> Trellis:
@@ -61,8 +86,7 @@ def joints(model: Trellis) -> dict[Path, Real]:
 def forward(model: Trellis) -> Matrix:
     """α_j(t) = b_j(v_t) Σ_i α_i(t-1) a_ij, with a row for each step. The last sums to P(V)."""
     first, *later = model.likelihoods
-    into = transpose(model.transition)
     alphas: list[Vector] = [multiply(model.initial, first)]
     for emitted in later:
-        alphas.append(multiply(emitted, apply(into, alphas[-1])))
+        alphas.append(multiply(emitted, advance(alphas[-1], model.transition)))
     return tuple(alphas)

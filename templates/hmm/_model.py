@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pencilml.generator import Family, Matrix, Vector, ask, fields, notation
+from pencilml.generator import Family, Matrix, Real, Vector, ask, fields, notation
+from pencilml.generator.values import leaves
 from pencilml.solvers import hmm, linalg
-from pencilml.templates.hmm._stories import STORIES, Story
+from pencilml.templates.hmm._stories import EVERY_STORY, Story
 
 if TYPE_CHECKING:
     from pencilml.generator.figures import Diagram
@@ -16,6 +17,10 @@ MOST_STATES = 10
 MOST_SYMBOLS = 12
 MOST_STEPS = 12
 MOST_DRAWN_STATES = 4
+OBSERVED = "The symbol seen at each step, as a column of the emissions."
+BACKWARDS = "You read the transitions backwards. The row is the state that is left."
+NO_INITIAL = "You left out the initial probability of the first state."
+_LONGEST_WORKING = 90
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 positions = fields.list_of(fields.whole(), 1, MOST_STEPS)
@@ -31,21 +36,45 @@ class ChainGivens:
         fields.rows(fields.distribution(2, MOST_STATES), 2, MOST_STATES),
         "A row per state, holding the probability of moving from it to each state.",
     ]
-    story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
+    story: Annotated[str | None, fields.one_of(EVERY_STORY), "The setting of the text."] = None
 
     def check(self) -> None:
         count = len(self.initial)
         square = len(self.transition) == len(self.transition[0]) == count
         fields.require(square, "transition", f"needs {count} rows of {count}, one per state")
-        fits = not self.story or count <= 3
-        fields.require(fits, "story", "has names for only 3 states. Leave it out.")
+        named = len(self.setting.states) if self.setting else count
+        fields.require(count <= named, "story", f"has names for only {named} states. Leave it out.")
 
     @property
     def setting(self) -> Story | None:
-        return STORIES[self.story] if self.story else None
+        return EVERY_STORY[self.story] if self.story else None
 
     def states(self) -> tuple[ask.Option, ...]:
         return ask.states(len(self.initial), self.setting.states if self.setting else ())
+
+    def state_order(self) -> str:
+        return ", ".join(f"${notation.label(state.label)}$" for state in self.states())
+
+    def in_tex(self, path: Sequence[int]) -> str:
+        """A path that is counted from 1."""
+        return notation.label(to_labels(from_zero(path)))
+
+    def inflow(self, weights: Vector, state: int, result: Real, emitted: Real = 1) -> str:
+        """The working of Σ_i w_i a_ij without its zeros, times an emission unless that is 1."""
+        pairs = zip(weights, linalg.column(self.transition, state), strict=True)
+        terms = notation.tidy([pair for pair in pairs if all(pair)])
+        written = " + ".join(map(notation.times, terms))
+        if emitted != 1:
+            written = rf"{notation.tex(emitted)} \cdot ({written})"
+        return self.working(written, terms, result)
+
+    def working(self, written: str, numbers: Any, result: Real) -> str:
+        """`= written = result`, with ≈ if `numbers` were rounded. Only what fits a line is kept."""
+        if not result or len(written) > _LONGEST_WORKING:
+            return notation.equals(notation.tidy(result))
+        if any(isinstance(leaf, float) for leaf in leaves(numbers)):
+            return rf"\approx {written} \approx {notation.decimal(result)}"
+        return f"= {written} {notation.equals(result)}"
 
     def chain_table(self) -> str:
         """The initial and transition probabilities, in Markdown."""
@@ -64,9 +93,7 @@ class HmmGivens(ChainGivens):
         fields.rows(fields.distribution(2, MOST_SYMBOLS), 2, MOST_STATES),
         "A row per state, holding P(symbol | state) for each symbol.",
     ]
-    observed: Annotated[
-        tuple[int, ...], positions, "The symbol seen at each step, as a column of the emissions."
-    ]
+    observed: Annotated[tuple[int, ...], positions, OBSERVED]
 
     def check(self) -> None:
         super().check()
@@ -118,7 +145,7 @@ def declare_trellis(family: Family[Any]) -> None:
     def trellis(given: HmmGivens) -> hmm.Trellis:
         return given.trellis()
 
-    @trellis.mistake("You read the transitions backwards. The row is the state that is left.")
+    @trellis.mistake(BACKWARDS)
     def transposed(given: HmmGivens) -> hmm.Trellis:
         return given.trellis()._replace(transition=linalg.transpose(given.transition))
 
@@ -127,7 +154,7 @@ def declare_trellis(family: Family[Any]) -> None:
         model = given.trellis()
         return model._replace(likelihoods=((1,) * len(given.initial), *model.likelihoods[1:]))
 
-    @trellis.mistake("You left out the initial probability of the first state.")
+    @trellis.mistake(NO_INITIAL)
     def initial_dropped(given: HmmGivens) -> hmm.Trellis:
         return given.trellis()._replace(initial=(1,) * len(given.initial))
 
@@ -143,17 +170,19 @@ def chain_diagram(given: ChainGivens) -> "Diagram | None":
     return state_diagram(alt, _state_names(given), written)
 
 
-def trellis_diagram(given: HmmGivens, path: hmm.Path) -> "Diagram | None":
-    """Every state at every step, with the possible transitions and one path in bold."""
+def trellis_diagram(given: HmmGivens, path: hmm.Path = ()) -> "Diagram | None":
+    """Every state at every step, with the possible transitions and any path given in bold."""
     from pencilml.generator.figures import layered_diagram
 
-    if len(given.initial) > MOST_DRAWN_STATES or not 2 <= len(path) <= 6:
+    steps = len(given.observed)
+    if len(given.initial) > MOST_DRAWN_STATES or not 2 <= steps <= 6:
         return None
     arrows = [["" if move else None for move in row] for row in given.transition]
+    shown = f"the path {', '.join(to_labels(path))} in bold" if path else "the possible transitions"
     return layered_diagram(
-        f"Trellis of the states at each step, with the path {', '.join(to_labels(path))} in bold.",
-        [_state_names(given)] * len(path),
-        [arrows] * (len(path) - 1),
+        f"Trellis of the states at each step, with {shown}.",
+        [_state_names(given)] * steps,
+        [arrows] * (steps - 1),
         headings=[f"{t}: {given.symbol(seen)}" for t, seen in enumerate(given.observed, start=1)],
         path=path,
     )

@@ -36,3 +36,27 @@ STORIES = {
         ("low", "medium", "high"),
     ),
 }
+
+ENDING_STORIES = {
+    "speech": Story(
+        "A speaker passes between sounds until a word is over.",
+        "A microphone reports only the pitch in each short frame.",
+        ("vowel", "nasal", "hiss", "finished"),
+        ("low", "high", "silence"),
+    ),
+    "shopper": Story(
+        "The mood of a visitor to an online shop changes each minute, until the visitor leaves.",
+        "The server logs only what the visitor does in each minute.",
+        ("browsing", "comparing", "buying", "gone"),
+        ("scroll", "click", "nothing"),
+    ),
+    "probe": Story(
+        "A deep-sea probe changes mode each hour, until its battery is flat.",
+        "A ship hears only the signal that it sends in each hour.",
+        ("diving", "drifting", "sampling", "flat"),
+        ("short", "long", "silence"),
+    ),
+}
+"""Their last state is never left, and it alone emits their last symbol."""
+
+EVERY_STORY = STORIES | ENDING_STORIES

@@ -24,3 +24,21 @@ def test_the_paths_sum_exactly_to_the_forward_total(initial, transition, emissio
 def test_all_sequences_of_one_length_have_probability_1(initial, transition, emission):
     models = (hmm.trellis(initial, transition, emission, divmod(k, 3)) for k in range(9))
     assert sum(sum(hmm.forward(model)[-1]) for model in models) == 1
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(distributions, tables)
+def test_advancing_a_chain_sums_its_sequences(initial, transition):
+    sums = tuple(
+        sum(hmm.chain_probability(initial, transition, (*divmod(k, 3), end)) for k in range(9))
+        for end in range(3)
+    )
+    assert hmm.advance(hmm.advance(initial, transition), transition) == sums
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(tables.filter(lambda rows: all(row[0] for row in rows)))
+def test_a_transition_leaves_the_stationary_distribution_unchanged(transition):
+    shares = hmm.stationary(transition)
+    assert sum(shares) == 1
+    assert hmm.advance(shares, transition) == shares

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from scipy.linalg import null_space
+
+import pencilml
+from support.families import (
+    assert_agrees,
+    assert_keys_agree,
+    assert_refused,
+    assert_rounding_is_fair,
+    levels,
+    plain_givens,
+)
+
+FAMILY = "markov-chain"
+CHAIN = {"initial": [0.6, 0.4], "transition": [[0.7, 0.3], [0.4, 0.6]]}
+
+
+def by_matrix_powers(given, r=lambda value: value):
+    moves = given.transition
+    parts = {
+        f"distribution_{t}": given.initial @ r(np.linalg.matrix_power(moves, t))
+        for t in range(1, given.steps + 1)
+    }
+    if hasattr(given, "path"):
+        path = given.path - 1
+        parts["path_probability"] = given.initial[path[0]] * r(moves[path[:-1], path[1:]].prod())
+    if hasattr(given, "between"):
+        parts["two_step"] = (moves @ moves)[tuple(given.between - 1)]
+    if given.stationary:
+        (fixed,) = null_space(moves.T - np.eye(len(moves))).T
+        ratios = r(fixed / np.abs(fixed).max())
+        parts["stationary"] = ratios / r(ratios.sum())
+    return parts
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, by_matrix_powers, draws=40)
+    assert_rounding_is_fair(FAMILY, level, by_matrix_powers, draws=40)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {},
+        {"steps": 12, "path": [2]},
+        {"transition": [[0, 1], [1, 0]], "path": [1, 1], "between": [1, 2], "stationary": True},
+        {"transition": [["1/3", "2/3"], [0, 1]], "between": [2, 2], "stationary": True},
+        {"initial": [0.1] * 10, "transition": [[0.1] * 10] * 10, "path": [10, 1] * 6},
+    ],
+)
+def test_extreme_givens_are_solved_in_full(change):
+    problem = pencilml.generate(FAMILY, givens=CHAIN | change)
+    assert_keys_agree(problem, by_matrix_powers(plain_givens(problem)))
+    assert all(part.working for part in problem.solution.parts)
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"path": [1, 3]}, "path"),
+        ({"between": [3, 1]}, "between"),
+        ({"steps": 0}, "steps"),
+        ({"transition": [[1, 0], [0, 1]], "stationary": True}, "stationary"),
+        (
+            {"initial": ["1/6"] * 6, "transition": [["1/6"] * 6] * 6, "stationary": True},
+            "stationary",
+        ),
+    ],
+)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, CHAIN | change, field)
