@@ -80,7 +80,8 @@ class Ask:
         """What one repeat of a step asks."""
         if index is None:
             return self
-        return replace(self, **{name: with_index(v, index) for name, v in vars(self).items()})
+        settled: dict[str, Any] = {name: with_index(v, index) for name, v in vars(self).items()}
+        return replace(self, **settled)
 
     def options_for(self, given: Any) -> Sequence[Option]:
         return _settle(self.options, given)
