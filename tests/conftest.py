@@ -1,4 +1,5 @@
 import os
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings
@@ -16,3 +17,10 @@ settings.load_profile("quick")
 def forget_own_families():
     yield
     _catalogue.folders.clear()
+
+
+@pytest.fixture(autouse=True)
+def own_practice_history(tmp_path_factory, monkeypatch):
+    """No test may touch the history of whoever runs it."""
+    path = tmp_path_factory.getbasetemp() / "histories" / f"{uuid4()}.sqlite"
+    monkeypatch.setenv("PENCILML_HISTORY", str(path))

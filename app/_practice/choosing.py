@@ -1,0 +1,182 @@
+"""Choose and draw a session's next problem."""
+
+import random
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from pencilml import _catalogue
+from pencilml._practice import skills
+from pencilml._practice.history import Database, Row
+from pencilml._practice.sessions import Drawn, Plan, last_problem
+from pencilml._practice.skills import Skill
+from pencilml._quiz.issued import freeze
+from pencilml.generator.draws import LEVELS
+from pencilml.generator.errors import PencilMLError, suggest
+from pencilml.generator.info import FamilyInfo
+
+if TYPE_CHECKING:
+    from pencilml.generator.problem import Problem
+
+TOPIC = "topic:"
+"""Before a topic's id, it tells the topic from a family of the same name."""
+_DRAWS_FOR_A_MISTAKE = 25
+_DIAGNOSTIC_MARKS = 3
+
+
+def by_topic(families: Iterable[FamilyInfo]) -> dict[str, list[FamilyInfo]]:
+    topics: dict[str, list[FamilyInfo]] = {}
+    for info in families:
+        topics.setdefault(info.topic, []).append(info)
+    return topics
+
+
+def topic_title(topic: str) -> str:
+    is_acronym = len(topic) <= 3 and topic != _catalogue.OWN_TOPIC
+    return topic.upper() if is_acronym else topic.replace("-", " ").capitalize()
+
+
+def target_for(name: str) -> str:
+    """The family or topic that a student means."""
+    index = _catalogue.index()
+    topics = {topic.lower(): topic for topic in by_topic(index.values())}
+    spelt = "-".join(name.lower().replace("_", " ").split()).strip(",")
+    if spelt in index:
+        return spelt
+    for spelling in (spelt, name.lower()):
+        if topic := topics.get(spelling.removeprefix(TOPIC)):
+            return TOPIC + topic
+    advice = suggest(spelt.removeprefix(TOPIC), [*topics, *index])
+    raise PencilMLError(f"there is no family or topic '{name}'. {advice}")
+
+
+def families_in(targets: Sequence[str]) -> list[FamilyInfo]:
+    every = _catalogue.index().values()
+    return [i for i in every if not targets or i.id in targets or TOPIC + i.topic in targets]
+
+
+def diagnostic_queue(targets: Sequence[str]) -> list[list[str]]:
+    """Each topic's quickest family."""
+    topics = by_topic(families_in(targets)).values()
+    return [[min(families, key=lambda info: info.minutes).id] for families in topics]
+
+
+def need(skill: Skill, now: float) -> float:
+    """How much a topic needs practice. One that is known and not due still turns up, rarely."""
+    if skill.standing == "new":
+        return 0.5
+    return 0.03 + 6 * (1 - skill.accuracy) ** 2 + skill.is_due(now)
+
+
+def _nearest_level(info: FamilyInfo, wanted: str) -> str:
+    return wanted if wanted in info.levels else "standard"
+
+
+class Chooser:
+    """Reads what it needs at once, so that the slow drawing happens outside any transaction."""
+
+    def __init__(self, db: Database, session: Row, now: float) -> None:
+        self.mode, self.plan, self.now = session["mode"], Plan.of(session), now
+        self.last = last_problem(db, session["id"])
+        self.topics = by_topic(families_in(self.plan.targets))
+        self.mistakes = [row for row in skills.past_mistakes(db) if not row["mended"]]
+        self.skills = {topic: skills.skill_in(db, topic) for topic in self.topics}
+        self.records = skills.family_records(db)
+        self.is_repeatable = self.mode == "chosen" and self.plan.seed is not None
+        if self.is_repeatable:  # So nothing from outside the session may sway it.
+            self.skills, self.records = {topic: Skill(topic) for topic in self.topics}, {}
+        self.obsolete: list[Row] = []
+        """Mistakes that no draw invites any more."""
+
+    def draw(self) -> tuple[int, Drawn] | None:
+        """The next problem with its number, or None at the session's end."""
+        first = self.last["number"] + 1 if self.last else 1
+        if self.plan.queue is None:
+            return (first, self._any(self._seed(first))) if self.topics else None
+        for number, (family, *mistake) in enumerate(self.plan.queue[first - 1 :], first):
+            if info := _catalogue.index().get(family):
+                seed = self._seed(number)
+                drawn = self._retry(info, mistake[0], seed) if mistake else self._probe(info, seed)
+                if drawn:
+                    return number, drawn
+        return None
+
+    def _seed(self, number: int) -> int:
+        """A seeded session starts with the problem that `show` gives for that seed."""
+        return random.getrandbits(48) if self.plan.seed is None else self.plan.seed + number - 1
+
+    def _any(self, seed: int) -> Drawn:
+        rng = random.Random(seed)
+        topics = list(self.topics)
+        topic = rng.choices(topics, [self._topic_weight(topic) for topic in topics])[0]
+        families = self.topics[topic]
+        info = rng.choices(families, [self._family_weight(info) for info in families])[0]
+        problem = _catalogue.load(info.id).draw(seed, _nearest_level(info, self._level(info)))
+        return self._drawn(problem, self._reason(self.skills[topic]))
+
+    def _topic_weight(self, topic: str) -> float:
+        just_done = self.last is not None and self.last["topic"] == topic
+        return need(self.skills[topic], self.now) * (0.4 if just_done else 1)
+
+    def _family_weight(self, info: FamilyInfo) -> float:
+        if self.last is not None and self.last["family"] == info.id:
+            return 0.01
+        return 1.15 - float(self.records[info.id]["last_share"] if info.id in self.records else 0)
+
+    def _level(self, info: FamilyInfo) -> str:
+        if self.plan.level:
+            return self.plan.level
+        if self.is_repeatable:
+            if self.last is None:
+                return "standard"
+            return skills.level_after(self.last["level"], self.last["score"] / self.last["points"])
+        level = self.skills[info.topic].level
+        return level if info.id in self.records else min(level, "standard", key=LEVELS.index)
+
+    def _reason(self, skill: Skill) -> str:
+        if self.mode != "adaptive":
+            return ""
+        if skill.standing == "new":
+            return "You have not tried this topic yet."
+        if skill.standing == "weak":
+            return "This is one of your weaker topics."
+        return "This topic is due for review." if skill.is_due(self.now) else ""
+
+    def _probe(self, info: FamilyInfo, seed: int) -> Drawn:
+        """The first part, and the second too if they are short or the first can be guessed."""
+        problem = _catalogue.load(info.id).draw(seed, _nearest_level(info, "easy"))
+        keys = problem.keys[:2]
+        both = keys[0].kind == "choice" or sum(key.marks for key in keys) <= _DIAGNOSTIC_MARKS
+        return self._drawn(problem.narrowed([key.id for key in keys[: 1 + both]]))
+
+    def _retry(self, info: FamilyInfo, mistake: str, seed: int) -> Drawn | None:
+        """New numbers that invite the mistake, as far as the part where it would show."""
+        past = next((m for m in self._mistakes_in(info.id) if m["mistake"] == mistake), None)
+        if past is None:
+            return None
+        for attempt in range(_DRAWS_FOR_A_MISTAKE):
+            level = _nearest_level(info, past["level"])
+            problem = _catalogue.load(info.id).draw(seed * _DRAWS_FOR_A_MISTAKE + attempt, level)
+            if part := _part_inviting(problem, past):
+                parts = [key.id for key in problem.keys]
+                kept = problem.narrowed(parts[: parts.index(part) + 1])
+                return self._drawn(kept, "You made a mistake in its last part before.")
+        self.obsolete.append(past)
+        return None
+
+    def _mistakes_in(self, family: str) -> list[Row]:
+        return [row for row in self.mistakes if row["family"] == family]
+
+    def _drawn(self, problem: "Problem", reason: str = "") -> Drawn:
+        traps: dict[str, list[str]] = {}
+        for past in self._mistakes_in(problem.family):
+            if part := _part_inviting(problem, past):
+                traps.setdefault(part, []).append(past["mistake"])
+        return Drawn(freeze(problem), reason, traps)
+
+
+def _part_inviting(problem: "Problem", past: Row) -> str | None:
+    """A general slip, or a mistake since renamed, is invited by the part that it was made in."""
+    if all(mistake.id != past["mistake"] for mistake in problem.graph.mistakes):
+        return next((key.id for key in problem.keys if key.id == past["part"]), None)
+    homes = problem.wrong_answers.items()
+    return next((part for part, wrong in homes if past["mistake"] in {w.id for w in wrong}), None)

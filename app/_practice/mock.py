@@ -1,0 +1,92 @@
+"""Mock exams: drawing one from a quiz file, its time limit, and marking it at the end."""
+
+import re
+from pathlib import Path
+
+from pencilml import _catalogue, _quiz
+from pencilml._practice import skills
+from pencilml._practice.history import Database, find
+from pencilml._practice.ladder import Ladder
+from pencilml._practice.sessions import Drawn, Plan, end_session
+from pencilml._quiz import Quiz
+from pencilml._quiz.drawing import draw, recipe_for
+from pencilml.generator.errors import PencilMLError, suggest
+from pencilml.generator.marking import Shares
+
+MOST_MINUTES = 24 * 60
+_EXAMPLES = Path(_quiz.__file__).with_name("examples")
+_WORDS = {"an": "1", "one": "1", "two": "2", "three": "3", "four": "4"}
+_NUMBER = r"(\d{1,4}(?:[.,]\d+)?)"
+_DURATION = re.compile(
+    rf"(?:{_NUMBER} ?h(?:(?:ou)?rs?)?\.?,? ?(?:and )?)?(?:{_NUMBER} ?(?:m(?:in(?:ute)?s?)?\.?)?)?"
+)
+
+
+def example_quizzes() -> dict[str, Quiz]:
+    """The quizzes that come with PencilML, by name."""
+    return {name: _quiz.read_quiz(path) for name, path in _examples().items()}
+
+
+def _examples() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(_EXAMPLES.glob("*.toml"))}
+
+
+def quiz_path(quiz: str | Path) -> Path:
+    """Text names an example, never a file, so a front end may pass on what it is sent."""
+    if isinstance(quiz, Path):
+        return quiz.absolute()
+    examples = _examples()
+    if quiz.lower() not in examples:
+        raise PencilMLError(f"there is no quiz file or example '{quiz}'. {suggest(quiz, examples)}")
+    return examples[quiz.lower()]
+
+
+def draw_exam(path: Path, quiz: Quiz, seed: int) -> list[Drawn]:
+    """The quiz's own secret is not used, so these are no real student's numbers."""
+    exam = []
+    for number, spec in enumerate(quiz.problems, 1):
+        frozen = draw(f"mock exam {seed}", "", recipe_for(path, number, spec), ())
+        exam.append(Drawn(frozen, points=spec.points, tolerance=spec.tolerance))
+    return exam
+
+
+def minutes_for(path: Path, quiz: Quiz, exam: list[Drawn]) -> float:
+    """The quiz's duration, or without one the time that its families ask for."""
+    if not quiz.duration:
+        return sum(_catalogue.find(drawn.frozen.family).minutes for drawn in exam)
+    text = " ".join(_WORDS.get(word, word) for word in quiz.duration.lower().split())
+    if not (found := _DURATION.fullmatch(text)):
+        raise PencilMLError(
+            f"{path}: cannot tell how long '{quiz.duration}' is. Give the time with --minutes N."
+        )
+    hours, minutes = (float(number.replace(",", ".")) for number in found.groups("0"))
+    return 60 * hours + minutes
+
+
+def overdue(db: Database, now: float) -> list[int]:
+    query = "SELECT id FROM sessions WHERE deadline IS NOT NULL AND ended IS NULL AND deadline <= ?"
+    return [session for (session,) in db.execute(query, [now])]
+
+
+def mark_exam(db: Database, session: int, now: float) -> None:
+    row = find(db, "session", session)
+    if row["mode"] != "mock" or row["ended"] is not None:
+        return
+    now = min(now, row["deadline"])
+    end_session(db, session, now)
+    for (problem,) in db.execute("SELECT id FROM problems WHERE session = ?", [session]).fetchall():
+        _mark_problem(db, Ladder(db, problem), Shares(*Plan.of(row).shares), now)
+
+
+def _mark_problem(db: Database, ladder: Ladder, shares: Shares, now: float) -> None:
+    marking = ladder.issued.mark(ladder.drafts, shares, ladder.row["tolerance"], ladder.points)
+    ladder.finish(db, marking.score)
+    if all(mark.status == "blank" for mark in marking.parts):
+        return  # A problem never reached says nothing of its topic.
+    for mark in marking.parts:
+        if mark.status != "blank":
+            ladder.record_answer(db, mark, ladder.drafts[mark.id], now)
+        if mark.max:
+            skills.note_part(db, ladder.row, mark.id, mark.score / mark.max, now)
+    if marking.max:
+        skills.note_problem(db, ladder.row, marking.score / marking.max, now)

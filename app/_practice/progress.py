@@ -1,0 +1,128 @@
+"""Sum up the history: mastery, recurring mistakes, what to do next, and all of it as a file."""
+
+import json
+from collections.abc import Iterator, Sequence
+from datetime import UTC, date, datetime
+from itertools import groupby
+from typing import Any
+
+from pencilml import _catalogue
+from pencilml._practice import skills
+from pencilml._practice.choosing import TOPIC, by_topic, topic_title
+from pencilml._practice.history import Database, Row
+from pencilml._practice.sessions import session_view
+from pencilml._practice.views import (
+    Advice,
+    Day,
+    FamilyProgress,
+    PastMistake,
+    Progress,
+    TopicProgress,
+)
+
+_MOST_MOCKS = 20
+_MOST_NAMED = 3
+_COLUMNS = (
+    *("time", "session", "mode", "problem", "topic", "family", "level"),
+    *("part", "action", "typed", "status", "mistake"),
+)
+
+
+def to_retry(db: Database) -> list[Row]:
+    index = _catalogue.index()
+    return [row for row in skills.past_mistakes(db) if not row["mended"] and row["family"] in index]
+
+
+def progress(db: Database, now: float) -> Progress:
+    records, days, retries = skills.family_records(db), tuple(_days(db)), len(to_retry(db))
+    topics = []
+    for topic, infos in by_topic(_catalogue.index().values()).items():
+        skill = skills.skill_in(db, topic)
+        families = tuple(
+            FamilyProgress(i.id, i.title, records[i.id]["problems"] if i.id in records else 0)
+            for i in infos
+        )
+        names = topic, topic_title(topic), TOPIC + topic
+        known = skill.standing, skill.mastery, skill.level, skill.due, skill.is_due(now)
+        topics.append(TopicProgress(*names, *known, families))
+    mocks = db.execute(
+        "SELECT id FROM sessions WHERE deadline IS NOT NULL AND ended IS NOT NULL "
+        "ORDER BY ended DESC, id DESC LIMIT ?",
+        [_MOST_MOCKS],
+    ).fetchall()
+    return Progress(
+        parts=sum(day.parts for day in days),
+        problems=sum(record["problems"] for record in records.values()),
+        topics=tuple(topics),
+        mistakes=tuple(
+            PastMistake(m["family"], m["title"], m["feedback"], m["times"], bool(m["mended"]))
+            for m in skills.past_mistakes(db)
+        ),
+        to_retry=retries,
+        advice=tuple(_advice(topics, retries)),
+        days=days,
+        mocks=tuple(session_view(db, session, now) for (session,) in reversed(mocks)),
+    )
+
+
+def _days(db: Database) -> Iterator[Day]:
+    mastery: dict[str, float] = {}
+    for day, group in groupby(db.execute("SELECT * FROM days ORDER BY day"), lambda r: r["day"]):
+        rows = list(group)
+        mastery = mastery | {row["topic"]: row["mastery"] for row in rows}
+        parts = sum(row["parts"] for row in rows)
+        yield Day(date.fromisoformat(day), parts, sum(r["credit"] for r in rows) / parts, mastery)
+
+
+def _advice(topics: Sequence[TopicProgress], retries: int) -> Iterator[Advice]:
+    ranked = sorted(topics, key=lambda topic: topic.mastery)
+    new = [topic for topic in topics if topic.standing == "new"]
+    weak = [topic for topic in ranked if topic.standing == "weak"]
+    due = [topic for topic in ranked if topic.is_due and topic not in weak]
+    if weak:
+        yield _about("Work on your weakest", weak)
+    if retries:
+        noun = "mistake" if retries == 1 else "mistakes"
+        yield Advice(f"Retry {retries} past {noun} on new numbers.", "retry")
+    if due:
+        yield _about("Review what is due", due)
+    if len(new) > len(topics) / 2:
+        yield Advice("Take the short diagnostic, to find your weak topics.", "diagnostic")
+    elif new:
+        yield _about("Start on something new", new)
+    if not weak and not new:
+        yield Advice("Sit a timed mock exam.", "mock", ("midterm",))
+    yield Advice("Let PencilML choose your next problems.", "adaptive")
+
+
+def _about(verb: str, topics: Sequence[TopicProgress]) -> Advice:
+    named = topics[:_MOST_NAMED]
+    text = f"{verb}: {', '.join(topic.title for topic in named)}."
+    return Advice(text, "chosen", tuple(topic.target for topic in named))
+
+
+def export(db: Database, format: str) -> bytes:
+    """Every answer, hint, solution and skip, the oldest first."""
+    rows = db.execute(
+        "SELECT at, session, mode, problem, topic, family, level, part, action, typed, status, "
+        "mistake FROM events JOIN problems ON problems.id = problem "
+        "JOIN sessions ON sessions.id = session ORDER BY events.id"
+    )
+    events = [[_timestamp(at), *rest] for at, *rest in rows]
+    if format == "csv":
+        from pencilml._tables.writing import csv_bytes
+
+        return csv_bytes([_COLUMNS, *events])
+    problems = db.execute(
+        "SELECT id, session, family, level, givens, score, points AS max FROM problems"
+    )
+    data: dict[str, Any] = {
+        "schema": 1,
+        "problems": [{**row, "givens": json.loads(row["givens"])} for row in map(dict, problems)],
+        "events": [dict(zip(_COLUMNS, event, strict=True)) for event in events],
+    }
+    return json.dumps(data, indent=2).encode() + b"\n"
+
+
+def _timestamp(at: float) -> str:
+    return datetime.fromtimestamp(at, UTC).isoformat(timespec="seconds")

@@ -1,0 +1,123 @@
+"""What the student knows: running totals by topic, by family and by mistake."""
+
+import json
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime
+from functools import cached_property
+
+from fsrs import Card, Rating, Scheduler
+
+from pencilml._practice.history import Database, Row, insert
+from pencilml._practice.views import Standing
+from pencilml.generator.draws import LEVELS
+from pencilml.generator.marking import PartMark
+
+SUCCESS = 0.8
+WEAK = 0.6
+_FAILURE = 0.5
+_FADE = 0.92
+"""What each part does to the weight of those before it, so that recent work counts most."""
+_EVIDENCE = 7
+"""The weight, about ten parts, below which even perfect answers are not full mastery."""
+_SCHEDULER = Scheduler(
+    learning_steps=(), relearning_steps=(), maximum_interval=30, enable_fuzzing=False
+)
+
+
+@dataclass(frozen=True)
+class Skill:
+    """In one topic."""
+
+    topic: str
+    credit: float = 0
+    weight: float = 0
+    level: str = "easy"
+    card: str | None = None
+
+    @property
+    def accuracy(self) -> float:
+        return self.credit / self.weight if self.weight else 0
+
+    @property
+    def mastery(self) -> float:
+        return self.credit / max(self.weight, _EVIDENCE)
+
+    @property
+    def standing(self) -> Standing:
+        if not self.weight:
+            return "new"
+        if self.accuracy < WEAK:
+            return "weak"
+        return "strong" if self.mastery >= SUCCESS else "learning"
+
+    @cached_property
+    def due(self) -> datetime | None:
+        return Card.from_dict(json.loads(self.card)).due if self.card else None
+
+    def is_due(self, now: float) -> bool:
+        return self.due is not None and self.due.timestamp() <= now
+
+
+def skill_in(db: Database, topic: str) -> Skill:
+    row = db.execute("SELECT * FROM topics WHERE topic = ?", [topic]).fetchone()
+    return Skill(*row) if row else Skill(topic)
+
+
+def family_records(db: Database) -> dict[str, Row]:
+    return {row["family"]: row for row in db.execute("SELECT * FROM families")}
+
+
+def past_mistakes(db: Database) -> list[Row]:
+    return db.execute("SELECT * FROM mistakes ORDER BY mended, times DESC, at DESC").fetchall()
+
+
+def level_after(level: str, share: float) -> str:
+    """Up after a success, and down after a failure."""
+    rank = LEVELS.index(level) + (share >= SUCCESS) - (share < _FAILURE)
+    return LEVELS[min(max(rank, 0), len(LEVELS) - 1)]
+
+
+def note_part(db: Database, problem: Row, part: str, share: float, now: float) -> None:
+    old = skill_in(db, problem["topic"])
+    skill = replace(old, credit=old.credit * _FADE + share, weight=old.weight * _FADE + 1)
+    insert(db, "topics", replace=True, **vars(skill))
+    db.execute(
+        "INSERT INTO days VALUES (?, ?, 1, ?, ?) ON CONFLICT (day, topic) DO UPDATE "
+        "SET parts = parts + 1, credit = credit + excluded.credit, mastery = excluded.mastery",
+        [date.fromtimestamp(now).isoformat(), skill.topic, share, skill.mastery],
+    )
+    if share == 1:
+        for mistake in json.loads(problem["traps"]).get(part, ()):
+            mend(db, problem["family"], mistake)
+
+
+def note_problem(db: Database, problem: Row, share: float, now: float) -> None:
+    """`share` is of the parts that were tried."""
+    skill = skill_in(db, problem["topic"])
+    card = Card.from_dict(json.loads(skill.card)) if skill.card else Card(card_id=0)
+    rating = Rating.Good if share >= SUCCESS else Rating.Hard if share >= _FAILURE else Rating.Again
+    card, _ = _SCHEDULER.review_card(card, rating, datetime.fromtimestamp(now, UTC))
+    # A success never lowers the topic's level, nor a failure raises it, whatever was set.
+    earned = level_after(problem["level"], share)
+    level = (max if share >= _FAILURE else min)(skill.level, earned, key=LEVELS.index)
+    skill = replace(skill, level=level, card=json.dumps(card.to_dict()))
+    insert(db, "topics", replace=True, **vars(skill))
+    db.execute(
+        "INSERT INTO families VALUES (?, 1, ?) ON CONFLICT (family) DO UPDATE "
+        "SET problems = problems + 1, last_share = excluded.last_share",
+        [problem["family"], share],
+    )
+
+
+def note_mistake(db: Database, problem: Row, mark: PartMark, now: float) -> None:
+    place = [problem["family"], mark.mistake, mark.id, problem["level"], problem["title"]]
+    db.execute(
+        "INSERT INTO mistakes VALUES (?, ?, ?, ?, ?, ?, ?, 1, 0) ON CONFLICT (family, mistake) "
+        "DO UPDATE SET part = excluded.part, level = excluded.level, title = excluded.title, "
+        "feedback = excluded.feedback, at = excluded.at, times = times + 1, mended = 0",
+        [*place, mark.feedback, now],
+    )
+
+
+def mend(db: Database, family: str, mistake: str) -> None:
+    db.execute("UPDATE mistakes SET mended = 1 WHERE family = ? AND mistake = ?", [family, mistake])

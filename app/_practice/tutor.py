@@ -1,0 +1,236 @@
+"""Everything that a front end can ask for. The package's docstring shows it in use."""
+
+import random
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import astuple
+from pathlib import Path
+from typing import Literal
+
+from pencilml import _catalogue
+from pencilml._practice import choosing, mock, progress, sessions, skills
+from pencilml._practice.history import History, find, insert, usual_path
+from pencilml._practice.ladder import Ladder
+from pencilml._practice.sessions import Plan, session_view
+from pencilml._practice.views import Mode, ProblemView, Progress, Reading, SessionView
+from pencilml._quiz import read_quiz
+from pencilml.generator.draws import LEVELS
+from pencilml.generator.errors import PencilMLError, suggest
+from pencilml.grader import MAX_LENGTH, UnreadableError, is_blank
+
+_MOST_RETRIES = 10
+
+
+class Tutor:
+    def __init__(self, path: Path | None = None, clock: Callable[[], float] = time.time) -> None:
+        self._history = History(path or usual_path())
+        self._clock = clock
+        self.path = self._history.path
+
+    def start(
+        self, names: Sequence[str] = (), *, level: str | None = None, seed: int | None = None
+    ) -> SessionView:
+        """Problems without end from these families and topics, or from all. `level` fixes it."""
+        if level not in (None, *LEVELS):
+            raise PencilMLError(f"there is no level '{level}'. {suggest(str(level), LEVELS)}")
+        targets = self.targets(names)
+        if not targets:
+            return self._start("adaptive", "Practice", Plan((), seed, level))
+        titles = (
+            choosing.topic_title(name.removeprefix(choosing.TOPIC))
+            if name.startswith(choosing.TOPIC)
+            else _catalogue.find(name).title
+            for name in targets
+        )
+        return self._start("chosen", ", ".join(titles), Plan(targets, seed, level))
+
+    def start_diagnostic(
+        self, names: Sequence[str] = (), *, seed: int | None = None
+    ) -> SessionView:
+        """One or two parts from each topic, with one try at each."""
+        targets = self.targets(names)
+        plan = Plan(targets, seed, queue=choosing.diagnostic_queue(targets))
+        return self._start("diagnostic", "Diagnostic", plan)
+
+    def start_retry(self, names: Sequence[str] = (), *, seed: int | None = None) -> SessionView:
+        """A problem for each mistake that is not yet mended, the most frequent first."""
+        targets = self.targets(names)
+        families = {info.id for info in choosing.families_in(targets)}
+        with self._history.reading() as db:
+            past = [row for row in progress.to_retry(db) if row["family"] in families]
+        queue = [[row["family"], row["mistake"]] for row in past[:_MOST_RETRIES]]
+        if not queue:
+            raise PencilMLError("there are no mistakes to retry. Practise some more first.")
+        return self._start("retry", "Past mistakes", Plan(targets, seed, queue=queue))
+
+    def start_mock(
+        self, quiz: str | Path, *, minutes: float | None = None, seed: int | None = None
+    ) -> SessionView:
+        """The clock starts now. If this quiz is already being sat, that exam is returned."""
+        path = mock.quiz_path(quiz)
+        targets = (str(path) if isinstance(quiz, Path) else path.stem,)
+        for session in self.unfinished():
+            if (session.mode, session.targets) == ("mock", targets):
+                return session
+        paper = read_quiz(path)
+        exam = mock.draw_exam(path, paper, random.getrandbits(48) if seed is None else seed)
+        minutes = mock.minutes_for(path, paper, exam) if minutes is None else minutes
+        if not 0 < minutes <= mock.MOST_MINUTES:
+            raise PencilMLError(
+                f"a mock exam lasts more than 0 and at most {mock.MOST_MINUTES} minutes"
+            )
+        queue = [[drawn.frozen.family] for drawn in exam]
+        plan = Plan(targets, seed, None, queue, paper.instructions, astuple(paper.shares))
+        with self._history.writing() as db:
+            now = self._clock()
+            started = sessions.add_session(db, "mock", paper.title, plan, now, now + 60 * minutes)
+            for number, drawn in enumerate(exam, 1):
+                sessions.add_problem(db, started, number, drawn)
+            return session_view(db, started, now)
+
+    @staticmethod
+    def targets(names: Sequence[str]) -> tuple[str, ...]:
+        """Typed names of families and topics, as `SessionView.targets` has them."""
+        return tuple(dict.fromkeys(map(choosing.target_for, names)))
+
+    def unfinished(self) -> list[SessionView]:
+        """The mock exams that are running, then the latest other session if it was broken off."""
+        self._enforce_deadlines()
+        with self._history.reading() as db:
+            running = "SELECT id FROM sessions WHERE deadline IS NOT NULL AND ended IS NULL"
+            latest = "SELECT id FROM sessions WHERE deadline IS NULL ORDER BY id DESC LIMIT 1"
+            found = [*db.execute(running).fetchall()[::-1], *db.execute(latest)]
+            views = [session_view(db, session, self._clock()) for (session,) in found]
+        return [
+            view
+            for view in views
+            if not view.finished and (view.length or not all(p.finished for p in view.problems))
+        ]
+
+    def session(self, session: int) -> SessionView:
+        self._enforce_deadlines()
+        with self._history.reading() as db:
+            return session_view(db, session, self._clock())
+
+    def next_problem(self, session: int) -> ProblemView | None:
+        """The unfinished problem, or else a new one. None when the session has no more."""
+        with self._history.reading() as db:
+            row = find(db, "session", session)
+            if row["ended"] is not None or row["mode"] == "mock":
+                return None
+            chooser = choosing.Chooser(db, row, self._clock())
+            if chooser.last and chooser.last["score"] is None:
+                return Ladder(db, chooser.last["id"]).view()
+        chosen = chooser.draw()
+        with self._history.writing() as db:
+            find(db, "session", session)
+            for past in chooser.obsolete:
+                skills.mend(db, past["family"], past["mistake"])
+            if chosen is None:
+                sessions.end_session(db, session, self._clock())
+                return None
+            last = sessions.last_problem(db, session)
+            if last and last["number"] >= chosen[0]:  # Another request got here first.
+                return Ladder(db, last["id"]).view()
+            return Ladder(db, sessions.add_problem(db, session, *chosen)).view()
+
+    def problem(self, problem: int) -> ProblemView:
+        self._enforce_deadlines()
+        return self._ladder(problem).view()
+
+    def read_as(self, problem: int, part: str, typed: str) -> Reading:
+        grader = self._ladder(problem).key(part).grader
+        try:
+            return Reading() if is_blank(typed) else Reading(grader.write(grader.read(typed)))
+        except UnreadableError as reason:
+            return Reading(error=str(reason))
+
+    def answer(self, problem: int, part: str, typed: str, step: int) -> ProblemView:
+        """`step` is the part's when it was shown. The same text for the same step counts once.
+
+        A blank does nothing. An answer to a part that is not open is kept, but not marked.
+        """
+        before, typed = self._ladder(problem), _storable(typed)
+        mark = before.mark(part, typed)
+        if mark.status == "blank":
+            return before.view()
+        with self._history.writing() as db:
+            ladder = Ladder(db, problem)
+            if ladder.current != before.current:
+                mark = ladder.mark(part, typed)
+            ladder.answer(db, mark, typed, step, self._clock())
+            return ladder.view()
+
+    def hint(self, problem: int, part: str) -> ProblemView:
+        return self._act(problem, part, "hint")
+
+    def reveal(self, problem: int, part: str) -> ProblemView:
+        """Give the part up, and see its solution."""
+        return self._act(problem, part, "reveal")
+
+    def skip(self, problem: int, part: str) -> ProblemView:
+        """Go on to the next part. This one's solution waits until the problem is finished."""
+        return self._act(problem, part, "skip")
+
+    def leave(self, problem: int) -> ProblemView:
+        with self._history.writing() as db:
+            ladder = Ladder(db, problem)
+            while part := ladder.current:
+                ladder.act(db, part, "skip", self._clock())
+            return ladder.view()
+
+    def save(self, problem: int, part: str, typed: str) -> bool:
+        """Keep a mock exam's answer in place of any earlier one. False if it came too late."""
+        with self._history.writing() as db:
+            ladder, now = Ladder(db, problem), self._clock()
+            place = {"problem": problem, "part": ladder.key(part).id}
+            if ladder.mode != "mock" or ladder.finished or now >= ladder.session["deadline"]:
+                return False
+            insert(db, "drafts", replace=True, at=now, typed=_storable(typed), **place)
+            return True
+
+    def hand_in(self, session: int) -> SessionView:
+        """End a mock exam and mark it."""
+        with self._history.writing() as db:
+            mock.mark_exam(db, session, self._clock())
+            return session_view(db, session, self._clock())
+
+    def progress(self) -> Progress:
+        self._enforce_deadlines()
+        with self._history.reading() as db:
+            return progress.progress(db, self._clock())
+
+    def export(self, format: Literal["json", "csv"]) -> bytes:
+        self._enforce_deadlines()
+        with self._history.reading() as db:
+            return progress.export(db, format)
+
+    def reset(self) -> Path:
+        """Forget everything, and return the backup. The front end asks the student first."""
+        return self._history.reset()
+
+    def _start(self, mode: Mode, title: str, plan: Plan) -> SessionView:
+        with self._history.writing() as db:
+            now = self._clock()
+            return session_view(db, sessions.add_session(db, mode, title, plan, now), now)
+
+    def _ladder(self, problem: int) -> Ladder:
+        with self._history.reading() as db:
+            return Ladder(db, problem)
+
+    def _act(self, problem: int, part: str, action: str) -> ProblemView:
+        with self._history.writing() as db:
+            ladder = Ladder(db, problem)
+            ladder.act(db, part, action, self._clock())
+            return ladder.view()
+
+    def _enforce_deadlines(self) -> None:
+        with self._history.reading() as db:
+            overdue = mock.overdue(db, self._clock())
+        for session in overdue:
+            self.hand_in(session)
+
+
+def _storable(typed: str) -> str:
+    """Text that is too long stays too long to be read."""
+    return typed[: MAX_LENGTH + 1].encode(errors="replace").decode()

@@ -1,0 +1,210 @@
+"""What a front end is given to show. Times are in UTC, and shares run from 0 to 1."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import TYPE_CHECKING, Literal
+
+from pencilml.generator.marking import Status
+
+if TYPE_CHECKING:
+    from pencilml.generator.figures import Figure
+
+Mode = Literal["adaptive", "chosen", "diagnostic", "retry", "mock"]
+State = Literal["waiting", "open", "solved", "revealed", "skipped", "marked"]
+"""A part is "waiting" behind an open one, and "marked" once its mock exam is over."""
+Standing = Literal["new", "weak", "learning", "strong"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How typed text would be read. Both are None for a blank."""
+
+    read_as: str | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Attempt:
+    typed: str
+    status: Status
+    read_as: str | None
+    mistake: str | None
+    """The id of the named mistake or general slip that `feedback` explains."""
+    feedback: str
+    free: bool
+    """Unreadable, or right but for its digits, and so it cost no try."""
+
+
+@dataclass(frozen=True)
+class Working:
+    """The model answer to one part."""
+
+    working: str
+    answer: str
+    figures: Mapping[str, "Figure"]
+
+
+@dataclass(frozen=True)
+class PartView:
+    id: str
+    letter: str
+    prompt: str
+    kind: str
+    shape: tuple[int, ...]
+    """(n,) for a vector, direction or sequence, (rows, columns) for a matrix, otherwise ()."""
+    options: Mapping[str, str]
+    """For a choice or sequence, each label's caption."""
+    marks: float
+    score: float | None
+    """None until the part is closed. Outside a mock exam, hints and further tries lower it."""
+    state: State
+    attempts: tuple[Attempt, ...]
+    tries_left: int
+    hint: str | None
+    solution: Working | None
+    """Once the part is solved or revealed, or the whole problem is finished."""
+    draft: str
+    """In a mock exam, the saved answer."""
+
+    @property
+    def step(self) -> int:
+        return len(self.attempts)
+
+
+@dataclass(frozen=True)
+class ProblemView:
+    id: int
+    session: int
+    mode: Mode
+    number: int
+    family: str
+    topic: str
+    level: str
+    title: str
+    reason: str
+    """Why this problem was chosen, as a sentence, or ""."""
+    statement: str
+    figures: Mapping[str, "Figure"]
+    parts: tuple[PartView, ...]
+    finished: bool
+
+    @property
+    def current(self) -> PartView | None:
+        return next((part for part in self.parts if part.state == "open"), None)
+
+    @property
+    def score(self) -> float:
+        return sum(part.score or 0 for part in self.parts)
+
+    @property
+    def max(self) -> float:
+        return sum(part.marks for part in self.parts)
+
+    def part(self, name: str) -> PartView:
+        return next(part for part in self.parts if part.id == name)
+
+
+@dataclass(frozen=True)
+class ProblemLine:
+    id: int
+    number: int
+    title: str
+    topic: str
+    finished: bool
+    score: float
+    """0 until it is finished."""
+    max: float
+
+
+@dataclass(frozen=True)
+class SessionView:
+    id: int
+    mode: Mode
+    title: str
+    instructions: str
+    targets: tuple[str, ...]
+    """What was asked for: families and topics, or a quiz."""
+    started: datetime
+    deadline: datetime | None
+    seconds_left: float | None
+    """While a mock exam runs."""
+    finished: bool
+    length: int | None
+    """How many problems it will have. None is without end."""
+    problems: tuple[ProblemLine, ...]
+
+    @property
+    def score(self) -> float:
+        return sum(problem.score for problem in self.problems)
+
+    @property
+    def max(self) -> float:
+        return sum(problem.max for problem in self.problems)
+
+
+@dataclass(frozen=True)
+class FamilyProgress:
+    id: str
+    title: str
+    problems: int
+
+
+@dataclass(frozen=True)
+class TopicProgress:
+    id: str
+    title: str
+    target: str
+    """For `Tutor.start`."""
+    standing: Standing
+    mastery: float
+    level: str
+    due: datetime | None
+    is_due: bool
+    families: tuple[FamilyProgress, ...]
+
+
+@dataclass(frozen=True)
+class PastMistake:
+    family: str
+    title: str
+    """The family's."""
+    feedback: str
+    times: int
+    mended: bool
+    """Avoided since, on a problem that invited it."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    text: str
+    mode: Mode
+    targets: tuple[str, ...] = ()
+    """For `Tutor.start`, or the name of the quiz for `Tutor.start_mock`."""
+
+
+@dataclass(frozen=True)
+class Day:
+    """A day with some practice, by the local calendar."""
+
+    date: date
+    parts: int
+    accuracy: float
+    mastery: Mapping[str, float]
+    """At the day's end, by the id of each topic practised up to then."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    parts: int
+    problems: int
+    topics: tuple[TopicProgress, ...]
+    """Every topic that has families today, in the order of a course."""
+    mistakes: tuple[PastMistake, ...]
+    """Those not mended first, and then the most frequent."""
+    to_retry: int
+    advice: tuple[Advice, ...]
+    """What to do next, the best first. Never empty."""
+    days: tuple[Day, ...]
+    mocks: tuple[SessionView, ...]
+    """The latest finished mock exams, the oldest first."""
