@@ -1,0 +1,1 @@
+"""What learning is: features, losses, and the ideas behind every topic."""

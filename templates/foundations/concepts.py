@@ -1,0 +1,110 @@
+"""Choice questions on the ideas of the whole syllabus, with a reason for every option."""
+
+import tomllib
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Annotated, NamedTuple
+
+from pencilml.generator import Draws, Family, Level, ask, fields
+
+LETTERS = "ABCD"
+POSITIONS = (1, 2, 3, 4)
+DRAWN_QUESTIONS = 6
+
+
+class Answer(NamedTuple):
+    text: str
+    reason: str
+    is_right: bool
+
+
+class Question(NamedTuple):
+    topic: str
+    text: str
+    answers: tuple[Answer, ...]
+    """Sorted by text, so that an order in the givens does not show which one is right."""
+
+
+def _read_bank() -> dict[str, Question]:
+    bank = {}
+    source = files(__package__).joinpath("concepts.toml").read_text(encoding="utf-8")
+    for topic, questions in tomllib.loads(source).items():
+        for name, entry in questions.items():
+            options = (entry["right"], *entry["wrong"])
+            answers = (Answer(text, why, k == 0) for k, (text, why) in enumerate(options))
+            bank[name] = Question(topic, entry["ask"], tuple(sorted(answers)))
+    return bank
+
+
+BANK = _read_bank()
+TOPICS = {
+    topic: [name for name, question in BANK.items() if question.topic == topic]
+    for topic in dict.fromkeys(question.topic for question in BANK.values())
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Givens:
+    questions: Annotated[
+        tuple[str, ...],
+        fields.list_of(fields.one_of(BANK), 1, len(BANK)),
+        "The id of each question, from concepts.toml.",
+    ]
+    orders: Annotated[
+        tuple[tuple[int, ...], ...] | None,
+        fields.rows(fields.list_of(fields.whole(1, 4), 4, 4), 1, len(BANK)),
+        "A row per question, ordering its options 1 to 4. By default they are sorted by text.",
+    ] = None
+
+    def check(self) -> None:
+        count = len(self.questions)
+        fields.require(len(set(self.questions)) == count, "questions", "must not repeat a question")
+        if self.orders:
+            fields.require(len(self.orders) == count, "orders", "needs one row for each question")
+            shuffles = all(len(set(order)) == len(POSITIONS) for order in self.orders)
+            fields.require(shuffles, "orders", "must have each of 1, 2, 3 and 4 once in every row")
+
+    def question(self, index: int) -> Question:
+        return BANK[self.questions[index - 1]]
+
+    def answers(self, index: int) -> dict[str, Answer]:
+        """One question's options, by letter."""
+        order = self.orders[index - 1] if self.orders else POSITIONS
+        listed = self.question(index).answers
+        return {letter: listed[k - 1] for letter, k in zip(LETTERS, order, strict=True)}
+
+    def options(self, index: int) -> tuple[ask.Option, ...]:
+        return ask.lettered(answer.text for answer in self.answers(index).values())
+
+
+family = Family(Givens)
+
+
+@family.draw
+def draw(rng: Draws, level: Level) -> Givens:
+    """One question from each of several topics, in the order of the course."""
+    chosen = rng.sample(TOPICS, DRAWN_QUESTIONS)
+    questions = tuple(rng.choice(names) for topic, names in TOPICS.items() if topic in chosen)
+    return Givens(questions=questions, orders=tuple(rng.shuffled(POSITIONS) for _ in questions))
+
+
+@family.part(ask.choice(Givens.options), marks=1, each=lambda given: len(given.questions))
+def question(given: Givens, index: int) -> str:
+    return next(letter for letter, answer in given.answers(index).items() if answer.is_right)
+
+
+def _declare_choosing(letter: str) -> None:
+    """Choosing this letter is a mistake wherever it is wrong, and its reason is the feedback."""
+
+    def chosen() -> str:
+        return letter
+
+    def reason(given: Givens, index: int) -> str:
+        return given.answers(index)[letter].reason
+
+    chosen.__name__ = f"option_{letter.lower()}"
+    question.mistake(reason, separately=True)(chosen)
+
+
+for _letter in LETTERS:
+    _declare_choosing(_letter)

@@ -1,0 +1,119 @@
+import re
+import subprocess
+import tomllib
+from collections import Counter
+from importlib.resources import files
+
+import pytest
+
+import pencilml
+from pencilml.generator.render import Paper, PaperProblem, render
+from pencilml.templates import TOPICS
+from support.families import assert_refused, drawn
+from support.programs import need
+
+FAMILY = "concepts"
+SOURCE = tomllib.loads(
+    files("pencilml.templates.foundations").joinpath("concepts.toml").read_text(encoding="utf-8")
+)
+ENTRIES = {name: entry for questions in SOURCE.values() for name, entry in questions.items()}
+TOPIC_OF = {name: topic for topic, questions in SOURCE.items() for name in questions}
+UNTRUE = [
+    r"parametric densit\w+ (is|are) unimodal",
+    r"convex function has (exactly )?(one|a single|a unique) minimum",
+    r"density (is at most|never exceeds|cannot exceed) 1",
+    r"large(r|st) posterior is the true class",
+    r"SVD is (much )?faster",
+]
+
+
+@pytest.fixture(scope="module")
+def whole_bank():
+    return pencilml.generate(FAMILY, givens={"questions": list(ENTRIES)})
+
+
+def printed_options(prompt):
+    return {text: letter for letter, text in re.findall(r"- \*\*(\w)\.\*\* (.*)", prompt)}
+
+
+def test_the_bank_covers_every_topic_with_four_reasoned_options():
+    assert len(ENTRIES) == sum(map(len, SOURCE.values())) >= 70
+    assert set(SOURCE) <= set(TOPICS)
+    assert len(SOURCE) >= 10
+    assert min(map(len, SOURCE.values())) >= 6
+    for name, entry in ENTRIES.items():
+        texts, reasons = zip(entry["right"], *entry["wrong"], strict=True)
+        assert len(set(texts)) == len(set(reasons)) == 4, name
+        assert not re.search(r"[$*_\\]", "".join(reasons)), name
+
+
+@pytest.mark.parametrize("claim", UNTRUE)
+def test_an_untrue_claim_appears_only_as_a_wrong_option(claim):
+    wrong = [option for entry in ENTRIES.values() for option in entry["wrong"]]
+    asserted = [text for entry in ENTRIES.values() for text in (entry["ask"], *entry["right"])]
+    asserted += [reason for _, reason in wrong]
+    assert any(re.search(claim, text, re.IGNORECASE) for text, _ in wrong)
+    assert not any(re.search(claim, text, re.IGNORECASE) for text in asserted)
+
+
+@pytest.mark.parametrize("pick", [max, min])
+def test_picking_by_length_does_little_better_than_chance(pick):
+    score = 0
+    for entry in ENTRIES.values():
+        lengths = [len(text) for text, _ in (entry["right"], *entry["wrong"])]
+        score += (lengths[0] == pick(lengths)) / lengths.count(pick(lengths))
+    assert score / len(ENTRIES) < 1 / 3
+
+
+def test_each_printed_option_is_marked_as_the_bank_says_with_its_own_reason():
+    for seed in range(40):
+        problem = drawn(FAMILY, "standard", seed)
+        entries = [ENTRIES[name] for name in problem.givens["questions"]]
+        for k in range(4):
+            chosen = [(entry["right"], *entry["wrong"])[k] for entry in entries]
+            answers = {
+                question.id: printed_options(question.prompt)[text]
+                for question, (text, _) in zip(problem.view.questions, chosen, strict=True)
+            }
+            marks = [(part.score, part.feedback) for part in problem.mark(answers).parts]
+            assert marks == [(0, reason) if k else (1, "") for _, reason in chosen]
+
+
+def test_one_wrong_letter_repeated_never_follows_through(whole_bank):
+    parts = whole_bank.mark({key.id: "a" for key in whole_bank.keys[:20]}).parts[:20]
+    assert [part.score for part in parts] == [key.texts == ("A",) for key in whole_bank.keys[:20]]
+
+
+def test_draws_spread_over_topics_and_letters():
+    problems = [drawn(FAMILY, "standard", seed) for seed in range(40)]
+    for problem in problems:
+        assert len({TOPIC_OF[name] for name in problem.givens["questions"]}) == 6
+    letters = Counter(key.texts[0] for problem in problems for key in problem.keys)
+    assert min(letters[letter] for letter in "ABCD") > letters.total() / 6
+
+
+def test_the_solution_gives_every_reason(whole_bank):
+    for entry, part in zip(ENTRIES.values(), whole_bank.solution.parts, strict=True):
+        assert f"is right.** {entry['right'][1]}" in part.working
+        assert all(f"is wrong.** {reason}" in part.working for _, reason in entry["wrong"])
+
+
+def test_the_whole_bank_compiles(whole_bank, tmp_path):
+    paper = Paper("Bank", problems=(PaperProblem(whole_bank.view, whole_bank.solution),))
+    assert render(paper, "pdf").content.startswith(b"%PDF")
+    (tmp_path / "bank.tex").write_bytes(render(paper, "tex").content)
+    command = [need("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "bank.tex"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("givens", "field"),
+    [
+        ({"questions": ["no-such-question"]}, "questions"),
+        ({"questions": ["iid", "IID"]}, "questions"),
+        ({"questions": ["iid"], "orders": [[1, 2, 3, 3]]}, "orders"),
+        ({"questions": ["iid"], "orders": [[1, 2, 3, 4]] * 2}, "orders"),
+    ],
+)
+def test_bad_givens_name_their_field(givens, field):
+    assert_refused(FAMILY, givens, field)
