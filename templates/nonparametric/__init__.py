@@ -1,0 +1,1 @@
+"""Density estimation and classification by Parzen windows and nearest neighbours."""
