@@ -1,5 +1,6 @@
 """What `grade`, `override` and `void` share: each ends by grading, and says what changed."""
 
+import json
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,8 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
-
-from pencilml._cli._shared import as_json_text
 
 if TYPE_CHECKING:
     from pencilml._grading.gradebook import Gradebook
@@ -38,7 +37,9 @@ def finish(
     for note in book.notes:
         click.echo(one_line(note), err=True)
     if as_json:
-        click.echo(as_json_text(outcome.to_dict()))
+        # In pieces, since the whole text would double the memory that a large class takes.
+        json.dump(outcome.to_dict(), sys.stdout, indent=2, allow_nan=False)
+        click.echo()
     else:
         lines = [*_totals(outcome), *_changes(outcome, dry_run), *_review(outcome)]
         click.echo("\n".join(lines))

@@ -7,6 +7,7 @@ a wrong answer looks up the few keys near it, and only the best candidates are c
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from pencilml._grading.model import Grade, PartGrade
@@ -14,6 +15,7 @@ from pencilml._quiz import Issued
 from pencilml.generator.keys import Key
 from pencilml.generator.mistakes import any_match
 from pencilml.generator.values import leaves
+from pencilml.grader import UnreadableError
 
 Name = tuple[str, str, str]
 """A problem's id, its family and a part's id."""
@@ -67,7 +69,11 @@ class Lookalikes:
         """A match over the whole paper, or else one for each problem that has a match."""
         if not any(map(_is_unexplained, grade.parts)):
             return
-        answers = [self._read(grade, part) for part in grade.parts if part.read_as is not None]
+        answers = []
+        for part in grade.parts:
+            # A stored verdict may come from a release that read more than this one does.
+            with suppress(UnreadableError):
+                answers += [self._read(grade, part)] if part.read_as is not None else []
         if whole := self._match(grade, answers):
             yield whole
             return

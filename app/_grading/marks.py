@@ -1,6 +1,7 @@
 """From stored answers to grades: verdicts first, then points, overrides and voided parts."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from hashlib import sha256
@@ -133,7 +134,7 @@ def _has_its_steps(issued: Issued) -> bool:
 def record_changes(book: Gradebook, grades: list[Grade]) -> list[Change]:
     """Make these the last grades, and say how they differ from the ones before."""
     scores, changes = book.ledger.scores, []
-    earlier: dict[str, dict[tuple[str, str], Score]] = {grade.id: {} for grade in grades}
+    earlier: defaultdict[str, dict[tuple[str, str], Score]] = defaultdict(dict)
     for (student, problem, name), score in scores.items():
         earlier[student][problem, name] = score
     scores.clear()

@@ -135,6 +135,15 @@ def test_marks_given_without_the_family_are_listed_and_made_good(term, monkeypat
     assert (graded.scores[:2], graded.review) == ([4, 6], [])
 
 
+def test_a_reissued_problem_is_not_marked_with_the_old_answers(term):
+    term.grade(["007", *RIGHT])
+    term.run("override", "007", "1a", 1, "--reason", "Copied.")
+    term.edit("observed = 1", "observed = 2")
+    run("build", term.quiz, "--out", term.out, "--reissue", "fruit")
+    assert term.grade().scores == [None] * 3
+    assert not list((term.instructor / "feedback").iterdir())
+
+
 def test_formats_are_remembered_and_only_changed_sheets_are_written(term):
     term.grade(["007", *RIGHT], ["1002", *RIGHT], options=["--format", "html"])
     before = term.files()
