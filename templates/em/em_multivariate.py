@@ -1,0 +1,164 @@
+"""One step of EM for a mixture of Gaussians with mean vectors and covariance matrices."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+from typing import TYPE_CHECKING, Annotated
+
+from pencilml.generator import Draws, Family, Level, Matrix, Vector, ask, fields
+from pencilml.solvers import linalg, mixture
+from pencilml.templates.em import _step
+
+if TYPE_CHECKING:
+    from pencilml.generator.figures import Plot
+
+MOST = _step.MOST_COMPONENTS
+MOST_DIMENSIONS = 3
+GRID = tuple(product(range(5), repeat=2))
+IDENTITY = ((1, 0), (0, 1))
+DIAGONAL = (((2, 0), (0, 2)), ((4, 0), (0, 1)), ((1, 0), (0, 4)), ((4, 0), (0, 4)))
+FULL = (((2, 1), (1, 3)), ((3, 1), (1, 2)), ((2, -1), (-1, 3)), ((4, 2), (2, 2)), ((2, 2), (2, 4)))
+LEAST_SHARE_OF_MOMENT = 0.2
+"""Below this, the shortcut E[xy] - E[x] E[y] cancels too many of four figures."""
+
+
+@dataclass(frozen=True)
+class Givens(_step.Start):
+    samples: Annotated[
+        Matrix, fields.points(1, _step.MOST_SAMPLES, MOST_DIMENSIONS), "The points, a row each."
+    ]
+    means: Annotated[Matrix, fields.points(2, MOST, MOST_DIMENSIONS), "The current means."]
+    covariances: Annotated[
+        tuple[Matrix, ...],
+        fields.list_of(fields.covariance(MOST_DIMENSIONS), 2, MOST),
+        "The current covariance matrices.",
+    ]
+    weights: Annotated[Vector, fields.distribution(2, MOST), "The current mixing weights."]
+
+    def check(self) -> None:
+        _step.check_components(self.weights, means=self.means, covariances=self.covariances)
+        size = len(self.samples[0])
+        for name in ("means", "covariances"):
+            fits = all(len(each) == size for each in getattr(self, name))
+            fields.require(fits, name, f"must have the samples' dimension, which is {size}")
+        self.check_reach()
+
+    def inverses(self) -> tuple[Matrix, ...]:
+        return tuple(map(linalg.inverse, self.covariances))
+
+    def distances(self) -> Matrix:
+        columns = []
+        for mean, inverse in zip(self.means, self.inverses(), strict=True):
+            offsets = [linalg.subtract(x, mean) for x in self.samples]
+            columns.append([linalg.dot(u, linalg.apply(inverse, u)) for u in offsets])
+        return linalg.transpose(columns)
+
+    def determinants(self) -> Vector:
+        return tuple(map(linalg.determinant, self.covariances))
+
+
+family = Family(Givens)
+
+
+@family.draw
+def draw(rng: Draws, level: Level) -> Givens:
+    while True:
+        means = rng.sample(GRID[:19], 2)
+        other = rng.choice(FULL if level == "hard" else DIAGONAL)
+        covariances = rng.shuffled((IDENTITY, other))
+        weight = rng.choice((3, 4, 6, 7) if level == "hard" else (5,))
+        weights = (Fraction(weight, 10), Fraction(10 - weight, 10))
+        if samples := _draw_samples(rng, means, covariances, (weight / 10, 1 - weight / 10)):
+            return Givens(samples, means, covariances, weights)
+
+
+def _draw_samples(
+    rng: Draws, means: Matrix, covariances: tuple[Matrix, ...], weights: Vector
+) -> Matrix:
+    """Three points that both components share, and whose new covariances are fair to work out."""
+    determinants = [float(a * d - b * b) for (a, b), (_, d) in covariances]
+    shares = {}
+    for x, y in GRID:
+        distances = [
+            float(d * (x - u) ** 2 - 2 * b * (x - u) * (y - v) + a * (y - v) ** 2) / determinant
+            for (u, v), ((a, b), (_, d)), determinant in zip(
+                means, covariances, determinants, strict=True
+            )
+        ]
+        if max(distances) < 10 and _step.is_shared(weights, determinants, distances):
+            terms = mixture.terms(weights, determinants, [distances])
+            shares[x, y] = mixture.responsibilities(terms)[0]
+    for _ in range(len(shares) if len(shares) > 3 else 0):
+        (p, q), (r, s), (t, u) = points = rng.sample(shares, 3)
+        columns = linalg.transpose([shares[point] for point in points])
+        if (r - p) * (u - q) != (s - q) * (t - p) and all(_is_fair(c, points) for c in columns):
+            return points
+    return ()
+
+
+def _is_fair(shares: Vector, points: Matrix) -> bool:
+    xs, ys = linalg.transpose(points)
+    shares = linalg.normalise(shares)
+    for one, other in ((xs, ys), (xs, xs), (ys, ys)):
+        moment = linalg.dot(shares, linalg.multiply(one, other))
+        outer = linalg.dot(shares, one) * linalg.dot(shares, other)
+        if abs(moment - outer) <= LEAST_SHARE_OF_MOMENT * max(moment, outer):
+            return False
+    return True
+
+
+_step.add_first_steps(family)
+
+
+def _means(given: Givens, responsibilities: Matrix) -> Matrix:
+    columns = linalg.transpose(responsibilities)
+    return tuple(mixture.weighted_mean(column, given.samples) for column in columns)
+
+
+@family.part(ask.matrix(), marks=3)
+def new_means(given: Givens, responsibilities: Matrix) -> Matrix:
+    return _means(given, responsibilities)
+
+
+@new_means.mistake("You divided by n. Divide each sum by that component's total responsibility.")
+def means_divided_by_n(given: Givens, responsibilities: Matrix, new_weights: Vector) -> Matrix:
+    return tuple(map(linalg.scale, new_weights, _means(given, responsibilities)))
+
+
+def _covariance(given: Givens, responsibilities: Matrix, means: Matrix, index: int) -> Matrix:
+    shares = linalg.column(responsibilities, index - 1)
+    return mixture.weighted_covariance(shares, given.samples, means[index - 1])
+
+
+@family.part(ask.covariance(), marks=3, each=lambda given: len(given.weights))
+def new_covariance(
+    given: Givens, responsibilities: Matrix, new_means: Matrix, index: int
+) -> Matrix:
+    return _covariance(given, responsibilities, new_means, index)
+
+
+@new_covariance.mistake("You measured the deviations from the old mean. Use the new one.")
+def old_means(given: Givens, responsibilities: Matrix, index: int) -> Matrix:
+    return _covariance(given, responsibilities, given.means, index)
+
+
+@new_covariance.mistake("You left out the off-diagonal entries. The new matrix is a full one.")
+def only_diagonal(given: Givens, responsibilities: Matrix, new_means: Matrix, index: int) -> Matrix:
+    full = _covariance(given, responsibilities, new_means, index)
+    return linalg.diagonal([row[i] for i, row in enumerate(full)])
+
+
+@family.figure
+def fit(given: Givens, new_means: Matrix, new_covariance: tuple[Matrix, ...]) -> "Plot | None":
+    from pencilml.generator.figures import Plot
+
+    if len(given.samples[0]) != 2:
+        return None
+    alt = "The points, and each component's ellipse at one standard deviation before and after."
+    plot = Plot(alt, x_label="first coordinate", y_label="second coordinate", equal=True)
+    for k, (mean, covariance) in enumerate(zip(given.means, given.covariances, strict=True)):
+        plot.ellipse(mean, covariance, label="" if k else "before", style="dashed")
+        plot.ellipse(new_means[k], new_covariance[k], label="" if k else "after", style="solid")
+    names = [f"μ{'₁₂₃₄₅'[k]}" for k in range(len(new_means))]
+    plot.points(new_means, marker="cross", label="new means", names=names)
+    return plot.points(given.samples, marker="dot", label="samples")

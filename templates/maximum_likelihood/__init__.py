@@ -1,0 +1,1 @@
+"""Maximum likelihood, and the convexity that makes it easy."""

@@ -1,0 +1,107 @@
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import pencilml
+from support import mixtures
+from support.families import assert_agrees, assert_refused, assert_rounding_is_fair, levels
+
+FAMILY = "em-step"
+START = {"samples": [0, 1, 3], "means": [0, 2], "variances": [1, 1], "weights": [0.5, 0.5]}
+
+
+def as_points(given):
+    spreads = given.variances[:, None, None]
+    return given.samples[:, None], given.weights, given.means[:, None], spreads
+
+
+def parts(given, shares, weights, means, covariances, log_likelihood):
+    means, variances = means.ravel(), covariances.ravel()
+    logs = np.log(weights) + stats.norm.logpdf(given.samples[:, None], means, variances**0.5)
+    extras = {
+        "Q": {"q": (shares * logs).sum()},
+        "log-likelihood": {"log_likelihood": log_likelihood},
+    }
+    return {
+        "responsibilities": shares,
+        "new_weights": weights,
+        "new_means": means,
+        "new_variances": variances,
+        **extras.get(getattr(given, "objective", None), {}),
+    }
+
+
+def by_scikit_learn(given):
+    shares, log_likelihood, new = mixtures.by_scikit_learn(*as_points(given))
+    return parts(given, shares, new.weights_, new.means_, new.covariances_, log_likelihood)
+
+
+def by_hand(given, r):
+    joints, *results = mixtures.by_hand(*as_points(given), r)
+    return parts(given, *results, r(np.log(r(joints.sum(axis=1)))).sum())
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, by_scikit_learn, draws=40)
+    assert_rounding_is_fair(FAMILY, level, by_hand, draws=40)
+
+
+def values(**change):
+    shown = pencilml.generate(FAMILY, givens=START | change).to_dict(solution=True)
+    return {part["id"]: part["value"] for part in shown["parts"]}
+
+
+def test_the_narrower_component_takes_two_thirds():
+    givens = START | {"samples": [0], "means": [0, 0], "variances": [1, 4]}
+    problem = pencilml.generate(FAMILY, givens=givens)
+    assert problem.keys[0].texts == ("[[2/3, 1/3]]",)
+    assert problem.mark({"responsibilities": "1/3, 2/3"}).parts[0].mistake == "normaliser-inverted"
+
+
+def test_data_far_from_every_mean_do_not_underflow():
+    keys = values(samples=[100, 101], means=[0, 5], objective="log-likelihood")
+    assert keys["responsibilities"][0] == pytest.approx([math.exp(-487.5), 1], rel=1e-9, abs=0)
+    share = 1 / (1 + math.exp(5))
+    assert keys["new_means"] == pytest.approx([100 + share, 100.5])
+    assert keys["new_variances"] == pytest.approx([share * (1 - share), 0.25])
+    expected = 2 * math.log(0.5) + stats.norm.logpdf([95, 96]).sum()
+    assert keys["log_likelihood"] == pytest.approx(expected)
+
+
+def test_a_variance_far_below_the_last_digit_of_its_mean_is_kept():
+    keys = values(samples=["1/3", "61/3"], means=["1/3", "61/3"])
+    assert keys["new_variances"] == pytest.approx([400 * math.exp(-200)] * 2, rel=1e-9, abs=0)
+
+
+def test_a_responsibility_too_small_to_type_is_0():
+    keys = values(samples=[-1, 1, 1e9], means=[0, 1e9])
+    assert keys["responsibilities"] == [[1, 0], [1, 0], [0, 1]]
+    assert keys["new_variances"] == [1, 0]
+
+
+def test_a_mean_that_is_0_by_symmetry_is_exactly_0():
+    keys = values(samples=[-3, -0.7, 0.7, 3, -1.1, 1.1], means=[0, 0], variances=[1, 3])
+    assert keys["new_means"] == [0, 0]
+
+
+def test_the_largest_givens_have_a_solution():
+    many = {"means": [0, 9, 20, 31, 45], "variances": [5, 6, 7, 8, 9], "weights": [0.2] * 5}
+    keys = values(samples=list(range(50)), objective="Q", **many)
+    assert np.dot(keys["new_weights"], keys["new_means"]) == pytest.approx(24.5)
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"weights": [0, 1]}, "weights"),
+        ({"means": [0, 1, 2]}, "means"),
+        ({"variances": [1, 0]}, "variances"),
+        ({"means": [0, 1000]}, "means"),
+        ({"samples": [2, 2], "objective": "Q"}, "objective"),
+    ],
+)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, START | change, field)

@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.naive_bayes import GaussianNB
+
+import pencilml
+from support.families import assert_agrees, assert_refused, assert_rounding_is_fair, levels
+
+FAMILY = "mixture-density"
+PAIR = {"weights": [0.5, 0.5], "means": [-1, 1], "variances": [1, 1], "x": 0}
+
+
+def fitted(given):
+    if not hasattr(given, "groups"):
+        return {}
+    labels = [k for k, group in enumerate(given.groups) for _ in group]
+    model = GaussianNB(var_smoothing=0).fit(np.concatenate(given.groups)[:, None], labels)
+    return {
+        "fitted_weights": model.class_prior_,
+        "fitted_means": model.theta_.ravel(),
+        "fitted_variances": model.var_.ravel(),
+    }
+
+
+def by_integration(given):
+    def joints(x):
+        return given.weights * stats.norm.pdf(x, given.means, given.variances**0.5)
+
+    grid = np.arange(-20, 60, 0.25)
+    masses = joints(grid[:, None]).sum(axis=1) * 0.25
+    parts = {
+        "density": joints(given.x).sum(),
+        "component": f"w{joints(given.x).argmax() + 1}",
+        "mean": masses @ grid,
+    }
+    if hasattr(given, "ask_variance"):
+        parts["variance"] = masses @ (grid - parts["mean"]) ** 2
+    return parts | fitted(given)
+
+
+def by_z_scores(given, r):
+    deviations = given.variances**0.5
+    z = r((given.x - given.means) / deviations)
+    joints = r(given.weights * r(r(stats.norm.pdf(z)) / deviations))
+    mean = r(given.weights @ given.means)
+    parts = {"density": joints.sum(), "component": f"w{joints.argmax() + 1}", "mean": mean}
+    if hasattr(given, "ask_variance"):
+        parts["variance"] = r(given.weights @ (given.variances + given.means**2)) - r(mean**2)
+    return parts | fitted(given)
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, by_integration, draws=40)
+    assert_rounding_is_fair(FAMILY, level, by_z_scores, draws=40)
+
+
+def test_a_tie_is_accepted_either_way():
+    problem = pencilml.generate(FAMILY, givens=PAIR | {"groups": [[1], [2, 2]]})
+    for label in ("w1", "component 2"):
+        assert problem.mark({"component": label}).score == 1
+    assert "shared by" in problem.to_dict(solution=True)["solution"]
+
+
+@pytest.mark.parametrize("far", [90, 1e12])
+def test_a_distant_component_adds_nothing(far):
+    shown = pencilml.generate(FAMILY, givens=PAIR | {"means": [29, far]}).to_dict(solution=True)
+    assert shown["parts"][0]["value"] == pytest.approx(stats.norm.pdf(29) / 2, rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"weights": [0, 1]}, "weights"),
+        ({"variances": [1, 1, 1]}, "variances"),
+        ({"x": 100}, "x"),
+        ({"groups": [[1], []]}, "groups"),
+    ],
+)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, PAIR | change, field)

@@ -1,0 +1,138 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+import pencilml
+from support.calculus import argmax, difference, formulas, statuses
+from support.families import assert_refused, assert_rounding_is_fair, drawn, plain_givens
+
+FAMILY = "mle-derive"
+MODELS = {
+    "poisson": (lambda x, t, k: stats.poisson.logpmf(x, t), np.sum),
+    "exponential": (lambda x, t, k: stats.expon.logpdf(x, scale=1 / t), np.sum),
+    "geometric": (lambda x, t, k: stats.geom.logpmf(x, t), np.sum),
+    "binomial": (lambda x, t, k: stats.binom.logpmf(x, k, t), np.sum),
+    "rayleigh": (lambda x, t, k: stats.rayleigh.logpdf(x, scale=t**0.5), lambda x: x @ x),
+    "laplace": (lambda x, t, k: stats.laplace.logpdf(x, scale=t), lambda x: abs(x).sum()),
+    "gamma": (lambda x, t, k: stats.gamma.logpdf(x, k, scale=t), np.sum),
+    "pareto": (lambda x, t, k: stats.pareto.logpdf(x, t), lambda x: np.log(x).sum()),
+}
+
+
+def supplied(name, **more):
+    return pencilml.generate(FAMILY, givens={"distribution": name, "samples": [1, 2, 6], **more})
+
+
+@pytest.mark.parametrize("level", ["easy", "standard"])
+def test_one_parameter_keys_agree_with_scipy(level):
+    seen = set()
+    for problem in (drawn(FAMILY, level, seed) for seed in range(30)):
+        given, keys = plain_givens(problem), formulas(problem)
+        log_density, statistic = MODELS[given.distribution]
+        sums = len(given.samples), float(statistic(given.samples))
+        seen.add(given.distribution)
+
+        def true(theta, given=given, log_density=log_density):
+            return log_density(given.samples, theta, getattr(given, "shape", 0)).sum()
+
+        for key in problem.keys[0].values:
+            assert key(0.7, *sums) - key(0.2, *sums) == pytest.approx(true(0.7) - true(0.2))
+        assert keys["derivative"](0.37, *sums) == pytest.approx(difference(true, 0.37))
+        best = argmax(true, 0.001, 0.999 if given.distribution in ("geometric", "binomial") else 40)
+        assert keys["estimator"](*sums) == pytest.approx(best, rel=1e-5)
+        assert problem.keys[-1].values[0] == pytest.approx(best, rel=1e-5)
+    assert len(seen) == (2 if level == "easy" else 6)
+
+
+def test_normal_keys_agree_with_scipy():
+    for problem in (drawn(FAMILY, "hard", seed) for seed in range(10)):
+        x, keys = plain_givens(problem).samples, formulas(problem)
+        sums = len(x), float(x.sum()), float(x @ x)
+
+        def true(mu, v, x=x):
+            return stats.norm.logpdf(x, mu, v**0.5).sum()
+
+        bare, full = (key(1.3, 2.1, *sums) for key in problem.keys[0].values)
+        assert full == pytest.approx(true(1.3, 2.1))
+        assert bare - full == pytest.approx(len(x) / 2 * np.log(2 * np.pi))
+        by_mean = difference(lambda mu: true(mu, 2.1), 1.3)
+        assert keys["mean_derivative"](1.3, 2.1, *sums) == pytest.approx(by_mean)
+        by_variance = difference(lambda v: true(1.3, v), 2.1)
+        assert keys["variance_derivative"](1.3, 2.1, *sums) == pytest.approx(by_variance)
+        mean, deviation = stats.norm.fit(x)
+        fitted = keys["mean_estimator"](*sums), keys["variance_estimator"](*sums)
+        assert fitted == pytest.approx((mean, deviation**2))
+        assert problem.keys[-1].values[0] == pytest.approx(fitted)
+
+
+def test_rounding_is_fair_to_the_shortcut_for_a_variance():
+    def by_hand(given, r):
+        mean = r(given.samples.mean())
+        return {
+            "log_likelihood": "-n/2 ln(2πv) - (Q - 2μS + nμ²)/(2v)",
+            "mean_derivative": "S/v - nμ/v",
+            "variance_derivative": "(Q - 2μS + nμ² - nv)/(2v²)",
+            "mean_estimator": "S/n",
+            "variance_estimator": "Q/n - (S/n)^2",
+            "estimates": [mean, r((given.samples**2).mean()) - r(mean**2)],
+        }
+
+    assert_rounding_is_fair(FAMILY, "hard", by_hand, draws=30)
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("laplace", "-n ln(2θ) - S/θ"),
+        ("laplace", "n log(1/theta) - S/theta"),
+        ("pareto", "n ln θ - (θ+1)S"),
+        ("poisson", "ℓ(θ) = S ln θ − nθ"),
+        ("normal", "-0.5 n ln v - (Q - 2 mu S + n mu^2)/(2v)"),
+    ],
+)
+def test_a_constant_may_be_kept_or_dropped(name, typed):
+    assert statuses(supplied(name), log_likelihood=typed) == {"log_likelihood": "correct"}
+
+
+def test_a_wrong_log_likelihood_is_followed_to_its_own_estimate():
+    marks = statuses(
+        supplied("geometric"),
+        log_likelihood="n ln θ + S ln(1-θ)",
+        derivative="n/θ - S/(1-θ)",
+        estimator="n/(n+S)",
+        estimate="0.25",
+    )
+    assert list(marks.values()) == ["incorrect"] + ["follow-through"] * 3
+
+
+def test_a_wrong_normal_log_likelihood_is_followed_too():
+    marks = statuses(
+        supplied("normal"),
+        log_likelihood="-n ln v - (Q - 2μS + nμ²)/(2v)",
+        variance_derivative="-n/v + (Q - 2μS + nμ²)/(2v²)",
+        variance_estimator="(Q - S²/n)/(2n)",
+    )
+    assert list(marks.values()) == ["incorrect"] + ["follow-through"] * 2
+
+
+@pytest.mark.parametrize("name", [*MODELS, "normal"])
+def test_every_distribution_has_a_solution_for_supplied_data(name):
+    problem = supplied(name, shape=12 if name in ("binomial", "gamma") else None)
+    assert problem.to_dict(solution=True)["solution"]
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "field"),
+    [
+        ("cauchy", {}, "distribution"),
+        ("gamma", {}, "shape"),
+        ("poisson", {"shape": 3}, "shape"),
+        ("binomial", {"shape": 5}, "samples"),
+        ("poisson", {"samples": [0.5]}, "samples"),
+        ("exponential", {"samples": [0, 0]}, "samples"),
+        ("pareto", {"samples": [1]}, "samples"),
+        ("normal", {"samples": [4, 4]}, "samples"),
+    ],
+)
+def test_bad_givens_name_their_field(name, change, field):
+    assert_refused(FAMILY, {"distribution": name, "samples": [1, 2, 6]} | change, field)
