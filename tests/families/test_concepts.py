@@ -57,12 +57,12 @@ def test_an_untrue_claim_appears_only_as_a_wrong_option(claim):
 
 
 @pytest.mark.parametrize("pick", [max, min])
-def test_picking_by_length_does_little_better_than_chance(pick):
+def test_the_length_of_an_option_says_little(pick):
     score = 0
     for entry in ENTRIES.values():
         lengths = [len(text) for text, _ in (entry["right"], *entry["wrong"])]
         score += (lengths[0] == pick(lengths)) / lengths.count(pick(lengths))
-    assert score / len(ENTRIES) < 1 / 3
+    assert 1 / 6 < score / len(ENTRIES) < 1 / 3
 
 
 def test_each_printed_option_is_marked_as_the_bank_says_with_its_own_reason():
