@@ -9,6 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from pencilml import _catalogue
 from pencilml._files import MOST_SETTINGS_BYTES, read_settings, read_text
 from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml.generator.draws import LEVELS
@@ -28,7 +29,11 @@ _EXAMPLE = 'Write each problem as a line [[problems]], then a line such as famil
 
 
 def read_quiz(path: Path) -> Quiz:
+    """A folder of families that the file names joins the catalogue."""
     settings = _read_table(path, None, read_settings(path), _QUIZ_KEYS)
+    if "families" in settings:
+        with located(path, None, "families"):
+            _catalogue.include(path.parent / Path(settings.pop("families")).expanduser())
     if not settings.get("problems"):
         raise PencilMLError(f"{path} has no problems. {_EXAMPLE}")
     problems: list[ProblemSpec] = []
@@ -229,6 +234,7 @@ _QUIZ_KEYS: Readers = {
     "tolerance": _tolerance,
     "diagnosed_follow_through": _share,
     "undiagnosed_follow_through": _share,
+    "families": _name,
     "secret": _name,
     "problems": _problems,
 }

@@ -39,6 +39,21 @@ def test_it_prints_in_every_format(folder):
         assert (b"%PDF" if ending == "pdf" else b"training example") in Path("out").read_bytes()
 
 
+def test_a_quiz_file_names_the_folder_for_build_and_grade(folder, monkeypatch):
+    Path("quiz.toml").write_text(
+        'families = "families"\n[[problems]]\nfamily = "my-loss"\n'
+        "givens = { x = 4, y = 5, w = 2.5, b = -2 }"
+    )
+    monkeypatch.chdir(folder)
+    run("build ../quiz.toml --versions 1 --out ../out --format md")
+    Path("answers.csv").write_text("id,1a,1b\nv001,10,12.5\n")
+    (student,) = json.loads(run("grade ../out answers.csv --json").stdout)["students"]
+    assert [(part["mistake"], part["score"]) for part in student["parts"]] == [
+        ("no-bias", 0),
+        (None, 3),
+    ]
+
+
 def test_listing_runs_no_code(folder):
     (folder / "my_loss.py").write_text("raise SystemExit(3)")
     assert "my-loss" in run("list --families families").stdout
