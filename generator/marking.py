@@ -19,6 +19,8 @@ Answers = dict[str, Any]
 Route = tuple[list[Mistake], Answers]
 """A way that a student may have come to a part: the mistakes made, the earlier answers used."""
 
+_MOST_TRIED_ALONE = 8
+"""Of the latest earlier answers. It bounds the search in a long run of repeated steps."""
 _CARRIED = "This follows from your earlier mistake, which is not counted twice."
 _FOLLOWS = "This follows from an earlier answer of yours that is wrong."
 _UNSUPPORTED = "This follows from your earlier answers, but none of them earned marks."
@@ -90,6 +92,15 @@ def mark(
     return Marking(tuple(marks))
 
 
+def reproduces(graph: Graph | None, keys: Iterable[Key]) -> bool:
+    """Whether there is a graph and it still gives these keys, as follow-through needs."""
+    try:
+        right = graph.right_values() if graph else {}
+    except RejectedError:
+        return False
+    return all(any_match(k.grader, right.get(k.id, ()), k.values, SAME * 1000) for k in keys)
+
+
 def _unsupported(part: PartMark) -> PartMark:
     return replace(part, status="incorrect", score=0, feedback=_UNSUPPORTED, undiagnosed=False)
 
@@ -121,7 +132,9 @@ class _Marker:
         wrong = PartMark(key.id, "incorrect", 0, key.marks, key.grader.write(answer))
         if key.kind == "integer" and float(answer).is_integer():
             answer = int(answer)
-        if any_match(key.grader, [answer], key.values) or self._follows(key, answer, self._fair()):
+        if any_match(key.grader, [answer], key.values) or self._follows(
+            key, answer, self._fair(key)
+        ):
             self.accepted[key.id] = answer
             return replace(wrong, status="correct", score=key.marks)
         return self._follow_through(key, answer, wrong) or self._diagnose(key, answer, wrong)
@@ -133,7 +146,7 @@ class _Marker:
         if self._follows(key, answer, self._carried()):
             self.explained[key.id] = answer
             return replace(followed, score=key.marks * self.shares.diagnosed, feedback=_CARRIED)
-        if self._follows(key, answer, self._typed()):
+        if self._follows(key, answer, self._typed(key)):
             self.unexplained[key.id] = answer
             score = key.marks * self.shares.undiagnosed
             return replace(followed, score=score, feedback=_FOLLOWS, undiagnosed=True)
@@ -161,7 +174,7 @@ class _Marker:
         # A mistake is not blamed through a part that was right, nor where it changes nothing.
         right = {name: self.keys[name].values[0] for name in self.accepted}
         routes: list[Route] = []
-        for made, answers in [([], {}), ([], self.accepted), *self._carried(), *self._typed()]:
+        for made, answers in [([], {}), ([], self.accepted), *self._carried(), *self._typed(key)]:
             route = (made, right | answers)
             if route not in routes and not self._follows(key, answer, [route]):
                 routes.append(route)
@@ -178,12 +191,12 @@ class _Marker:
         mistakes = self.graph.mistakes
         return [m for m in mistakes if m.step in reach and m not in but and m not in self.charged]
 
-    def _fair(self) -> Iterator[Route]:
+    def _fair(self, key: Key) -> Iterator[Route]:
         """From their own accepted answers, rounded or freely chosen."""
         if self.accepted:
             yield [], self.accepted
         if len(self.accepted) > 1:
-            yield from (([], {name: value}) for name, value in self.accepted.items())
+            yield from self._one_at_a_time(key, self.accepted)
 
     def _carried(self) -> Iterator[Route]:
         """From a diagnosed error, at full precision or as they wrote it."""
@@ -193,7 +206,7 @@ class _Marker:
             if self.charged:
                 yield [], self.accepted | self.explained
 
-    def _typed(self) -> Iterator[Route]:
+    def _typed(self, key: Key) -> Iterator[Route]:
         """From wrong answers that nothing explains, unless they are impossible or trivial."""
         usable = {
             name: value
@@ -204,7 +217,13 @@ class _Marker:
         if usable:
             yield self.charged, self.accepted | self.explained | usable
         if usable and len(self.accepted) + len(self.explained) + len(usable) > 1:
-            yield from (([], {name: value}) for name, value in usable.items())
+            yield from self._one_at_a_time(key, usable)
+
+    def _one_at_a_time(self, key: Key, answers: Answers) -> Iterator[Route]:
+        if key.id in self.parts:
+            upstream = self.parts[key.id].node.step.upstream
+            names = [name for name in answers if self.parts[name].node.step.name in upstream]
+            yield from (([], {name: answers[name]}) for name in names[-_MOST_TRIED_ALONE:])
 
     def _follows(self, key: Key, answer: Any, routes: Iterable[Route]) -> bool:
         for mistakes, answers in routes:
@@ -228,15 +247,7 @@ class _Marker:
     @cached_property
     def graph(self) -> Graph | None:
         graph = self.load_graph()
-        try:
-            right = graph.right_values() if graph else {}
-        except RejectedError:
-            return None
-        reproduces = all(
-            any_match(key.grader, right.get(name, ()), key.values, SAME * 1000)
-            for name, key in self.keys.items()
-        )
-        return graph if reproduces else None
+        return graph if reproduces(graph, self.keys.values()) else None
 
     @cached_property
     def parts(self) -> dict[str, Part]:
