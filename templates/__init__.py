@@ -11,5 +11,10 @@ TOPICS = (
     "nonparametric",
     "hmm",
     "pca",
+    "regression",
+    "linear-classifiers",
+    "classification",
+    "neural-networks",
+    "clustering",
 )
 """In the order of a course. Each is a folder here, with `_` for `-`."""
