@@ -20,6 +20,8 @@ COMMANDS = (
     "override",
     "void",
     "history",
+    "practice",
+    "progress",
     "new",
     "vet",
 )

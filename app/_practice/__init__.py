@@ -41,6 +41,9 @@ Statements, prompts, hints, captions, feedback and solutions are Markdown, for `
 `to_html` of `generator.render`. All other text is plain. An unknown id raises `NotFoundError`, a
 history that cannot be used `HistoryError`, and any other fault of the user's `PencilMLError`,
 their base. Every message is fit to show.
+
+`terminal` is a whole front end built this way. For tests and benchmarks, tests/support/practice.py
+has a problem's right and mistaken answers, a clock to move, and `fill_history`.
 """
 
 from pencilml._practice.history import HistoryError, NotFoundError

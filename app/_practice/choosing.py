@@ -35,6 +35,11 @@ def topic_title(topic: str) -> str:
     return topic.upper() if is_acronym else topic.replace("-", " ").capitalize()
 
 
+def target_of(topic: str) -> str:
+    """The shortest name that means this topic."""
+    return TOPIC + topic if topic in _catalogue.index() else topic
+
+
 def target_for(name: str) -> str:
     """The family or topic that a student means."""
     index = _catalogue.index()

@@ -156,7 +156,8 @@ class Ladder:
         score = sum(rung.marks * rung.share for rung in self.rungs.values())
         self.finish(db, score)
         if tried := sum(rung.marks for rung in self.rungs.values() if self._counts(rung)):
-            skills.note_problem(db, self.row, score / tried, now)
+            is_whole = all(map(self._counts, self.rungs.values()))
+            skills.note_problem(db, self.row, score / tried, now, is_whole=is_whole)
         queue = Plan.of(self.session).queue
         if queue is not None and self.row["number"] >= len(queue):
             end_session(db, self.session["id"], now)

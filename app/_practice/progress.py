@@ -8,7 +8,7 @@ from typing import Any
 
 from pencilml import _catalogue
 from pencilml._practice import skills
-from pencilml._practice.choosing import TOPIC, by_topic, topic_title
+from pencilml._practice.choosing import by_topic, target_of, topic_title
 from pencilml._practice.history import Database, Row
 from pencilml._practice.sessions import session_view
 from pencilml._practice.views import (
@@ -42,9 +42,8 @@ def progress(db: Database, now: float) -> Progress:
             FamilyProgress(i.id, i.title, records[i.id]["problems"] if i.id in records else 0)
             for i in infos
         )
-        names = topic, topic_title(topic), TOPIC + topic
         known = skill.standing, skill.mastery, skill.level, skill.due, skill.is_due(now)
-        topics.append(TopicProgress(*names, *known, families))
+        topics.append(TopicProgress(topic, topic_title(topic), target_of(topic), *known, families))
     mocks = db.execute(
         "SELECT id FROM sessions WHERE deadline IS NOT NULL AND ended IS NOT NULL "
         "ORDER BY ended DESC, id DESC LIMIT ?",

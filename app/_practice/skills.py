@@ -91,15 +91,18 @@ def note_part(db: Database, problem: Row, part: str, share: float, now: float) -
             mend(db, problem["family"], mistake)
 
 
-def note_problem(db: Database, problem: Row, share: float, now: float) -> None:
-    """`share` is of the parts that were tried."""
+def note_problem(
+    db: Database, problem: Row, share: float, now: float, *, is_whole: bool = True
+) -> None:
+    """`share` is of the parts that were tried, and `is_whole` says that they all were."""
     skill = skill_in(db, problem["topic"])
     card = Card.from_dict(json.loads(skill.card)) if skill.card else Card(card_id=0)
     rating = Rating.Good if share >= SUCCESS else Rating.Hard if share >= _FAILURE else Rating.Again
     card, _ = _SCHEDULER.review_card(card, rating, datetime.fromtimestamp(now, UTC))
-    # A success never lowers the topic's level, nor a failure raises it, whatever was set.
-    earned = level_after(problem["level"], share)
-    level = (max if share >= _FAILURE else min)(skill.level, earned, key=LEVELS.index)
+    # A success below the topic's level says nothing about that level, nor does a failure above it.
+    above = LEVELS.index(problem["level"]) - LEVELS.index(skill.level)
+    is_telling = (above >= 0 and is_whole) if share >= SUCCESS else above <= 0
+    level = level_after(skill.level, share) if is_telling else skill.level
     skill = replace(skill, level=level, card=json.dumps(card.to_dict()))
     insert(db, "topics", replace=True, **vars(skill))
     db.execute(

@@ -38,7 +38,7 @@ def mistakes(tutor, problem):
 
 
 def work(tutor, problem, knows=lambda: True):
-    """Finish a problem. A try that is not known is a named mistake, or else the part is given up."""
+    """Finish a problem. What is not known gets a named mistake, or else is given up."""
     right, wrong = keys(tutor, problem.id), None
     while part := problem.current:
         if knows():

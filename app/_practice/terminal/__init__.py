@@ -1,0 +1,1 @@
+"""The terminal front end. It only shows what the tutor returns, and passes on what is typed."""
