@@ -88,3 +88,10 @@ def assert_rounding_is_fair(family, level, solve_by_hand, draws):
 def assert_refused(family, givens, field):
     with pytest.raises(pencilml.PencilMLError, match=f"given '{field}'"):
         pencilml.generate(family, givens=givens)
+
+
+def assert_solved(family, givens, solve):
+    """Supplied givens get the keys that `solve(given)` expects, and a solution to every part."""
+    problem = pencilml.generate(family, givens=givens)
+    assert_keys_agree(problem, solve(plain_givens(problem)))
+    assert problem.to_dict(solution=True)["solution"].count("**Answer:**") == len(problem.keys)
