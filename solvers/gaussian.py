@@ -32,8 +32,14 @@ def squared_mahalanobis(x: Numbers, mean: Numbers, covariance: Rows) -> Real:
 
 def multivariate_density(x: Numbers, mean: Numbers, covariance: Rows) -> Real:
     """N(x; μ, Σ) = exp(-r² / 2) / √((2π)^d det Σ)."""
-    exponent = squared_mahalanobis(x, mean, covariance) * Fraction(-1, 2)
-    return exp(exponent) / sqrt((2 * pi(exponent)) ** len(x) * determinant(covariance))
+    squared_distance = squared_mahalanobis(x, mean, covariance)
+    return density_at_distance(squared_distance, determinant(covariance), len(x))
+
+
+def density_at_distance(squared_distance: Real, determinant: Real, dimensions: int) -> Real:
+    """The same density, from the squared Mahalanobis distance r² and from det Σ."""
+    exponent = squared_distance * Fraction(-1, 2)
+    return exp(exponent) / sqrt((2 * pi(exponent)) ** dimensions * determinant)
 
 
 def log_ratio(x: Real, means: Numbers, variance: Real) -> Real:

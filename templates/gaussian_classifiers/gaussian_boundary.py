@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated
 
 from pencilml.generator import (
     AnyOf,
@@ -20,69 +20,35 @@ from pencilml.generator import (
 )
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, gaussian, linalg
-
-MOST_DIMENSIONS = 5
-CLASSES = ask.labels("w", 2)
-SHORT_INVERSES = tuple(
-    ((a, b), (b, c))
-    for a in range(1, 7)
-    for b in (-3, -2, -1, 1, 2, 3)
-    for c in range(1, 7)
-    if a * c - b * b in (2, 4, 5, 8, 10)
+from pencilml.templates.gaussian_classifiers import _classes
+from pencilml.templates.gaussian_classifiers._classes import (
+    MOST_DIMENSIONS,
+    SHORT_INVERSES,
+    STORIES,
+    classes,
+    variables,
+    variance_or_matrix,
 )
-"""Covariances whose inverses are short decimals."""
 
-
-class Story(NamedTuple):
-    setting: str
-    item: str
-    classes: tuple[str, str]
-
-
-STORIES = {
-    "fish": Story("A camera sorts fish on a conveyor belt.", "fish", ("salmon", "sea bass")),
-    "crops": Story("A satellite maps the crops of a region.", "field", ("wheat", "barley")),
-    "audio": Story("A radio archive labels its recordings.", "clip", ("speech", "music")),
-    "birds": Story("A woodland recorder identifies birdsong.", "song", ("robin", "wren")),
-}
-
-
-def _variance_or_matrix(raw: Any) -> Any:
-    if not isinstance(raw, list | tuple) and not getattr(raw, "ndim", 0):
-        return fields.positive()(raw)
-    return fields.covariance(MOST_DIMENSIONS)(raw)
+CLASSES = ask.labels("w", 2)
 
 
 @dataclass(frozen=True)
 class Givens:
     means: Annotated[Matrix, fields.points(2, 2, MOST_DIMENSIONS), "The mean of each class."]
     covariance: Annotated[
-        Real | Matrix, _variance_or_matrix, "A variance σ², for σ²I, or one shared matrix."
+        Real | Matrix, variance_or_matrix, "A variance σ², for σ²I, or one shared matrix."
     ]
     priors: Annotated[Vector, fields.distribution(2, 2), "The prior of each class."]
     x: Annotated[Vector, fields.point(MOST_DIMENSIONS), "The point to classify."]
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
 
     def check(self) -> None:
-        size = len(self.means[0])
         fields.require(self.means[0] != self.means[1], "means", "must differ to have a boundary")
-        fields.require(all(self.priors), "priors", "must both be above 0 to have a boundary")
-        fields.require(len(self.x) == size, "x", f"must have a length of {size}, like the means")
-        fits = len(self.matrix()) == size
-        fields.require(fits, "covariance", f"must be a number or {size} by {size}, like the means")
+        _classes.check_sizes(self, "covariance", [self.covariance])
 
     def matrix(self) -> Matrix:
-        if isinstance(self.covariance, tuple):
-            return self.covariance
-        return linalg.diagonal([self.covariance] * len(self.x))
-
-
-def classes(given: Givens) -> tuple[ask.Option, ...]:
-    return ask.classes(2, STORIES[given.story].classes if given.story else ())
-
-
-def variables(given: Givens) -> tuple[str, ...]:
-    return ask.labels("x", len(given.x))
+        return _classes.as_matrix(self.covariance, len(self.x))
 
 
 family = Family(Givens)
@@ -112,9 +78,7 @@ def _draw_matrix(rng: Draws, half: Vector) -> Matrix:
     return matrix
 
 
-@family.step(shown=True)
-def story(given: Givens) -> Story | None:
-    return STORIES[given.story] if given.story else None
+family.step(shown=True)(_classes.story)
 
 
 @family.step(shown=True)
@@ -264,30 +228,16 @@ def picture(given: Givens, x0: Vector, weights: Vector) -> Plot | None:
 
 
 def _weighted_densities(given: Givens, x0: Real) -> Plot:
-    means, spread = linalg.column(given.means, 0), given.matrix()[0][0]
-    marked, reach = (*means, *given.x, x0), 3 * exact.sqrt(spread)
-    plot = Plot(
-        "Each class's density times its prior. The two curves cross at x₀.",
-        x_label="x₁",
-        x_range=(min(marked) - reach, max(marked) + reach),
-    )
-    for mean, prior, name in zip(means, given.priors, ("ω₁", "ω₂"), strict=True):
-
-        def weighted(x: float, mean: Real = mean, prior: Real = prior) -> Real:
-            return prior * gaussian.density(x, mean, spread)
-
-        plot.curve(weighted, label=f"p(x₁ | {name}) P({name})")
+    alt = "Each class's density times its prior. The two curves cross at x₀."
+    shared = [given.matrix()] * 2
+    plot = _classes.weighted_densities(alt, given.means, shared, given.priors, (*given.x, x0))
     return plot.vertical(x0, label="x₀").rug(given.x, label="observed")
 
 
 def _contours(given: Givens, x0: Vector, weights: Vector) -> Plot:
-    plot = Plot(
+    plot = _classes.plane(
         "The two means, each inside a contour of its density, and the straight boundary, "
-        "which crosses the line through the means at x₀.",
-        x_label="x₁",
-        y_label="x₂",
-        equal=True,
-        size=(300, 220),
+        "which crosses the line through the means at x₀."
     )
     for mean in given.means:
         plot.ellipse(mean, given.matrix(), label="density contour")

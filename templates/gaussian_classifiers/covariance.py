@@ -1,0 +1,179 @@
+"""Covariance and correlation from a table, and the Gaussian that they describe."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
+from pencilml.generator.figures import Plot
+from pencilml.solvers import exact, gaussian, linalg, moments
+from pencilml.templates import _samples
+from pencilml.templates.gaussian_classifiers import _classes
+
+STORIES = {
+    "weather": ("A weather station logs temperature $x_1$ and wind speed $x_2$.", "day"),
+    "leaves": ("A botanist measures the length $x_1$ and width $x_2$ of leaves.", "leaf"),
+    "servers": ("A data centre records the load $x_1$ and delay $x_2$ of its servers.", "server"),
+    "soil": ("A farm tests its soil for nitrogen $x_1$ and moisture $x_2$.", "plot"),
+}
+SHAPES = ask.lettered(
+    (
+        "circles",
+        "ellipses with the long axis parallel to the $x_1$ axis",
+        "ellipses with the long axis parallel to the $x_2$ axis",
+        "tilted ellipses, along whose long axis $x_2$ rises with $x_1$",
+        "tilted ellipses, along whose long axis $x_2$ falls as $x_1$ rises",
+    )
+)
+CIRCLES, WIDE, TALL, RISING, FALLING = (option.label for option in SHAPES)
+PAIR = fields.list_of(fields.number(), 2, 2)
+
+
+@dataclass(frozen=True)
+class Givens:
+    samples: Annotated[Matrix, fields.rows(PAIR, 2, 50), "A row of two features per point."]
+    divisor: Annotated[str, _samples.DIVISOR, "What the covariance is divided by."] = "n"
+    x: Annotated[Vector | None, PAIR, "Where the distance and the density are asked for."] = None
+    other_covariance: Annotated[
+        Matrix | None, fields.covariance(2), "A matrix whose contours are asked about."
+    ] = None
+    story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
+
+    def check(self) -> None:
+        (xx, _), (_, yy) = scatter = moments.scatter(self.samples)
+        fields.require(xx * yy > 0, "samples", "must vary in both features to have a correlation")
+        spread = self.x is None or linalg.determinant(scatter) > 0
+        fields.require(spread, "samples", "lie on one line, so there is no density at x")
+        square = self.other_covariance is None or len(self.other_covariance) == 2
+        fields.require(square, "other_covariance", "must be 2 by 2")
+
+
+family = Family(Givens)
+
+
+@family.draw
+def draw(rng: Draws, level: Level) -> Givens:
+    count, divisor = rng.choice(_samples.SHORT_DIVISIONS)
+    centre = (rng.integer(4, 9), rng.integer(4, 9))
+    step = tuple(rng.choice((-2, -1, 1, 2)) for _ in centre)
+    return Givens(
+        samples=tuple(linalg.add(centre, point) for point in _samples.cloud(rng, count, 3)),
+        divisor=divisor,
+        x=None if level == "easy" else linalg.add(centre, step),
+        other_covariance=_draw_shape(rng),
+        story=rng.choice(STORIES),
+    )
+
+
+def _draw_shape(rng: Draws) -> Matrix:
+    small, large = sorted(rng.sample(range(3, 10), 2))
+    first, second = rng.choice(((small, small), (small, large), (large, small)))
+    shared = rng.choice((-2, -1, 1, 2)) if rng.chance(0.4) else 0
+    return (first, shared), (shared, second)
+
+
+@family.step(shown=True)
+def story(given: Givens) -> tuple[str, str]:
+    return STORIES[given.story] if given.story else ("", "point")
+
+
+@family.part(ask.vector())
+def mean(given: Givens) -> Vector:
+    return moments.mean(given.samples)
+
+
+@family.step()
+def centred(given: Givens, mean: Vector) -> Matrix:
+    return moments.centre(given.samples, mean)
+
+
+@family.step()
+def scatter(centred: Matrix) -> Matrix:
+    return linalg.matmul(linalg.transpose(centred), centred)
+
+
+_samples.declare_divisor(family, lambda given: len(given.samples))
+
+
+@family.part(ask.covariance(), marks=3)
+def covariance(scatter: Matrix, divisor: int) -> Matrix:
+    return tuple(tuple(entry / divisor for entry in row) for row in scatter)
+
+
+@family.part(ask.number(low=-1, high=1))
+def correlation(covariance: Matrix) -> Real:
+    return moments.correlation(covariance)
+
+
+@correlation.mistake("You divided by the variances. Divide by the standard deviations.")
+def variances_for_deviations(covariance: Matrix) -> Real:
+    return covariance[0][1] / (covariance[0][0] * covariance[1][1])
+
+
+@family.step()
+def determinant(covariance: Matrix) -> Real:
+    return linalg.determinant(covariance)
+
+
+@family.step()
+def offset(given: Givens, mean: Vector) -> Vector | None:
+    return None if given.x is None else linalg.subtract(given.x, mean)
+
+
+@family.part(ask.number(low=0), marks=3)
+def squared_distance(offset: Vector, covariance: Matrix) -> Real:
+    return gaussian.squared_mahalanobis(offset, (0, 0), covariance)
+
+
+@squared_distance.mistake("You used the covariance matrix where the formula has its inverse.")
+def not_inverted(offset: Vector, covariance: Matrix) -> Real:
+    return linalg.dot(offset, linalg.apply(covariance, offset))
+
+
+@squared_distance.mistake("You used only the variances. The entries off the diagonal count too.")
+def correlation_ignored(offset: Vector, covariance: Matrix) -> Real:
+    return sum(entry**2 / covariance[i][i] for i, entry in enumerate(offset))
+
+
+@family.part(ask.number(low=0), marks=3)
+def density(squared_distance: Real, determinant: Real) -> Real:
+    return gaussian.density_at_distance(squared_distance, determinant, 2)
+
+
+@density.mistake("You divided by √(2π). In two dimensions the factor is 2π.")
+def one_dimensional_factor(squared_distance: Real, determinant: Real) -> Real:
+    return gaussian.density_at_distance(squared_distance, determinant, 1)
+
+
+@density.mistake("You divided by the determinant. The density has its square root.")
+def determinant_not_rooted(squared_distance: Real, determinant: Real) -> Real:
+    return gaussian.density_at_distance(squared_distance, determinant**2, 2)
+
+
+def _shape(matrix: Matrix) -> str:
+    (first, shared), (_, second) = matrix
+    if shared:
+        return RISING if shared > 0 else FALLING
+    return CIRCLES if exact.is_close(first, second) else WIDE if first > second else TALL
+
+
+@family.part(ask.choice(SHAPES), marks=1)
+def contours(given: Givens) -> str | None:
+    return _shape(given.other_covariance) if given.other_covariance else None
+
+
+@contours.mistake("That is the shape for the inverse matrix. Contours stretch where data spread.")
+def shape_of_inverse(given: Givens) -> str | None:
+    return _shape(linalg.inverse(given.other_covariance)) if given.other_covariance else None
+
+
+@family.rule("x is neither close to the mean nor far out in the tail")
+def moderate_distance(squared_distance: float) -> bool:
+    return 0.3 < squared_distance < 4
+
+
+@family.figure
+def fitted(given: Givens, mean: Vector, covariance: Matrix) -> Plot:
+    plot = _classes.plane("The points, and a contour of the Gaussian that is fitted to them.")
+    plot.ellipse(mean, covariance, label="Mahalanobis distance 1")
+    plot.points(given.samples, label="data").points([mean], marker="plus", label="mean")
+    return plot.points([given.x], marker="cross", label="x") if given.x else plot

@@ -1,0 +1,234 @@
+"""A linear machine for three Gaussian classes that share a covariance."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, NamedTuple
+
+from pencilml.generator import (
+    AnyOf,
+    Draws,
+    Family,
+    Level,
+    Matrix,
+    Polynomial,
+    Real,
+    Vector,
+    ask,
+    fields,
+    largest,
+    smallest,
+)
+from pencilml.generator.figures import Plot
+from pencilml.solvers import discriminant, exact, linalg
+from pencilml.templates.gaussian_classifiers import _classes
+from pencilml.templates.gaussian_classifiers._classes import MOST_DIMENSIONS, STORIES
+
+CLASSES = ask.labels("w", 3)
+GRID = tuple((x, y) for x in range(-3, 5) for y in range(-3, 5) if 4 <= x * x + y * y <= 20)
+
+
+class Transform(NamedTuple):
+    formula: str
+    keeps: bool
+    reason: str
+
+
+TRANSFORMS = {
+    "affine": Transform("2 g_i + 5", True, "it is a strictly increasing function of $g_i$"),
+    "exponential": Transform("e^{g_i}", True, "the exponential is strictly increasing"),
+    "cube": Transform("g_i^3", True, "the cube is strictly increasing, also below 0"),
+    "shared-term": Transform("g_i - x_1^2", True, "every class loses the same amount"),
+    "softmax": Transform(
+        r"e^{g_i} / (e^{g_1} + e^{g_2} + e^{g_3})",
+        True,
+        "the exponential is increasing, and every class has the same positive divisor",
+    ),
+    "square": Transform("g_i^2", False, "it reverses the order of negative values"),
+    "absolute": Transform(r"\lvert g_i \rvert", False, "a very negative value becomes the largest"),
+    "negated": Transform("5 - 2 g_i", False, "a negative factor reverses the order"),
+    "decay": Transform("e^{-g_i}", False, "it is decreasing, so it reverses the order"),
+    "prior-added": Transform(
+        r"g_i + \ln P(\omega_i)", False, "it counts the prior twice, which favours likely classes"
+    ),
+    "scaled": Transform("x_1 g_i", False, "it reverses the order wherever $x_1$ is negative"),
+}
+
+
+@dataclass(frozen=True)
+class Givens:
+    means: Annotated[
+        Matrix, fields.points(3, 3, MOST_DIMENSIONS), "Three means, in 2 to 5 dimensions."
+    ]
+    covariance: Annotated[
+        Real | Matrix, _classes.variance_or_matrix, "A variance σ², for σ²I, or one shared matrix."
+    ]
+    priors: Annotated[Vector, fields.distribution(3, 3), "The prior of each class."]
+    x: Annotated[Vector, fields.point(MOST_DIMENSIONS), "The point to classify."]
+    pair: Annotated[
+        tuple[int, ...] | None,
+        fields.list_of(fields.whole(1, 3), 2, 2),
+        "Two classes whose boundary is asked for.",
+    ] = None
+    transforms: Annotated[
+        tuple[str, ...] | None,
+        fields.list_of(fields.one_of(TRANSFORMS), 2, 6),
+        "Changes to the discriminants, of which exactly one keeps every decision.",
+    ] = None
+    story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
+
+    def check(self) -> None:
+        fields.require(len(self.means[0]) > 1, "means", "need 2 or more coordinates each")
+        fields.require(len(set(self.means)) == 3, "means", "must all differ")
+        _classes.check_sizes(self, "covariance", [self.covariance])
+        fields.require(len(set(self.pair or (1, 2))) == 2, "pair", "must name two classes")
+        if self.transforms:
+            one = sum(TRANSFORMS[name].keeps for name in self.transforms) == 1
+            keeping = ", ".join(name for name, each in TRANSFORMS.items() if each.keeps)
+            fields.require(one, "transforms", f"must hold exactly one of: {keeping}")
+
+
+family = Family(Givens)
+family.step(shown=True)(_classes.story)
+
+
+@family.draw
+def draw(rng: Draws, level: Level) -> Givens:
+    means = rng.sample(GRID, 3)
+    (a, b), (c, d) = (linalg.subtract(mean, means[0]) for mean in means[1:])
+    rng.require(abs(a * d - b * c) > 7, "the means span a fair triangle")
+    keeping, changing = (
+        [name for name, each in TRANSFORMS.items() if each.keeps == keeps]
+        for keeps in (True, False)
+    )
+    offered = rng.shuffled([rng.choice(keeping), *rng.sample(changing, 3)])
+    return Givens(
+        means=means,
+        covariance=rng.choice(_classes.SHORT_INVERSES if level == "hard" else (2, 4, 5)),
+        priors=rng.distribution(3),
+        x=rng.choice(point for point in GRID if point not in means),
+        pair=None if level == "easy" else tuple(sorted(rng.sample((1, 2, 3), 2))),
+        transforms=None if level == "easy" else offered,
+        story=rng.choice(STORIES),
+    )
+
+
+@family.step(shown=True)
+def variance(given: Givens) -> Real | None:
+    return None if isinstance(given.covariance, tuple) else given.covariance
+
+
+@family.step(shown=True)
+def precision(given: Givens) -> Matrix:
+    return linalg.inverse(_classes.as_matrix(given.covariance, len(given.x)))
+
+
+@precision.mistake("You multiplied by the covariance where the formula has its inverse.")
+def not_inverted(given: Givens) -> Matrix:
+    return _classes.as_matrix(given.covariance, len(given.x))
+
+
+@precision.mistake("You divided by the standard deviation where the formula has the variance.")
+def deviation_for_variance(given: Givens, variance: Real) -> Matrix:
+    return linalg.diagonal([1 / exact.sqrt(variance)] * len(given.x))
+
+
+@family.part(ask.matrix(), marks=3)
+def weights(given: Givens, precision: Matrix) -> Matrix:
+    return tuple(linalg.apply(precision, mean) for mean in given.means)
+
+
+@family.step()
+def origin_distances(given: Givens, weights: Matrix) -> Vector:
+    return tuple(map(linalg.dot, given.means, weights))
+
+
+@origin_distances.mistake("You left out the half in −½ μᵀΣ⁻¹μ.")
+def half_dropped(given: Givens, weights: Matrix) -> Vector:
+    return linalg.scale(2, tuple(map(linalg.dot, given.means, weights)))
+
+
+@family.part(ask.vector(), marks=3)
+def biases(given: Givens, origin_distances: Vector) -> Vector:
+    return tuple(map(discriminant.score, origin_distances, given.priors))
+
+
+@biases.mistake("You left out the logarithm of the prior.")
+def prior_dropped(origin_distances: Vector) -> Vector:
+    return tuple(-distance / 2 for distance in origin_distances)
+
+
+@biases.mistake("You added the prior itself. The discriminant has its natural logarithm.")
+def prior_not_logged(given: Givens, origin_distances: Vector) -> Vector:
+    return linalg.subtract(given.priors, [distance / 2 for distance in origin_distances])
+
+
+@family.part(ask.vector(), marks=3)
+def scores(given: Givens, weights: Matrix, biases: Vector) -> Vector:
+    return linalg.add(linalg.apply(weights, given.x), biases)
+
+
+@scores.mistake("You left out the constant term of each discriminant.")
+def bias_dropped(given: Givens, weights: Matrix) -> Vector:
+    return linalg.apply(weights, given.x)
+
+
+@family.part(ask.choice(partial(_classes.classes, count=3)), marks=1)
+def decision(scores: Vector) -> AnyOf[str]:
+    return largest(CLASSES, scores)
+
+
+@decision.mistake("That class has the smallest discriminant. The largest one wins.")
+def smallest_chosen(scores: Vector) -> AnyOf[str]:
+    return smallest(CLASSES, scores)
+
+
+@family.part(ask.boundary(_classes.variables))
+def boundary(given: Givens, weights: Matrix, biases: Vector) -> Polynomial | None:
+    if given.pair is None:
+        return None
+    i, j = (position - 1 for position in given.pair)
+    normal = linalg.subtract(weights[i], weights[j])
+    return discriminant.polynomial((), normal, biases[i] - biases[j])
+
+
+@family.step(shown=True)
+def offered(given: Givens) -> tuple[Transform, ...]:
+    return tuple(TRANSFORMS[name] for name in given.transforms or ())
+
+
+def transform_options(given: Givens) -> tuple[ask.Option, ...]:
+    return ask.lettered(f"${TRANSFORMS[name].formula}$" for name in given.transforms or ())
+
+
+@family.part(ask.choice(transform_options), marks=1)
+def transform(given: Givens, offered: tuple[Transform, ...]) -> str | None:
+    options = zip(transform_options(given), offered, strict=True)
+    return next((option.label for option, each in options if each.keeps), None)
+
+
+@family.rule("no score or constant is a small difference, and the winner is clear")
+def no_cancelling(given: Givens, biases: Vector, scores: Vector) -> bool:
+    _, second, top = sorted(scores)
+    differences = list(zip(scores, biases, strict=True))
+    if given.pair:
+        first, other = (biases[position - 1] for position in given.pair)
+        differences.append((first - other, min(first, other)))
+    return top - second > 0.2 and all(4 * abs(small) > abs(term) for small, term in differences)
+
+
+@family.figure
+def regions(given: Givens, weights: Matrix, biases: Vector) -> Plot | None:
+    if len(given.x) != 2:
+        return None
+    plot = _classes.plane("The three means, and the straight boundaries between their regions.")
+    for mean in given.means:
+        plot.ellipse(mean, _classes.as_matrix(given.covariance, 2), label="density contour")
+
+    def lead(winner: int, x1: float, x2: float) -> Real:
+        values = [a * x1 + b * x2 + bias for (a, b), bias in zip(weights, biases, strict=True)]
+        return values.pop(winner) - max(values)
+
+    for winner in (0, 1):
+        plot.contour(partial(lead, winner), label="boundary", style="bold")
+    plot.points(given.means, names=["μ₁", "μ₂", "μ₃"])
+    return plot.points([given.x], marker="cross", label="observed x")

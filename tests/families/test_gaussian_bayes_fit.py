@@ -1,0 +1,90 @@
+import numpy as np
+import pytest
+from scipy.stats import multivariate_normal
+
+import pencilml
+from support.families import (
+    assert_agrees,
+    assert_refused,
+    assert_rounding_is_fair,
+    assert_solved,
+    levels,
+)
+
+FAMILY = "gaussian-bayes-fit"
+GIVENS = {"samples": [1, 6, 3, 10], "labels": [1, 2, 1, 2], "x": 4}
+UNUSUAL = [
+    {"pooled": True, "model_classes": 2, "model_form": "spherical"},
+    {
+        "samples": np.random.default_rng(0).integers(0, 9, (50, 5)),
+        "labels": [1, 2, 2, 1, 2] * 10,
+        "x": [4] * 5,
+        "pooled": True,
+    },
+    {"samples": [[0, 0], [1, 0], [0, 2], [4, 4], [6, 5], [5, 7]], "labels": [2] * 3 + [1] * 3}
+    | {"x": [2, 2]},
+]
+BAD = [
+    ({"labels": [1, 1, 1, 1]}, "labels"),
+    ({"labels": [1, 2, 1, 2, 1]}, "labels"),
+    ({"labels": [1, 2, 2, 2]}, "samples"),
+    ({"x": [1, 2]}, "x"),
+]
+
+
+def independently(given):
+    labels, size = given.labels, len(given.x)
+    found = {"priors": np.bincount(labels)[1:] / len(labels), "scores": []}
+    for y, prior in enumerate(found["priors"], start=1):
+        mean = found[f"mean_{y}"] = given.samples[labels == y].mean(axis=0)
+        covariance = np.atleast_2d(np.cov(given.samples[labels == y].T, bias=True))
+        found[f"covariance_{y}"] = covariance
+        log_density = multivariate_normal.logpdf(given.x, mean, covariance)
+        found["scores"].append(log_density + np.log(prior) + size / 2 * np.log(2 * np.pi))
+    found["decision"] = f"w{np.argmax(found['scores']) + 1}"
+    if given.pooled:
+        residuals = given.samples - [found[f"mean_{y}"] for y in labels]
+        found["pooled_covariance"] = np.atleast_2d(np.cov(residuals.T, bias=True))
+    c, d = given.model_classes, given.model_features
+    free = {"full": np.tri(d).sum(), "diagonal": np.eye(d).sum(), "spherical": 1}[given.model_form]
+    found["parameters"] = int(c * (1 + d) - 1 + free * (1 if given.model_shared else c))
+    return found | {"boundary_type": "linear" if given.model_shared else "quadratic"}
+
+
+def by_hand(given, r):
+    """With each inverse written out in decimals."""
+    found = independently(given)
+    for i, prior in enumerate(r(found["priors"])):
+        covariance, offset = r(found[f"covariance_{i + 1}"]), given.x - found[f"mean_{i + 1}"]
+        distance = r(offset @ r(r(np.linalg.inv(covariance)) @ offset))
+        volume = r(np.log(r(np.linalg.det(covariance))))
+        found["scores"][i] = r(np.log(prior)) - r(distance / 2) - r(volume / 2)
+    return found
+
+
+def test_a_tie_is_accepted_either_way():
+    problem = pencilml.generate(FAMILY, givens=GIVENS | {"samples": [1, 5, 3, 7]})
+    assert [problem.mark({"decision": label}).score for label in ("w1", "w2")] == [1, 1]
+    assert "either class" in problem.to_dict(solution=True)["solution"]
+
+
+def test_a_variance_is_answered_as_a_plain_number():
+    problem = pencilml.generate(FAMILY, givens=GIVENS)
+    assert problem.mark({"covariance_2": "4"}).score == 3
+    assert "bmatrix" not in problem.to_dict(solution=True)["solution"]
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, independently, draws=40)
+    assert_rounding_is_fair(FAMILY, level, by_hand, draws=40)
+
+
+@pytest.mark.parametrize("change", UNUSUAL)
+def test_unusual_givens_are_solved(change):
+    assert_solved(FAMILY, GIVENS | change, independently)
+
+
+@pytest.mark.parametrize(("change", "field"), BAD)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, GIVENS | change, field)

@@ -1,0 +1,120 @@
+import numpy as np
+import pytest
+from scipy.stats import multivariate_normal
+
+import pencilml
+from support.families import (
+    assert_agrees,
+    assert_refused,
+    assert_rounding_is_fair,
+    assert_solved,
+    levels,
+)
+
+FAMILY = "quadratic-boundary"
+GIVENS = {"means": [[0], [2]], "covariances": [[[1]], [[4]]], "priors": [0.5, 0.5], "x": [3]}
+PLANE = {"means": [[3, 6], [3, -2]], "x": [3, 3]}
+UNUSUAL = [
+    {},
+    {"means": [0, 0]},
+    {"means": [0, 0], "priors": [0.1, 0.9]},
+    {"covariances": [2, 2], "priors": [0.3, 0.7]},
+    PLANE | {"covariances": [[[0.5, 0], [0, 2]], 2]},
+    PLANE | {"covariances": [[[2, 1], [1, 2]]] * 2},
+    {"means": [[1, 2, 3, 4, 5], [0, 1, 0, 1, 0]], "covariances": [np.eye(5) + 1, 3], "x": [1] * 5},
+]
+BAD = [
+    ({"means": [1, 1], "covariances": [2, [[2]]]}, "means"),
+    ({"covariances": [1, 0]}, "covariances"),
+    ({"covariances": [1, [[1, 0], [0, 1]]]}, "covariances"),
+    ({"priors": [0, 1]}, "priors"),
+    ({"x": [1, 2]}, "x"),
+]
+
+
+def classes(given):
+    for mean, spread, prior in zip(given.means, given.covariances, given.priors, strict=True):
+        yield mean, spread if np.ndim(spread) else spread * np.eye(len(mean)), prior
+
+
+def parts(given, terms, r, figures):
+    """Everything that follows from each class's W, w and w0."""
+    found = {}
+    for i, values in enumerate(terms, start=1):
+        names = (f"quadratic_term_{i}", f"linear_term_{i}", f"bias_{i}")
+        found |= dict(zip(names, values, strict=True))
+    a, b, c = (r(np.round(first - second, 12)) for first, second in zip(*terms, strict=True))
+    text = [f"({entry:.{figures}g})*x{i + 1}" for i, entry in enumerate(b)]
+    text += [f"({e:.{figures + 1}g})*x{i + 1}*x{j + 1}" for (i, j), e in np.ndenumerate(a)]
+    found["boundary"] = " + ".join(text) + f" = {-c:.{figures}g}"
+    found["decision"] = "w1" if given.x @ a @ given.x + b @ given.x + c > 0 else "w2"
+    if len(b) == 1:
+        roots = np.roots([a[0, 0], b[0], c])
+        found["roots"] = roots[np.isreal(roots)].real
+    if len(b) == 2:
+        sign = int(np.sign(round(np.linalg.det(a), 10)))
+        found["curve"] = ("parabola", "ellipse", "hyperbola")[sign] if a.any() else "line"
+    return found
+
+
+def independently(given):
+    """Differences of SciPy's log density, which are exact for a quadratic."""
+    terms, size = [], len(given.x)
+    units = np.eye(size)
+    for mean, covariance, prior in classes(given):
+        g = multivariate_normal(mean, covariance).logpdf
+        zero = g(np.zeros(size))
+        square = [[(g(u + v) - g(u) - g(v) + zero) / 2 for v in units] for u in units]
+        linear = [(g(u) - g(-u)) / 2 for u in units]
+        constant = zero + np.log(prior) + size / 2 * np.log(2 * np.pi)
+        terms.append((np.array(square), np.array(linear), constant))
+    return parts(given, terms, lambda value: value, 14)
+
+
+def by_hand(given, r):
+    terms = []
+    for mean, covariance, prior in classes(given):
+        inverse = r(np.linalg.inv(covariance))
+        logs = r(np.log(prior)) - r(r(np.log(np.linalg.det(covariance))) / 2)
+        terms.append((-inverse / 2, r(inverse @ mean), r(logs - r(mean @ inverse @ mean / 2))))
+    return parts(given, terms, r, 3)
+
+
+def test_discriminants_that_touch_have_one_root_and_a_tie_there():
+    givens = GIVENS | {"means": [1, 1], "priors": ["1/3", "2/3"], "x": 1}
+    problem = pencilml.generate(FAMILY, givens=givens)
+    for label in ("w1", "w2"):
+        assert problem.mark({"roots": "1", "decision": label}).score == 4
+    assert "touch" in problem.to_dict(solution=True)["solution"]
+
+
+def test_an_empty_boundary_is_not_called_a_curve():
+    givens = PLANE | {"means": [[0, 0], [0, 0]], "covariances": [1, 2], "priors": [0.1, 0.9]}
+    data = pencilml.generate(FAMILY, givens=givens).to_dict(solution=True)
+    keys = {part["id"]: part["key"] for part in data["parts"]}
+    assert "curve" not in keys
+    assert keys["decision"] == "w2"
+
+
+@pytest.mark.parametrize("boundary", ["3x1^2 + 4x1 = 4", "4 - 4x1 - 3x1^2 = 0"])
+def test_a_dropped_determinant_is_charged_once_however_the_boundary_is_scaled(boundary):
+    answers = {"bias_2": "-1.193", "boundary": boundary, "roots": "-2, 2/3", "decision": "w2"}
+    marks = [m for m in pencilml.generate(FAMILY, givens=GIVENS).mark(answers).parts if m.read_as]
+    assert [m.score for m in marks] == [0, 3, 3, 1]
+    assert marks[0].mistake == "determinant-dropped"
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, independently, draws=40)
+    assert_rounding_is_fair(FAMILY, level, by_hand, draws=40)
+
+
+@pytest.mark.parametrize("change", UNUSUAL)
+def test_unusual_givens_are_solved(change):
+    assert_solved(FAMILY, GIVENS | change, independently)
+
+
+@pytest.mark.parametrize(("change", "field"), BAD)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, GIVENS | change, field)
