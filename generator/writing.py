@@ -115,6 +115,8 @@ def _show(kind: str, variables: Sequence[str], value: Any) -> str:
             return r"\left\{" + r",\ ".join(map(notation.tex, value)) + r"\right\}"
         case "vector" if len(value) == 1:
             return notation.tex(value[0])
+        case "matrix" if shape_of(value) == (1, 1):
+            return notation.tex(value[0][0])
     return notation.tex(value)
 
 
