@@ -30,7 +30,7 @@ def in_cube(sample: Numbers, x: Numbers, width: Real) -> bool:
     """Whether |x_j - sample_j| ≤ h/2 in every coordinate. The faces are inside."""
     for a, b in zip(sample, x, strict=True):
         # A float difference is only as accurate as the numbers that were subtracted.
-        span, size = 2 * abs(a - b), abs(a) + abs(b)
+        span, size = 2 * max(a - b, b - a), max(a, -a, b, -b)
         if span > width and not is_close(span + size, width + size):
             return False
     return True

@@ -19,7 +19,7 @@ VERDICTS = (
     "It is not valid, only because its integral is not 1.",
     "It is not valid, for both of these reasons.",
 )
-EDGE_HEIGHTS = {
+EDGE_HEIGHTS: dict[int, dict[bool, Names]] = {
     1: {True: ("-1/2", "-1/3", "-1/5"), False: ("0", "1/4", "1/3")},
     2: {True: ("-1/2", "-1"), False: ("0", "1/2")},
 }
@@ -239,7 +239,7 @@ def edge_height(given: Givens) -> Real | None:
 def window_valid(given: Givens, edge_height: Real, window_area: Real) -> str:
     # An area that is right but for rounding stands for the true one.
     area = area_of(given)
-    if 100 * abs(window_area - area) > abs(area):
+    if (100 * (window_area - area)) ** 2 > area**2:
         area = window_area
     negative = min(edge_height, (given.window or (0,))[0]) < 0
     return "ABCD"[negative + 2 * (not exact.is_close(area, 1))]

@@ -116,7 +116,8 @@ def neighbours(given: Givens, found: knn.Neighbours) -> AnyOf[Counts] | None:
 
 @neighbours.mistake("You added the differences in the coordinates. Use Euclidean distance.")
 def city_block(given: Givens) -> AnyOf[Counts] | None:
-    lengths = [[sum(map(abs, linalg.subtract(sample, given.x)))] for sample in given.samples]
+    offsets = (linalg.subtract(sample, given.x) for sample in given.samples)
+    lengths = [[sum(max(step, -step) for step in offset)] for offset in offsets]
     return numbered(knn.nearest(lengths, [0], given.k))
 
 

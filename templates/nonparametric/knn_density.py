@@ -104,12 +104,9 @@ def one_too_far(squares: Vector, k: int) -> Real | None:
 
 @family.step(shown=True)
 def asks_cell(given: Givens) -> bool:
-    if len(given.x) > 1:
-        return False
-    reach = (
-        NEAR_ZERO * sorted(abs(sample[0] - given.x[0]) for sample in given.samples)[given.size - 1]
-    )
-    return abs(given.x[0]) < reach or exact.is_close(abs(given.x[0]), reach)
+    squares = sorted(squared_distance(sample, given.x) for sample in given.samples)
+    place, reach = given.x[0] ** 2, NEAR_ZERO**2 * squares[given.size - 1]
+    return len(given.x) == 1 and (place < reach or exact.is_close(place, reach))
 
 
 @family.part(ask.interval())

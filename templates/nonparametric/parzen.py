@@ -71,7 +71,7 @@ def round_cube(rng: Draws, dimensions: int, edge: int) -> tuple[Offset, ...]:
     n, inside = rng.choice((6, 8) if dimensions == 3 else (8, 10)), rng.integer(2, 4)
     within = shell(dimensions, 0, (edge - 1) // 2)
     beyond = shell(dimensions, edge // 2 + 1, edge + 2 if dimensions == 1 else edge - 1)
-    beyond = tuple(offset for offset in beyond if edge / 2 not in map(abs, offset))
+    beyond = tuple(offset for offset in beyond if all(2 * abs(step) != edge for step in offset))
     return rng.sample(within, inside) + rng.sample(beyond, n - inside)
 
 

@@ -86,7 +86,7 @@ def draw(rng: Draws, level: Level) -> Givens:
         width=widths[0] * unit,
         window="gaussian" if level == "hard" else "cube",
         x=x,
-        second_width=None if level == "easy" else widths[1] * unit,
+        second_width=None if level == "easy" else widths[-1] * unit,
         priors=None if level == "easy" else (prior, 1 - prior),
         story=rng.choice(shared.STORIES),
     )

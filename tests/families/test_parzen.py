@@ -1,0 +1,69 @@
+from functools import partial
+
+import numpy as np
+import pytest
+
+import pencilml
+from support import windows
+from support.families import assert_agrees, assert_refused, assert_rounding_is_fair, levels
+
+FAMILY = "parzen"
+FACE = {"samples": [[0.4], [0.9]], "width": 0.6, "window": "cube", "x": [0.1]}
+
+
+def solve(given, estimate=windows.by_scikit_learn):
+    density = estimate(given.samples, given.x, given.width, given.window)
+    volume = given.width ** len(given.x)
+    total = density * len(given.samples) * volume
+    parts = {"count": round(total)} if given.window == "cube" else {"window_sum": total}
+    if given.window == "cube" and len(given.x) > 1:
+        parts["volume"] = volume
+    if hasattr(given, "new_sample"):
+        samples = np.vstack([given.samples, given.new_sample])
+        parts["updated_density"] = estimate(samples, given.x, given.width, given.window)
+    return parts | {"density": density}
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, solve, draws=40)
+    assert_rounding_is_fair(
+        FAMILY, level, lambda given, r: solve(given, partial(windows.by_hand, r=r)), draws=40
+    )
+
+
+def test_a_sample_on_a_face_is_inside_for_the_key_and_for_diagnosis():
+    problem = pencilml.generate(FAMILY, givens=FACE)
+    assert problem.mark({"density": "5/6"}).parts[-1].status == "correct"
+    assert problem.mark({"density": "5/3"}).parts[-1].mistake is not None
+    assert problem.graph.floats["count"] == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "density"),
+    [
+        ({"x": [5], "new_sample": [5]}, "0"),
+        ({"samples": [[0] * 6] * 100, "x": [0] * 6, "width": 2}, "1/64"),
+        ({"samples": [[0], [1e9]], "x": [0], "width": 1, "window": "gaussian"}, "0.1995"),
+        ({"samples": [[30]], "x": [0], "width": 1, "window": "gaussian"}, "1.474e-196"),
+    ],
+)
+def test_degenerate_givens(change, density):
+    problem = pencilml.generate(FAMILY, givens=FACE | change)
+    assert problem.mark({"density": density}).score == 3
+    assert "p_n" in problem.to_dict(solution=True)["solution"]
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"width": 0}, "width"),
+        ({"window": "ball"}, "window"),
+        ({"x": [0, 0]}, "x"),
+        ({"new_sample": [0, 0]}, "new_sample"),
+        ({"window": "gaussian", "x": [100]}, "width"),
+        ({"samples": [[0]] * 101}, "samples"),
+    ],
+)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, FACE | change, field)
