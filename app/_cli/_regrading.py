@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from pencilml._cli._terminal import Terminal
+
 if TYPE_CHECKING:
     from pencilml._grading.gradebook import Gradebook
     from pencilml._grading.regrade import Outcome
@@ -49,9 +51,7 @@ def finish(
 
 
 def _progress(items: Sequence[Any], caption: str) -> Iterator[Any]:
-    hidden = len(items) < 20 or not sys.stderr.isatty()
-    with click.progressbar(items, label=caption, file=sys.stderr, hidden=hidden) as bar:
-        yield from bar
+    return Terminal().track(caption, items, len(items))
 
 
 def _totals(outcome: "Outcome") -> Iterator[str]:

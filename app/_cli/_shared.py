@@ -91,6 +91,20 @@ def usage_errors() -> Iterator[None]:
         raise click.UsageError(str(error)) from None
 
 
+def read_headings(columns: tuple[str, ...]) -> dict[str, str]:
+    """What the --column options say."""
+    headings = {}
+    for column in columns:
+        label, _, heading = map(str.strip, column.partition("="))
+        if not label or not heading or label.lower() in headings:
+            raise click.UsageError(
+                f"--column '{column}' must be NAME=HEADING, once for a name, "
+                'as in --column id="Student no".'
+            )
+        headings[label.lower()] = heading
+    return headings
+
+
 def warn(message: str) -> None:
     click.echo(f"Warning: {message}", err=True)
 

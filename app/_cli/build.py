@@ -1,16 +1,11 @@
 """`pencilml build`."""
 
-import sys
-import time
-from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
 import click
 
-from pencilml._cli._shared import warn
-
-T = TypeVar("T")
+from pencilml._cli._shared import families_option, read_headings
+from pencilml._cli._terminal import Terminal
 
 FORMATS = ("md", "tex", "html", "pdf")
 
@@ -46,6 +41,7 @@ FORMATS = ("md", "tex", "html", "pdf")
     metavar="ROLE=HEADING",
     help="Name the roster's id, name, first, last or email column, or its sheet.",
 )
+@families_option
 def command(
     quiz: Path,
     roster: Path | None,
@@ -75,11 +71,9 @@ def command(
         raise click.UsageError("use either --roster or --versions, not both")
     if not (roster or versions or (out / STORE).exists()):
         raise click.UsageError("say who the quiz is for, with --roster FILE or --versions N")
-    if not all("=" in column for column in columns):
-        raise click.UsageError('write --column as ROLE=HEADING, such as --column id="Matr. no"')
-    named = {role.strip(): name.strip() for role, name in (c.split("=", 1) for c in columns)}
+    named = read_headings(columns)
     students = read_roster(roster, named) if roster else enrolment.versions(versions or 0)
-    built = build(quiz, students, out, formats, reissue, _Terminal())
+    built = build(quiz, students, out, formats, reissue, Terminal())
     noun = ("version" if versions else "student") + "s" * (built.students != 1)
     new = f" ({built.new:,} new)" if built.new != built.students else ""
     click.echo(f"Built {', '.join(built.formats)} for {built.students:,} {noun}{new}.")
@@ -87,22 +81,3 @@ def command(
     click.echo(f"To print:  {', '.join(str(out / path) for path in built.print_files)}")
     click.echo(f"Solutions: {out / folder.SOLUTIONS}")
     click.echo(f"Keys:      {out / folder.KEYS}")
-
-
-class _Terminal:
-    def note(self, message: str) -> None:
-        click.echo(message, err=True)
-
-    def warn(self, message: str) -> None:
-        warn(message)
-
-    def track(self, task: str, items: Iterable[T], total: int) -> Iterator[T]:
-        """Quick work is silent. A terminal gets one line that changes, and a log a few lines."""
-        is_terminal = sys.stderr.isatty()
-        due, shown = time.monotonic() + 2, False
-        for done, item in enumerate(items, 1):
-            yield item
-            if time.monotonic() >= due or (shown and done == total):
-                line = "\r" * is_terminal + f"{task}: {done:,} of {total:,}"
-                click.echo(line, err=True, nl=not is_terminal or done == total)
-                due, shown = time.monotonic() + (0.2 if is_terminal else 5), True

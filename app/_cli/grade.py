@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from pencilml._cli._regrading import dry_run_option, finish, folder_argument
-from pencilml._cli._shared import families_option, json_option
+from pencilml._cli._shared import families_option, json_option, read_headings
 
 
 @click.command("grade")
@@ -73,7 +73,7 @@ def command(
 
     if responses is None and (replace or columns):
         raise click.UsageError("--replace and --column need RESPONSES")
-    headings = _headings(columns)
+    headings = read_headings(columns)
     with open_gradebook(folder, quiz_file) as book:
         if new_keys:
             book.solve_again()
@@ -82,16 +82,3 @@ def command(
         if responses is not None:
             read_into(book, responses, headings)
         finish(book, dry_run, as_json, formats, dismissing)
-
-
-def _headings(columns: tuple[str, ...]) -> dict[str, str]:
-    headings = {}
-    for column in columns:
-        label, _, heading = map(str.strip, column.partition("="))
-        if not label or not heading or label.lower() in headings:
-            raise click.UsageError(
-                f"--column '{column}' must be LABEL=HEADING, once for a label, "
-                'as in --column 1a="Question 1".'
-            )
-        headings[label.lower()] = heading
-    return headings

@@ -7,9 +7,12 @@ import click
 
 from pencilml import _catalogue
 from pencilml._cli._shared import families_option, usage_errors
+from pencilml.generator.draws import Level
 
 if TYPE_CHECKING:
     from pencilml.generator.audit import Report
+
+_SECONDS_PER_DRAW = 0.012
 
 
 @click.command("vet")
@@ -34,19 +37,28 @@ def command(families: tuple[str, ...], draws: int) -> None:
       pencilml vet --draws 10
       pencilml vet bayes-rule pca --draws 50
     """
-    from pencilml.generator.audit import audit
+    from pencilml._workers import workers_for
 
     with usage_errors():
         chosen = [_catalogue.find(name) for name in families] or list(_catalogue.index().values())
+    jobs = [(info.id, level, draws) for info in chosen for level in info.levels]
     failed = []
-    for info in chosen:
-        reports = [audit(_catalogue.load(info.id), level, draws) for level in info.levels]
-        click.echo(f"{info.id}: {'FAILED' if any(r.faults for r in reports) else 'passed'}")
-        for report in reports:
-            click.echo("\n".join(_describe(report)))
-            failed += [info.id] if report.faults else []
+    with workers_for(len(jobs) * draws * _SECONDS_PER_DRAW) as workers:
+        audited = workers.map(_audit, jobs)
+        for info in chosen:
+            reports = [next(audited) for _ in info.levels]
+            is_sound = not any(report.faults for report in reports)
+            click.echo(f"{info.id}: {'passed' if is_sound else 'FAILED'}")
+            click.echo("\n".join(line for report in reports for line in _describe(report)))
+            failed += [] if is_sound else [info.id]
     if failed:
-        raise click.ClickException(f"the vet failed for {', '.join(dict.fromkeys(failed))}")
+        raise click.ClickException(f"the vet failed for {', '.join(failed)}")
+
+
+def _audit(family: str, level: Level, draws: int) -> "Report":
+    from pencilml.generator.audit import audit
+
+    return audit(_catalogue.load(family), level, draws)
 
 
 def _describe(report: "Report") -> Iterator[str]:

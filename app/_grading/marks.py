@@ -10,11 +10,9 @@ from typing import Any, NamedTuple
 from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.ledger import PROVISIONAL, Answer, Score, Verdict
 from pencilml._grading.model import Grade, PartGrade, out_of, tidy
-from pencilml._quiz import Issued, ProblemSpec
+from pencilml._quiz import ProblemSpec
 from pencilml._tables import Student
-from pencilml.generator.errors import RejectedError
-from pencilml.generator.keys import SAME
-from pencilml.generator.mistakes import any_match
+from pencilml.generator.marking import reproduces
 
 _CONVERSIONS = {
     "date": "A spreadsheet turned this answer into a date.",
@@ -111,7 +109,9 @@ def _verdicts(
         typed = {name: a.text for name, a in answers.items() if not (a.flag or a.text in _DASHES)}
         issued = replace(issued)  # A copy, so that thousands of graphs are not kept.
         marks = issued.mark(typed, shares, spec.tolerance).parts
-        if any(m.status == "incorrect" for m in marks) and not _has_its_steps(issued):
+        if any(m.status == "incorrect" for m in marks) and not reproduces(
+            issued.graph, issued.keys
+        ):
             basis = PROVISIONAL
         for mark in marks:
             told = mark.read_as, mark.mistake, mark.feedback, mark.undiagnosed
@@ -120,15 +120,6 @@ def _verdicts(
                 verdict = verdict._replace(status="invalid", feedback=_CONVERSIONS[flag])
             stored[slots[mark.id]] = verdict
     return {name: stored[slot] for name, slot in slots.items()}
-
-
-def _has_its_steps(issued: Issued) -> bool:
-    """Whether the family is there and still gives the stored keys, as follow-through needs."""
-    try:
-        right = issued.graph.right_values() if issued.graph else {}
-    except RejectedError:
-        return False
-    return all(any_match(k.grader, right.get(k.id, ()), k.values, SAME * 1000) for k in issued.keys)
 
 
 def record_changes(book: Gradebook, grades: list[Grade]) -> list[Change]:

@@ -26,8 +26,8 @@ from pencilml._quiz.issued import to_json
 from pencilml._quiz.quiz_file import read_quiz
 from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml._quiz.store import STORE, Store, open_store
-from pencilml._quiz.workers import Workers, workers_for
 from pencilml._tables import Student
+from pencilml._workers import Workers, workers_for
 from pencilml.generator.errors import PencilMLError
 
 T = TypeVar("T")

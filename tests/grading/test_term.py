@@ -172,7 +172,7 @@ def test_a_pool_has_a_maximum_in_common_and_labels_of_its_own(tmp_path):
         ("override 007 1a --undo", "has no override"),
         ("void fruit.evidense", "Did you mean 'fruit.evidence'?"),
         ("grade --replace", "need RESPONSES"),
-        ("grade x.csv --column 1a", "LABEL=HEADING"),
+        ("grade x.csv --column 1a", "NAME=HEADING"),
     ],
 )
 def test_wrong_usage_changes_nothing(term, command, message):

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from pencilml._quiz import open_store, store, workers
+from pencilml import _workers as workers
+from pencilml._quiz import open_store, store
 from support.building import BAYES, build, files, keys, papers, write_quiz
 from support.commands import run
 
@@ -56,9 +57,9 @@ def test_a_killed_build(setup):
 
 @posix
 def test_workers_end_with_a_killed_parent():
-    setup = killed_at("pencilml._quiz.workers.deque", "popleft", 2).replace(
+    setup = killed_at("pencilml._workers.deque", "popleft", 2).replace(
         "real, calls",
-        "from pencilml._quiz import workers\n"
+        "from pencilml import _workers as workers\n"
         "workers.cores, workers.SECONDS_PER_WORKER = lambda: 2, 1e-9\n"
         "workers.deque = type('Queue', (workers.deque,), {})\n"
         "real, calls",
