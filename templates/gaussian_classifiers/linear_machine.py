@@ -1,5 +1,6 @@
 """A linear machine for three Gaussian classes that share a covariance."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, NamedTuple
@@ -95,7 +96,7 @@ family.step(shown=True)(_classes.story)
 def draw(rng: Draws, level: Level) -> Givens:
     means = rng.sample(GRID, 3)
     (a, b), (c, d) = (linalg.subtract(mean, means[0]) for mean in means[1:])
-    rng.require(abs(a * d - b * c) > 7, "the means span a fair triangle")
+    rng.require(math.fabs(a * d - b * c) > 7, "the means span a fair triangle")
     keeping, changing = (
         [name for name, each in TRANSFORMS.items() if each.keeps == keeps]
         for keeps in (True, False)
@@ -103,7 +104,9 @@ def draw(rng: Draws, level: Level) -> Givens:
     offered = rng.shuffled([rng.choice(keeping), *rng.sample(changing, 3)])
     return Givens(
         means=means,
-        covariance=rng.choice(_classes.SHORT_INVERSES if level == "hard" else (2, 4, 5)),
+        covariance=rng.choice(_classes.SHORT_INVERSES)
+        if level == "hard"
+        else rng.choice((2, 4, 5)),
         priors=rng.distribution(3),
         x=rng.choice(point for point in GRID if point not in means),
         pair=None if level == "easy" else tuple(sorted(rng.sample((1, 2, 3), 2))),
@@ -213,7 +216,7 @@ def no_cancelling(given: Givens, biases: Vector, scores: Vector) -> bool:
     if given.pair:
         first, other = (biases[position - 1] for position in given.pair)
         differences.append((first - other, min(first, other)))
-    return top - second > 0.2 and all(4 * abs(small) > abs(term) for small, term in differences)
+    return top - second > 0.2 and all(16 * small**2 > term**2 for small, term in differences)
 
 
 @family.figure

@@ -1,5 +1,6 @@
 """Principal components read from a singular value decomposition."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated
@@ -186,7 +187,7 @@ def variance_left_out(eigenvalues: Vector) -> Real:
 
 @family.rule("the target is not nearly met, and needs more than one component but not all")
 def clear_target(given: Givens, shares: Vector, components: int) -> bool:
-    clear = all(abs(share - given.target) > 0.01 for share in shares)
+    clear = all(math.fabs(share - given.target) > 0.01 for share in shares)
     return clear and 1 < components < len(shares)
 
 
