@@ -89,8 +89,10 @@ def weighted_covariance(weights: Numbers, points: Rows, about: Numbers | None = 
     # Measured from the heaviest point, a spread far below the mean's last digit is not lost.
     origin = max(zip(weights, points, strict=True), key=lambda pair: float(pair[0]))[1]
     moved = [linalg.subtract(point, origin) for point in points]
-    is_mean = about is None or tuple(about) == weighted_mean(weights, points)
-    centre = weighted_mean(weights, moved) if is_mean else linalg.subtract(about or (), origin)
+    if about is None or tuple(about) == weighted_mean(weights, points):
+        centre = weighted_mean(weights, moved)
+    else:
+        centre = linalg.subtract(about, origin)
     axes = linalg.transpose([linalg.subtract(point, centre) for point in moved])
     shares = linalg.normalise(weights)
     weighted = [linalg.multiply(shares, axis) for axis in axes]

@@ -2,15 +2,19 @@
 
 import math
 from collections.abc import Sequence
+from itertools import combinations_with_replacement
 from typing import Any
 
-from pencilml.generator import Family, Matrix, Vector, ask, fields
+from pencilml.generator import Family, Matrix, Real, Vector, ask, fields
 from pencilml.solvers import linalg, mixture
 
-MOST_SAMPLES = 50
+MOST_RESPONSIBILITIES = 80
+"""More would not fit in one typed answer."""
+MOST_SAMPLES = MOST_RESPONSIBILITIES // 2
 MOST_COMPONENTS = 5
 LEAST_SHARE = 0.04
 """Each responsibility is marked to 1% of its own size, so a drawn one is not tiny."""
+LEAST_SHARE_OF_MOMENT = 0.25
 LEAST_LOG_SHARE = -640
 """Some responsibility of each component must be well above the smallest key, 1e-300."""
 
@@ -43,24 +47,40 @@ class Start:
             "before $a$ is worked out. That rescales the row, and changes no ratio."
         )
 
-    def check_reach(self) -> None:
+    def check_data(self) -> None:
+        distances, most = self.distances(), MOST_RESPONSIBILITIES // len(self.weights)
+        fields.require(len(distances) <= most, "samples", f"can be {most} at most for this mixture")
         heights = [
             math.log(weight) - math.log(determinant) / 2
             for weight, determinant in zip(self.weights, self.determinants(), strict=True)
         ]
         logs = []
-        for row in self.distances():
-            scores = [h - float(d - min(row)) / 2 for h, d in zip(heights, row, strict=True)]
+        for row in distances:
+            nearest = min(row)
+            scores = [h - float(d - nearest) / 2 for h, d in zip(heights, row, strict=True)]
             logs.append([score - max(scores) for score in scores])
         for k, column in enumerate(zip(*logs, strict=True), start=1):
             message = f"puts component {k} so far from every sample that it is responsible for none"
             fields.require(max(column) > LEAST_LOG_SHARE, "means", message)
 
 
-def is_shared(weights: Vector, determinants: Sequence[float], distances: Sequence[float]) -> bool:
-    """For a draw: whether a sample is near the components, and each has a fair share of it."""
-    terms = mixture.terms([float(w) for w in weights], determinants, [distances])
-    return max(distances) < 10 and min(mixture.responsibilities(terms)[0]) > LEAST_SHARE
+def fair_shares(weights: Vector, determinants: Sequence[Real], distances: Sequence[Real]) -> Vector:
+    """A drawn sample's responsibilities, in floats, if it is near the means and none is tiny."""
+    if max(distances) >= 10:
+        return ()
+    (row,) = mixture.responsibilities(mixture.terms(weights, determinants, [distances]))
+    return row if min(row) > LEAST_SHARE else ()
+
+
+def is_fair(responsibilities: Matrix, points: Matrix) -> bool:
+    """Whether four figures are enough for the shortcut E[xy] - E[x] E[y] to each covariance."""
+    for shares in map(linalg.normalise, linalg.transpose(responsibilities)):
+        for one, other in combinations_with_replacement(linalg.transpose(points), 2):
+            moment = linalg.dot(shares, linalg.multiply(one, other))
+            outer = linalg.dot(shares, one) * linalg.dot(shares, other)
+            if math.isclose(moment, outer, rel_tol=LEAST_SHARE_OF_MOMENT):
+                return False
+    return True
 
 
 def hardened(responsibilities: Matrix) -> Matrix:

@@ -18,8 +18,6 @@ GRID = tuple(product(range(5), repeat=2))
 IDENTITY = ((1, 0), (0, 1))
 DIAGONAL = (((2, 0), (0, 2)), ((4, 0), (0, 1)), ((1, 0), (0, 4)), ((4, 0), (0, 4)))
 FULL = (((2, 1), (1, 3)), ((3, 1), (1, 2)), ((2, -1), (-1, 3)), ((4, 2), (2, 2)), ((2, 2), (2, 4)))
-LEAST_SHARE_OF_MOMENT = 0.2
-"""Below this, the shortcut E[xy] - E[x] E[y] cancels too many of four figures."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ class Givens(_step.Start):
         for name in ("means", "covariances"):
             fits = all(len(each) == size for each in getattr(self, name))
             fields.require(fits, name, f"must have the samples' dimension, which is {size}")
-        self.check_reach()
+        self.check_data()
 
     def inverses(self) -> tuple[Matrix, ...]:
         return tuple(map(linalg.inverse, self.covariances))
@@ -85,26 +83,14 @@ def _draw_samples(
                 means, covariances, determinants, strict=True
             )
         ]
-        if max(distances) < 10 and _step.is_shared(weights, determinants, distances):
-            terms = mixture.terms(weights, determinants, [distances])
-            shares[x, y] = mixture.responsibilities(terms)[0]
+        if row := _step.fair_shares(weights, determinants, distances):
+            shares[x, y] = row
     for _ in range(len(shares) if len(shares) > 3 else 0):
         (p, q), (r, s), (t, u) = points = rng.sample(shares, 3)
-        columns = linalg.transpose([shares[point] for point in points])
-        if (r - p) * (u - q) != (s - q) * (t - p) and all(_is_fair(c, points) for c in columns):
+        rows = tuple(shares[point] for point in points)
+        if (r - p) * (u - q) != (s - q) * (t - p) and _step.is_fair(rows, points):
             return points
     return ()
-
-
-def _is_fair(shares: Vector, points: Matrix) -> bool:
-    xs, ys = linalg.transpose(points)
-    shares = linalg.normalise(shares)
-    for one, other in ((xs, ys), (xs, xs), (ys, ys)):
-        moment = linalg.dot(shares, linalg.multiply(one, other))
-        outer = linalg.dot(shares, one) * linalg.dot(shares, other)
-        if abs(moment - outer) <= LEAST_SHARE_OF_MOMENT * max(moment, outer):
-            return False
-    return True
 
 
 _step.add_first_steps(family)

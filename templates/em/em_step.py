@@ -34,7 +34,7 @@ class Givens(_step.Start):
 
     def check(self) -> None:
         _step.check_components(self.weights, means=self.means, variances=self.variances)
-        self.check_reach()
+        self.check_data()
         bounded = self.objective != "Q" or len(set(self.samples)) > 1
         fields.require(bounded, "objective", "cannot be Q unless two samples differ")
 
@@ -55,28 +55,40 @@ family = Family(Givens)
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    first = rng.integer(0, 4)
+    first = rng.integer(-2, 2)
     means = (first, first + rng.integer(2, 4))
+    variances: tuple[int, ...]
     if level == "easy":
         variances, weight = (rng.choice((2, 4, 5, 8)),) * 2, Fraction(1, 2)
     else:
         variances = rng.shuffled(rng.choice(((1, 4), (4, 9), (2, 8), (4, 16))))
         weight = Fraction(rng.choice((2, 3, 4, 6, 7, 8)), 10)
     weights = (weight, 1 - weight)
-    shared = [
-        x
-        for x in range(max(0, first - 3), means[1] + 4)
-        if _step.is_shared(
-            weights,
-            [float(v) for v in variances],
-            [(x - mean) ** 2 / v for mean, v in zip(means, variances, strict=True)],
-        )
-    ]
-    rng.require(len(shared) >= 4, "enough values give both components a fair share")
-    samples = tuple(sorted(rng.sample(shared, 3)))
-    rng.require(samples[-1] - samples[0] >= 3, "the samples are spread out")
+    shares = {}
+    for x in range(first - 3, means[1] + 4):
+        distances = [(x - mean) ** 2 / v for mean, v in zip(means, variances, strict=True)]
+        if row := _step.fair_shares(
+            (float(weight), float(1 - weight)), [float(v) for v in variances], distances
+        ):
+            shares[x] = row
+    rng.require(len(shares) >= 4, "enough values give both components a fair share")
+    samples = _draw_samples(rng, shares)
+    rng.require(bool(samples), "no new mean or variance is a small difference of large numbers")
     objective = rng.choice(("log-likelihood", "Q")) if level == "hard" else None
     return Givens(samples, means, variances, weights, objective)
+
+
+def _draw_samples(rng: Draws, shares: dict[int, Vector]) -> Vector:
+    for _ in shares:
+        samples = tuple(sorted(rng.sample(shares, 3)))
+        rows, sizes = tuple(shares[x] for x in samples), [abs(x) for x in samples]
+        clear_of_zero = all(
+            3 * math.fabs(linalg.dot(column, samples)) > linalg.dot(column, sizes)
+            for column in linalg.transpose(rows)
+        )
+        if clear_of_zero and _step.is_fair(rows, tuple((x,) for x in samples)):
+            return samples
+    return ()
 
 
 _step.add_first_steps(family)

@@ -153,7 +153,7 @@ def component(joints: Vector) -> AnyOf[str]:
 
 @component.mistake("You chose the nearest mean. The weights and the variances count too.")
 def nearest_mean(given: Givens) -> AnyOf[str]:
-    gaps = [abs(given.x - mean) for mean in given.means]
+    gaps = [math.fabs(given.x - mean) for mean in given.means]
     return smallest(ask.labels("w", len(gaps)), gaps)
 
 

@@ -36,7 +36,7 @@ def slope(function: Function, variable: int = 0) -> Function:
 
     def at(*point: Real) -> Real:
         before, (x, *after) = point[:variable], point[variable:]
-        step = _STEP * (abs(x) + 0.01)
+        step = _STEP * (math.fabs(x) + 0.01)
         rise = function(*before, x + step, *after) - function(*before, x - step, *after)
         return rise / (2 * step)
 
@@ -51,14 +51,14 @@ def crossings(function: Function, grid: Sequence[float]) -> tuple[Real, ...]:
             for _ in range(_HALVINGS):
                 middle = (low + high) / 2
                 low, high = (middle, high) if (function(middle) > 0) == starts else (low, middle)
-            found.append(0.0 if abs(low) < 1e-9 else low)
+            found.append(0.0 if math.fabs(low) < 1e-9 else low)
     return tuple(found)
 
 
 def root(function: Function, grid: Sequence[float]) -> Real:
     """The only zero. None, several or a pole leave nothing to follow, and raise `ValueError`."""
     (found,) = crossings(function, grid)
-    if abs(function(found)) > abs(function(found * (1 - 1e-3))):
+    if math.fabs(function(found)) > math.fabs(function(found * (1 - 1e-3))):
         raise ValueError("this is a pole")
     return found
 

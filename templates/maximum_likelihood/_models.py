@@ -45,7 +45,7 @@ DISTRIBUTIONS: dict[str, Callable[[int], Distribution]] = {
 STATISTICS: dict[str, Callable[[Real], Real]] = {
     "x": lambda x: x,
     "x^2": lambda x: x * x,
-    "|x|": abs,
+    "|x|": lambda x: max(x, -x),
     "ln x": log,
 }
 

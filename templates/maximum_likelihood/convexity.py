@@ -47,7 +47,7 @@ class Givens:
 
     def check(self) -> None:
         if self.form == "exponential":
-            fits = 0 < abs(self.coefficients[1]) <= 10
+            fits = 0 < math.fabs(self.coefficients[1]) <= 10
             fields.require(fits, "coefficients", "needs a b from -10 to 10 that is not 0")
         varies = any(self.coefficients[:: 2 if self.form == "exponential" else 1])
         fields.require(varies, "coefficients", "make J constant")
@@ -61,7 +61,10 @@ class Givens:
 
     def _check_point(self, theta: Real, field: str, verb: str) -> None:
         fields.require(theta > self.low + 1e-12, field, f"{verb} outside the domain θ > 0")
-        fits = self.form != "exponential" or abs(self.coefficients[1] * theta) <= LARGEST_EXPONENT
+        fits = (
+            self.form != "exponential"
+            or math.fabs(self.coefficients[1] * theta) <= LARGEST_EXPONENT
+        )
         fields.require(fits, field, f"{verb} where the exponent is over {LARGEST_EXPONENT} in size")
 
     @property
@@ -101,7 +104,7 @@ def draw(rng: Draws, level: Level) -> Givens:
     start = rng.choice((1, 2, 4) if form in ("logarithm", "reciprocal") else (-2, -1, 1, 2))
     rate = rng.number("0.05", "0.25", "0.05")
     first = rate * FORMS[form](*coefficients).derivative()(float(start))
-    rng.require(0.15 < abs(first) < 2.55, "the first step is neither tiny nor wild")
+    rng.require(0.15 < math.fabs(first) < 2.55, "the first step is neither tiny nor wild")
     return Givens(form, coefficients, start, rate, 2 if level == "hard" else 1)
 
 
@@ -115,8 +118,8 @@ def _recognised(given: Givens, function: Function, right: Curve) -> Function:
         return function
     low, high = given.domain()["theta"]
     points = [low + (high - low) * share for share in (0.07, 0.23, 0.41, 0.59, 0.77, 0.97)]
-    size = max(abs(right(theta)) for theta in points)
-    near = all(abs(function(theta) - right(theta)) <= 0.02 * size + 1e-9 for theta in points)
+    size = max(math.fabs(right(theta)) for theta in points)
+    near = all(math.fabs(function(theta) - right(theta)) <= 0.02 * size + 1e-9 for theta in points)
     return right if near else function
 
 

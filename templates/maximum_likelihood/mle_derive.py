@@ -49,15 +49,15 @@ class Givens:
         fields.require(bool(self.shape) == (name in SHAPED), "shape", f"{needs} for a {name}")
         whole = name not in WHOLE or all(x % 1 == 0 for x in samples)
         fields.require(whole, "samples", f"must be whole numbers for a {name}")
+        least = 1 if name in ("geometric", "pareto") else 0
         if name not in ("laplace", "normal"):
-            least = 1 if name in ("geometric", "pareto") else 0
             fields.require(min(samples) >= least, "samples", f"must be at least {least}")
         if name in ("rayleigh", "gamma"):
             fields.require(all(samples), "samples", "must be above 0")
         if name == "binomial":
             fields.require(max(samples) <= (self.shape or 0), "samples", "cannot exceed 'shape'")
-        edges = {"geometric": [1], "pareto": [1], "binomial": [0, self.shape], "normal": samples}
-        inside = len(set(samples)) > 1 or samples[0] not in edges.get(name, [0])
+        edges: dict[str, Vector] = {"binomial": (0, self.shape or 0), "normal": samples}
+        inside = len(set(samples)) > 1 or samples[0] not in edges.get(name, (least,))
         fields.require(inside, "samples", "leave the likelihood no maximum inside its range")
 
     @property
@@ -252,3 +252,8 @@ def unbiased() -> Function:
 @family.part(ask.vector())
 def estimates(given: Givens, mean_estimator: Function, variance_estimator: Function) -> Vector:
     return mean_estimator(*given.sums), variance_estimator(*given.sums)
+
+
+@family.rule("the variance is large enough to survive Q/n - (S/n)² at four figures")
+def shortcut_is_fair(estimates: Vector) -> bool:
+    return estimates[1] >= 1.5

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy.optimize import brentq
+from scipy.optimize import bisect
 
 import pencilml
 from support.calculus import statuses
@@ -25,7 +25,7 @@ DERIVATIVES = {
 
 def crossings(function, grid):
     signs = function(grid) > 0
-    return [brentq(function, grid[i], grid[i + 1]) for i in np.flatnonzero(np.diff(signs))]
+    return [bisect(function, grid[i], grid[i + 1]) for i in np.flatnonzero(np.diff(signs))]
 
 
 def numerically(given, r=lambda value: value):

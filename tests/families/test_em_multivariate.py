@@ -62,7 +62,7 @@ def test_three_components_in_three_dimensions():
 
 
 def test_a_covariance_that_is_0_by_symmetry_is_exactly_0():
-    corners = [[x, y] for x in (-1, 2) for y in (0.3, 1.7)]
+    corners = [[x, y] for x in (-1, 1) for y in (0.3, 1.7)]
     problem = pencilml.generate(FAMILY, givens=START | {"samples": corners})
     assert problem.to_dict(solution=True)["parts"][-1]["value"][0][1] == 0
 

@@ -88,9 +88,13 @@ def test_a_mean_that_is_0_by_symmetry_is_exactly_0():
 
 
 def test_the_largest_givens_have_a_solution():
-    many = {"means": [0, 9, 20, 31, 45], "variances": [5, 6, 7, 8, 9], "weights": [0.2] * 5}
-    keys = values(samples=list(range(50)), objective="Q", **many)
-    assert np.dot(keys["new_weights"], keys["new_means"]) == pytest.approx(24.5)
+    many = {
+        "means": [0, 90, 200, 310, 450],
+        "variances": [500, 600, 700, 800, 900],
+        "weights": [0.2] * 5,
+    }
+    keys = values(samples=list(range(0, 480, 30)), objective="Q", **many)
+    assert np.dot(keys["new_weights"], keys["new_means"]) == pytest.approx(225)
 
 
 @pytest.mark.parametrize(
@@ -99,6 +103,7 @@ def test_the_largest_givens_have_a_solution():
         ({"weights": [0, 1]}, "weights"),
         ({"means": [0, 1, 2]}, "means"),
         ({"variances": [1, 0]}, "variances"),
+        ({"samples": [1] * 41}, "samples"),
         ({"means": [0, 1000]}, "means"),
         ({"samples": [2, 2], "objective": "Q"}, "objective"),
     ],

@@ -10,6 +10,8 @@ from sklearn.mixture import GaussianMixture
 
 def by_scikit_learn(points, weights, means, covariances):
     """The responsibilities, the log-likelihood before the step, and the fitted model."""
+    # On whole numbers, scikit-learn truncates its squared distances.
+    points, means = points.astype(float), means.astype(float)
     precisions = np.linalg.inv(covariances)
     before = GaussianMixture(len(weights))
     before.weights_, before.means_ = weights, means
