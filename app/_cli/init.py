@@ -5,15 +5,17 @@ from pathlib import Path
 import click
 
 EXAMPLES = Path(__file__).parents[1] / "_quiz" / "examples"
+NAMES = sorted(path.stem for path in EXAMPLES.glob("*.toml"))
 
 
 @click.command("init")
 @click.option(
     "--example",
-    type=click.Choice(sorted(path.stem for path in EXAMPLES.glob("*.toml")), case_sensitive=False),
+    type=click.Choice(NAMES, case_sensitive=False),
+    metavar="NAME",
     default="starter",
     show_default=True,
-    help="The quiz to start from.",
+    help=f"The quiz to start from: {', '.join(NAMES)}.",
 )
 def command(example: str) -> None:
     """Write a commented quiz.toml and a sample roster.csv here.

@@ -137,7 +137,7 @@ def test_nothing_for_students_depends_on_keys_or_solutions_or_holds_a_seed(monke
         solution = issued.freeze(draw(problem.blueprint, 1, "standard")).solution
         return frozen._replace(keys=json.dumps(others), solution=solution)
 
-    problems = (EXAMPLES / "midterm.toml").read_text("utf-8").split("\n\n", 1)[1]
+    problems = (EXAMPLES / "core.toml").read_text("utf-8").split("\n\n", 1)[1]
     write_quiz(problems)
     monkeypatch.setattr(Blueprint, "draw", spy)
     build(EVERY_FORMAT, roster="id\n007\n")
