@@ -66,13 +66,18 @@ def draw(rng: Draws, level: Level) -> Givens:
     rng.require(ranked[0] < ranked[1] and ranked[k - 1] < ranked[k], "no tie between neighbours")
     winner, *others = rng.shuffled(range(1, classes + 1))
     losers = (others[0], rng.choice(others))[: k // 2]
-    by_rank = [*rng.shuffled((winner,) * (k - len(losers)) + losers)]
-    by_rank += rng.shuffled((others[0], others[-1], rng.integer(1, classes)))
+    voters = (winner,) * (k - len(losers)) + losers
     order = sorted(range(len(offsets)), key=squares.__getitem__)
+    if level == "hard":
+        # Classes that lie in runs keep the leave-one-out error plausible.
+        order[:k] = sorted(order[:k], reverse=rng.chance())
+    else:
+        voters = rng.shuffled(voters)
+    labels = voters + rng.shuffled((others[0], others[-1], rng.integer(1, classes)))
     samples, x = shared.place(rng, offsets, Fraction(1))
     return Givens(
         samples=samples,
-        labels=tuple(by_rank[order.index(i)] for i in range(len(offsets))),
+        labels=tuple(labels[order.index(i)] for i in range(len(offsets))),
         k=k,
         x=x,
         leave_one_out=True if level == "hard" else None,

@@ -67,8 +67,8 @@ def draw(rng: Draws, level: Level) -> Givens:
     if level == "hard":
         # One close sample tends to win a narrow window, and several further ones a wide one.
         widths, unit = (2, 4), Fraction(rng.choice(("1", "2", "0.2")))
-        groups = [rng.sample(shell(1, 0, 2), 1) + rng.sample(shell(1, 5, 8), 1)]
-        groups.append(rng.sample(shell(1, 2, 4), 3))
+        groups = [rng.sample(shell(1, 0, 1), 1) + rng.sample(shell(1, 6, 8), 1)]
+        groups.append(rng.sample(shell(1, 3, 4), rng.integer(2, 3)))
     elif level == "standard":
         widths, unit = (3, 5), Fraction(rng.choice(("1", "2", "0.1")))
         near = [(rng.integer(2, 3), rng.integer(0, 1)), (1, rng.integer(2, 3))]
@@ -207,9 +207,14 @@ def joints(densities: Vector, priors: Vector) -> Vector:
     return linalg.multiply(densities, priors)
 
 
+def by_bayes(joints: Vector, volume: Real) -> Vector | None:
+    """The volume is cancelled first, which keeps π out of the exact key."""
+    return linalg.normalise(linalg.scale(volume, joints)) if any(joints) else None
+
+
 @family.part(ask.distribution(), marks=3)
-def posteriors(joints: Vector) -> Vector | None:
-    return linalg.normalise(joints) if any(joints) else None
+def posteriors(joints: Vector, volumes: Vector) -> Vector | None:
+    return by_bayes(joints, volumes[0])
 
 
 @posteriors.mistake("These are the densities times the priors. Divide each by their sum.")
@@ -235,8 +240,8 @@ def second_joints(second_densities: Vector, priors: Vector) -> Vector:
 
 
 @family.part(ask.distribution(), marks=4)
-def second_posteriors(second_joints: Vector) -> Vector | None:
-    return linalg.normalise(second_joints) if any(second_joints) else None
+def second_posteriors(second_joints: Vector, volumes: Vector) -> Vector | None:
+    return by_bayes(second_joints, volumes[1])
 
 
 @family.part(ask.choice(shared.classes), marks=1)

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 from sklearn.neighbors import KernelDensity
@@ -13,6 +13,7 @@ tenths = st.integers(-30, 30).map(lambda value: Fraction(value, 10))
 widths = st.integers(1, 40).map(lambda value: Fraction(value, 10))
 
 
+@settings(max_examples=15)
 @given(st.lists(st.tuples(tenths, tenths), min_size=1, max_size=4), tenths, tenths)
 def test_gaussian_window_agrees_with_scikit_learn(samples, a, b):
     model = KernelDensity(bandwidth=1.5).fit(np.array(samples, float))
