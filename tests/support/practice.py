@@ -1,9 +1,21 @@
 """A simulated student, who practises through the tutor as a front end would."""
 
+import itertools
 import random
+import sqlite3
 import time
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
+from pencilml import generate
 from pencilml._practice import Tutor
+from pencilml._practice.history import History
+from pencilml._practice.ladder import Ladder
+from pencilml._practice.sessions import Drawn, Plan, add_problem, add_session
+from pencilml._quiz.issued import Frozen
+from pencilml.generator.marking import PartMark
 
 CORE = (
     "bayes-rule",
@@ -31,8 +43,6 @@ def keys(tutor, problem):
 
 def mistakes(tutor, problem):
     """By part, the answers that named mistakes give, each with `id`, `answer` and `feedback`."""
-    from pencilml import generate
-
     issued = tutor._ladder(problem).issued
     return generate(issued.family, level=issued.level, givens=issued.givens).wrong_answers
 
@@ -52,15 +62,58 @@ def work(tutor, problem, knows=lambda: True):
     return problem
 
 
+def without_waiting_for_the_disk():
+    """A context in which a commit is not flushed, which is most of the time that it takes."""
+    connect = sqlite3.connect
+
+    def hasty(*arguments, **options):
+        db = connect(*arguments, **options)
+        with suppress(sqlite3.DatabaseError):  # A damaged file is for the history to report.
+            db.execute("PRAGMA synchronous = OFF")
+        return db
+
+    return patch("sqlite3.connect", hasty)
+
+
 def fill_history(path, answers, days=7, names=CORE):
-    """At least this many answers, over the last few days, from a student who improves."""
-    clock, rng, given = Clock(days), random.Random(0), 0
-    tutor, start = Tutor(path, clock), clock.now
-    while given < answers:
-        session = tutor.start(names, seed=given)
-        for _ in range(10):
-            clock.now = start + days * DAY * min(given / answers, 1)
-            chance = 0.45 + 0.45 * given / answers
-            problem = work(tutor, tutor.next_problem(session.id), lambda c=chance: rng.random() < c)
-            given += sum(part.step for part in problem.parts)
+    """At least this many answers, over the last few days, from a student who improves.
+
+    A few problems are drawn and marked. The history's own code then records them many times over.
+    """
+    rng, start, given = random.Random(0), Clock(days).now, 0
+    samples = sorted(_worked_samples(names, min(answers // 5 + 1, 36), rng), key=lambda s: s[0])
+    with History(path).writing() as db:
+        for count in itertools.count():
+            if given >= answers:
+                break
+            now = start + days * DAY * given / answers
+            if count % 10 == 0:
+                session = add_session(db, "adaptive", "Practice", Plan(), now)
+            rank = int(rng.triangular(0, 1, given / answers) * len(samples))
+            _, frozen, events = samples[rank]
+            ladder = Ladder(db, add_problem(db, session, count % 10 + 1, Drawn(frozen)))
+            for event in events:
+                given += _replay(db, ladder, event, now)
     return Tutor(path)
+
+
+def _worked_samples(names, count, rng):
+    with TemporaryDirectory() as folder, without_waiting_for_the_disk():
+        tutor = Tutor(Path(folder, "samples.sqlite"))
+        for seed, name in zip(range(count), itertools.cycle(names)):
+            problem = tutor.next_problem(tutor.start([name], seed=seed).id)
+            problem = work(tutor, problem, lambda: rng.random() < 0.7)
+            ladder = tutor._ladder(problem.id)
+            frozen = Frozen(*(ladder.row[column] for column in Frozen._fields))
+            yield problem.score / problem.max, frozen, ladder.events
+
+
+def _replay(db, ladder, event, now):
+    part = event["part"]
+    if event["action"] != "answer":
+        ladder.act(db, part, event["action"], now)
+        return 0
+    said = event["read_as"], event["mistake"], event["feedback"]
+    mark = PartMark(part, event["status"], 0, 0, *said)
+    ladder.answer(db, mark, event["typed"], len(ladder.rungs[part].attempts), now)
+    return 1

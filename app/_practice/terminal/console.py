@@ -73,7 +73,7 @@ class Console:
         lines = [self.read(prompt)]
         while self.is_interactive and lines[-1].strip() and _lacks_rows(lines, part):
             lines.append(self.read("… ".rjust(len(prompt))))
-        return "\n".join(lines)
+        return ("\n" if "[" in lines[0] else "; ").join(filter(str.strip, lines))
 
 
 def _lacks_rows(lines: list[str], part: PartView) -> bool:
@@ -82,7 +82,8 @@ def _lacks_rows(lines: list[str], part: PartView) -> bool:
     text = "".join(lines)
     if "[" in text:
         return text.count("[") > text.count("]")
-    return ";" not in text and len(lines[0].replace(",", " ").split()) == part.shape[1] > 1
+    row = lines[0].replace(",", " ").split()
+    return ";" not in text and len(row) == part.shape[1] > 1 and row[0] not in ("go", "goto")
 
 
 def command_in(typed: str, part: PartView | None = None) -> str:
