@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable, Sequence
+from itertools import chain, zip_longest
 from typing import TYPE_CHECKING
 
 from pencilml import _catalogue
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 TOPIC = "topic:"
 """Before a topic's id, it tells the topic from a family of the same name."""
 _DRAWS_FOR_A_MISTAKE = 25
+_MOST_RETRIES = 10
 _DIAGNOSTIC_MARKS = 3
 
 
@@ -65,6 +67,17 @@ def diagnostic_queue(targets: Sequence[str]) -> list[list[str]]:
     return [[min(families, key=lambda info: info.minutes).id] for families in topics]
 
 
+def retry_queue(mistakes: Iterable[Row], targets: Sequence[str]) -> list[list[str]]:
+    """Each family's worst mistake before any family's second, so that the problems vary."""
+    wanted = {info.id for info in families_in(targets)}
+    by_family: dict[str, list[list[str]]] = {}
+    for past in mistakes:
+        if past["family"] in wanted:
+            by_family.setdefault(past["family"], []).append([past["family"], past["mistake"]])
+    turns = chain.from_iterable(zip_longest(*by_family.values()))
+    return [entry for entry in turns if entry][:_MOST_RETRIES]
+
+
 def need(skill: Skill, now: float) -> float:
     """How much a topic needs practice. One that is known and not due still turns up, rarely."""
     if skill.standing == "new":
@@ -81,6 +94,7 @@ class Chooser:
 
     def __init__(self, db: Database, session: Row, now: float) -> None:
         self.mode, self.plan, self.now = session["mode"], Plan.of(session), now
+        self.plan.include_families()
         self.last = last_problem(db, session["id"])
         self.topics = by_topic(families_in(self.plan.targets))
         self.mistakes = [row for row in skills.past_mistakes(db) if not row["mended"]]
@@ -164,7 +178,7 @@ class Chooser:
             if part := _part_inviting(problem, past):
                 parts = [key.id for key in problem.keys]
                 kept = problem.narrowed(parts[: parts.index(part) + 1])
-                return self._drawn(kept, "You made a mistake in its last part before.")
+                return self._drawn(kept, "Its last part is where you went wrong before.")
         self.obsolete.append(past)
         return None
 

@@ -80,7 +80,8 @@ class Ladder:
     def __init__(self, db: Database, problem: int) -> None:
         self.row = find(db, "problem", problem)
         self.session = find(db, "session", self.row["session"])
-        self.mode = self.session["mode"]
+        self.mode, self.plan = self.session["mode"], Plan.of(self.session)
+        self.plan.include_families()
         self.finished = self.row["score"] is not None
         self.issued = Frozen(*(self.row[name] for name in Frozen._fields)).thaw()
         self.points = self.row["points"] if self.mode == "mock" else None
@@ -158,8 +159,7 @@ class Ladder:
         if tried := sum(rung.marks for rung in self.rungs.values() if self._counts(rung)):
             is_whole = all(map(self._counts, self.rungs.values()))
             skills.note_problem(db, self.row, score / tried, now, is_whole=is_whole)
-        queue = Plan.of(self.session).queue
-        if queue is not None and self.row["number"] >= len(queue):
+        if self.plan.queue is not None and self.row["number"] >= len(self.plan.queue):
             end_session(db, self.session["id"], now)
 
     def _counts(self, rung: Rung) -> bool:

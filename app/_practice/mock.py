@@ -7,7 +7,7 @@ from pencilml import _catalogue, _quiz
 from pencilml._practice import skills
 from pencilml._practice.history import Database, find
 from pencilml._practice.ladder import Ladder
-from pencilml._practice.sessions import Drawn, Plan, end_session
+from pencilml._practice.sessions import Drawn, end_session
 from pencilml._quiz import Quiz
 from pencilml._quiz.drawing import draw, recipe_for
 from pencilml.generator.errors import PencilMLError, suggest
@@ -75,10 +75,11 @@ def mark_exam(db: Database, session: int, now: float) -> None:
     now = min(now, row["deadline"])
     end_session(db, session, now)
     for (problem,) in db.execute("SELECT id FROM problems WHERE session = ?", [session]).fetchall():
-        _mark_problem(db, Ladder(db, problem), Shares(*Plan.of(row).shares), now)
+        _mark_problem(db, Ladder(db, problem), now)
 
 
-def _mark_problem(db: Database, ladder: Ladder, shares: Shares, now: float) -> None:
+def _mark_problem(db: Database, ladder: Ladder, now: float) -> None:
+    shares = Shares(*ladder.plan.shares)
     marking = ladder.issued.mark(ladder.drafts, shares, ladder.row["tolerance"], ladder.points)
     ladder.finish(db, marking.score)
     if all(mark.status == "blank" for mark in marking.parts):

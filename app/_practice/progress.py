@@ -81,8 +81,7 @@ def _advice(topics: Sequence[TopicProgress], retries: int) -> Iterator[Advice]:
     if weak:
         yield _about("Work on your weakest", weak)
     if retries:
-        noun = "mistake" if retries == 1 else "mistakes"
-        yield Advice(f"Retry {retries} past {noun} on new numbers.", "retry")
+        yield Advice(f"Retry your mistakes on new numbers ({retries} to mend).", "retry")
     if due:
         yield _about("Review what is due", due)
     if len(new) > len(topics) / 2:

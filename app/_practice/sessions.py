@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from pathlib import Path
 
 from pencilml import _catalogue
 from pencilml._practice.history import Database, Row, find, insert
 from pencilml._practice.views import Mode, ProblemLine, SessionView
 from pencilml._quiz.issued import Frozen, to_json
+from pencilml.generator.errors import PencilMLError
 from pencilml.generator.marking import Shares
 
 
@@ -23,10 +26,18 @@ class Plan:
     """For a session with an end: each problem's family, and in a retry its mistake."""
     instructions: str = ""
     shares: Sequence[float] = (Shares.diagnosed, Shares.undiagnosed)
+    folders: Sequence[str] = field(default_factory=lambda: list(map(str, _catalogue.folders)))
+    """The user's own families, as they were named at the start."""
 
     @classmethod
     def of(cls, session: Row) -> "Plan":
         return cls(**json.loads(session["plan"]))
+
+    def include_families(self) -> None:
+        """Without its family's code a resumed problem would lose its follow-through."""
+        for folder in self.folders:
+            with suppress(PencilMLError):  # The stored keys still mark it.
+                _catalogue.include(Path(folder))
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,6 @@ from pencilml.generator.draws import LEVELS
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.grader import MAX_LENGTH, UnreadableError, is_blank
 
-_MOST_RETRIES = 10
-
 
 class Tutor:
     def __init__(self, path: Path | None = None, clock: Callable[[], float] = time.time) -> None:
@@ -53,12 +51,10 @@ class Tutor:
         return self._start("diagnostic", "Diagnostic", plan)
 
     def start_retry(self, names: Sequence[str] = (), *, seed: int | None = None) -> SessionView:
-        """A problem for each mistake that is not yet mended, the most frequent first."""
+        """A problem each for up to ten mistakes not yet mended, the most frequent first."""
         targets = self.targets(names)
-        families = {info.id for info in choosing.families_in(targets)}
         with self._history.reading() as db:
-            past = [row for row in progress.to_retry(db) if row["family"] in families]
-        queue = [[row["family"], row["mistake"]] for row in past[:_MOST_RETRIES]]
+            queue = choosing.retry_queue(progress.to_retry(db), targets)
         if not queue:
             raise PencilMLError("there are no mistakes to retry. Practise some more first.")
         return self._start("retry", "Past mistakes", Plan(targets, seed, queue=queue))

@@ -112,6 +112,14 @@ def test_a_mistake_is_retried_on_new_numbers_that_invite_it(tutor):
     assert tutor.progress().mistakes[0].mended
 
 
+def test_retries_take_turns_among_families(tutor):
+    for name in CORE[:2]:
+        work(tutor, tutor.next_problem(tutor.start([name], seed=1).id), lambda: False)
+    session = tutor.start_retry(seed=0)
+    families = [tutor.leave(tutor.next_problem(session.id).id).family for _ in range(2)]
+    assert set(families) == set(CORE[:2])
+
+
 @pytest.mark.parametrize(("part", "is_offered"), [("evidence", True), ("gone", False)])
 def test_a_mistake_from_an_older_release(tutor, part, is_offered):
     make_mistake(tutor)

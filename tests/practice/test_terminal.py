@@ -6,9 +6,11 @@ from select import select
 
 import pytest
 
-from pencilml import generate
+from pencilml import _catalogue, generate
+from pencilml._practice import Tutor
 from pencilml._practice.terminal.console import Console, command_in
 from support.commands import run
+from support.practice import mistakes
 
 
 def in_order(output, *pieces):
@@ -126,3 +128,16 @@ def test_at_a_real_terminal_a_matrix_goes_in_by_rows_and_ctrl_c_is_calm():
     finally:
         process.kill()
         os.close(ours)
+
+
+def test_an_own_family_still_names_mistakes_when_resumed(tmp_path):
+    ours = _catalogue.find("bayes-rule")
+    code = f"from pencilml.templates.probability.{ours.code.stem} import family"
+    (tmp_path / "clinic.py").write_text(code)
+    (tmp_path / "clinic.md.j2").write_bytes(ours.template.read_bytes())
+    quiz = tmp_path / "own.toml"
+    quiz.write_text('families = "."\n[[problems]]\nfamily = "clinic"')
+    session(f"practice --mock {quiz}")
+    tutor = Tutor()
+    wrong = mistakes(tutor, tutor.unfinished()[0].problems[0].id)["evidence"][0]
+    in_order(session("practice", wrong.answer, "submit"), wrong.feedback)

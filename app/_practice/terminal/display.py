@@ -49,7 +49,8 @@ def question(console: Console, part: PartView) -> None:
     console.line()
     label = f"({part.letter})"
     console.markdown(part.prompt, " " * (len(label) + 1), label, bold=True)
-    if options := [f"**{name}**" + _caption(name, part) for name in part.options]:
+    if not all(f"**{name}.**" in part.prompt for name in part.options):
+        options = (f"**{name}**{_caption(name, part)}" for name in part.options)
         console.markdown(f"Labels: {'; '.join(options)}", INDENT)
 
 

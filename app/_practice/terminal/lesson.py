@@ -31,7 +31,9 @@ class Lesson:
             self.seen.append(problem.id)
             problem = self._work(problem, session.length)
             self.console.line()
-            self.console.say(f"Score: {display.marks(problem.score, problem.max)}", bold=True)
+            score = f"Score: {display.marks(problem.score, problem.max)}"
+            is_skipped = all(part.state == "skipped" for part in problem.parts)
+            self.console.say("Skipped." if is_skipped else score, bold=True)
             if problem.number != session.length:
                 self._pause(problem)
             if one_problem:
