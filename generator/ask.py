@@ -62,6 +62,8 @@ class Settings(TypedDict, total=False):
     """Marks more wrong answers than 0 and 1 as too easy to follow through from."""
     computed: bool
     """False if the right answer may well be 0, 1, 1/2 or one of the givens."""
+    entries: ByGivens[Sequence[Sequence[str]]]
+    """For each entry of a vector, the words that a student may name it by."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,7 @@ class Ask:
     absolute: ByGivens[float | None] = None
     trivial: Callable[[Any], bool] | None = None
     computed: bool = True
+    entries: ByGivens[Sequence[Sequence[str]]] = ()
     options: ByGivens[Sequence[Option]] = ()
     variables: ByGivens[Sequence[str]] = ()
     domain: ByGivens[Mapping[str, tuple[float, float]]] = field(default_factory=dict)
@@ -94,6 +97,7 @@ class Ask:
             "absolute": absolute and float(absolute),
             "labels": [option.label for option in options],
             "aliases": {option.label: list(option.names) for option in options if option.names},
+            "entries": [list(names) for names in _settle(self.entries, given)],
             "vars": list(_settle(self.variables, given)),
             "domain": {
                 name: [float(end) for end in ends]

@@ -16,6 +16,7 @@ _INNERMOST = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
 _NOT_IN_A_NAME = re.compile(r"(?<![\w^])(?<!\^-)\.?\d|[,;<>!±?\n]|^-(?! *l)")
 _PART_OF_A_NAME = re.compile(r"^1 ?- ?(?=[Pp]\()|(?<=[A-Za-z]) (?=\d(?: [a-z]|$))")
 """What is no value in "1 - P(A)" and "lambda 1"."""
+_INDEX = re.compile(r"\d*\.\d+|\d+")
 _HEDGE = re.compile(r"\b(?:or|maybe|either)\b|^not\b", re.IGNORECASE)
 _DECIMALS_ONLY = re.compile(r"(?:[-\d\s.,;%()\[\]{}']|[eE][-+]?\d|\^T)*")
 _BETWEEN_ENTRIES = re.compile(
@@ -143,10 +144,10 @@ def order_of(names: Sequence[str]) -> list[int] | None:
     names = [re.sub(r"[_ ]", "", name).lower().replace("omega", "w") for name in names]
     if len(set(names)) < len(names):
         raise UnreadableError("One name is given two values. Please choose one.")
-    stems = sorted({re.sub(r"\d+", "", name) for name in names})
+    stems = sorted({_INDEX.sub("", name) for name in names})
     if len(stems) > 1 and "".join(stems) not in ("xy", "xyz", "ab", "abc", "abcd"):
         return None
-    places = [([float(index) for index in re.findall(r"\d+", name)], name) for name in names]
+    places = [([float(index) for index in _INDEX.findall(name)], name) for name in names]
     return sorted(range(len(names)), key=places.__getitem__)
 
 

@@ -55,6 +55,10 @@ _OPTIONS: dict[str, tuple[Callable[[Any], bool], str]] = {
         lambda x: isinstance(x, Mapping) and all(map(_is_texts, x.values())),
         "a table from each label to a list of names",
     ),
+    "entries": (
+        lambda x: isinstance(x, list | tuple) and all(map(_is_names, x)),
+        "a list of names for each entry",
+    ),
     "domain": (
         lambda x: isinstance(x, Mapping) and all(map(_is_range, x.values())),
         "a table from each variable to [low, high]",

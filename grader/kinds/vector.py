@@ -1,7 +1,8 @@
 """Numbers in order, typed as a row or a column."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from pencilml.grader.chains import EQUALS, in_order, is_name, named_entries, order_of, read_chain
 from pencilml.grader.closeness import all_close, general_slip, write_entries, wrong_count
@@ -12,11 +13,18 @@ from pencilml.grader.text import plain, split_outside_brackets, unwrapped
 
 Entries = tuple[float, ...]
 
+_EVENT = re.compile(r"[pq]r?\((?:\w+=)?(.+?)(?:\|d)?\)|(?:\w=)?(.+)")
+"""The value that "P(X=good)" is about, or a name as it stands."""
+
 
 class _Block(tuple[float, ...]):
     """A matrix typed where a vector belongs: no entries that could match, but still shown."""
 
     rows: tuple[Entries, ...]
+
+
+def _bare(name: str) -> str:
+    return _EVENT.sub(r"\1\2", name.lower().replace(" ", ""))
 
 
 def _read_entries(text: str) -> Entries:
@@ -33,15 +41,17 @@ def _read_entries(text: str) -> Entries:
 @dataclass(frozen=True, kw_only=True)
 class Vector(Kind[Entries]):
     name = "vector"
+    entries: Sequence[Sequence[str]] = field(default=(), hash=False)
+    """For each entry, the words that it may be named by, as in "mean = 3, variance = 2"."""
 
     def read(self, typed: str) -> Entries:
         return self.read_plain(plain(typed))
 
     def read_plain(self, text: str) -> Entries:
-        if named := named_entries(text):
+        if named := named_entries(self._with_equals(text)):
             if " or " in text:
                 raise UnreadableError("This gives more than one answer. Please choose one.")
-            return tuple(map(Number().read, in_order(named)))
+            return tuple(map(Number().read, self._by_own_names(named) or in_order(named)))
         entries = read_chain(text, _read_entries, self.matches, tuple)
         # In "(x2, x1) = (1, 2)" the names give the order too.
         if "=" in text and is_name(left := split_outside_brackets(text, EQUALS)[0]):
@@ -49,6 +59,22 @@ class Vector(Kind[Entries]):
             if len(names) == len(entries) and (order := order_of(names)):
                 return tuple(entries[position] for position in order)
         return entries
+
+    def _with_equals(self, text: str) -> str:
+        """Spells "mean 3" as "mean = 3", and "0.25: 0.6" as "P(0.25) = 0.6"."""
+        if not self.entries:
+            return text
+        names = "|".join(re.escape(name) for names in self.entries for name in names)
+        text = re.sub(rf"(?<![\w.])(?=\d)({names}): ", r"P(\1) = ", text)
+        return re.sub(rf"(?i)(?<!\w)(?=[a-z])({names}) +(?=-?[\d.])", r"\1 = ", text)
+
+    def _by_own_names(self, named: list[tuple[str, str]]) -> list[str] | None:
+        """The values in order, if each entry is named exactly once."""
+        places = {_bare(name): place for place, names in enumerate(self.entries) for name in names}
+        values = {places.get(_bare(name)): value for name, value in named}
+        if len(named) != len(self.entries) or values.keys() != set(range(len(named))):
+            return None
+        return [values[place] for place in range(len(named))]
 
     def matches(self, answer: Entries, key: Entries, slack: float = 1.0) -> bool:
         return all_close(self, answer, key, slack)

@@ -77,6 +77,10 @@ class Givens:
         fields.require(min(products) >= SMALLEST_PRODUCT, "grid", message)
 
 
+def grid_names(given: Givens) -> list[tuple[str]]:
+    return [(f"{float(theta):g}",) for theta in given.grid]
+
+
 family = Family(Givens)
 
 
@@ -138,7 +142,7 @@ def evidence(joints: Vector) -> Real:
     return sum(joints)
 
 
-@family.part(ask.distribution(), marks=3)
+@family.part(ask.distribution(entries=grid_names), marks=3)
 def posterior(joints: Vector, evidence: Real) -> AnyOf[Vector]:
     # The routes part only for a student whose evidence is not the sum of the products.
     return AnyOf((tuple(joint / evidence for joint in joints), linalg.normalise(joints)))

@@ -8,6 +8,10 @@ from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, 
 from pencilml.solvers import bayes, joint, linalg
 
 MOST_VALUES = 10
+VERDICTS = (
+    ask.Option("yes", "yes", ("independent", "they are independent")),
+    ask.Option("no", "no", ("dependent", "not independent", "they are not independent")),
+)
 
 
 class Story(NamedTuple):
@@ -93,6 +97,16 @@ class Givens:
         return sum(map(sum, self.table))
 
 
+def row_names(given: Givens) -> list[tuple[str]]:
+    names = STORIES[given.story].rows if given.story else ()
+    return [(name,) for name in names[: len(given.table)]]
+
+
+def column_names(given: Givens) -> list[tuple[str]]:
+    names = STORIES[given.story].columns if given.story else ()
+    return [(name,) for name in names[: len(given.table[0])]]
+
+
 family = Family(Givens)
 
 
@@ -102,7 +116,8 @@ def draw(rng: Draws, level: Level) -> Givens:
     total = {"easy": 1, "standard": rng.choice((1, 200)), "hard": rng.choice((200, 300, 400))}
     down, across = rng.distribution(rows), rng.distribution(columns)
     table = [list(linalg.scale(share, across)) for share in down]
-    if rng.chance():
+    # Independence makes the second population's parts copies of earlier answers.
+    if rng.chance(0.65 if level == "hard" else 0.5):
         _make_dependent(rng, table)
     return Givens(
         table=tuple(linalg.scale(total[level], cells) for cells in table),
@@ -129,7 +144,7 @@ def story(given: Givens) -> Story | None:
     return STORIES[given.story] if given.story else None
 
 
-@family.part(ask.distribution())
+@family.part(ask.distribution(entries=row_names))
 def row_marginals(given: Givens) -> Vector:
     return joint.row_marginals(given.table)
 
@@ -144,7 +159,7 @@ def wrong_axis(given: Givens) -> Vector | None:
     return joint.column_marginals(given.table) if len(given.table) == len(given.table[0]) else None
 
 
-@family.part(ask.distribution())
+@family.part(ask.distribution(entries=column_names))
 def column_marginals(given: Givens) -> Vector:
     return joint.column_marginals(given.table)
 
@@ -180,7 +195,7 @@ def dependent_cells(given: Givens) -> tuple[tuple[int, int], ...]:
     return joint.dependent_cells(given.table)
 
 
-@family.part(ask.choice(ask.words("yes", "no")), marks=1)
+@family.part(ask.choice(VERDICTS), marks=1)
 def independent(dependent_cells: tuple[tuple[int, int], ...]) -> str:
     return "no" if dependent_cells else "yes"
 

@@ -83,3 +83,8 @@ def test_extreme_givens(change):
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, COIN | change, field)
+
+
+def test_named_posteriors_follow_the_order_of_the_grid():
+    problem = pencilml.generate(FAMILY, givens=COIN | {"grid": [0.75, 0.25], "prior": [0.9, 0.1]})
+    assert problem.mark({"posterior": "P(θ=0.75|D) = 0.9, P(θ=0.25|D) = 0.1"}).score == 3

@@ -76,3 +76,19 @@ def test_extreme_tables(table, conditional, independent):
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, COUNTS | change, field)
+
+
+@pytest.mark.parametrize(
+    ("part", "typed", "status"),
+    [
+        ("row_marginals", "flawed 3/4, good 1/4", "correct"),
+        ("row_marginals", "flawed 1/4, good 3/4", "incorrect"),
+        ("column_marginals", "P(Y = day) = 1/3, P(Y = night) = 2/3", "correct"),
+        ("independent", "Yes, independent", "correct"),
+        ("independent", "not independent", "incorrect"),
+        ("independent", "dependent", "incorrect"),
+    ],
+)
+def test_answers_in_the_words_of_the_story(part, typed, status):
+    problem = pencilml.generate(FAMILY, givens=COUNTS | {"story": "factory"})
+    assert {m.id: m.status for m in problem.mark({part: typed}).parts}[part] == status
