@@ -133,16 +133,16 @@ def equals(value: Any, show: Callable[[Any], str] = tex) -> str:
     return " ".join(f"{relation} {form}" for relation, form in relations if form)
 
 
-def within(tolerance: float | None) -> Callable[[Any], str]:
+def within(tolerance: float | None, show: Callable[[Any], str] = tex) -> Callable[[Any], str]:
     """A `show` for `equals`, whose decimals have enough figures for an absolute tolerance."""
 
-    def show(value: Any) -> str:
-        if not (tolerance and isinstance(value, float) and value):
-            return tex(value)
-        needed = Decimal(value).adjusted() - Decimal(str(tolerance)).adjusted() + 2
-        return decimal(value, max(FIGURES, needed))
+    def written(leaf: Any) -> Any:
+        if not (tolerance and isinstance(leaf, float) and leaf):
+            return leaf
+        needed = Decimal(leaf).adjusted() - Decimal(str(tolerance)).adjusted() + 2
+        return decimal(leaf, max(FIGURES, needed))
 
-    return show
+    return lambda value: show(map_leaves(written, value))
 
 
 def factor(value: Any) -> str:

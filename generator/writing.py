@@ -1,6 +1,6 @@
 """Fill a family's template for one problem: the student's view and the worked solution."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -96,9 +96,7 @@ def _answer(graph: Graph, part: Part, value: Any) -> str:
         return ". ".join(filter(None, (options[value].caption, options[value].text)))
     if kind == "formula":
         return notation.maths(notation.formula(value, *variables))
-    show: Callable[[Any], str] = partial(_show, kind, variables)
-    if kind == "number":
-        show = notation.within(part.options.get("absolute"))
+    show = notation.within(part.options.get("absolute"), partial(_show, kind, variables))
     exact, decimal = notation.forms(value, show)
     if kind == "boundary" and exact and decimal:
         return f"${exact}$, or in decimals ${decimal}$"
