@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 from pencilml.generator import AnyOf, Draws, Family, Level, Real, Vector, ask, fields
 from pencilml.solvers import conjugate, linalg
 from pencilml.solvers.conjugate import Normal
+from pencilml.templates._tolerance import INSEPARABLE, separating
 
 if TYPE_CHECKING:
     from pencilml.generator.figures import Plot
@@ -20,8 +21,6 @@ Update = Callable[[Normal, Real, Real, int], Normal]
 
 MOST_SAMPLES = 1000
 MOST_NEEDED = 10**9
-INSEPARABLE = 0.015
-"""The usual tolerance of 1%, and the half per cent that rounding to three figures can add."""
 TARGETS = tuple(map(Fraction, ("0.1", "0.15", "0.2", "0.25", "0.3", "0.35", "0.4", "0.6", "0.7")))
 
 
@@ -101,11 +100,7 @@ def _tolerance(given: Givens, before: Normal, samples: Vector) -> float | None:
     negligible = max(math.sqrt(after.variance) / 100, size * 1e-9)
     gaps = (abs(float(after.mean - rival)) for rival in (observed, before.mean))
     gap = min((gap for gap in gaps if gap > negligible), default=math.inf)
-    if gap > INSEPARABLE * size:
-        return None
-    exponent = math.floor(math.log10(gap / 4))
-    rounds = (float(f"{digit}e{exponent}") for digit in (5, 2))
-    return next((each for each in rounds if each <= gap / 4), float(f"1e{exponent}"))
+    return None if gap > INSEPARABLE * size else separating(gap)
 
 
 family = Family(Givens)

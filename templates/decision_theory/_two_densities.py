@@ -6,8 +6,14 @@ from typing import Annotated, NamedTuple
 
 from pencilml.generator import Matrix, Real, Vector, ask, fields
 from pencilml.solvers import bounded, exact, gaussian, linalg, normal_table
+from pencilml.templates._tolerance import between_means
 from pencilml.templates.decision_theory._stories import STORIES, Story
-from pencilml.templates.probability._phi import phi_reading, phi_table, require_tabulated
+from pencilml.templates.probability._phi import (
+    calculator_phi,
+    phi_reading,
+    phi_table,
+    require_tabulated,
+)
 
 LARGEST_LOG_RATIO = 100
 
@@ -36,6 +42,10 @@ class Normal(NamedTuple):
         if isinstance(x, float) and math.isinf(x):
             return int(x > 0)
         return normal_table.phi(self.score(x))
+
+    def calculated_cdf(self, x: Real) -> float:
+        """As a calculator gives it."""
+        return calculator_phi((float(x) - float(self.mean)) / math.sqrt(self.variance))
 
 
 Density = bounded.Uniform | bounded.Triangular | Normal
@@ -127,6 +137,13 @@ class Givens:
                 bounded.Triangular(*left), bounded.Triangular(*right), weights
             )
         return gaussian.ratio_point(weights[1] / weights[0], (left[0], right[0]), left[1])
+
+    def tolerance(self) -> float | None:
+        """For the threshold, which lies between the means or across the overlap."""
+        left, right = sorted(self.parameters)
+        ends = (left[0], right[0]) if self.shape == "gaussian" else (right[0], left[-1])
+        x0 = self.threshold(tuple(map(float, self.priors)))
+        return between_means([x0], [[end] for end in ends])
 
     def _scores(self) -> list[Real]:
         x0 = self.threshold(tuple(map(float, self.priors)))  # Floats, to spare SymPy.

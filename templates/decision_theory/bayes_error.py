@@ -20,7 +20,8 @@ from pencilml.generator.figures import Plot
 from pencilml.generator.values import to_float
 from pencilml.solvers import bayes, exact, linalg
 from pencilml.templates.decision_theory._stories import STORIES
-from pencilml.templates.decision_theory._two_densities import Givens
+from pencilml.templates.decision_theory._two_densities import Givens, Normal
+from pencilml.templates.probability._phi import or_calculated
 
 family = Family(Givens)
 
@@ -121,7 +122,7 @@ def priors_swapped(given: Givens) -> Real | None:
     return None if given.shape == "uniform" else given.threshold(given.priors[::-1])
 
 
-@family.part(ask.interval(), marks=3)
+@family.part(ask.interval(absolute=Givens.tolerance), marks=3)
 def region(given: Givens, x0: Real) -> AnyOf[Region]:
     return _side(given, 0, x0)
 
@@ -151,8 +152,15 @@ def misses(given: Givens, region: Region) -> Vector:
 
 
 @family.part(ask.probability(), marks=4)
-def error(given: Givens, misses: Vector) -> Real:
-    return linalg.dot(given.priors, misses)
+def error(given: Givens, region: Region, misses: Vector) -> Real | AnyOf[Real]:
+    weighted = linalg.dot(given.priors, misses)
+    if given.shape != "gaussian":
+        return weighted
+    first, second = (
+        sum(each.calculated_cdf(high) - each.calculated_cdf(low) for low, high in region)
+        for each in (Normal(*row) for row in given.parameters)
+    )
+    return or_calculated(weighted, linalg.dot(given.priors, (1 - first, second)))
 
 
 @error.mistake("You did not weight each class's chance of an error by its prior.")
@@ -173,6 +181,11 @@ def uncertain(conditional_error: float) -> bool:
 @family.rule("a Gaussian threshold lies well between the means")
 def between_the_means(given: Givens, misses: Vector) -> bool:
     return given.shape != "gaussian" or 0.025 < min(misses) <= max(misses) < 0.48
+
+
+@family.rule("1% tells the threshold from the midpoint")
+def separable(given: Givens) -> bool:
+    return given.tolerance() is None
 
 
 @family.figure

@@ -21,6 +21,7 @@ from pencilml.generator import (
 from pencilml.generator.figures import Plot
 from pencilml.solvers import decision as risk
 from pencilml.solvers import exact, gaussian, linalg
+from pencilml.templates._tolerance import between_means
 from pencilml.templates.decision_theory._stories import STORIES, Story
 
 LARGEST_LOG_RATIO = 690
@@ -57,6 +58,12 @@ class Givens:
             "gives a likelihood ratio outside 1e-300 to 1e300. Move it towards the midpoint of "
             "the means, or raise the variance",
         )
+
+    def tolerance(self) -> float | None:
+        threshold = risk.ratio_threshold(self.priors, risk.error_costs(self.loss))
+        first, second = map(float, self.means)
+        x0 = gaussian.ratio_point(float(threshold), (first, second), float(self.variance))
+        return between_means([x0], [[first], [second]])
 
 
 def classes(given: Givens) -> tuple[ask.Option, ...]:
@@ -165,7 +172,7 @@ def compared_with_one(ratio: Real) -> AnyOf[str]:
     return largest(CLASSES, (ratio, 1))
 
 
-@family.part(ask.number(), marks=3)
+@family.part(ask.number(absolute=Givens.tolerance), marks=3)
 def x0(given: Givens, threshold: Real, variance: Real) -> Real:
     return gaussian.ratio_point(threshold, given.means, variance)
 
@@ -180,7 +187,7 @@ def shift_reversed(given: Givens, threshold: Real, variance: Real) -> Real:
     return gaussian.ratio_point(threshold, given.means[::-1], variance)
 
 
-@family.part(ask.interval())
+@family.part(ask.interval(absolute=Givens.tolerance))
 def region(given: Givens, x0: Real) -> Region:
     return _half_line(x0, above=given.means[0] > given.means[1])
 
@@ -202,6 +209,11 @@ def flips_nearby(given: Givens, x0: Real) -> bool:
 @family.rule("x0 is not so near 0 that rounding on the way to it matters")
 def away_from_zero(x0: float) -> bool:
     return abs(x0) > 0.5
+
+
+@family.rule("1% tells x0 from the midpoint of the means")
+def separable(given: Givens) -> bool:
+    return given.tolerance() is None
 
 
 @family.figure

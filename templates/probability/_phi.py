@@ -1,9 +1,10 @@
 """The small table of Φ that a statement prints, and how a solution reads it."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 
-from pencilml.generator import Real, fields, notation
+from pencilml.generator import AnyOf, Real, fields, notation
 from pencilml.solvers import normal_table
 
 FURTHEST = 4.5
@@ -17,6 +18,21 @@ _COLUMNS = 8
 def require_tabulated(field: str, scores: Iterable[Real]) -> None:
     message = f"must not lead to a z-score beyond ±{FURTHEST}, where the table of Φ ends"
     fields.require(all(abs(float(z)) <= FURTHEST for z in scores), field, message)
+
+
+def calculator_phi(z: Real) -> float:
+    return math.erfc(-float(z) / math.sqrt(2)) / 2
+
+
+def either_phi(area: Callable[[Callable[[Real], Real]], Real]) -> AnyOf[Real]:
+    """An area by the table, then by a calculator. Both are right, at any tolerance."""
+    return or_calculated(area(normal_table.phi), area(calculator_phi))
+
+
+def or_calculated(tabulated: Real, calculated: Real) -> AnyOf[Real]:
+    """The calculator's value is kept to five figures, and is a float only if the table's is."""
+    short = Fraction(f"{float(calculated):.5g}")
+    return AnyOf((tabulated, float(short) if isinstance(tabulated, float) else short))
 
 
 def phi_table(scores: Iterable[Real]) -> str:

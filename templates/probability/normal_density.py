@@ -2,17 +2,24 @@
 
 from dataclasses import dataclass
 from functools import partial
-from statistics import NormalDist
 from typing import Annotated, Any, NamedTuple
 
-from pencilml.generator import Draws, Family, Level, Real, Vector, ask, fields
+from pencilml.generator import AnyOf, Draws, Family, Level, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, gaussian, normal_table
 from pencilml.solvers.normal_table import phi
-from pencilml.templates.probability._phi import QUARTERS, phi_reading, phi_table, require_tabulated
+from pencilml.templates.probability._phi import (
+    QUARTERS,
+    calculator_phi,
+    either_phi,
+    phi_reading,
+    phi_table,
+    require_tabulated,
+)
 
 TABLE_ERROR = 0.005
 """The most by which the table may miss a probability, relative to it: half the tolerance."""
+MOMENTS = (("mean", "mu", "E[S]", "E(S)"), ("variance", "var", "sigma^2", "Var[S]", "Var(S)"))
 
 
 class Story(NamedTuple):
@@ -83,7 +90,7 @@ class Givens:
             ordered = self.interval[0] < self.interval[1]
             fields.require(ordered, "interval", "must have its lower end first")
             low, high = map(float, scores["interval"])
-            true = NormalDist().cdf(high) - NormalDist().cdf(low)
+            true = calculator_phi(high) - calculator_phi(low)
             close = abs(phi(high) - phi(low) - true) < TABLE_ERROR * true
             fields.require(close, "interval", "is too narrow for a table of Φ. Widen it")
 
@@ -169,8 +176,8 @@ def variance_in_front(given: Givens, z_score: Real) -> Real:
 
 
 @family.part(ask.probability())
-def above(z_score: Real) -> Real:
-    return phi(-z_score)
+def above(z_score: Real) -> AnyOf[Real]:
+    return either_phi(lambda cdf: cdf(-z_score))
 
 
 @above.mistake("That is the probability of lying below x. Φ gives the area to the left.")
@@ -186,8 +193,8 @@ def ends(given: Givens, deviation: Real) -> Vector | None:
 
 
 @family.part(ask.probability(), marks=3)
-def between(ends: Vector) -> Real:
-    return phi(ends[1]) - phi(ends[0])
+def between(ends: Vector) -> AnyOf[Real]:
+    return either_phi(lambda cdf: cdf(ends[1]) - cdf(ends[0]))
 
 
 @between.mistake("You dropped the sign of a negative z-score. Φ(−z) is 1 − Φ(z), not Φ(z).")
@@ -201,7 +208,7 @@ def lower_end_ignored(ends: Vector) -> Real:
     return phi(ends[1])
 
 
-@family.part(ask.vector())
+@family.part(ask.vector(entries=MOMENTS))
 def sum_moments(given: Givens) -> Vector | None:
     return (given.copies * given.mean, given.copies * given.variance) if given.copies else None
 
@@ -238,8 +245,8 @@ def total_score(given: Givens, total_deviation: Real) -> Real | None:
 
 
 @family.part(ask.probability(), marks=3)
-def total_below(total_score: Real) -> Real:
-    return phi(total_score)
+def total_below(total_score: Real) -> AnyOf[Real]:
+    return either_phi(lambda cdf: cdf(total_score))
 
 
 @total_below.mistake("That is the probability that the total exceeds the limit.")

@@ -106,3 +106,14 @@ def test_a_region_may_include_values_that_never_occur(typed, score):
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, BOXES | change, field)
+
+
+def test_an_exact_phi_is_right_at_a_tight_tolerance():
+    problem = pencilml.generate(FAMILY, givens=BOXES | BELLS).narrowed(None, 0.0001)
+    assert problem.mark({"error": f"{stats.norm.sf(1.5 / np.sqrt(2)):.7g}"}).score == 4
+
+
+@pytest.mark.parametrize(("typed", "score"), [("x < 1003", 3), ("x < 1004", 0)])
+def test_far_from_zero_the_wrong_end_of_the_overlap_does_not_pass(typed, score):
+    far = {"parameters": [[1000, 1004], [1003, 1005]], "x": 1003.5}
+    assert pencilml.generate(FAMILY, givens=BOXES | far).mark({"region": typed}).score == score

@@ -103,3 +103,12 @@ def test_inverted_priors_cost_only_the_threshold():
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, GIVENS | change, field)
+
+
+@pytest.mark.parametrize(("x0", "score"), [("1002.84", 5), ("1002.5", 0), ("1000", 0)])
+def test_far_from_zero_the_midpoint_does_not_pass(x0, score):
+    far = {"means": [1001, 1004], "x": 1002, "loss": [[0, 9], [11, 0]], "priors": [0.5, 0.5]}
+    problem = pencilml.generate(FAMILY, givens=GIVENS | far)
+    assert problem.mark({"x0": x0}).score + problem.mark({"region": f"x < {x0}"}).score == score
+    assert not problem.warnings
+    assert "1002.83" in problem.solution.parts[-1].answer

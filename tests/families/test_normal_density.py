@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import norm
 
 import pencilml
-from support.families import assert_agrees, assert_refused, levels
+from support.families import assert_agrees, assert_refused, levels, plain_givens
 from support.phi import assert_either_phi_is_fair, assert_either_phi_is_right
 
 FAMILY = "normal-density"
@@ -66,3 +66,17 @@ def test_supplied_scores_get_their_own_table(change):
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, SCORES | change, field)
+
+
+@pytest.mark.parametrize("change", [{}, {"variance": 200, "x": 160.3, "interval": [125, 131]}])
+def test_an_exact_phi_is_right_at_a_tight_tolerance(change):
+    problem = pencilml.generate(FAMILY, givens=SCORES | change).narrowed(None, 0.0001)
+    exact = by_scipy(plain_givens(problem), norm.cdf)
+    marking = problem.mark({name: f"{value:.7g}" for name, value in exact.items()})
+    assert marking.score == marking.max
+
+
+@pytest.mark.parametrize("typed", ["mean 200, variance 450", "Var(S) = 450, E[S] = 200"])
+def test_the_moments_may_be_named(typed):
+    problem = pencilml.generate(FAMILY, givens=SCORES | {"copies": 2})
+    assert problem.mark({"sum_moments": typed}).score == 2
