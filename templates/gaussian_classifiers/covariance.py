@@ -53,8 +53,8 @@ family = Family(Givens)
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
     count, divisor = rng.choice(_samples.SHORT_DIVISIONS)
-    centre = (rng.integer(4, 9), rng.integer(4, 9))
-    step = tuple(rng.choice((-2, -1, 1, 2)) for _ in centre)
+    centre = (rng.integer(4, 7), rng.integer(4, 7))
+    step = tuple(rng.choice((-2, -2, -1, 1, 2, 2)) for _ in centre)
     return Givens(
         samples=tuple(linalg.add(centre, point) for point in _samples.cloud(rng, count, 3)),
         divisor=divisor,
@@ -168,7 +168,12 @@ def shape_of_inverse(given: Givens) -> str | None:
 
 @family.rule("x is neither close to the mean nor far out in the tail")
 def moderate_distance(squared_distance: float) -> bool:
-    return 0.3 < squared_distance < 4
+    return 0.3 < squared_distance < 3
+
+
+@family.rule("the mean is small enough for x - μ to keep its figures")
+def offset_is_steady(mean: Vector, offset: Vector) -> bool:
+    return all(centre**2 <= 16 * gap**2 for centre, gap in zip(mean, offset, strict=True))
 
 
 @family.figure

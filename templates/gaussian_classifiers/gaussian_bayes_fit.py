@@ -69,15 +69,11 @@ def draw(rng: Draws, level: Level) -> Givens:
     centres = linalg.transpose(places)
     samples, labels = [], []
     for label, (centre, count) in enumerate(zip(centres, counts, strict=True), start=1):
-        if size == 1:
-            points = linalg.transpose([_samples.offsets(rng, count, 3)])
-        else:
-            points = _samples.cloud(rng, count, 2)
-        samples += sorted(linalg.add(centre, point) for point in points)
+        samples += _draw_class(rng, centre, count, centres)
         labels += [label] * count
     x: Vector = tuple(rng.number(min(ends) - 1, max(ends) + 1) for ends in places)
     x = (x[0] + Fraction(1, 2),) if size == 1 else x
-    rng.require(x not in samples and not {x, *samples} & set(centres), "x and the means are new")
+    rng.require(x not in (*samples, *centres), "x is a new point")
     return Givens(
         samples=tuple(samples),
         labels=tuple(labels),
@@ -89,6 +85,18 @@ def draw(rng: Draws, level: Level) -> Givens:
         model_shared=rng.chance(),
         story=rng.choice(STORIES),
     )
+
+
+def _draw_class(rng: Draws, centre: Vector, count: int, means: Matrix) -> list[Vector]:
+    """Points about the centre. None is a class's mean, which could then be copied out."""
+    while True:
+        if len(centre) == 1:
+            moves = linalg.transpose([_samples.offsets(rng, count, 3)])
+        else:
+            moves = _samples.cloud(rng, count, 2)
+        points = sorted(linalg.add(centre, move) for move in moves)
+        if set(means).isdisjoint(points):
+            return points
 
 
 @family.step(shown=True)
@@ -231,7 +239,7 @@ def boundary_type(given: Givens) -> str:
 
 @family.rule("x is not far out in a tail, and one class clearly wins")
 def clear_winner(distances: Vector, scores: Vector) -> bool:
-    return max(distances) < 16 and max(scores) - min(scores) > 0.2 and max(scores) < -0.5
+    return max(distances) < 12 and max(scores) - min(scores) > 0.2 and max(scores) < -1.2
 
 
 @family.figure

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import Annotated
 
 from pencilml.generator import (
@@ -81,14 +82,19 @@ def _draw_covariances(rng: Draws, level: Level) -> Matrices:
             return rng.shuffled((first, second))
 
 
+@cache
+def _inverted_in_floats(covariance: Matrix) -> tuple[Matrix, Real]:
+    matrix = [list(map(float, row)) for row in covariance]
+    return linalg.inverse(matrix), linalg.determinant(matrix)
+
+
 def _subtracts_well(means: Matrix, covariances: Matrices, priors: Vector) -> bool:
     """Each coefficient of g1 - g2 keeps a third of the larger term's size, or is exactly 0."""
     expanded = []
     for mean, covariance, prior in zip(means, covariances, priors, strict=True):
-        matrix = [list(map(float, row)) for row in covariance]
-        precision = linalg.inverse(matrix)
+        precision, determinant = _inverted_in_floats(covariance)
         weights = linalg.apply(precision, mean)
-        constant = discriminant.bias(mean, weights, float(prior), linalg.determinant(matrix))
+        constant = discriminant.bias(mean, weights, float(prior), determinant)
         expanded.append(discriminant.polynomial(precision, weights, constant).values())
     pairs = list(zip(*expanded, strict=True))
     small = all(1 < -constant < 10 for constant in pairs[-1])
