@@ -141,3 +141,9 @@ def test_an_own_family_still_names_mistakes_when_resumed(tmp_path):
     tutor = Tutor()
     wrong = mistakes(tutor, tutor.unfinished()[0].problems[0].id)["evidence"][0]
     in_order(session("practice", wrong.answer, "submit"), wrong.feedback)
+
+
+def test_closed_input_is_the_end_of_input(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    with pytest.raises(EOFError):
+        Console().read("> ")

@@ -22,6 +22,7 @@ _SYNONYMS = {"?": "help", "q": "quit", "exit": "quit", "solve": "solution", "rev
 
 class Console:
     def __init__(self) -> None:
+        sys.stdin = sys.stdin or io.StringIO()  # None if it was closed.
         self.is_interactive = sys.stdin.isatty() and sys.stdout.isatty()
         self.has_colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         if self.is_interactive:
