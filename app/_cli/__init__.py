@@ -22,6 +22,7 @@ COMMANDS = (
     "history",
     "practice",
     "progress",
+    "serve",
     "new",
     "vet",
 )

@@ -1,0 +1,62 @@
+"""`pencilml serve`."""
+
+import sys
+from pathlib import Path
+from threading import Thread
+
+import click
+
+from pencilml._cli._shared import families_option
+from pencilml._cli.practice import history_option
+
+
+@click.command("serve")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8642,
+    show_default=True,
+    metavar="N",
+    help="0 takes any free one.",
+)
+@click.option(
+    "--open/--no-open",
+    "opens",
+    default=None,
+    help="Open your browser. Default: only when run from a terminal.",
+)
+@click.option(
+    "--quiz",
+    "quizzes",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    multiple=True,
+    help="A quiz file to offer as a mock exam.",
+)
+@history_option
+@families_option
+def command(port: int, opens: bool | None, quizzes: tuple[Path, ...], history: Path | None) -> None:
+    """Practise in your browser, offline.
+
+    The pages are for this computer only, and share their history with 'pencilml practice'.
+
+    \b
+    Examples:
+      pencilml serve
+      pencilml serve --port 9000 --quiz quiz.toml
+    """
+    import webbrowser
+
+    from pencilml._practice import Tutor
+    from pencilml._web import create_site, server
+
+    with server.listen(port) as listener:
+        site = create_site(Tutor(history), quizzes)
+        click.echo("Getting the problems ready...", err=True)
+        server.warm_up(site)
+        address = f"http://{server.LOOPBACK}:{listener.getsockname()[1]}/"
+        click.echo(f"PencilML is at {address} (Ctrl-C stops it, with everything saved)")
+        if sys.stdin.isatty() and sys.stdout.isatty() if opens is None else opens:
+            # Some browsers do not return until their page has loaded.
+            Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        server.run(site, listener)

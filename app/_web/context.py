@@ -1,0 +1,37 @@
+"""What the routes share."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from flask import current_app, redirect, url_for
+from werkzeug import Response
+
+from pencilml._practice import Tutor, example_quizzes
+from pencilml._quiz import Quiz, read_quiz
+
+
+class Exam(NamedTuple):
+    source: str | Path
+    """For `Tutor.start_mock`."""
+    quiz: Quiz
+
+
+class Context(NamedTuple):
+    tutor: Tutor
+    exams: Mapping[str, Exam]
+    """By the name that a form sends, so that no request can name a file."""
+
+
+def exams_from(quizzes: Sequence[Path]) -> dict[str, Exam]:
+    own = {f"own-{n}": Exam(path, read_quiz(path)) for n, path in enumerate(quizzes, 1)}
+    return own | {name: Exam(name, quiz) for name, quiz in example_quizzes().items()}
+
+
+def context() -> Context:
+    shared: Context = current_app.extensions["pencilml"]
+    return shared
+
+
+def see(page: str, **values: Any) -> Response:
+    return redirect(url_for(page, **values), 303)

@@ -1,0 +1,65 @@
+"""The filters and functions that the pages call."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from markupsafe import Markup
+
+from pencilml._practice.choosing import topic_title
+from pencilml._practice.terminal.display import counted, form_of, marks
+from pencilml._practice.views import Attempt, PartView, ProblemView, Reading
+from pencilml._web import fields
+from pencilml.generator.figures import Figure, to_svg
+from pencilml.generator.render import ROUNDING_RULE, to_html, to_text
+
+
+def prose(markdown: str, figures: Mapping[str, Figure] | None = None) -> Markup:
+    """Only for a family's own text. What a student typed is never Markdown."""
+    return Markup(to_html(markdown, figures or {}))
+
+
+def phrase(markdown: str) -> Markup:
+    return Markup(to_html(markdown, {}).removeprefix("<p>").removesuffix("</p>"))
+
+
+def clock(seconds: float) -> str:
+    minutes, seconds = divmod(math.ceil(seconds), 60)
+    return f"{minutes}:{seconds:02}"
+
+
+def reading_of(part: PartView, attempt: Attempt) -> Reading:
+    error = attempt.feedback if attempt.status == "invalid" else None
+    return fields.explained(part, attempt.typed, Reading(attempt.read_as, error))
+
+
+def latest_part(problem: ProblemView) -> PartView | None:
+    """The one that the student did something to last, which the page should bring into view."""
+    touched = [
+        part
+        for part in problem.parts
+        if part.state in ("solved", "revealed", "skipped")
+        or (part.state == "open" and (part.attempts or part.hint is not None))
+    ]
+    return touched[-1] if touched else None
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "prose": prose,
+    "phrase": phrase,
+    "plain": to_text,
+    "svg": lambda figure: Markup(to_svg(figure)),
+    "clock": clock,
+    "counted": counted,
+    "percent": "{:.0%}".format,
+    "sentence": lambda text: text[:1].upper() + text[1:] if text.split()[0].isalpha() else text,
+    "topic_title": topic_title,
+}
+GLOBALS: dict[str, Any] = {
+    "ROUNDING_RULE": ROUNDING_RULE,
+    "fields": fields,
+    "form_of": form_of,
+    "latest_part": latest_part,
+    "marks": marks,
+    "reading_of": reading_of,
+}

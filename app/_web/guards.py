@@ -1,0 +1,36 @@
+"""Keep other web sites away from a server that has no password."""
+
+from flask import Flask, Response, abort, request
+
+MOST_BYTES = 256 * 1024
+_HOSTS = ("127.0.0.1", "localhost")
+_HEADERS = {
+    # Typeset text carries its layout in style attributes.
+    "Content-Security-Policy": "default-src 'self'; style-src-attr 'unsafe-inline'; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def protect(site: Flask) -> None:
+    site.config["MAX_CONTENT_LENGTH"] = MOST_BYTES
+    site.before_request(_check_sender)
+    site.after_request(_add_headers)
+
+
+def _check_sender() -> None:
+    # Any other name is a site that has pointed its own name at this machine.
+    if request.host.partition(":")[0].lower() not in _HOSTS:
+        abort(400, "PencilML answers only at 127.0.0.1 and localhost.")
+    own = f"http://{request.host}"
+    if request.method == "POST" and request.headers.get("Origin", own) != own:
+        abort(403, "That request came from another site, so it was not carried out.")
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    # So that the back button shows a problem as it stands now.
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response

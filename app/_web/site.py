@@ -1,0 +1,53 @@
+"""Put the Flask application together."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from flask import Flask, render_template
+from jinja2 import StrictUndefined
+from werkzeug.exceptions import HTTPException
+
+from pencilml._practice import NotFoundError, Tutor
+from pencilml._web import display, guards, overview, working
+from pencilml._web.context import Context, exams_from
+from pencilml.generator.errors import PencilMLError
+
+_HTTP_MESSAGES = {
+    404: "There is no such page.",
+    405: "This address is not a page.",
+    413: "That is far more text than any answer needs, so it was not read.",
+    500: "PencilML failed here. Your answers are saved, and its terminal shows the cause.",
+}
+
+
+def create_site(tutor: Tutor, quizzes: Sequence[Path] = ()) -> Flask:
+    """`quizzes` are offered as mock exams, before the examples."""
+    site = Flask(__name__, template_folder="pages")
+    site.jinja_options = {
+        "autoescape": True,
+        "undefined": StrictUndefined,
+        "trim_blocks": True,
+        "lstrip_blocks": True,
+    }
+    site.jinja_env.filters.update(display.FILTERS)
+    site.jinja_env.globals.update(display.GLOBALS)
+    site.extensions["pencilml"] = Context(tutor, exams_from(quizzes))
+    guards.protect(site)
+    site.register_blueprint(overview.routes)
+    site.register_blueprint(working.routes)
+    site.register_error_handler(PencilMLError, _refusal)
+    site.register_error_handler(HTTPException, _http_error)
+    return site
+
+
+def _refusal(error: PencilMLError) -> tuple[str, int]:
+    return _error_page(str(error), 404 if isinstance(error, NotFoundError) else 409)
+
+
+def _http_error(error: HTTPException) -> tuple[str, int]:
+    status = error.code or 500
+    return _error_page(_HTTP_MESSAGES.get(status, error.description or ""), status)
+
+
+def _error_page(message: str, status: int) -> tuple[str, int]:
+    return render_template("error.html.j2", message=message), status

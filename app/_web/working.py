@@ -1,0 +1,143 @@
+"""The pages and forms of a session: its problems, part by part or as a mock exam."""
+
+from typing import Any
+
+from flask import Blueprint, abort, render_template, request
+from werkzeug import Response
+
+from pencilml._practice.views import PartView, ProblemView, Reading, SessionView
+from pencilml._web import fields
+from pencilml._web.context import context, see
+
+routes = Blueprint("working", __name__)
+
+
+@routes.post("/sessions")
+def start() -> Response:
+    tutor, exams = context()
+    targets = request.form.getlist("target")
+    match request.form.get("mode"):
+        case "adaptive" | "chosen":
+            started = tutor.start(targets, level=request.form.get("level") or None)
+        case "diagnostic":
+            started = tutor.start_diagnostic()
+        case "retry":
+            started = tutor.start_retry()
+        case "mock" if targets and targets[0] in exams:
+            started = tutor.start_mock(exams[targets[0]].source)
+        case _:
+            abort(400, "There is no such kind of practice.")
+    return _onward(started)
+
+
+@routes.get("/sessions/<int:number>")
+def session(number: int) -> str:
+    tutor = context().tutor
+    session = tutor.session(number)
+    if session.mode == "mock" and not session.finished:
+        problems = [tutor.problem(line.id) for line in session.problems]
+        readings = {problem.id: _readings(problem) for problem in problems}
+        return render_template(
+            "review.html.j2", session=session, problems=problems, readings=readings
+        )
+    return render_template("results.html.j2", session=session, advice=tutor.progress().advice)
+
+
+@routes.post("/sessions/<int:number>/continue")
+def resume(number: int) -> Response:
+    return _onward(context().tutor.session(number))
+
+
+@routes.post("/sessions/<int:number>/hand-in")
+def hand_in(number: int) -> Response:
+    context().tutor.hand_in(number)
+    return see(".session", number=number)
+
+
+@routes.get("/problems/<int:number>")
+def problem(number: int) -> str:
+    tutor = context().tutor
+    problem = tutor.problem(number)
+    page = "exam.html.j2" if problem.mode == "mock" and not problem.finished else "problem.html.j2"
+    session = tutor.session(problem.session)
+    return render_template(page, problem=problem, session=session, readings=_readings(problem))
+
+
+@routes.post("/problems/<int:number>/next")
+def move_on(number: int) -> Response:
+    tutor = context().tutor
+    return _onward(tutor.session(tutor.leave(number).session))
+
+
+@routes.post("/problems/<int:number>/parts/<name>")
+def act(number: int, name: str) -> Response:
+    tutor = context().tutor
+    helps = {"hint": tutor.hint, "reveal": tutor.reveal, "skip": tutor.skip}
+    if (action := request.form.get("action")) in helps:
+        helps[action](number, name)
+    else:
+        step = max(request.form.get("step", 0, type=int), 0)
+        tutor.answer(number, name, _typed(_part(number, name)), step)
+    return see(".problem", number=number)
+
+
+@routes.post("/problems/<int:number>/parts/<name>/typing")
+def typing(number: int, name: str) -> dict[str, Any]:
+    """How the fields would be read. In a mock exam they are also saved."""
+    part = _part(number, name)
+    typed = _typed(part)
+    saved = "save" in request.form and context().tutor.save(number, name, typed)
+    return {**vars(_reading(number, part, typed)), "typed": typed, "saved": saved}
+
+
+@routes.post("/problems/<int:number>/parts/<name>/pasting")
+def pasting(number: int, name: str) -> dict[str, Any]:
+    return {"boxes": fields.spread(_part(number, name), request.form["text"])}
+
+
+@routes.post("/problems/<int:number>/answers")
+def save(number: int) -> Response:
+    """A mock exam's page. A field left as it was shown must not undo a newer answer."""
+    tutor = context().tutor
+    problem = tutor.problem(number)
+    for part in problem.parts:
+        typed = _typed(part)
+        is_changed = typed != request.form.get(f"was-{part.id}")
+        if is_changed and not tutor.save(number, part.id, typed):
+            return see(".session", number=problem.session, late=1)
+    if following := request.form.get("go", type=int):
+        return see(".problem", number=following)
+    return see(".session", number=problem.session)
+
+
+def _onward(session: SessionView) -> Response:
+    tutor = context().tutor
+    if session.mode == "mock" and not session.finished:
+        problems = (tutor.problem(line.id) for line in session.problems)
+        following = next((p for p in problems if not all(part.draft for part in p.parts)), None)
+    else:
+        following = tutor.next_problem(session.id)
+    if following is None:
+        return see(".session", number=session.id)
+    return see(".problem", number=following.id)
+
+
+def _part(number: int, name: str) -> PartView:
+    parts = context().tutor.problem(number).parts
+    return next((part for part in parts if part.id == name), None) or abort(404)
+
+
+def _typed(part: PartView) -> str:
+    return fields.to_answer(part, request.form.getlist(f"answer-{part.id}"))
+
+
+def _reading(number: int, part: PartView, typed: str) -> Reading:
+    return fields.explained(part, typed, context().tutor.read_as(number, part.id, typed))
+
+
+def _readings(problem: ProblemView) -> dict[str, Reading]:
+    """Of a mock exam's saved answers."""
+    return {
+        part.id: _reading(problem.id, part, part.draft) if part.draft else Reading()
+        for part in problem.parts
+    }
