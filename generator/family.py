@@ -86,10 +86,15 @@ class Step:
 
 
 class Family(Generic[G]):
-    """A graph of steps over one class of givens."""
+    """A graph of steps over one class of givens.
 
-    def __init__(self, givens: type[G]) -> None:
+    With `short_is_exact`, the vet does not round a number that four figures write in full. That
+    suits a family whose working is in short decimals by every route that a student might take.
+    """
+
+    def __init__(self, givens: type[G], *, short_is_exact: bool = False) -> None:
         self.givens = givens
+        self.short_is_exact = short_is_exact
         self.drawer: Callable[[Draws, Level], G] | None = None
         self.steps: dict[str, Step] = {}
         self.mistakes: list[Mistake] = []

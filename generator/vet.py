@@ -14,7 +14,7 @@ from pencilml.generator.givens import read_givens
 from pencilml.generator.graph import Graph, Part, call
 from pencilml.generator.keys import SAME, Key, exact_keys
 from pencilml.generator.mistakes import any_match, symptoms
-from pencilml.generator.values import AnyOf, leaves, map_leaves, options_of, shape_of
+from pencilml.generator.values import AnyOf, is_short, leaves, map_leaves, options_of, shape_of
 
 MOST_ATTEMPTS = 1000
 LEAST_MISTAKES = 2
@@ -167,9 +167,11 @@ def _check_rounding(graph: Graph, parts: Parts, right: Right) -> None:
     In round n a number is pushed up or down by bit n of its position. So any two numbers are
     pushed apart in some round, which shows up a subtraction that cancels.
     """
-    numbers = sum(type(leaf) is float for leaf in leaves(graph.floats))
+    spare_short = graph.family.short_is_exact
+    numbers = sum(_is_rounded(leaf, spare_short) for leaf in leaves(graph.floats))
     for bit in range(numbers.bit_length()):
-        if name := _first_astray(graph.changes(blur=_pushed_by(bit)), parts, right, 0.5):
+        blurred = graph.changes(blur=_pushed_by(bit, spare_short))
+        if name := _first_astray(blurred, parts, right, 0.5):
             raise RejectedError(f"carrying four figures is enough for '{name}'")
 
 
@@ -184,11 +186,15 @@ def _first_astray(
     return None
 
 
-def _pushed_by(bit: int) -> Callable[[Any], Any]:
+def _is_rounded(leaf: Any, spare_short: bool) -> bool:
+    return type(leaf) is float and not (spare_short and is_short(leaf))
+
+
+def _pushed_by(bit: int, spare_short: bool) -> Callable[[Any], Any]:
     positions = count()
 
     def push(leaf: Any) -> Any:
-        if type(leaf) is not float:
+        if not _is_rounded(leaf, spare_short):
             return leaf
         return leaf * (1 + CARRIED_ERROR if next(positions) >> bit & 1 else 1 - CARRIED_ERROR)
 

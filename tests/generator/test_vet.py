@@ -103,6 +103,21 @@ def test_a_subtraction_that_cancels(family, faults):
     assert "carrying four figures is enough for 'gap'" in faults()
 
 
+@pytest.mark.parametrize(("nudge", "fair"), [("1/10", True), ("1/21", False)])
+def test_short_numbers_may_be_spared_from_rounding(family, faults, nudge, fair):
+    family.short_is_exact = True
+
+    @family.step()
+    def nearly(product):
+        return product + 200 + Fraction(nudge)
+
+    @family.part(ask.number())
+    def gap(product, nearly):
+        return (nearly - product - 200) * 1234
+
+    assert ("carrying four figures is enough for 'gap'" not in faults()) == fair
+
+
 @pytest.mark.parametrize("blind", [lambda g: g.b, lambda g: g.a / g.a, lambda g: g.a / g.a / 2])
 def test_a_blind_answer_that_is_right(family, faults, blind):
     @family.part(ask.number())
