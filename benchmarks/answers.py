@@ -1,13 +1,16 @@
-"""The time to read one typed answer and compare it with its key, beside SymPy's parser."""
+"""The time to read one typed answer and compare it with its key, beside two others."""
 
 import json
+import logging
 import time
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from statistics import median
 
+from math_verify import parse, verify
 from sympy.parsing.sympy_parser import T, parse_expr
 
 import pencilml
@@ -44,12 +47,26 @@ def with_sympy(case: dict) -> None:
         parse_expr(case["typed"], transformations=T[:])
 
 
+def with_math_verify(case: dict) -> None:
+    """Its key is parsed once, as ours is."""
+    verify(_gold(case["key"]), parse(f"${case['typed'].strip('$')}$"))
+
+
+@cache
+def _gold(key: str) -> list:
+    return parse(f"${key}$")
+
+
 def main() -> None:
-    ours, theirs = median_microseconds(with_pencilml), median_microseconds(with_sympy)
-    measured = (
-        f"{ours:.0f} µs, {theirs / ours:.1f} times faster than `parse_expr` ({theirs:.0f} µs)"
-    )
-    row("One typed answer, median", measured, "5 times", theirs >= 5 * ours)
+    logging.disable()
+    ours = median_microseconds(with_pencilml)
+    for rival, read, target in (
+        ("`parse_expr`", with_sympy, 5),
+        ("math-verify", with_math_verify, 25),
+    ):
+        theirs = median_microseconds(read)
+        measured = f"{theirs / ours:.1f} times faster ({ours:.0f} µs against {theirs:,.0f})"
+        row(f"One typed answer, beside {rival}", measured, str(target), theirs >= target * ours)
 
 
 if __name__ == "__main__":

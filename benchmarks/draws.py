@@ -40,6 +40,7 @@ def report(name: str, times: dict[str, float], target: float) -> None:
 def main() -> None:
     times = {family: milliseconds(family) for family in pencilml.families()}
     report("core six", {family: times[family] for family in CORE}, 3)
+    report(f"all {len(times)} families", times, 10)
 
 
 if __name__ == "__main__":
