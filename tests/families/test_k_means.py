@@ -1,0 +1,100 @@
+import numpy as np
+import pytest
+from scipy.cluster.vq import kmeans2, vq
+from sklearn.metrics import pairwise_distances_argmin_min
+
+import pencilml
+from support.families import (
+    assert_agrees,
+    assert_keys_agree,
+    assert_refused,
+    assert_rounding_is_fair,
+    levels,
+    plain_givens,
+)
+
+FAMILY = "k-means"
+LINE = {"samples": [0, 2, 4, 9], "centroids": [1, 3]}
+
+
+def as_parts(given, first, before, moved, after, second, last):
+    parts = {"assignments": " ".join(map(str, first + 1)), "initial_objective": before}
+    parts |= {f"centroid_{k}": centroid for k, centroid in enumerate(moved, start=1)}
+    parts["objective"] = after
+    if given.iterations == 1:
+        return parts | {"converged": "yes" if (first == second).all() else "no"}
+    return parts | {"second_assignments": " ".join(map(str, second + 1)), "second_objective": last}
+
+
+def by_libraries(given):
+    """SciPy, unlike scikit-learn, leaves the centroid of an empty cluster where it is."""
+    xs, start = given.samples * 1.0, given.centroids * 1.0
+    first, distances = pairwise_distances_argmin_min(xs, start)
+    moved, _ = kmeans2(xs, start, iter=1, minit="matrix")
+    final, second = kmeans2(xs, start, iter=2, minit="matrix")
+    after, last = ((xs - moved[first]) ** 2).sum(), ((xs - final[second]) ** 2).sum()
+    return as_parts(given, first, (distances**2).sum(), moved, after, second, last)
+
+
+def by_distances(given, r):
+    """Rounded square roots, squared again for the objective."""
+    xs, count = given.samples * 1.0, len(given.centroids)
+
+    def means(labels):
+        return r(np.array([xs[labels == k].mean(axis=0) for k in range(count)]))
+
+    def objective(centres):
+        return r(r(np.linalg.norm(r(xs - centres), axis=1)) ** 2).sum()
+
+    first = vq(xs, given.centroids * 1.0)[0]
+    moved = means(first)
+    second = vq(xs, moved)[0]
+    before, last = objective(given.centroids[first]), objective(means(second)[second])
+    return as_parts(given, first, before, moved, objective(moved[first]), second, last)
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, by_libraries, draws=40)
+    assert_rounding_is_fair(FAMILY, level, by_distances, draws=40)
+
+
+@pytest.mark.filterwarnings("ignore:One of the clusters is empty")
+@pytest.mark.parametrize(
+    ("givens", "words"),
+    [
+        (LINE, "lowest-numbered cluster takes the point"),
+        (LINE | {"centroids": [1, 5, 50], "iterations": 2}, "Cluster 3 is empty"),
+        ({"samples": [[1, 1], [1, 1]], "centroids": [[1, 1], [1, 1]]}, "Cluster 2 is empty"),
+        (
+            {
+                "samples": [[i, i * i % 7 - 3, i % 3 / 8, -i] for i in range(20)],
+                "centroids": [[4 * k, 1, 0, -3 * k] for k in range(5)],
+                "iterations": 2,
+            },
+            "new clusters",
+        ),
+    ],
+)
+def test_supplied_givens(givens, words):
+    problem = pencilml.generate(FAMILY, givens=givens)
+    assert_keys_agree(problem, by_libraries(plain_givens(problem)))
+    assert words in problem.to_dict(solution=True)["solution"]
+
+
+def test_a_tie_that_floats_miss_goes_to_the_first_cluster():
+    problem = pencilml.generate(FAMILY, givens={"samples": [0.2, 1], "centroids": [0.1, 0.3]})
+    assert problem.mark({"assignments": "C1, C2"}).score == 2
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"centroids": [[1, 1], [2, 2]]}, "centroids"),
+        ({"centroids": [1]}, "centroids"),
+        ({"samples": list(range(21))}, "samples"),
+        ({"iterations": 3}, "iterations"),
+    ],
+)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, LINE | change, field)

@@ -1,0 +1,121 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import LinearRegression, Ridge
+
+import pencilml
+from support.families import (
+    assert_agrees,
+    assert_keys_agree,
+    assert_refused,
+    assert_rounding_is_fair,
+    levels,
+    plain_givens,
+)
+from support.gradients import numeric_gradient
+
+FAMILY = "least-squares"
+LINE = {"samples": [0, 1, 2], "targets": [1, 2, 6]}
+EXTRAS = {"penalty": 2, "rate": "0.1", "loss": "half-mean"}
+
+
+def loss_factor(given):
+    return (0.5 if "half" in given.loss else 1) / (
+        len(given.targets) if "mean" in given.loss else 1
+    )
+
+
+def by_scikit_learn(given):
+    xs, ys = given.samples, given.targets
+    rows = np.c_[np.ones(len(xs)), xs]
+    model = LinearRegression().fit(xs, ys)
+    residuals = (ys - model.predict(xs)).round(11)
+    parts = {
+        "gram": rows.T @ rows,
+        "moments": rows.T @ ys,
+        "weights": np.r_[model.intercept_, model.coef_],
+        "residuals": residuals,
+        "squared_error": residuals @ residuals,
+    }
+    if hasattr(given, "x"):
+        parts["prediction"] = model.predict([given.x])[0]
+    if hasattr(given, "penalty") and given.penalise_intercept:
+        parts["ridge_weights"] = Ridge(given.penalty, fit_intercept=False).fit(rows, ys).coef_
+    elif hasattr(given, "penalty"):
+        ridge = Ridge(given.penalty).fit(xs, ys)
+        parts["ridge_weights"] = np.r_[ridge.intercept_, ridge.coef_]
+    if hasattr(given, "start"):
+        factor = loss_factor(given)
+        slope = numeric_gradient(lambda w: factor * ((ys - rows @ w) ** 2).sum(), given.start)
+        parts.update(gradient=slope, new_weights=given.start - given.rate * slope)
+    return parts
+
+
+def by_deviations(given, r):
+    """The school formula, slope = Sxy / Sxx, which the family's own steps do not use."""
+    xs, ys = given.samples[:, 0], given.targets
+    x_mean, y_mean = r(xs.mean()), r(ys.mean())
+    dx, dy = r(xs - x_mean), r(ys - y_mean)
+    xx, xy = r(r(dx * dx).sum()), r(r(dx * dy).sum())
+    slope = r(xy / xx)
+    intercept = r(y_mean - r(slope * x_mean))
+    residuals = r(ys - r(intercept + r(slope * xs)))
+    parts = {
+        "weights": [intercept, slope],
+        "prediction": intercept + r(slope * given.x[0]),
+        "residuals": residuals,
+        "squared_error": r(residuals**2).sum(),
+    }
+    if hasattr(given, "penalty") and not given.penalise_intercept:
+        shrunk = r(xy / r(xx + given.penalty))
+        parts["ridge_weights"] = [y_mean - r(shrunk * x_mean), shrunk]
+    if hasattr(given, "start"):
+        errors = given.start[0] + given.start[1] * xs - ys
+        gradient = r(r(2 * loss_factor(given)) * np.array([errors.sum(), errors @ xs]))
+        parts.update(gradient=gradient, new_weights=given.start - r(given.rate * gradient))
+    return by_scikit_learn(given) | parts
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, by_scikit_learn, draws=40)
+    assert_rounding_is_fair(FAMILY, level, by_deviations, draws=40)
+
+
+@pytest.mark.parametrize(
+    "givens",
+    [
+        LINE,
+        {"samples": [1, 3], "targets": [2, 8], "x": 0, "start": [-1, 3]} | EXTRAS,
+        {"samples": [-1, 0, 1], "targets": [0, 0, 0], "start": [0, 0]} | EXTRAS,
+        {"samples": [2001, 2002, 2004], "targets": [3, 1, 9], "x": 2005},
+        {
+            "samples": [[i, i * i % 7, i % 3 / 2] for i in range(20)],
+            "targets": [i**3 % 11 for i in range(20)],
+            "x": [1, 2, 3],
+            "start": [1, 0, -1, 2],
+            "penalise_intercept": True,
+        }
+        | EXTRAS,
+    ],
+)
+def test_supplied_givens(givens):
+    problem = pencilml.generate(FAMILY, givens=givens)
+    assert_keys_agree(problem, by_scikit_learn(plain_givens(problem)))
+    assert "normal equations" in problem.to_dict(solution=True)["solution"]
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"samples": [2, 2, 2]}, "samples"),
+        ({"samples": [[1, 2], [2, 4], [3, 6]]}, "samples"),
+        ({"targets": [1, 2]}, "targets"),
+        ({"x": [1, 2]}, "x"),
+        ({"start": [1]}, "start"),
+        ({"rate": 1}, "start"),
+        ({"penalty": -1}, "penalty"),
+        ({"samples": [[1, 0], [0, 1], [2, 2]], "story": "revision"}, "story"),
+    ],
+)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, LINE | change, field)

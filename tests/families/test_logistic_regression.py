@@ -1,0 +1,136 @@
+import numpy as np
+import pytest
+from scipy.special import logit, logsumexp
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
+
+import pencilml
+from support.families import (
+    assert_agrees,
+    assert_keys_agree,
+    assert_refused,
+    assert_rounding_is_fair,
+    levels,
+    plain_givens,
+)
+from support.gradients import numeric_gradient
+
+FAMILY = "logistic-regression"
+PAIR = {"samples": [[1, 2], [3, -1]], "labels": [1, 0], "weights": [0.5, -1, 1], "rate": "0.1"}
+SOFTMAX = {"samples": [[1]], "labels": [2], "weights": [[0, 1], [1, 0], [0, -1]], "rate": 1}
+
+
+def boundary(weights, score):
+    terms = " + ".join(f"({w})*x{j}" for j, w in enumerate(weights[1:], start=1))
+    return f"{terms} + ({weights[0] - score}) = 0"
+
+
+def by_scikit_learn(given):
+    soft = len(given.weights) > 1
+    model = LogisticRegression()
+    model.classes_ = np.arange(1, len(given.weights) + 1) if soft else np.array([0, 1])
+    model.intercept_, model.coef_ = given.weights[:, 0], given.weights[:, 1:] * 1.0
+    table = model.predict_proba(given.samples)
+    mean = given.loss == "mean"
+    trained = given.labels[0] - 1 if soft else 0
+
+    def objective(weights):
+        scores = weights[:, 0] + given.samples @ weights[:, 1:].T
+        scores = scores if soft else np.c_[np.zeros(len(scores)), scores]
+        losses = logsumexp(scores, axis=1) - scores[range(len(scores)), given.labels - soft]
+        penalty = getattr(given, "penalty", 0) / 2 * (weights[:, 1:] ** 2).sum()
+        return (losses.mean() if mean else losses.sum()) + penalty
+
+    gradient = numeric_gradient(objective, given.weights)[trained]
+    parts = {
+        "scores": model.decision_function(given.samples).ravel(),
+        "probabilities": table[0] if soft else table[:, 1],
+        "decision": str(model.predict(given.samples)[0]),
+        "cross_entropy": log_loss(given.labels, table, labels=model.classes_, normalize=mean),
+        "gradient": gradient,
+        "new_weights": given.weights[trained] - given.rate * gradient,
+    }
+    if hasattr(given, "threshold") and given.weights[0, 1:].any():
+        parts["boundary"] = boundary(given.weights[0], logit(given.threshold))
+    return parts
+
+
+def by_odds(given, r):
+    """Through rounded exponentials, with the loss as ln(total) - z."""
+    rows = np.c_[np.ones(len(given.samples)), given.samples]
+    scores = (rows @ given.weights.T).ravel()
+    odds = r(np.exp(scores))
+    if len(given.weights) > 1:
+        k, total = given.labels[0] - 1, r(odds.sum())
+        ps, weights, count = r(odds / total), given.weights[k], 1
+        loss, errors, decision = r(np.log(total)) - scores[k], ps[[k]] - 1, ps.argmax() + 1
+    else:
+        ps, weights = r(odds / r(1 + odds)), given.weights[0]
+        count = len(rows) if given.loss == "mean" else 1
+        loss = r(r(np.log(r(1 + odds))) - given.labels * scores).sum() / count
+        errors, decision = ps - given.labels, int(odds[0] > 1)
+    decay = getattr(given, "penalty", 0) * np.r_[0, weights[1:]]
+    gradient = r(r(r(errors[:, None] * rows).sum(axis=0) / count) + decay)
+    parts = {
+        "scores": scores,
+        "probabilities": ps,
+        "decision": str(decision),
+        "cross_entropy": loss,
+        "gradient": gradient,
+        "new_weights": weights - r(given.rate * gradient),
+    }
+    if hasattr(given, "threshold"):
+        parts["boundary"] = boundary(weights, r(logit(given.threshold)))
+    return parts
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, by_scikit_learn, draws=40)
+    assert_rounding_is_fair(FAMILY, level, by_odds, draws=40)
+
+
+@pytest.mark.parametrize(
+    "givens",
+    [
+        PAIR | {"penalty": 1, "threshold": "1/2"},
+        PAIR | {"weights": [0, 0, 0], "threshold": "0.8", "loss": "sum"},
+        {"samples": [1, -1], "labels": [1, 0], "weights": [0, 2], "rate": 1},
+        {"samples": [10], "labels": [0], "weights": [0, 1], "rate": 1},
+        SOFTMAX,
+        SOFTMAX | {"weights": [[0, 0]] * 6},
+        {
+            "samples": [[i / 4, i % 3, -1, i % 2] for i in range(8)],
+            "labels": [0, 1, 1, 0, 1, 0, 0, 0],
+            "weights": ["0.3", "-0.7", "1/3", "0.25", 1],
+            "rate": "0.1",
+        },
+    ],
+)
+def test_supplied_givens(givens):
+    problem = pencilml.generate(FAMILY, givens=givens)
+    assert_keys_agree(problem, by_scikit_learn(plain_givens(problem)))
+    assert "chain rule" in problem.to_dict(solution=True)["solution"]
+
+
+def test_a_tie_is_accepted_either_way():
+    problem = pencilml.generate(FAMILY, givens=PAIR | {"weights": [0, 0, 0]})
+    assert [problem.mark({"decision": label}).score for label in "01"] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("givens", "field"),
+    [
+        (PAIR | {"weights": [1, 1]}, "weights"),
+        (PAIR | {"weights": 3}, "weights"),
+        (PAIR | {"weights": [50, 1, 1]}, "weights"),
+        (PAIR | {"labels": [1, 2]}, "labels"),
+        (PAIR | {"labels": [1]}, "labels"),
+        (PAIR | {"threshold": 1}, "threshold"),
+        (SOFTMAX | {"labels": [0]}, "labels"),
+        (SOFTMAX | {"threshold": 0.5}, "threshold"),
+        (SOFTMAX | {"samples": [1, 2], "labels": [1, 2]}, "samples"),
+    ],
+)
+def test_bad_givens_name_their_field(givens, field):
+    assert_refused(FAMILY, givens, field)
