@@ -15,6 +15,13 @@ _GLOSS = re.compile(
     r"(?:(/\d+|%)|\d)( \([=~]? ?|,? or |,? i\.e\.,? | ?[-=]> ?)((?(1)-?\d*\.\d+%?|-?[\d.]+%))\)?$"
 )
 """Another form of the same value, as in "3/7 (0.429)". If it differs, the text is read as it is."""
+_COUNTED = re.compile(
+    r"(?<=\d) (?:sample|point|neighbou?r|word|bigram|trigram|product|multiplication|path"
+    r"|sequence|feature|dimension|parameter|step)s?$"
+)
+"""What was counted, as in "6 words". Unlike a unit, it cannot change the value."""
+_OUT_OF = re.compile(r"(?:^|(?<== ))(\d+) out of (\d+)$")
+_SPELT = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +29,9 @@ class Number(Kind[float]):
     name = "number"
 
     def read(self, typed: str) -> float:
-        text = plain(typed)
+        text = _OUT_OF.sub(r"\1/\2", _COUNTED.sub("", plain(typed)))
+        if text.lower() in _SPELT:
+            return float(_SPELT.index(text.lower()))
         if (gloss := _GLOSS.search(text)) and ("(" in gloss[2]) == (text[-1] == ")"):
             with suppress(UnreadableError):
                 return self._read_chain(f"{text[: gloss.start(2)]} = {gloss[3]}")

@@ -20,6 +20,7 @@ EMPTY = re.compile(
 )
 _CONJUNCTION = re.compile(r"(?:, ?| )?(?:\band\b|\bor\b|&) *", re.IGNORECASE)
 _MEMBERSHIP = re.compile(r"^[^\W\d]\w* *(?:∈|in\b) *")
+_NUMBER_SIGN = re.compile(r"(?<![^\s,{\[(])#(?=\d)")
 _TWICE = re.compile(
     r"(?<![^\s,{\[(])([^\s,{\[(]+) ?\((?:twice|double|repeated|multiplicity 2)\)", re.IGNORECASE
 )
@@ -53,7 +54,7 @@ class Set(Kind[Members]):
     name = "set"
 
     def read(self, typed: str) -> Members:
-        text = _MEMBERSHIP.sub("", plain(typed))
+        text = _NUMBER_SIGN.sub("", _MEMBERSHIP.sub("", plain(typed)))
         if named := named_entries(text):
             return tuple(member for _, value in named for member in self._read_named(value))
         return read_chain(text, _read_members, self.matches, sorted)

@@ -61,12 +61,12 @@ class Vector(Kind[Entries]):
         return entries
 
     def _with_equals(self, text: str) -> str:
-        """Spells "mean 3" as "mean = 3", and "0.25: 0.6" as "P(0.25) = 0.6"."""
+        """Spells "mean 3" or "mean:3" as "mean = 3", and "0.25: 0.6" as "P(0.25) = 0.6"."""
         if not self.entries:
             return text
         names = "|".join(re.escape(name) for names in self.entries for name in names)
         text = re.sub(rf"(?<![\w.])(?=\d)({names}): ", r"P(\1) = ", text)
-        return re.sub(rf"(?i)(?<!\w)(?=[a-z])({names}) +(?=-?[\d.])", r"\1 = ", text)
+        return re.sub(rf"(?i)(?<!\w)(?=[a-z])({names})(?: +|:)(?=-?[\d.])", r"\1 = ", text)
 
     def _by_own_names(self, named: list[tuple[str, str]]) -> list[str] | None:
         """The values in order, if each entry is named exactly once."""
