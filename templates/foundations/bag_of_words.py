@@ -159,7 +159,7 @@ def vocabularies_added(given: Givens) -> int:
     return sum(len(set(words)) for words in given.corpus)
 
 
-@family.part(ask.vector(low=0))
+@family.part(ask.vector(low=0, entries=lambda given: [(word,) for word in given.entries()]))
 def counts(given: Givens) -> tuple[int, ...]:
     return bags.counts(given.corpus[0], given.entries())
 

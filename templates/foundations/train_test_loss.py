@@ -89,6 +89,9 @@ class Givens:
     def models(self) -> tuple[ask.Option, ...]:
         return tuple(ask.Option(name, f"Model {name}", (f"model {name}",)) for name in self.names)
 
+    def model_names(self) -> tuple[tuple[str, ...], ...]:
+        return tuple((name, f"model {name}") for name in self.names)
+
     def predictions(self, data: str) -> Matrix:
         """A row per model, for the "train" or the "test" data."""
         if self.polynomials is None:
@@ -216,12 +219,12 @@ def root_taken(given: Givens) -> Losses | None:
     return _summarised(given, lambda row: exact.sqrt(linalg.mean(row)))
 
 
-@family.part(ask.vector(low=0), marks=3)
+@family.part(ask.vector(low=0, entries=Givens.model_names), marks=3)
 def train_losses(losses: Losses) -> Vector:
     return losses.train
 
 
-@family.part(ask.vector(low=0), marks=3)
+@family.part(ask.vector(low=0, entries=Givens.model_names), marks=3)
 def test_losses(losses: Losses) -> Vector:
     return losses.test
 

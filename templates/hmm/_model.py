@@ -52,6 +52,10 @@ class ChainGivens:
     def states(self) -> tuple[ask.Option, ...]:
         return ask.states(len(self.initial), self.setting.states if self.setting else ())
 
+    def state_names(self) -> tuple[tuple[str, ...], ...]:
+        """What a student may call each entry of a vector that has one per state."""
+        return tuple((state.label, *state.names) for state in self.states())
+
     def state_order(self) -> str:
         return ", ".join(f"${notation.label(state.label)}$" for state in self.states())
 
@@ -109,6 +113,16 @@ class HmmGivens(ChainGivens):
             if not any(alphas):
                 reason = f"has probability 0: no path can emit it as far as entry {step}"
                 fields.require(False, "observed", reason)
+
+    def check_path(self, path: tuple[int, ...] | None) -> None:
+        count, steps = len(self.initial), len(self.observed)
+        if path:
+            fields.require(len(path) == steps, "path", f"needs {steps} states, one per step")
+            fields.require(max(path) <= count, "path", f"must hold states from 1 to {count}")
+
+    def factors(self, path: tuple[int, ...]) -> list[str]:
+        """The two factors of each step of a path that is counted from 1, in TeX."""
+        return list(map(notation.times, hmm.factors(self.trellis(), from_zero(path))))
 
     def trellis(self) -> hmm.Trellis:
         return hmm.trellis(self.initial, self.transition, self.emission, from_zero(self.observed))

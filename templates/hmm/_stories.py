@@ -48,7 +48,7 @@ ENDING_STORIES = {
         "The mood of a visitor to an online shop changes each minute, until the visitor leaves.",
         "The server logs only what the visitor does in each minute.",
         ("browsing", "comparing", "buying", "gone"),
-        ("scroll", "click", "nothing"),
+        ("scroll", "click", "timeout"),
     ),
     "probe": Story(
         "A deep-sea probe changes mode each hour, until its battery is flat.",

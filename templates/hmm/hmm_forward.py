@@ -21,11 +21,20 @@ class Givens(_model.HmmGivens):
     observed: Annotated[
         tuple[int, ...], fields.list_of(fields.whole(), 1, MOST_STEPS), _model.OBSERVED
     ]
+    path: Annotated[
+        tuple[int, ...] | None,
+        fields.list_of(fields.whole(), 1, MOST_STEPS),
+        "A state for each step, counted from 1, for a path whose joint probability is asked.",
+    ] = None
     horizon: Annotated[
         int | None,
         fields.whole(2, MOST_STEPS),
         "The length of a sequence for which the cost is asked.",
     ] = None
+
+    def check(self) -> None:
+        super().check()
+        self.check_path(self.path)
 
     def end_state(self) -> int | None:
         """A state, counted from 1, that is never left and alone emits the last symbol seen."""
@@ -76,7 +85,11 @@ def _draw_ending(rng: Draws) -> Givens:
 _model.declare_trellis(family)
 
 
-@family.part(ask.vector(low=0, high=1), marks=3, each=lambda given: len(given.observed))
+@family.part(
+    ask.vector(low=0, high=1, entries=Givens.state_names),
+    marks=3,
+    each=lambda given: len(given.observed),
+)
 def alpha(trellis: hmm.Trellis, alpha: Matrix, index: int) -> Vector:
     arriving = hmm.advance(alpha[-1], trellis.transition) if alpha else trellis.initial
     return linalg.multiply(arriving, trellis.likelihoods[index - 1])
@@ -119,6 +132,11 @@ def one_entry(alpha: Matrix) -> Real:
 @total.mistake("You added every column. The last one already accounts for the whole sequence.")
 def every_column(alpha: Matrix) -> Real:
     return sum(map(sum, alpha))
+
+
+@family.part(ask.probability())
+def path_probability(given: Givens, trellis: hmm.Trellis) -> Real | None:
+    return hmm.joint(trellis, _model.from_zero(given.path)) if given.path else None
 
 
 @family.part(ask.integer(low=1))

@@ -55,14 +55,8 @@ class Givens(_model.HmmGivens):
             f"is too long: {steps} steps through {count} states make {count**steps:,} paths, "
             f"and at most {MOST_PATHS:,} can be listed",
         )
-        if self.path:
-            fields.require(len(self.path) == steps, "path", f"needs {steps} states, one per step")
-            fields.require(max(self.path) <= count, "path", f"must hold states from 1 to {count}")
+        self.check_path(self.path)
         fields.require((self.step or 1) <= steps, "step", f"must be from 1 to {steps}")
-
-    def factors(self, path: tuple[int, ...]) -> list[str]:
-        """The two factors of each step of a path that is counted from 1, in TeX."""
-        return list(map(notation.times, hmm.factors(self.trellis(), from_zero(path))))
 
     def path_table(self, joints: Joints) -> str:
         """Every path with its factors: a column for each step while those fit a page."""

@@ -106,7 +106,7 @@ def taken_as_independent(given: Givens) -> Real:
     return hmm.chain_probability(given.initial, forgetful, from_zero(given.path or ()))
 
 
-@family.part(ask.distribution(), marks=3, each=lambda given: given.steps)
+@family.part(ask.distribution(entries=Givens.state_names), marks=3, each=lambda given: given.steps)
 def distribution(given: Givens, moves: Matrix, distribution: Matrix) -> Vector:
     return hmm.advance(distribution[-1] if distribution else given.initial, moves)
 
@@ -133,7 +133,7 @@ def entry_squared(given: Givens, moves: Matrix) -> Real:
     return moves[start][end] ** 2
 
 
-@family.part(ask.distribution(), marks=4)
+@family.part(ask.distribution(entries=Givens.state_names), marks=4)
 def stationary(given: Givens) -> Vector | None:
     return hmm.stationary(given.transition) if given.stationary else None
 

@@ -98,6 +98,18 @@ def classes(given: Labelled) -> tuple[ask.Option, ...]:
     return ask.classes(max(given.labels), STORIES[given.story].classes if given.story else ())
 
 
+def class_names(given: Labelled) -> tuple[tuple[str, ...], ...]:
+    """What a student may call each entry of a vector that has one per class."""
+    return tuple(
+        tuple(
+            form.format(name)
+            for name in (option.label, *option.names)
+            for form in ("{}", "P({}|x)", "p(x|{})")
+        )
+        for option in classes(given)
+    )
+
+
 def setting(given: Sampled) -> str:
     """The opening sentence of a statement."""
     if not given.story:

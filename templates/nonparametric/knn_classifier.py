@@ -141,7 +141,7 @@ def votes(given: Givens, found: knn.Neighbours, neighbours: Vector = ()) -> AnyO
     return AnyOf(tuple(knn.votes(found, given.labels)))
 
 
-@family.part(ask.distribution(), marks=3)
+@family.part(ask.distribution(entries=shared.class_names), marks=3)
 def posteriors(votes: Counts) -> Vector:
     return linalg.normalise(votes)
 

@@ -187,7 +187,7 @@ def edge_for_volume(given: Givens) -> Vector:
     return linalg.scale(unit_volume(given), given.widths)
 
 
-@family.part(ask.vector(low=0), marks=4)
+@family.part(ask.vector(low=0, entries=shared.class_names), marks=4)
 def densities(sums: Matrix, sizes: tuple[int, ...], volumes: Vector) -> Vector:
     return tuple(estimate(k, n, volumes[0]) for k, n in zip(sums[0], sizes, strict=True))
 
@@ -207,14 +207,17 @@ def joints(densities: Vector, priors: Vector) -> Vector:
     return linalg.multiply(densities, priors)
 
 
-def by_bayes(joints: Vector, volume: Real) -> Vector | None:
-    """The volume is cancelled first, which keeps π out of the exact key."""
-    return linalg.normalise(linalg.scale(volume, joints)) if any(joints) else None
+def by_bayes(joints: Vector, volume: Real, sizes: tuple[int, ...], priors: Vector) -> Vector | None:
+    """The volume and one class's factor are cancelled first, which keeps the exact key short."""
+    size, prior = max((n, p) for n, p in zip(sizes, priors, strict=True) if p)
+    return linalg.normalise(linalg.scale(size / prior * volume, joints)) if any(joints) else None
 
 
-@family.part(ask.distribution(), marks=3)
-def posteriors(joints: Vector, volumes: Vector) -> Vector | None:
-    return by_bayes(joints, volumes[0])
+@family.part(ask.distribution(entries=shared.class_names), marks=3)
+def posteriors(
+    joints: Vector, volumes: Vector, sizes: tuple[int, ...], priors: Vector
+) -> Vector | None:
+    return by_bayes(joints, volumes[0], sizes, priors)
 
 
 @posteriors.mistake("These are the densities times the priors. Divide each by their sum.")
@@ -239,9 +242,11 @@ def second_joints(second_densities: Vector, priors: Vector) -> Vector:
     return linalg.multiply(second_densities, priors)
 
 
-@family.part(ask.distribution(), marks=4)
-def second_posteriors(second_joints: Vector, volumes: Vector) -> Vector | None:
-    return by_bayes(second_joints, volumes[1])
+@family.part(ask.distribution(entries=shared.class_names), marks=4)
+def second_posteriors(
+    second_joints: Vector, volumes: Vector, sizes: tuple[int, ...], priors: Vector
+) -> Vector | None:
+    return by_bayes(second_joints, volumes[1], sizes, priors)
 
 
 @family.part(ask.choice(shared.classes), marks=1)

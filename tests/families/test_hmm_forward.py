@@ -78,6 +78,13 @@ def test_extreme_givens_are_solved_in_full(change):
     assert all(part.working for part in problem.solution.parts)
 
 
+def test_a_given_path_is_one_term_of_the_total():
+    problem = pencilml.generate(FAMILY, givens=MODEL | {"path": [2, 1, 2]})
+    joint = 0.5 * 0.7 * 0.75 * 0.25 * (2 / 3) * 0.3
+    assert_keys_agree(problem, by_hmmlearn(plain_givens(problem)) | {"path_probability": joint})
+    assert "0.013125" in problem.solution.parts[-1].working
+
+
 def test_a_wrong_column_is_carried_forward():
     problem = pencilml.generate(FAMILY, givens=MODEL)
     marking = problem.mark({"alpha_2": "0.06, 0", "alpha_3": "0.01, 0.012", "total": "0.022"})
@@ -89,6 +96,8 @@ def test_a_wrong_column_is_carried_forward():
     [
         ({"observed": [1] * 61}, "observed"),
         ({"initial": [0, 1], "observed": [3]}, "observed"),
+        ({"path": [1, 2]}, "path"),
+        ({"path": [1, 2, 3]}, "path"),
         ({"horizon": 1}, "horizon"),
     ],
 )

@@ -1,3 +1,5 @@
+from functools import cache
+
 import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
@@ -9,17 +11,23 @@ FAMILY = "knn-classifier"
 TIED = {"samples": [[0.1], [0.3], [0.7], [2]], "labels": [1, 2, 3, 3], "k": 2, "x": [0.4]}
 
 
+@cache
+def by_scikit_learn(samples, labels, k, x):
+    model = KNeighborsClassifier(k).fit(samples, labels)
+    others = model.kneighbors(n_neighbors=1)[1][:, 0]
+    return model.kneighbors([x])[1][0], model.predict_proba([x])[0], others
+
+
 def solve(given, r=lambda value: value):
-    model = KNeighborsClassifier(given.k).fit(given.samples, given.labels)
-    numbers = model.kneighbors([given.x])[1][0]
+    samples, labels = tuple(map(tuple, given.samples)), tuple(given.labels)
+    numbers, posteriors, others = by_scikit_learn(samples, labels, given.k, tuple(given.x))
     parts = {
         "neighbours": numbers + 1,
-        "posteriors": r(model.predict_proba([given.x])[0]),
-        "decision": f"w{model.predict([given.x])[0]}",
+        "posteriors": r(posteriors),
+        "decision": f"w{posteriors.argmax() + 1}",
         "nearest_class": f"w{given.labels[numbers[0]]}",
     }
     if hasattr(given, "leave_one_out"):
-        others = model.kneighbors(n_neighbors=1)[1][:, 0]
         parts["leave_one_out_error"] = 1 - r(np.mean(given.labels[others] == given.labels))
         # The bound is met when the other classes share the Bayes error equally.
         posteriors = np.array([1 - given.bayes_error, *[given.bayes_error / 2] * 2])
