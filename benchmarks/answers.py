@@ -17,7 +17,7 @@ import pencilml
 from measure import header, row
 
 CORPUS = Path(__file__).parents[1] / "tests/data/answers.jsonl"
-REPEATS = 5
+PASSES = 5
 
 
 def cases() -> list[dict]:
@@ -27,15 +27,15 @@ def cases() -> list[dict]:
 
 
 def median_microseconds(read: Callable[[dict], object]) -> float:
-    def fastest(case: dict) -> float:
-        times = []
-        for _ in range(REPEATS):
-            start = time.perf_counter()
-            read(case)
-            times.append(time.perf_counter() - start)
-        return min(times)
+    """Each answer's best time over whole passes, since math-verify remembers its last 20."""
 
-    return 1e6 * median(map(fastest, cases()))
+    def seconds(case: dict) -> float:
+        start = time.perf_counter()
+        read(case)
+        return time.perf_counter() - start
+
+    passes = [list(map(seconds, cases())) for _ in range(PASSES)]
+    return 1e6 * median(map(min, *passes))
 
 
 def with_pencilml(case: dict) -> None:
