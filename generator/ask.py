@@ -195,9 +195,9 @@ def formula(
     return Ask("formula", variables=variables, domain=domain or {}, trivial=trivial)
 
 
-def boundary(variables: ByGivens[Sequence[str]]) -> Ask:
+def boundary(variables: ByGivens[Sequence[str]], *, absolute: ByGivens[float | None] = None) -> Ask:
     """The step returns a `Polynomial`, which is 0 on the boundary."""
-    return Ask("boundary", variables=variables)
+    return Ask("boundary", variables=variables, absolute=absolute)
 
 
 def _is_uniform(values: Any) -> bool:

@@ -20,6 +20,7 @@ from pencilml.generator import (
 )
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, gaussian, linalg
+from pencilml.templates._tolerance import between_means
 from pencilml.templates.gaussian_classifiers import _classes
 from pencilml.templates.gaussian_classifiers._classes import (
     MOST_DIMENSIONS,
@@ -49,6 +50,16 @@ class Givens:
 
     def matrix(self) -> Matrix:
         return _classes.as_matrix(self.covariance, len(self.x))
+
+    def tolerance(self) -> float | None:
+        gap = linalg.subtract(*self.means)
+        distance = linalg.dot(gap, linalg.apply(linalg.inverse(self.matrix()), gap))
+        odds = float(self.priors[0] / self.priors[1])
+        return between_means(gaussian.boundary_point(self.means, distance, odds), self.means)
+
+    def boundary_tolerance(self) -> float | None:
+        """Only a single point has one: a plane's coefficients may be scaled at will."""
+        return self.tolerance() if len(self.x) == 1 else None
 
 
 family = Family(Givens)
@@ -152,12 +163,12 @@ def shift_reversed(given: Givens) -> Real:
     return given.priors[1] / given.priors[0]
 
 
-@family.part(ask.vector(), marks=3)
+@family.part(ask.vector(absolute=Givens.tolerance), marks=3)
 def x0(given: Givens, squared_distance: Real, odds: Real) -> Vector:
     return gaussian.boundary_point(given.means, squared_distance, odds)
 
 
-@family.part(ask.boundary(variables))
+@family.part(ask.boundary(variables, absolute=Givens.boundary_tolerance))
 def boundary(x0: Vector, normal: Vector = (1,)) -> Polynomial:
     return _plane(normal, -linalg.dot(normal, x0))
 
@@ -218,6 +229,11 @@ def fair_by_discriminants(
     drift = linalg.scale(tenth / linalg.dot(difference, weights), difference)
     steady = all(at**2 > error**2 for at, error in zip(x0, drift, strict=True))
     return steady and math.fabs(linalg.dot(weights, x0)) > tenth
+
+
+@family.rule("1% tells x0 from the midpoint of the means")
+def separable(given: Givens) -> bool:
+    return given.tolerance() is None
 
 
 @family.figure

@@ -114,3 +114,18 @@ def test_the_midpoint_costs_only_x0_however_the_boundary_is_scaled(boundary):
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, GIVENS | change, field)
+
+
+@pytest.mark.parametrize(
+    ("means", "part", "right", "midpoint"),
+    [
+        ([[170], [176]], "x0", "172.3", "173"),
+        ([[170], [176]], "boundary", "2x = 344.6", "x = 173"),
+        ([[170, 300], [176, 302]], "x0", "172.4, 300.8", "173, 301"),
+    ],
+)
+def test_far_from_zero_the_midpoint_does_not_pass(means, part, right, midpoint):
+    problem = pencilml.generate(FAMILY, givens=GIVENS | {"means": means, "x": means[0]})
+    assert problem.mark({part: right}).score > 0
+    assert problem.mark({part: midpoint}).score == 0
+    assert "to within" in problem.to_dict(solution=True)["parts"][-3]["prompt"]
