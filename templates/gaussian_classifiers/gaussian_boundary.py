@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated
 
 from pencilml.generator import (
@@ -19,6 +20,7 @@ from pencilml.generator import (
     smallest,
 )
 from pencilml.generator.figures import Plot
+from pencilml.generator.values import to_floats
 from pencilml.solvers import exact, gaussian, linalg
 from pencilml.templates._tolerance import between_means
 from pencilml.templates.gaussian_classifiers import _classes
@@ -52,14 +54,20 @@ class Givens:
         return _classes.as_matrix(self.covariance, len(self.x))
 
     def tolerance(self) -> float | None:
-        gap = linalg.subtract(*self.means)
-        distance = linalg.dot(gap, linalg.apply(linalg.inverse(self.matrix()), gap))
-        odds = float(self.priors[0] / self.priors[1])
-        return between_means(gaussian.boundary_point(self.means, distance, odds), self.means)
+        return _tolerance(self)
 
     def boundary_tolerance(self) -> float | None:
         """Only a single point has one: a plane's coefficients may be scaled at will."""
         return self.tolerance() if len(self.x) == 1 else None
+
+
+@lru_cache(maxsize=4)  # One draw asks several times.
+def _tolerance(given: Givens) -> float | None:
+    gap = linalg.subtract(*given.means)
+    distance = linalg.dot(gap, linalg.apply(linalg.inverse(given.matrix()), gap))
+    odds = float(given.priors[0] / given.priors[1])
+    means = to_floats(given.means)
+    return between_means(gaussian.boundary_point(means, float(distance), odds), means)
 
 
 family = Family(Givens)
