@@ -16,7 +16,7 @@ def plots(progress: Progress, today: date) -> dict[str, Figure]:
     if progress.days:
         drawn["Mastery of the whole course, %"] = _mastery(progress)
         drawn["Parts worked in the last week"] = _week(progress, today)
-    if progress.mocks:
+    if len(progress.mocks) > 1:
         drawn["Marks in your latest mock exams, %"] = _mocks(progress)
     return drawn
 

@@ -25,7 +25,8 @@ class Context(NamedTuple):
 
 def exams_from(quizzes: Sequence[Path]) -> dict[str, Exam]:
     own = {f"own-{n}": Exam(path, read_quiz(path)) for n, path in enumerate(quizzes, 1)}
-    return own | {name: Exam(name, quiz) for name, quiz in example_quizzes().items()}
+    examples = sorted(example_quizzes().items(), key=lambda named: named[1].title.casefold())
+    return own | {name: Exam(name, quiz) for name, quiz in examples}
 
 
 def context() -> Context:

@@ -106,7 +106,7 @@ def _rows(part: PartView, text: str) -> Rows | None:
 def _list(part: PartView, boxes: Sequence[str]) -> str:
     """In the student's own spelling, unless a list would change its meaning."""
     values = [Number().read(box) for box in boxes]
-    as_typed = _bracketed(part, boxes)
+    as_typed = _bracketed(part, [box.strip("[]") for box in boxes])
     if [entry for row in _rows(part, as_typed) or () for entry in row] == values:
         return as_typed
     return _bracketed(part, [f"{value:.15g}" for value in values])

@@ -132,6 +132,8 @@ const flushAll = () => entries.forEach((entry) => entry.flush());
 addEventListener("pagehide", flushAll);
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 document.querySelectorAll(".timer").forEach(runClock);
+const tab = document.querySelector(".exam-bar [aria-current]");
+tab?.parentElement.scrollTo(tab.offsetLeft - tab.parentElement.clientWidth / 2, 0);
 
 // The verdict should be in view, and then also the next thing to do, if there is room for both.
 const next = document.querySelector("[autofocus], [data-focus]");
