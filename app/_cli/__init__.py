@@ -16,6 +16,7 @@ COMMANDS = (
     "check",
     "init",
     "build",
+    "export",
     "grade",
     "override",
     "void",

@@ -29,13 +29,14 @@ def finish(
     as_json: bool,
     formats: Sequence[str] = (),
     dismissing: Sequence[str] = (),
+    gradebooks: Sequence[str] = (),
 ) -> None:
     from pencilml._grading.regrade import publish, regrade
     from pencilml.generator.render.source import one_line
 
     outcome = regrade(book, dismissing, _progress)
     if not dry_run:
-        publish(book, outcome, formats, _progress)
+        publish(book, outcome, formats, _progress, gradebooks)
     for note in book.notes:
         click.echo(one_line(note), err=True)
     if as_json:

@@ -27,6 +27,13 @@ from pencilml._cli._shared import families_option, json_option, read_headings
     help="Of the feedback sheets; md at first. Repeatable, and remembered.",
 )
 @click.option(
+    "--gradebook",
+    "gradebooks",
+    multiple=True,
+    type=click.Choice(["moodle", "canvas"], case_sensitive=False),
+    help="Also write the grades as a file that this platform imports. Remembered.",
+)
+@click.option(
     "--quiz",
     "quiz_file",
     type=click.Path(path_type=Path),
@@ -50,6 +57,7 @@ def command(
     columns: tuple[str, ...],
     replace: bool,
     formats: tuple[str, ...],
+    gradebooks: tuple[str, ...],
     quiz_file: Path | None,
     new_keys: bool,
     dismissing: tuple[str, ...],
@@ -59,8 +67,9 @@ def command(
     """Grade a built quiz, with feedback sheets and a class report.
 
     RESPONSES is a CSV file, a workbook or a folder of them, and adds to the answers stored in
-    DIR. Without it, the stored answers are graded again with the points, tolerances and
-    follow-through shares that the quiz file has now.
+    DIR. For an export it is Moodle's Responses report or Canvas's Student Analysis. Without it,
+    the stored answers are graded again with the points, tolerances and follow-through shares that
+    the quiz file has now.
 
     \b
     Examples:
@@ -70,6 +79,8 @@ def command(
     """
     from pencilml._grading.gradebook import open_gradebook
     from pencilml._grading.ingest import forget_answers, read_into
+    from pencilml._lms.attempts import read_attempts
+    from pencilml._lms.reports import read_report
 
     if responses is None and (replace or columns):
         raise click.UsageError("--replace and --column need RESPONSES")
@@ -80,5 +91,9 @@ def command(
         if replace:
             forget_answers(book)
         if responses is not None:
-            read_into(book, responses, headings)
-        finish(book, dry_run, as_json, formats, dismissing)
+            may_be_report = book.layouts and not headings and responses.is_file()
+            if may_be_report and (report := read_report(responses)):
+                read_attempts(book, responses, report)
+            else:
+                read_into(book, responses, headings)
+        finish(book, dry_run, as_json, formats, dismissing, gradebooks)

@@ -68,7 +68,7 @@ def remove_override(book: Gradebook, who: str, name: str) -> None:
 
 
 def set_voided(book: Gradebook, name: str, voided: bool) -> None:
-    label, part = _find_part(book.labels.values(), name)
+    label, part = _find_part((book.labels[student.id] for student in book.students), name)
     if (part in book.ledger.voids) == voided:
         book.notes.append(f"{label} is {'already' if voided else 'not'} voided.")
         return

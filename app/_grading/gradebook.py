@@ -8,8 +8,12 @@ from pathlib import Path
 from pencilml._grading.ledger import Ledger
 from pencilml._grading.model import counted
 from pencilml._grading.readings import sharing_readings
-from pencilml._quiz import ProblemSpec, Quiz, Store, labels_of, open_store, read_quiz
+from pencilml._lms.layouts import load_layouts
+from pencilml._lms.patchwork import Patchwork, patchwork
+from pencilml._quiz import Issued, ProblemSpec, Quiz, Store, labels_of, open_store, read_quiz
+from pencilml._quiz.enrolment import enrol, is_version
 from pencilml._quiz.issued import Frozen
+from pencilml._tables import Student
 from pencilml.generator.errors import PencilMLError
 
 
@@ -19,17 +23,73 @@ class Gradebook:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.quiz = store.quiz
-        self.students = store.students
+        self._students = {student.id: student for student in store.students}
         self.issued = {
-            s.id: {name: sharing_readings(issued) for name, issued in store.issued(s.id).items()}
-            for s in self.students
+            id: {name: sharing_readings(issued) for name, issued in store.issued(id).items()}
+            for id in self._students
         }
-        self.labels = {student: labels_of(issued) for student, issued in self.issued.items()}
         self.ledger = Ledger(store.connection)
+        self.layouts = load_layouts(store.connection)
+        """Of the questions that were exported to a learning platform, by code."""
+        self._patch_together()
         self.notes: list[str] = []
         """For the instructor to read now."""
         self._quiz_path = store.quiz_path
         self._corrected: dict[tuple[str, str], Frozen] = {}
+        self._enrolled: dict[str, Student] = {}
+        self._seated: dict[tuple[str, str], str] = {}
+
+    @property
+    def students(self) -> list[Student]:
+        """Once a platform's report has named the class, a version without answers is nobody."""
+        if not self.ledger.sittings:
+            return list(self._students.values())
+        answered = {slot[0] for slot in (*self.ledger.answers, *self.ledger.overrides)}
+        return [s for s in self._students.values() if s.id in answered or not is_version(s)]
+
+    @property
+    def has_newcomers(self) -> bool:
+        return bool(self._enrolled)
+
+    def enrol(self, student: Student) -> None:
+        """Add or update a student, who must then be seated for every problem that they lack."""
+        if self._students.get(student.id) != student:
+            self._students[student.id] = self._enrolled[student.id] = student
+            self.issued.setdefault(student.id, {})
+
+    def asked(self, spec: ProblemSpec, codes: Sequence[str]) -> Issued:
+        """The problem that these exported questions make up."""
+        layouts = [self.layouts[code] for code in codes]
+        if layouts[0].slots:
+            return patchwork(spec, layouts, self.issued)
+        return self.issued[layouts[0].version][spec.id]
+
+    def seat(self, student: str, spec: ProblemSpec, codes: Sequence[str]) -> list[str]:
+        """Give a student what a platform drew. Returns the labels of overrides that this ends."""
+        ledger, own, new = self.ledger, self.issued[student], self.asked(spec, codes)
+        ended = []
+        if (old := own.get(spec.id)) and (old.family, old.givens) != (new.family, new.givens):
+            for label, part in self.labels[student].items():
+                if part[0] == spec.id:
+                    ledger.verdicts.pop((student, *part), None)
+                    if answer := ledger.answers.pop((student, *part), None):
+                        ledger.record("answer", student, label, answer.text, note="another version")
+                    if ledger.overrides.pop((student, *part), None):
+                        ledger.record("override", student, label, note="removed: another version")
+                        ended.append(label)
+        own[spec.id] = new
+        self.labels[student] = labels_of(own)
+        ledger.sittings[student, spec.id] = (" ".join(codes),)
+        self._seated[student, spec.id] = self.layouts[codes[0]].version
+        return ended
+
+    def _patch_together(self) -> None:
+        """Make each problem whose parts come from several versions anew from those versions."""
+        specs = {spec.id: spec for spec in self.quiz.problems}
+        for (student, problem), (codes,) in self.ledger.sittings.items():
+            if isinstance(asked := self.asked(specs[problem], codes.split()), Patchwork):
+                self.issued[student][problem] = asked
+        self.labels = {student: labels_of(issued) for student, issued in self.issued.items()}
 
     def read_settings(self, path: Path | None) -> None:
         """Take points, tolerances and shares from this quiz file, or else from the last one."""
@@ -66,6 +126,10 @@ class Gradebook:
         for student, issued in self.issued.items():
             stored = self.store.frozen(student)
             for spec in self.quiz.problems:
+                if isinstance(issued[spec.id], Patchwork):
+                    for key in issued[spec.id].keys:
+                        self.ledger.verdicts.pop((student, spec.id, key.id), None)
+                    continue
                 try:
                     solved = issued[spec.id].solved_again(spec)
                 except PencilMLError as error:
@@ -78,7 +142,7 @@ class Gradebook:
                     issued[spec.id] = solved._replace(view=old.view).thaw()
                 for key in issued[spec.id].keys:
                     self.ledger.verdicts.pop((student, spec.id, key.id), None)
-            self.labels[student] = labels_of(issued)
+        self._patch_together()
         self.ledger.sheets.update(dict.fromkeys(self.ledger.sheets, ("",)))
         outcome = f"The keys of {counted(changed, 'issued problem')} changed."
         self.ledger.record("new-keys", note=outcome)
@@ -91,8 +155,12 @@ class Gradebook:
                 db.execute("UPDATE quiz SET source = ?", [str(self._quiz_path)])
             for (student, problem), solved in self._corrected.items():
                 self.store.correct(student, problem, solved)
+            if self._enrolled:
+                enrol(self.store, list(self._enrolled.values()), note=lambda _: None)
+            for (student, problem), version in self._seated.items():
+                self.store.copy_issued(version, student, problem)
             self.ledger.save(db)
-        self._corrected = {}
+        self._corrected, self._enrolled, self._seated = {}, {}, {}
 
 
 @contextmanager

@@ -106,6 +106,8 @@ class Ledger:
         self.dismissed: Table[tuple[str], tuple[()]] = Table(db, "dismissed", 1, _nothing)
         self.sheets: Table[tuple[str, str], tuple[str]] = Table(db, "feedback", 2, tuple)
         """By student and format, a digest of what the feedback sheet on disk says."""
+        self.sittings: Table[tuple[str, str], tuple[str]] = Table(db, "sittings", 2, tuple)
+        """By student and problem, the codes of the questions that a learning platform drew."""
         self.events: list[Event] = []
         self._now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 

@@ -12,7 +12,6 @@ from pencilml._grading.ledger import PROVISIONAL, Answer, Score, Verdict
 from pencilml._grading.model import Grade, PartGrade, out_of, tidy
 from pencilml._quiz import ProblemSpec
 from pencilml._tables import Student
-from pencilml.generator.marking import reproduces
 
 _CONVERSIONS = {
     "date": "A spreadsheet turned this answer into a date.",
@@ -109,9 +108,7 @@ def _verdicts(
         typed = {name: a.text for name, a in answers.items() if not (a.flag or a.text in _DASHES)}
         issued = replace(issued)  # A copy, so that thousands of graphs are not kept.
         marks = issued.mark(typed, shares, spec.tolerance).parts
-        if any(m.status == "incorrect" for m in marks) and not reproduces(
-            issued.graph, issued.keys
-        ):
+        if any(m.status == "incorrect" for m in marks) and not issued.has_its_steps:
             basis = PROVISIONAL
         for mark in marks:
             told = mark.read_as, mark.mistake, mark.feedback, mark.undiagnosed

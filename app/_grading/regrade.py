@@ -1,6 +1,6 @@
 """One run of grading: mark the stored answers, then save and write what came of it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from pencilml._files import write_atomically
@@ -10,6 +10,7 @@ from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.marks import Change, grade_student, record_changes
 from pencilml._grading.model import REVIEW_FIELDS, Grade, ReviewItem
 from pencilml._grading.review import review_list
+from pencilml._lms.gradebooks import PLATFORMS, gradebook_csv
 from pencilml._tables import csv_bytes
 from pencilml.generator.errors import PencilMLError
 
@@ -40,11 +41,19 @@ def regrade(book: Gradebook, dismissing: Iterable[str], progress: Progress) -> O
     return Outcome(grades, review, record_changes(book, grades))
 
 
-def publish(book: Gradebook, outcome: Outcome, formats: Iterable[str], progress: Progress) -> None:
+def publish(
+    book: Gradebook,
+    outcome: Outcome,
+    formats: Iterable[str],
+    progress: Progress,
+    gradebooks: Collection[str] = (),
+) -> None:
     """The store is saved first, and every file can be written again from it."""
     from pencilml._grading.report import class_report
 
     grades, review, _ = outcome
+    if book.has_newcomers:
+        book.save()  # The store names their files.
     sheets = feedback.stale_sheets(book, grades, formats)
     book.save()
     folder, sheets_folder = book.store.folder / "instructor", book.store.folder / feedback.FOLDER
@@ -55,6 +64,14 @@ def publish(book: Gradebook, outcome: Outcome, formats: Iterable[str], progress:
         write_atomically(folder / "grades.csv", csv_bytes(_grade_rows(book, grades)))
         items = (item.to_dict().values() for item in review)
         write_atomically(folder / "review.csv", csv_bytes([REVIEW_FIELDS, *items]))
+        for lms in PLATFORMS:
+            path = folder / f"gradebook-{lms}.csv"
+            if lms in gradebooks or path.exists():  # One that is left out of date would mislead.
+                table = gradebook_csv(
+                    lms, book.quiz.title, book.students, grades, book.notes.append
+                )
+                write_atomically(path, table)
+                book.notes.append(f"Wrote {path} for {lms.capitalize()} to import.")
         report = class_report(book.quiz.title, grades, review)
         write_atomically(folder / "report.html", report.encode())
         for sheet in progress(sheets, "Writing feedback"):

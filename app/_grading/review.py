@@ -18,6 +18,9 @@ KINDS = (
     "no-family",
     "renumbered",
     "unknown-student",
+    "unknown-question",
+    "unfinished",
+    "attempts",
     "duplicate",
     "other-version",
     "no-such-part",
@@ -110,6 +113,8 @@ def _absent_families(book: Gradebook) -> Iterator[ReviewItem]:
 
 
 def _other_versions(book: Gradebook, grades: Sequence[Grade]) -> Iterator[ReviewItem]:
+    if any(layout.slots for layout in book.layouts.values()):
+        return  # Where each part has a version of its own, there is no sheet to mistake.
     lookalikes = Lookalikes(book.issued)
     for grade in grades:
         for other, parts in lookalikes.find(grade):

@@ -74,6 +74,7 @@ def build(
             if store.is_empty:
                 _check_first_build(folder, roster)
             else:
+                store.check_not_sat()
                 for spec in _changed(store.quiz, quiz):
                     recipe(spec.id)
                 changes.check_changes(store, quiz, path, reissue)

@@ -22,6 +22,10 @@ def versions(count: int) -> list[Student]:
     return [Student(f"v{number:03}", "") for number in range(1, count + 1)]
 
 
+def is_version(student: Student) -> bool:
+    return not student.name and bool(re.fullmatch(r"v\d{3,}", student.id))
+
+
 def check_size(count: int) -> None:
     if count > MOST_STUDENTS:
         raise PencilMLError(

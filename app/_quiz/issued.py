@@ -12,7 +12,7 @@ from pencilml._quiz.spec import ProblemSpec, spread
 from pencilml.generator.errors import PencilMLError
 from pencilml.generator.graph import Graph
 from pencilml.generator.keys import Key
-from pencilml.generator.marking import Marking, Shares, mark
+from pencilml.generator.marking import Marking, Shares, mark, reproduces
 from pencilml.generator.view import Question, Solution, StudentView, WorkedPart
 
 if TYPE_CHECKING:
@@ -98,6 +98,11 @@ class Issued:
             return _catalogue.load(self.family).graph(self.givens)
         except PencilMLError:
             return None
+
+    @property
+    def has_its_steps(self) -> bool:
+        """Whether the family is there and still gives the stored keys, as follow-through needs."""
+        return reproduces(self.graph, self.keys)
 
     def points(self, total: float | None) -> tuple[float, ...]:
         """What each part is worth when the problem is worth this total."""

@@ -58,6 +58,25 @@ CREATE TABLE printed (
     PRIMARY KEY (student, format)
 );
 
+-- Each question that was exported to a learning platform, by the code in its text.
+CREATE TABLE exported (
+    code TEXT PRIMARY KEY,
+    lms TEXT NOT NULL,
+    student TEXT NOT NULL,  -- the version
+    problem TEXT NOT NULL,
+    layout TEXT NOT NULL,   -- JSON: for each box, its part, entry, scale and options
+    FOREIGN KEY (student, problem) REFERENCES issued ON DELETE CASCADE
+);
+
+-- What a platform drew for a student. Their row in issued is a copy of the first code's version.
+CREATE TABLE sittings (
+    student TEXT NOT NULL,
+    problem TEXT NOT NULL,
+    codes TEXT NOT NULL,  -- separated by spaces: one, or one for each question drawn by itself
+    PRIMARY KEY (student, problem),
+    FOREIGN KEY (student, problem) REFERENCES issued ON DELETE CASCADE
+);
+
 -- Each cell as it was typed. Empty text is a part left blank; no row is a part never read.
 CREATE TABLE answers (
     student TEXT NOT NULL,

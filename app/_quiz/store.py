@@ -116,6 +116,24 @@ class Store:
         )
         self.connection.execute("UPDATE printed SET current = 0 WHERE student = ?", [student])
 
+    def copy_issued(self, version: str, student: str, problem: str) -> None:
+        """Replacing the row would delete what refers to it, so it is updated."""
+        columns = ", ".join(Frozen._fields)
+        updates = ", ".join(f"{column} = excluded.{column}" for column in Frozen._fields)
+        self.connection.execute(
+            f"INSERT INTO issued SELECT ?, problem, {columns} FROM issued "
+            f"WHERE student = ? AND problem = ? "
+            f"ON CONFLICT (student, problem) DO UPDATE SET {updates}",
+            [student, version, problem],
+        )
+
+    def check_not_sat(self) -> None:
+        if self.connection.execute("SELECT 1 FROM sittings").fetchone():
+            raise PencilMLError(
+                f"{self.folder} holds responses from Moodle or Canvas, so its questions must stay "
+                "as they are. Choose another --out."
+            )
+
     def labels(self) -> list[str]:
         """Every label that is on some student's sheet. For one student's, see `labels_of`."""
         most = dict(

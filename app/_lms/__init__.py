@@ -1,0 +1,1 @@
+"""Moodle and Canvas: questions out, responses in, grades back."""

@@ -1,0 +1,144 @@
+"""Arrange a problem's versions into the groups that a platform draws questions from."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from pencilml._lms.layouts import Layout, sources_of
+from pencilml._quiz import Issued, ProblemSpec
+from pencilml._quiz.spec import spread
+from pencilml.generator.export.entries import magnified
+from pencilml.generator.export.model import Asked, Box, Form, Group, Item
+from pencilml.generator.render import part_letter
+
+
+class Version(NamedTuple):
+    id: str
+    issued: Issued
+    forms: Sequence[Form]
+
+
+class Arranger:
+    """Collects the groups of a quiz, and the layout of each item by its code."""
+
+    def __init__(self, secret: str) -> None:
+        self.secret = secret
+        self.groups: list[Group] = []
+        self.layouts: dict[str, Layout] = {}
+
+    def moodle(self, number: int, spec: ProblemSpec, versions: Sequence[Version]) -> None:
+        """One group, in which a version is one question."""
+        items = tuple(self._whole(spec, version) for version in versions)
+        points = round(sum(versions[0].issued.points(spec.points)), 2)
+        self.groups.append(Group(f"{number}. {spec.id}", points, items))
+
+    def canvas(self, number: int, spec: ProblemSpec, versions: Sequence[Version]) -> None:
+        """Canvas has one box to a question, and draws from each group by itself."""
+        versions = [v._replace(forms=list(map(_magnified, v.forms))) for v in versions]
+        if all(_draw(version) == _draw(versions[0]) for version in versions):
+            self._every_entry(number, spec, versions[0])
+        else:
+            self._one_entry_a_part(number, spec, versions)
+
+    def _whole(self, spec: ProblemSpec, version: Version) -> Item:
+        issued = version.issued
+        rows = list(
+            zip(issued.view.questions, version.forms, issued.points(spec.points), strict=True)
+        )
+        parts = [Asked(part_letter(at), q.prompt, form, p) for at, (q, form, p) in enumerate(rows)]
+        sources = (source for q, form, _ in rows for source in sources_of(q.id, form))
+        solution = "\n\n".join(
+            f"**Part ({part.label})**\n\n{worked.working}\n\n**Answer:** {worked.answer}"
+            for part, worked in zip(parts, issued.solution.parts, strict=True)
+        )
+        layout = Layout(version.id, spec.id, tuple(sources))
+        return self._item(layout, f"{spec.id} {version.id}", issued, parts, solution)
+
+    def _every_entry(self, number: int, spec: ProblemSpec, version: Version) -> None:
+        """With one draw, further entries cost a student no further work."""
+        for at, points in enumerate(version.issued.points(spec.points)):
+            boxes = version.forms[at].boxes
+            shares = spread(points, (1,) * len(boxes))
+            for box, share, item in zip(
+                boxes, shares, self._singles(spec, version, at), strict=True
+            ):
+                name = " ".join(filter(None, [f"{number}{part_letter(at)}.", spec.id, box.name]))
+                self.groups.append(Group(name, share, (item,)))
+
+    def _one_entry_a_part(
+        self, number: int, spec: ProblemSpec, versions: Sequence[Version]
+    ) -> None:
+        """Each question has new givens, so a group for every entry would multiply the work."""
+        slots = _slots(versions)
+        for slot, points in enumerate(spread(spec.points, tuple(marks for _, marks in slots))):
+            items = (
+                item
+                for version in versions
+                for at in range(len(version.forms))
+                if at * len(slots) // len(version.forms) == slot
+                for item in self._singles(spec, version, at, slots, slot)
+            )
+            self.groups.append(
+                Group(f"{number}{part_letter(slot)}. {spec.id}", points, tuple(items))
+            )
+
+    def _singles(
+        self,
+        spec: ProblemSpec,
+        version: Version,
+        at: int,
+        slots: tuple[tuple[str, float], ...] = (),
+        slot: int = 0,
+    ) -> Iterator[Item]:
+        """A question for each box of one part."""
+        issued, form = version.issued, version.forms[at]
+        question = issued.view.questions[at]
+        for box, source in zip(form.boxes, sources_of(question.id, form), strict=True):
+            alone = replace(form, boxes=(box,), instruction=_instruction(form, box))
+            name = " ".join(filter(None, [spec.id, version.id, question.id, box.name]))
+            layout = Layout(version.id, spec.id, (source,), slots, slot)
+            solution = (
+                f"{working_up_to(issued, at)}\n\n**Answer:** {issued.solution.parts[at].answer}"
+            )
+            yield self._item(layout, name, issued, [Asked("", question.prompt, alone, 1)], solution)
+
+    def _item(
+        self, layout: Layout, name: str, issued: Issued, parts: Sequence[Asked], solution: str
+    ) -> Item:
+        code = layout.code(self.secret, [issued.givens, [part.form.instruction for part in parts]])
+        self.layouts[code] = layout
+        view, figures = issued.view, issued.solution.figures
+        return Item(code, name, view.statement, tuple(parts), view.figures, solution, figures)
+
+
+def working_up_to(issued: Issued, at: int) -> str:
+    """A part's working leans on that of the parts before it."""
+    return "\n\n".join(part.working for part in issued.solution.parts[: at + 1])
+
+
+def _draw(version: Version) -> object:
+    return version.issued.family, version.issued.givens
+
+
+def _magnified(form: Form) -> Form:
+    return replace(form, boxes=tuple(map(magnified, form.boxes)))
+
+
+def _slots(versions: Sequence[Version]) -> tuple[tuple[str, float], ...]:
+    """The parts, if all versions agree. Otherwise equal shares, as many as the fewest."""
+    parts = [tuple((key.id, key.marks) for key in version.issued.keys) for version in versions]
+    if len(set(parts)) == 1:
+        return parts[0]
+    shares = spread(sum(marks for _, marks in parts[0]), (1,) * min(map(len, parts)))
+    return tuple((f"question_{at}", marks) for at, marks in enumerate(shares, 1))
+
+
+def _instruction(form: Form, box: Box) -> str:
+    sentences = [form.instruction.replace(" in each box", "")]
+    if box.name:
+        sentences.append(f"Type only **{box.name}**.")
+    if box.power:
+        sentences.append(
+            f"The number is small, so **multiply it by** $10^{{{box.power}}}$ before you type it."
+        )
+    return " ".join(sentences)

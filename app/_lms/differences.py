@@ -1,0 +1,38 @@
+"""What an instructor should know of an export: where the platform marks otherwise than PencilML."""
+
+from collections.abc import Iterator, Sequence
+
+from pencilml._lms.arranging import Version
+from pencilml._quiz import ProblemSpec
+from pencilml.generator.export.entries import magnified
+
+_BOTH = (
+    "It gives no follow-through marks, and may reject an answer worked from a rounded earlier one.",
+    "It takes decimals only: 3/8 and log(2) are not worked out.",
+)
+GENERAL = {
+    "moodle": (
+        *_BOTH,
+        "It gives marks for each right entry of a vector or matrix, not all or none.",
+    ),
+    "canvas": (*_BOTH, "It names no mistake in a number."),
+}
+
+
+def particular(lms: str, spec: ProblemSpec, versions: Sequence[Version]) -> Iterator[str]:
+    cautions: dict[str, dict[str, None]] = {}
+    for version in versions:
+        for key, form in zip(version.issued.keys, version.forms, strict=True):
+            own = list(form.cautions)
+            if lms == "canvas" and any(magnified(box).power for box in form.boxes):
+                own.append("is asked times a power of ten where it is small, which shows its size")
+            cautions.setdefault(key.id, {}).update(dict.fromkeys(own))
+    for part, found in cautions.items():
+        if found:
+            yield f"{spec.id}.{part} {'; it '.join(found)}."
+    if lms == "moodle":
+        totals = {round(sum(v.issued.points(spec.points)), 2) for v in versions}
+        if len(totals) > 1:
+            yield f"{spec.id} has versions with different totals. Give it points in the quiz file."
+    elif len({tuple((k.id, k.marks) for k in v.issued.keys) for v in versions}) > 1:
+        yield f"{spec.id} has versions with different parts, so its points are shared evenly."

@@ -1,0 +1,108 @@
+"""Build a quiz's versions, store what their boxes mean, and write a platform's file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pencilml._lms import differences
+from pencilml._lms.arranging import Arranger, Version
+from pencilml._lms.layouts import save_layouts
+from pencilml._quiz import Issued, ProblemSpec, Quiz, Store, enrolment, open_store, read_quiz
+from pencilml._quiz.build import Reporter, build
+from pencilml._quiz.folder import INSTRUCTOR, save
+from pencilml._quiz.store import STORE
+from pencilml._tables.cells import MOST_COLUMNS
+from pencilml.generator.errors import PencilMLError
+from pencilml.generator.export.canvas import canvas_zip
+from pencilml.generator.export.forms import forms_for
+from pencilml.generator.export.model import Group
+from pencilml.generator.export.moodle import moodle_xml
+from pencilml.generator.export.preview import preview_html
+
+MOST_VERSIONS = 1_000
+FILES = {"moodle": INSTRUCTOR / "moodle.xml", "canvas": INSTRUCTOR / "canvas.zip"}
+_MOST_REPORTED = (MOST_COLUMNS - 20) // 2
+"""Canvas's report has two columns for each question that anyone drew."""
+
+
+class Exported(NamedTuple):
+    file: Path
+    preview: Path
+    groups: Sequence[Group]
+    differences: Sequence[str]
+
+
+def export(path: Path, lms: str, count: int, folder: Path, report: Reporter) -> Exported:
+    if count > MOST_VERSIONS:
+        raise PencilMLError(f"an export holds at most {MOST_VERSIONS:,} versions, not {count:,}")
+    is_new = not (folder / STORE).exists()
+    if not is_new:
+        with open_store(folder, create=True) as store:
+            is_new = store.is_empty
+            if not is_new:
+                _check_unchanged(store, read_quiz(path), path)
+    names = enrolment.versions(count)
+    build(path, names, folder, ["md"] * is_new, (), report)
+    with open_store(folder) as store:
+        quiz, arranger, notes = store.quiz, Arranger(store.secret), [*differences.GENERAL[lms]]
+        arrange = arranger.moodle if lms == "moodle" else arranger.canvas
+        issued = {version.id: store.issued(version.id) for version in names}
+        for number, spec in enumerate(quiz.problems, 1):
+            own = report.track(f"Exporting {spec.id}", enumerate(issued.items()), count)
+            versions = [_version(store, spec, at, name, all_[spec.id]) for at, (name, all_) in own]
+            arrange(number, spec, versions)
+            notes += differences.particular(lms, spec, versions)
+        groups = arranger.groups
+        if lms == "moodle":
+            content = moodle_xml(quiz.title, groups)
+        else:
+            content = canvas_zip(quiz.title, quiz.instructions, groups)
+            notes += _canvas_notes(groups, report)
+        # No file may leave with a code that the store does not know.
+        with store.transaction() as db:
+            save_layouts(db, lms, arranger.layouts)
+        preview = folder / INSTRUCTOR / f"{lms}-preview.html"
+        save(folder / FILES[lms], content)
+        save(preview, preview_html(quiz.title, groups, notes))
+    return Exported(folder / FILES[lms], preview, groups, notes)
+
+
+def _check_unchanged(store: Store, quiz: Quiz, path: Path) -> None:
+    store.check_not_sat()
+    now = {spec.id: spec for spec in quiz.problems}
+    for old in store.quiz.problems:
+        if old.id not in now or old.differences(now[old.id]):
+            raise PencilMLError(
+                f"{path}: the problem '{old.id}' is not as it was when {store.folder} was made, "
+                "and students may have it. Choose another --out, or delete that folder if it was "
+                "never used."
+            )
+
+
+def _version(store: Store, spec: ProblemSpec, turn: int, name: str, issued: Issued) -> Version:
+    if issued.graph is None or not issued.has_its_steps:
+        raise PencilMLError(
+            f"the family {issued.family} is not loaded, or no longer gives the keys stored in "
+            f"{store.folder}. Name its folder with --families, or choose another --out."
+        )
+    keys = [key.with_tolerance(spec.tolerance) for key in issued.keys]
+    try:
+        forms = forms_for(keys, issued.view, issued.graph, f"{store.secret}/{spec.id}", turn)
+    except PencilMLError as error:
+        raise PencilMLError(f"problem '{spec.id}': {error}") from None
+    return Version(name, issued, forms)
+
+
+def _canvas_notes(groups: Sequence[Group], report: Reporter) -> list[str]:
+    questions = sum(len(group.items) for group in groups)
+    if questions > _MOST_REPORTED:
+        report.warn(
+            f"if the class draws more than {_MOST_REPORTED:,} of these {questions:,} questions, "
+            "Canvas's report will be too wide for 'pencilml grade'. Export fewer versions."
+        )
+    if questions == len(groups):
+        return ["It gives marks for each right entry of a vector or matrix, not all or none."]
+    return [
+        "It draws each part from a version of its own, and asks for one entry of a vector or "
+        "matrix. With --versions 1 it asks whole problems."
+    ]
