@@ -1,0 +1,1 @@
+"""Classifiers that learn a hyperplane from labelled points."""

@@ -1,0 +1,67 @@
+"""Labelled points of two classes: their givens, their numbering and their plot."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pencilml.generator import Matrix, Vector, fields
+from pencilml.generator.figures import Plot
+from pencilml.templates.gaussian_classifiers._classes import plane
+
+MOST_POINTS = 30
+MOST_DIMENSIONS = 4
+SAMPLES = fields.points(2, MOST_POINTS, MOST_DIMENSIONS)
+POINT = fields.point(MOST_DIMENSIONS)
+
+
+def _sign(raw: Any) -> int:
+    """+1 or -1"""
+    value = fields.number()(raw)
+    if value not in (1, -1):
+        raise ValueError("must be 1 or -1")
+    return int(value)
+
+
+SIGNS = fields.list_of(_sign, 1, MOST_POINTS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Labelled:
+    samples: Annotated[Matrix, SAMPLES, "The training points, a row each."]
+    labels: Annotated[tuple[int, ...], SIGNS, "The label of each point."]
+
+    def check(self) -> None:
+        count = len(self.samples)
+        fields.require(len(self.labels) == count, "labels", f"must have {count}, one per sample")
+
+    def check_point(self, field: str, point: Vector | None) -> None:
+        size = len(self.samples[0])
+        fits = point is None or len(point) == size
+        fields.require(fits, field, f"must have {size} coordinates, like each of the samples")
+
+    def of_class(self, label: int) -> Matrix:
+        return tuple(x for x, y in zip(self.samples, self.labels, strict=True) if y == label)
+
+    def indices(self, numbers: Vector) -> list[int]:
+        """The points that a set of numbers names. A student's set may name others, or none."""
+        indices = sorted({round(number) - 1 for number in numbers})
+        if not all(0 <= index < len(self.samples) for index in indices):
+            raise ValueError("there is no such point")
+        return indices
+
+    def weight_names(self) -> list[tuple[str, ...]]:
+        return [(f"w{j}",) for j in range(1, len(self.samples[0]) + 1)]
+
+    def plot(self, alt: str) -> Plot | None:
+        """The points with their numbers, if they lie in a plane."""
+        if len(self.samples[0]) != 2:
+            return None
+        plot = plane(alt)
+        for sign in sorted(set(self.labels), reverse=True):
+            numbers = [str(i) for i, label in enumerate(self.labels, start=1) if label == sign]
+            plot.points(
+                self.of_class(sign),
+                marker="dot" if sign > 0 else "square",
+                label="y = +1" if sign > 0 else "y = −1",
+                names=numbers,
+            )
+        return plot

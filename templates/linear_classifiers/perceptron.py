@@ -1,0 +1,220 @@
+"""A pass or two of the perceptron rule, and the boundary that results."""
+
+from dataclasses import dataclass
+from itertools import product
+from typing import Annotated
+
+from pencilml.generator import Draws, Family, Level, Matrix, Polynomial, Real, Vector, ask, fields
+from pencilml.generator.figures import Plot
+from pencilml.solvers import discriminant, linalg, perceptron
+from pencilml.solvers.perceptron import Visit
+from pencilml.templates.linear_classifiers._points import POINT, Labelled
+
+GRID = tuple(point for point in product(range(-3, 4), range(-3, 4)) if any(point))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Givens(Labelled):
+    weights: Annotated[Vector | None, POINT, "The starting weights, if they are not 0."] = None
+    bias: Annotated[Real, fields.number(), "The starting bias."] = 0
+    rate: Annotated[Real, fields.positive(), "The learning rate η."] = 1
+    passes: Annotated[int, fields.whole(1, 2), "The number of passes through the samples."] = 1
+    x: Annotated[Vector | None, POINT, "A new point to score."] = None
+
+    def check(self) -> None:
+        super().check()
+        self.check_point("weights", self.weights)
+        self.check_point("x", self.x)
+
+    def entries(self) -> list[tuple[str, ...]]:
+        return [*self.weight_names(), ("b", "bias")]
+
+    def variables(self) -> tuple[str, ...]:
+        return ask.labels("x", len(self.samples[0]))
+
+    def corrections(self, rate: Real) -> Matrix:
+        rows = zip(self.samples, self.labels, strict=True)
+        return tuple(perceptron.correction(x, label, rate) for x, label in rows)
+
+
+family = Family(Givens)
+PARAMETERS = ask.vector(entries=Givens.entries)
+
+
+@family.draw
+def draw(rng: Draws, level: Level) -> Givens:
+    *samples, x = rng.sample(GRID, 4 if level == "easy" else 5)
+    # A hidden line that misses every grid point gives the labels, so the classes are separable.
+    line = (*(2 * entry for entry in rng.choice(GRID)), rng.choice((-3, -1, 1, 3)))
+    labels = tuple(1 if perceptron.score(line, point) > 0 else -1 for point in samples)
+    rng.require(len(set(labels)) == 2, "both classes occur")
+    # Starting against the hidden line leaves something to learn.
+    against = [(v, w) for v, w in GRID if v * line[0] + w * line[1] < 0]
+    start = (0, 0, 0) if level == "easy" else (*rng.choice(against), rng.integer(-2, 2))
+    rate = {"easy": 1, "standard": rng.choice((1, 0.5)), "hard": 0.5}[level]
+    steps = [perceptron.correction(*row, rate) for row in zip(samples, labels, strict=True)]
+    visits = perceptron.sweep(start, samples, labels, steps)
+    updated = sum(visit.updated for visit in visits)
+    rng.require(2 <= updated < len(samples), "two or more points cause an update, but not all")
+    if level == "hard":
+        visits = perceptron.sweep(visits[-1].parameters, samples, labels, steps)
+        rng.require(any(visit.updated for visit in visits), "the second pass has an update")
+    rng.require(all(visits[-1].parameters[:-1]), "both features count in the end")
+    return Givens(
+        samples=tuple(samples),
+        labels=labels,
+        weights=start[:-1],
+        bias=start[-1],
+        rate=rate,
+        passes=2 if level == "hard" else 1,
+        x=x,
+    )
+
+
+@family.step(shown=True)
+def start(given: Givens) -> Vector:
+    return (*(given.weights or linalg.scale(0, given.samples[0])), given.bias)
+
+
+@family.step()
+def corrections(given: Givens) -> Matrix:
+    return given.corrections(given.rate)
+
+
+@corrections.mistake("You left out the label. For a point with y = −1 the update subtracts.")
+def label_ignored(given: Givens) -> Matrix:
+    return tuple(perceptron.correction(x, 1, given.rate) for x in given.samples)
+
+
+@corrections.mistake("You left the bias as it was. Each update also adds ηy to it.")
+def bias_frozen(given: Givens) -> Matrix:
+    return tuple((*step[:-1], 0) for step in given.corrections(given.rate))
+
+
+@corrections.mistake("You left out the learning rate η, which multiplies each update.")
+def rate_dropped(given: Givens) -> Matrix:
+    return given.corrections(1)
+
+
+@family.step(shown=True)
+def first_scores(given: Givens, start: Vector) -> Vector:
+    return tuple(perceptron.score(start, x) for x in given.samples)
+
+
+def _errors(given: Givens, scores: Vector) -> tuple[int, ...]:
+    margins = linalg.multiply(given.labels, scores)
+    return tuple(number for number, margin in enumerate(margins, start=1) if margin <= 0)
+
+
+@family.step()
+def first_error(given: Givens, first_scores: Vector) -> int | None:
+    """The number of the point that causes the first update."""
+    return min(_errors(given, first_scores), default=None)
+
+
+@first_error.mistake(
+    "You took a score of 0 to be right for y = +1. Here it always causes an update."
+)
+def zero_accepted(given: Givens, first_scores: Vector) -> int | None:
+    return min(_errors(given, tuple(score or 1 for score in first_scores)), default=None)
+
+
+@family.part(PARAMETERS)
+def first_update(start: Vector, corrections: Matrix, first_error: int) -> Vector:
+    return linalg.add(start, corrections[first_error - 1])
+
+
+@family.step()
+def visits(
+    given: Givens,
+    start: Vector,
+    corrections: Matrix,
+    first_scores: Vector,
+    first_error: int = 0,
+    first_update: Vector = (),
+) -> tuple[Visit, ...]:
+    """The first pass, which goes on from the first update so that an error there is carried."""
+    idle = tuple(Visit(score, False, start) for score in first_scores)
+    if not first_error:
+        return idle
+    rest = given.samples[first_error:], given.labels[first_error:], corrections[first_error:]
+    first = Visit(first_scores[first_error - 1], True, first_update)
+    return (*idle[: first_error - 1], first, *perceptron.sweep(first_update, *rest))
+
+
+@family.part(ask.set_of(low=1))
+def updates(visits: tuple[Visit, ...]) -> tuple[int, ...]:
+    return tuple(number for number, visit in enumerate(visits, start=1) if visit.updated)
+
+
+@updates.mistake("You scored every point with the starting weights. Use each update at once.")
+def stale_weights(given: Givens, first_scores: Vector) -> tuple[int, ...]:
+    return _errors(given, first_scores)
+
+
+@family.part(PARAMETERS, marks=3)
+def first_pass(
+    given: Givens,
+    start: Vector,
+    corrections: Matrix,
+    updates: Vector,
+    first_error: int = 0,
+    first_update: Vector = (),
+) -> Vector:
+    indices = given.indices(updates)
+    steps = [corrections[index] for index in indices if index != first_error - 1]
+    origin = first_update if first_error - 1 in indices else start
+    return tuple(map(sum, linalg.transpose([origin, *steps])))
+
+
+@family.step()
+def second_visits(
+    given: Givens, corrections: Matrix, first_pass: Vector
+) -> tuple[Visit, ...] | None:
+    if given.passes == 1:
+        return None
+    return perceptron.sweep(first_pass, given.samples, given.labels, corrections)
+
+
+@family.part(PARAMETERS, marks=4)
+def second_pass(second_visits: tuple[Visit, ...]) -> Vector:
+    return second_visits[-1].parameters
+
+
+@family.step()
+def final(first_pass: Vector, second_pass: Vector = ()) -> Vector:
+    return second_pass or first_pass
+
+
+@family.part(ask.boundary(Givens.variables))
+def boundary(final: Vector) -> Polynomial | None:
+    return discriminant.polynomial((), final[:-1], final[-1]) if any(final[:-1]) else None
+
+
+@boundary.mistake("Your constant has the wrong sign. The boundary is wᵀx + b = 0, not wᵀx = b.")
+def bias_flipped(final: Vector) -> Polynomial:
+    return discriminant.polynomial((), final[:-1], -final[-1])
+
+
+@family.part(ask.number())
+def score(given: Givens, final: Vector) -> Real | None:
+    return perceptron.score(final, given.x) if given.x else None
+
+
+@score.mistake("You left out the bias. The score is wᵀx + b.")
+def bias_dropped(given: Givens, final: Vector) -> Real | None:
+    return linalg.dot(final[:-1], given.x) if given.x else None
+
+
+@family.figure
+def picture(given: Givens, start: Vector, final: Vector) -> Plot | None:
+    plot = given.plot("The numbered training points, and the straight boundary after training.")
+    if plot is None:
+        return None
+    if any(start[:-1]):
+        plot.line(start[0], start[1], start[2], label="at the start", style="dotted")
+    plot.line(final[0], final[1], final[2], label="after training", style="bold")
+    # The line does not widen the axes, so the normal is drawn from its point nearest the origin.
+    foot = linalg.scale(-final[2] / linalg.dot(final[:2], final[:2]), final[:2])
+    tip = linalg.add(foot, linalg.scale(1 / linalg.norm(final[:2]), final[:2]))
+    return plot.arrow(foot, tip, label="+1 side")

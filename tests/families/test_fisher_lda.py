@@ -1,0 +1,91 @@
+import numpy as np
+import pytest
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+import pencilml
+from support.families import (
+    assert_agrees,
+    assert_refused,
+    assert_rounding_is_fair,
+    assert_solved,
+    levels,
+)
+
+FAMILY = "fisher-lda"
+SIX = {"samples": [[1, 2], [2, 3], [3, 1], [5, 6], [6, 4], [7, 8]], "labels": [1, 1, 1, 2, 2, 2]}
+
+
+def by_scikit_learn(given):
+    x, y = given.samples, given.labels
+    model = LinearDiscriminantAnalysis(solver="lsqr").fit(x, y)
+    (m1, m2), w = model.means_, -model.coef_[0]
+    parts = {"mean_1": m1, "mean_2": m2, "within": model.covariance_ * len(x), "direction": w}
+    for k in (1, 2):
+        parts[f"scatter_{k}"] = np.cov(x[y == k].T, bias=True) * sum(y == k)
+    if hasattr(given, "x"):
+        parts["projection"] = w @ given.x / np.linalg.norm(w)
+        parts["decision"] = f"w{1 + np.argmin(abs((model.means_ - given.x) @ w))}"
+    if hasattr(given, "criterion"):
+        spread = sum(np.var(x[y == k] @ w) * sum(y == k) for k in (1, 2))
+        parts.update(between=np.outer(m1 - m2, m1 - m2), criterion=(w @ (m1 - m2)) ** 2 / spread)
+    return parts
+
+
+def by_decimal_inverse(given, r):
+    """With S_W⁻¹ and the unit vector in decimals, and J from the projected points."""
+    parts, x, y = by_scikit_learn(given), given.samples, given.labels
+    gap = parts["mean_1"] - parts["mean_2"]
+    w = parts["direction"] = r(r(np.linalg.inv(parts["within"])) @ gap)
+    unit = r(w / r(np.linalg.norm(w)))
+    if "projection" in parts:
+        parts["projection"] = unit @ given.x
+    if "criterion" in parts:
+        first, second = (r(x[y == k] @ unit) for k in (1, 2))
+        spread = sum(r(np.var(each) * len(each)) for each in (first, second))
+        parts["criterion"] = r(r(first.mean()) - r(second.mean())) ** 2 / spread
+    return parts
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, by_scikit_learn, draws=40)
+    assert_rounding_is_fair(FAMILY, level, by_decimal_inverse, draws=40)
+
+
+@pytest.mark.filterwarnings("ignore:Only one sample")
+@pytest.mark.parametrize(
+    "givens",
+    [
+        SIX | {"labels": [2, 1, 2, 2, 2, 2], "x": [0, 0], "criterion": True},
+        {"samples": [[0, 0], [2, 0], [5, 1], [5, -1]], "labels": [1, 1, 2, 2], "x": [1, 7]},
+        {
+            "samples": np.random.default_rng(1).integers(-99, 99, (30, 4)) / 10,
+            "labels": [1, 2] * 15,
+            "x": [1, 2, 3, 4],
+            "criterion": True,
+        },
+    ],
+)
+def test_degenerate_and_largest_givens(givens):
+    assert_solved(FAMILY, givens, by_scikit_learn)
+
+
+def test_a_point_on_the_threshold_may_go_either_way():
+    problem = pencilml.generate(FAMILY, givens=SIX | {"x": [4, 4]})
+    assert [problem.mark({"decision": label}).score for label in ("w1", "w2")] == [1, 1]
+    assert "either class" in problem.to_dict(solution=True)["solution"]
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"labels": [1] * 6}, "labels"),
+        ({"labels": [1, 1, 1, -1, -1, -1]}, "labels"),
+        ({"samples": [1, 2, 3, 5, 6, 7]}, "samples"),
+        ({"samples": [[i, 2 * i] for i in range(6)]}, "samples"),
+        ({"samples": SIX["samples"][:3] * 2}, "samples"),
+        ({"x": [1, 2, 3]}, "x"),
+    ],
+)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, SIX | change, field)

@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import Perceptron
+
+import pencilml
+from support.families import (
+    assert_agrees,
+    assert_refused,
+    assert_rounding_is_fair,
+    assert_solved,
+    levels,
+)
+
+FAMILY = "perceptron"
+THREE = {"samples": [[1, 2], [2, -1], [0, 3]], "labels": [1, -1, 1]}
+
+
+def starting(given):
+    return np.append(getattr(given, "weights", 0 * given.samples[0]), given.bias).astype(float)
+
+
+def parts_of(given, states):
+    """From the parameters at the start and after each visit."""
+    count, (*w, b) = len(given.samples), states[-1]
+    updates = [i for i in range(1, count + 1) if any(states[i] != states[i - 1])]
+    parts = {"updates": updates, "first_pass": states[count]}
+    if updates:
+        parts["first_update"] = states[updates[0]]
+    if given.passes == 2:
+        parts["second_pass"] = states[-1]
+    if any(w):
+        parts["boundary"] = "".join(f"({v})*x{j} + " for j, v in enumerate(w, 1)) + f"({b}) = 0"
+    if hasattr(given, "x"):
+        parts["score"] = np.dot(w, given.x) + b
+    return parts
+
+
+def by_scikit_learn(given):
+    model = Perceptron(eta0=given.rate).partial_fit(given.samples[:1], [1], classes=[-1, 1])
+    states = [starting(given)]
+    model.coef_[0], model.intercept_[0] = states[0][:-1], states[0][-1]
+    for x, y in list(zip(given.samples, given.labels, strict=True)) * given.passes:
+        model.partial_fit([x], [y])
+        states.append(np.append(model.coef_, model.intercept_))
+    return parts_of(given, states)
+
+
+def by_reflection(given, r):
+    """Augment each point with 1 and negate those of class -1, so that every score should be > 0."""
+    rows = given.labels[:, None] * np.c_[given.samples, np.ones(len(given.samples))]
+    states = [starting(given)]
+    for row in list(rows) * given.passes:
+        states.append(r(states[-1] + given.rate * row * (r(states[-1] @ row) <= 0)))
+    return parts_of(given, states)
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, by_scikit_learn, draws=40)
+    assert_rounding_is_fair(FAMILY, level, by_reflection, draws=40)
+
+
+@pytest.mark.parametrize(
+    "givens",
+    [
+        THREE | {"weights": [0, 1], "passes": 2, "x": [5, 0]},
+        {"samples": [2, 2], "labels": [1, -1], "x": 1},
+        {"samples": [[0, 0], [0, 1], [1, 0], [1, 1]], "labels": [-1, 1, 1, -1], "passes": 2},
+        {"samples": np.arange(120).reshape(30, 4) % 7 - 3, "labels": [1, -1] * 15, "rate": 0.25},
+    ],
+)
+def test_degenerate_and_largest_givens(givens):
+    assert_solved(FAMILY, givens, by_scikit_learn)
+
+
+def test_a_score_of_exactly_zero_in_decimals_causes_an_update():
+    givens = {"samples": [[1, 1], [5, 5]], "labels": [1, 1], "weights": [0.1, 0.2], "bias": -0.3}
+    marking = pencilml.generate(FAMILY, givens=givens).mark({"updates": "{1}"})
+    assert marking.score == 2
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"labels": [1, 0, 1]}, "labels"),
+        ({"labels": [1, -1]}, "labels"),
+        ({"weights": [0, 0, 0]}, "weights"),
+        ({"x": [1]}, "x"),
+        ({"rate": 0}, "rate"),
+        ({"passes": 3}, "passes"),
+    ],
+)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, THREE | change, field)

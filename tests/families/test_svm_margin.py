@@ -1,0 +1,106 @@
+import numpy as np
+import pytest
+from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
+from sklearn.svm import SVC
+
+import pencilml
+from support.families import (
+    assert_agrees,
+    assert_refused,
+    assert_rounding_is_fair,
+    assert_solved,
+    levels,
+)
+
+FAMILY = "svm-margin"
+TRIANGLE = {"samples": [[0, 0], [4, 0], [1, 2], [3, 5]], "labels": [-1, -1, 1, 1]}
+SQUARE = {"samples": [[0, 0], [2, 0], [0, 2], [2, 2]], "labels": [-1, -1, 1, 1]}
+
+
+def by_scikit_learn(given):
+    x, y = given.samples, given.labels
+    model = SVC(kernel="linear", C=1e6, tol=1e-10).fit(x, y)
+    w, b = model.coef_[0], model.intercept_[0]
+    alphas = np.zeros(len(x))
+    alphas[model.support_] = abs(model.dual_coef_[0])
+    on_margin = np.flatnonzero(np.isclose(y * model.decision_function(x), 1, atol=1e-4))
+    parts = {"support_vectors": on_margin + 1, "weights": w, "bias": b}
+    parts["margin"] = 1 / np.linalg.norm(w)
+    if hasattr(given, "dual"):
+        parts["multipliers"] = alphas
+    if hasattr(given, "test_samples"):
+        margins = given.test_labels * model.decision_function(given.test_samples)
+        parts["hinge_loss"] = np.maximum(0, 1 - margins).sum()
+    if hasattr(given, "degree"):
+        parts["polynomial_kernel"] = polynomial_kernel(x, degree=given.degree, gamma=1)[0, 1]
+    if hasattr(given, "width"):
+        parts["gaussian_kernel"] = rbf_kernel(x, gamma=0.5 / given.width**2)[0, 1]
+    return parts
+
+
+def by_distances(given, r):
+    """Through the unit normal and distances from the boundary, which the steps never use."""
+    parts = by_scikit_learn(given)
+    normal, margin = r(parts["weights"] * parts["margin"]), r(parts["margin"])
+    first = parts["support_vectors"][0] - 1
+    offset = r(given.labels[first] * margin - normal @ given.samples[first])
+    distances = r(given.test_labels * (given.test_samples @ normal + offset))
+    loss = np.maximum(0, 1 - r(distances / margin)).sum()
+    return parts | {"weights": normal / margin, "bias": offset / margin, "hinge_loss": loss}
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, by_scikit_learn, draws=40)
+    assert_rounding_is_fair(FAMILY, level, by_distances, draws=40)
+
+
+def largest_givens():
+    samples = np.random.default_rng(1).integers(-9, 10, (30, 4))
+    return {"samples": samples, "labels": np.sign(samples @ [1, 2, -1, 1] + 0.5), "dual": True}
+
+
+@pytest.mark.parametrize(
+    "givens",
+    [
+        SQUARE | {"test_samples": [[1, 9]], "test_labels": [1], "degree": 6, "width": "1/3"},
+        {"samples": [1, 2, 6], "labels": ["-1", "-1", "+1"], "dual": True},
+        {"samples": [[0, 0], [0, 0], [1, 3]], "labels": [1, 1, -1]},
+        {"samples": [[0, 0], [3, 0], [0, 2]], "labels": [-1, -1, 1], "dual": True},
+        largest_givens(),
+    ],
+)
+def test_degenerate_and_largest_givens(givens):
+    assert_solved(FAMILY, givens, by_scikit_learn)
+
+
+def test_a_reversed_weight_vector_is_charged_once():
+    problem = pencilml.generate(FAMILY, givens=TRIANGLE)
+    marks = {p.id: p for p in problem.mark({"weights": "(0, -1)", "bias": "1"}).parts}
+    assert (marks["weights"].score, marks["bias"].score) == (0, marks["bias"].max)
+
+
+@pytest.mark.parametrize("typed", ["{}", "{0, 99}", "{1, 2}", "{1, 2, 3, 4}", "{1.5, -3}"])
+def test_a_wrong_support_set_does_not_spoil_right_weights(typed):
+    problem = pencilml.generate(FAMILY, givens=TRIANGLE)
+    marking = problem.mark({"support_vectors": typed, "weights": "(0, 1)", "bias": "7"})
+    assert [part.status for part in marking.parts[:3]] == ["incorrect", "correct", "incorrect"]
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"labels": [1, -1, -1, 1]}, "samples"),
+        ({"samples": [[0, 0], [2, 0], [1, 0], [2, 2]]}, "samples"),
+        ({"samples": [[0, 0]] * 4}, "samples"),
+        ({"labels": [1, 1, 1, 1]}, "labels"),
+        ({"labels": [0, 0, 1, 1]}, "labels"),
+        ({"labels": [1, -1]}, "labels"),
+        ({"dual": True}, "dual"),
+        ({"test_samples": [[1, 1]]}, "test_labels"),
+        ({"test_samples": [[1]], "test_labels": [1]}, "test_samples"),
+        ({"width": 0.001}, "width"),
+    ],
+)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, SQUARE | change, field)
