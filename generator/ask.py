@@ -63,7 +63,7 @@ class Settings(TypedDict, total=False):
     computed: bool
     """False if the right answer may well be 0, 1, 1/2 or one of the givens."""
     entries: ByGivens[Sequence[Sequence[str]]]
-    """For each entry of a vector, the words that a student may name it by."""
+    """For each entry of a vector or row of a matrix, the words that a student may name it by."""
 
 
 @dataclass(frozen=True)

@@ -171,6 +171,16 @@ def _decimal_commas(text: str, *, matrix: bool) -> str:
     return pointed if in_row or between_rows else text
 
 
+def _simple_rows(text: str) -> Rows | None:
+    """A list of simple entries, or a list of such lists of one length, without the parser."""
+    bare = text[1:-1] if text[:1] + text[-1:] in ("[]", "()", "{}") else text
+    lines = text[2:-2].split("], [") if text[:2] + text[-2:] == "[[]]" else [bare]
+    rows = [[_SIMPLE.fullmatch(entry.strip(" ")) for entry in line.split(",")] for line in lines]
+    if not all(all(row) and len(row) == len(rows[0]) for row in rows):
+        return None
+    return tuple([tuple([_simple(entry) for entry in row if entry]) for row in rows])
+
+
 def read_rows(text: str, *, matrix: bool = False) -> Rows:
     """The rows of a list, a vector or a matrix; a lone number is one row of one entry.
 
@@ -179,10 +189,8 @@ def read_rows(text: str, *, matrix: bool = False) -> Rows:
     """
     if "," in text:
         text = _decimal_commas(text, matrix=matrix)
-    bare = text[1:-1] if text[:1] + text[-1:] in ("[]", "()", "{}") else text
-    entries = [_SIMPLE.fullmatch(entry.strip(" ")) for entry in bare.split(",")]
-    if all(entries):
-        return (tuple([_simple(entry) for entry in entries if entry]),)
+    if simple := _simple_rows(text):
+        return simple
     if "," in text and (mixed := _MIXED.search(text)):
         raise UnreadableError(
             f"In a list, {quoted(mixed[0])} could be one entry or two. "

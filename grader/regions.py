@@ -15,7 +15,7 @@ Region = tuple[tuple[float, float], ...]
 
 _LINE: Region = ((-math.inf, math.inf),)
 _EVERYTHING = re.compile(
-    r"R|(?:for )?(?:all|any|every) (?:values of )?[a-z]|always|everywhere"
+    r"R|(?:for )?(?:all|any|every) (?:real )?(?:values of )?(?:[a-z]|theta)|always|everywhere"
     r"|(?:all |the )?(?:reals|real numbers|real [a-z])|(?:the )?(?:whole |entire )?real line",
     re.IGNORECASE,
 )

@@ -1,11 +1,13 @@
 """Rows of numbers."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from pencilml.grader.chains import read_chain
+from pencilml.grader.chains import named_entries, read_chain
 from pencilml.grader.closeness import TRANSPOSED, all_close, general_slip, write_entries
-from pencilml.grader.kind import Kind, Slip
+from pencilml.grader.kind import Kind, Slip, UnreadableError
+from pencilml.grader.kinds.vector import Vector, by_own_names
 from pencilml.grader.reading import Rows, read_rows
 from pencilml.grader.text import plain
 
@@ -33,9 +35,18 @@ def _entries(rows: Rows) -> list[float]:
 @dataclass(frozen=True, kw_only=True)
 class Matrix(Kind[Rows]):
     name = "matrix"
+    entries: Sequence[Sequence[str]] = field(default=(), hash=False)
+    """For each row, the words that it may be named by, as in "w1 = (1, 2), w2 = (3, 4)"."""
 
     def read(self, typed: str) -> Rows:
-        return read_chain(plain(typed), _read, self.matches, _entries)
+        text = plain(typed)
+        named = named_entries(text) if self.entries and " or " not in text else None
+        if named and (values := by_own_names(self.entries, named)):
+            rows = tuple(map(Vector().read_plain, values))
+            if len(set(map(len, rows))) > 1 or not rows[0]:
+                raise UnreadableError("Please give each row the same number of entries.")
+            return rows
+        return read_chain(text, _read, self.matches, _entries)
 
     def matches(self, answer: Rows, key: Rows, slack: float = 1.0) -> bool:
         return len(answer) == len(key) and all_close(self, _entries(answer), _entries(key), slack)

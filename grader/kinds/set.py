@@ -15,7 +15,8 @@ Members = tuple[float, ...]
 
 EMPTY = re.compile(
     r"∅|\{ *\}|\[ *\]|set\(\)|(?:the )?empty ?(?:set)?|none|never|nowhere"
-    r"|no (?:real )?(?:solutions?|roots?|values?|x)",
+    r"|there (?:is|are) none|(?:there (?:is|are) )?no (?:real |local )?"
+    r"(?:solutions?|roots?|values?|x|intervals?|m(?:in|ax)im(?:um|a|i[sz]ers?))",
     re.IGNORECASE,
 )
 _CONJUNCTION = re.compile(r"(?:, ?| )?(?:\band\b|\bor\b|&) *", re.IGNORECASE)

@@ -24,7 +24,18 @@ class _Block(tuple[float, ...]):
 
 
 def _bare(name: str) -> str:
-    return _EVENT.sub(r"\1\2", name.lower().replace(" ", ""))
+    return _EVENT.sub(r"\1\2", name.lower().replace(" ", "").replace("_", ""))
+
+
+def by_own_names(
+    entries: Sequence[Sequence[str]], named: list[tuple[str, str]]
+) -> list[str] | None:
+    """The values in order, if each entry is named exactly once."""
+    places = {_bare(name): place for place, names in enumerate(entries) for name in names}
+    values = {places.get(_bare(name)): value for name, value in named}
+    if len(named) != len(entries) or values.keys() != set(range(len(named))):
+        return None
+    return [values[place] for place in range(len(named))]
 
 
 def _read_entries(text: str) -> Entries:
@@ -51,7 +62,7 @@ class Vector(Kind[Entries]):
         if named := named_entries(self._with_equals(text)):
             if " or " in text:
                 raise UnreadableError("This gives more than one answer. Please choose one.")
-            return tuple(map(Number().read, self._by_own_names(named) or in_order(named)))
+            return tuple(map(Number().read, by_own_names(self.entries, named) or in_order(named)))
         entries = read_chain(text, _read_entries, self.matches, tuple)
         # In "(x2, x1) = (1, 2)" the names give the order too.
         if "=" in text and is_name(left := split_outside_brackets(text, EQUALS)[0]):
@@ -67,14 +78,6 @@ class Vector(Kind[Entries]):
         names = "|".join(re.escape(name) for names in self.entries for name in names)
         text = re.sub(rf"(?<![\w.])(?=\d)({names}): ", r"P(\1) = ", text)
         return re.sub(rf"(?i)(?<!\w)(?=[a-z])({names})(?: +|:)(?=-?[\d.])", r"\1 = ", text)
-
-    def _by_own_names(self, named: list[tuple[str, str]]) -> list[str] | None:
-        """The values in order, if each entry is named exactly once."""
-        places = {_bare(name): place for place, names in enumerate(self.entries) for name in names}
-        values = {places.get(_bare(name)): value for name, value in named}
-        if len(named) != len(self.entries) or values.keys() != set(range(len(named))):
-            return None
-        return [values[place] for place in range(len(named))]
 
     def matches(self, answer: Entries, key: Entries, slack: float = 1.0) -> bool:
         return all_close(self, answer, key, slack)
