@@ -102,6 +102,8 @@ def _pleasant_data(rng: Draws, count: int, rising: bool) -> tuple[Vector, Vector
     """Whole numbers whose line has weights of one decimal place, and misses every point."""
     while True:
         xs = sorted(rng.sample(range(7), count))
+        if 10 * sum(xs) % count:
+            continue  # A student who works from the means would have to round them.
         trend, base = rng.integer(1, 2), rng.integer(3, 7)
         ys = [base + trend * (x if rising else xs[-1] - x) + rng.integer(-2, 2) for x in xs]
         spread = count * linalg.dot(xs, xs) - sum(xs) ** 2

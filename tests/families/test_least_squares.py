@@ -3,11 +3,13 @@ import pytest
 from sklearn.linear_model import LinearRegression, Ridge
 
 import pencilml
+from pencilml.generator import is_short
 from support.families import (
     assert_agrees,
     assert_keys_agree,
     assert_refused,
     assert_rounding_is_fair,
+    drawn,
     levels,
     plain_givens,
 )
@@ -79,6 +81,13 @@ def by_deviations(given, r):
 def test_keys_agree_and_rounding_is_fair(level):
     assert_agrees(FAMILY, level, by_scikit_learn, draws=40)
     assert_rounding_is_fair(FAMILY, level, by_deviations, draws=40)
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_the_means_need_no_rounding(level):
+    for seed in range(40):
+        given = plain_givens(drawn(FAMILY, level, seed))
+        assert is_short((given.samples.mean(), given.targets.mean()))
 
 
 @pytest.mark.parametrize(
