@@ -35,6 +35,21 @@ def log(x: Real) -> Real:
     return _plain(_sympy().log(x))
 
 
+def log2(x: Real) -> Real:
+    """The logarithm to base 2 of a float or a rational number.
+
+    An exact one is a sum over primes, so that sums of them cancel whenever they are equal.
+    """
+    if isinstance(x, float):
+        return math.log2(x)
+    if x <= 0:
+        raise ValueError("the logarithm needs a positive number")
+    from sympy.codegen import cfunctions
+
+    powers = _sympy().factorrat(_sympy().Rational(x.numerator, x.denominator))
+    return _plain(_sympy().Add(*(k * cfunctions.log2(prime) for prime, k in powers.items())))
+
+
 def exp(x: Real) -> Real:
     return math.exp(x) if isinstance(x, float) else _plain(_sympy().exp(x))
 

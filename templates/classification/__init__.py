@@ -1,0 +1,1 @@
+"""Classifiers that learn by counting, and the measures that judge any classifier."""
