@@ -1,0 +1,287 @@
+"""Classify a document by multinomial or Bernoulli naive Bayes, with additive smoothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import prod
+from typing import Annotated, NamedTuple
+
+from pencilml.generator import (
+    AnyOf,
+    Draws,
+    Family,
+    Level,
+    Matrix,
+    Real,
+    Vector,
+    ask,
+    fields,
+    largest,
+    notation,
+    smallest,
+)
+from pencilml.solvers import bayes, linalg, naive_bayes
+
+Document = tuple[int, ...]
+
+MODELS = ("multinomial", "bernoulli")
+MOST_CLASSES = 8
+MOST_DOCUMENTS = 100
+MOST_WORDS = 30
+MOST_QUERY_LENGTH = 100
+
+
+class Story(NamedTuple):
+    setting: str
+    classes: tuple[str, ...]
+    words: tuple[str, ...]
+
+
+STORIES = {
+    "mail": Story(
+        "A mail filter sorts messages.", ("spam", "genuine"), ("free", "offer", "today", "report")
+    ),
+    "reviews": Story(
+        "A cinema sorts its reviews.", ("praise", "complaint"), ("fun", "plot", "long", "loud")
+    ),
+    "news": Story(
+        "A news site files its stories.", ("sport", "politics"), ("team", "win", "race", "vote")
+    ),
+    "tickets": Story(
+        "A help desk routes its tickets.", ("billing", "repairs"), ("card", "charge", "app", "slow")
+    ),
+}
+_document = fields.list_of(fields.whole(0, 10_000), 1, MOST_WORDS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Givens:
+    model: Annotated[str, fields.one_of(MODELS), "Whether words are counted, or only noted."]
+    counts: Annotated[
+        tuple[Document, ...],
+        fields.rows(_document, 2, MOST_DOCUMENTS),
+        "A row per training document, holding the count of each word.",
+    ]
+    labels: Annotated[
+        tuple[int, ...],
+        fields.list_of(fields.whole(1, MOST_CLASSES), 2, MOST_DOCUMENTS),
+        "The class of each document, counted from 1.",
+    ]
+    query: Annotated[Document, _document, "The count of each word in the document to classify."]
+    smoothing: Annotated[Real, fields.number(0), "The α that is added to each count."]
+    compare: Annotated[bool | None, fields.flag(), "Whether the other model is asked too."] = None
+    story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
+
+    def check(self) -> None:
+        rows, words, classes = len(self.counts), len(self.counts[0]), max(self.labels)
+        fields.require(
+            len(self.labels) == rows, "labels", f"needs {rows} entries, one per document"
+        )
+        complete = len(set(self.labels)) == classes > 1
+        fields.require(complete, "labels", "must use classes 1, 2 and so on, with none left out")
+        fields.require(len(self.query) == words, "query", f"needs {words} counts, one per word")
+        short = sum(self.query) <= MOST_QUERY_LENGTH
+        fields.require(short, "query", f"may hold at most {MOST_QUERY_LENGTH} words in all")
+        named = not self.story or (classes == 2 and words <= 4)
+        fields.require(named, "story", "has names for only 2 classes and 4 words. Leave it out.")
+        if not self.smoothing:
+            self._check_unsmoothed()
+            if self.compare:
+                self.other()._check_unsmoothed()
+
+    def _check_unsmoothed(self) -> None:
+        worded = self.is_bernoulli or all(any(map(any, group)) for group in self.groups())
+        fields.require(worded, "smoothing", "must be above 0, since a class has no words")
+        possible = any(self.likelihoods(self.estimates()))
+        reason = "must be above 0, or the query has probability 0 in every class"
+        fields.require(possible, "smoothing", reason)
+
+    @property
+    def is_bernoulli(self) -> bool:
+        return self.model == "bernoulli"
+
+    @property
+    def setting(self) -> Story | None:
+        return STORIES[self.story] if self.story else None
+
+    def other(self) -> "Givens":
+        """The same data under the other model."""
+        return replace(self, model=MODELS[not self.is_bernoulli])
+
+    def classes(self) -> tuple[ask.Option, ...]:
+        return ask.classes(max(self.labels), self.setting.classes if self.setting else ())
+
+    def words(self) -> Sequence[str]:
+        size = len(self.query)
+        if self.setting:
+            return self.setting.words[:size]
+        return [notation.maths(notation.label(name)) for name in ask.labels("v", size)]
+
+    def word_names(self) -> list[tuple[str]]:
+        size = len(self.query)
+        return [(name,) for name in (self.words() if self.story else ask.labels("v", size))]
+
+    def groups(self) -> list[list[Document]]:
+        """The documents of each class."""
+        labelled = list(zip(self.counts, self.labels, strict=True))
+        return [[row for row, own in labelled if own == j] for j in sorted(set(self.labels))]
+
+    def tallies(self, group: Sequence[Document]) -> list[int]:
+        """For each word, what this model counts: its occurrences, or the documents that hold it."""
+        columns = zip(*group, strict=True)
+        return [sum(map(bool, each)) if self.is_bernoulli else sum(each) for each in columns]
+
+    def estimate(self, group: Sequence[Document]) -> Vector:
+        if self.is_bernoulli:
+            return naive_bayes.bernoulli_estimates(group, self.smoothing)
+        return naive_bayes.multinomial_estimates(group, self.smoothing)
+
+    def estimates(self) -> Matrix:
+        return tuple(map(self.estimate, self.groups()))
+
+    def likelihoods(self, estimates: Matrix) -> Vector:
+        if self.is_bernoulli:
+            return tuple(naive_bayes.bernoulli_likelihood(row, self.query) for row in estimates)
+        return tuple(naive_bayes.multinomial_likelihood(row, self.query) for row in estimates)
+
+
+family = Family(Givens)
+
+
+@family.draw
+def draw(rng: Draws, level: Level) -> Givens:
+    words = 4 if level == "standard" else 3
+    first, second = rng.shuffled((1, 2) if level == "easy" else (2, 3))
+    labels = (1,) * first + (2,) * second
+
+    def document(label: int) -> Document:
+        """Class 1 leans to the early words, and class 2 to the late ones."""
+        bag = [k for k in range(words) for _ in range(words - k if label == 1 else k + 1)]
+        chosen = [rng.choice(bag) for _ in range(rng.integer(2, 4))]
+        return tuple(map(chosen.count, range(words)))
+
+    return Givens(
+        model="multinomial" if level == "easy" else rng.choice(MODELS),
+        counts=tuple(map(document, labels)),
+        labels=labels,
+        query=rng.shuffled((2, 1, 0, rng.integer(0, 1))[:words]),
+        smoothing=Fraction(rng.choice(("1/2", "1", "2"))) if level == "hard" else 1,
+        compare=True if level == "hard" else None,
+        story=rng.choice(STORIES),
+    )
+
+
+@family.part(ask.distribution())
+def priors(given: Givens) -> Vector:
+    return linalg.normalise([len(group) for group in given.groups()])
+
+
+@priors.mistake("You smoothed the priors. Only the word probabilities are smoothed.")
+def priors_smoothed(given: Givens) -> Vector:
+    return linalg.normalise([len(group) + given.smoothing for group in given.groups()])
+
+
+@family.part(
+    ask.distribution(entries=Givens.word_names), marks=3, each=lambda given: max(given.labels)
+)
+def words(given: Givens, index: int) -> Vector:
+    return given.estimate(given.groups()[index - 1])
+
+
+@words.mistake("You left out the smoothing. Add α to every count.")
+def unsmoothed(given: Givens, index: int) -> Vector:
+    return replace(given, smoothing=0 * given.smoothing).estimate(given.groups()[index - 1])
+
+
+@words.mistake(
+    lambda given: (
+        "A word is either present or absent, so the denominator gains 2α, not α."
+        if given.is_bernoulli
+        else "Every word of the vocabulary gains α, so the denominator gains α once for each."
+    )
+)
+def denominator_short(given: Givens, index: int) -> Vector:
+    group = given.groups()[index - 1]
+    total = len(group) if given.is_bernoulli else sum(map(sum, group))
+    return tuple((n + given.smoothing) / (total + given.smoothing) for n in given.tallies(group))
+
+
+@words.mistake(
+    lambda given: (
+        "You counted occurrences. The Bernoulli model counts the documents that hold a word."
+        if given.is_bernoulli
+        else "You counted the documents that hold a word. The multinomial model counts occurrences."
+    )
+)
+def models_confused(given: Givens, index: int) -> Vector:
+    return given.other().estimate(given.groups()[index - 1])
+
+
+@family.step()
+def likelihoods(given: Givens, words: Matrix) -> Vector:
+    return given.likelihoods(words)
+
+
+@likelihoods.mistake("You left out the absent words. Each contributes 1 minus its probability.")
+def absent_words_ignored(given: Givens, words: Matrix) -> Vector | None:
+    return _once_each(given, words) if given.is_bernoulli else None
+
+
+@likelihoods.mistake("You used each word once. A repeated word contributes a factor each time.")
+def repeats_ignored(given: Givens, words: Matrix) -> Vector | None:
+    return None if given.is_bernoulli else _once_each(given, words)
+
+
+def _once_each(given: Givens, words: Matrix) -> Vector:
+    return tuple(prod(p for p, n in zip(row, given.query, strict=True) if n) for row in words)
+
+
+@family.part(ask.distribution(), marks=4)
+def posteriors(priors: Vector, likelihoods: Vector) -> Vector:
+    return bayes.posteriors(priors, likelihoods)
+
+
+@posteriors.mistake("You left out the priors. Multiply each likelihood by its class's prior.")
+def prior_ignored(likelihoods: Vector) -> Vector:
+    return linalg.normalise(likelihoods)
+
+
+@posteriors.mistake("These are the joint probabilities. Divide each by their sum.")
+def not_normalised(priors: Vector, likelihoods: Vector) -> Vector:
+    return linalg.multiply(priors, likelihoods)
+
+
+@family.part(ask.choice(Givens.classes), marks=1)
+def decision(posteriors: Vector) -> AnyOf[str]:
+    return largest(ask.labels("w", len(posteriors)), posteriors)
+
+
+@decision.mistake("You chose the least probable class. The largest posterior wins.")
+def least_probable(posteriors: Vector) -> AnyOf[str]:
+    return smallest(ask.labels("w", len(posteriors)), posteriors)
+
+
+@family.step()
+def other_words(given: Givens) -> Matrix | None:
+    return given.other().estimates() if given.compare else None
+
+
+@family.part(ask.distribution(), marks=4)
+def other_posteriors(given: Givens, priors: Vector, other_words: Matrix) -> Vector:
+    return bayes.posteriors(priors, given.other().likelihoods(other_words))
+
+
+@other_posteriors.mistake(
+    lambda given: (
+        "You used each word once. The multinomial model has a factor for every occurrence."
+        if given.is_bernoulli
+        else "You left out the absent words. In the Bernoulli model they are evidence too."
+    )
+)
+def present_words_once(given: Givens, priors: Vector, other_words: Matrix) -> Vector:
+    return bayes.posteriors(priors, _once_each(given, other_words))
+
+
+@family.part(ask.choice(Givens.classes), marks=1)
+def other_decision(other_posteriors: Vector) -> AnyOf[str]:
+    return largest(ask.labels("w", len(other_posteriors)), other_posteriors)

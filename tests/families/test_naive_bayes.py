@@ -1,0 +1,115 @@
+import numpy as np
+import pytest
+from sklearn.naive_bayes import BernoulliNB, MultinomialNB
+
+import pencilml
+from support.families import (
+    assert_agrees,
+    assert_refused,
+    assert_rounding_is_fair,
+    assert_solved,
+    levels,
+)
+
+FAMILY = "naive-bayes"
+TEXTS = {
+    "model": "multinomial",
+    "counts": [[2, 1, 0], [1, 0, 1], [0, 1, 3]],
+    "labels": [1, 1, 2],
+    "query": [2, 0, 1],
+    "smoothing": 1,
+}
+
+
+def by_scikit_learn(given):
+    models = [MultinomialNB, BernoulliNB][:: 1 if given.model == "multinomial" else -1]
+    parts = {}
+    for prefix, model in zip(("", "other_"), models[: 1 + hasattr(given, "compare")], strict=False):
+        fitted = model(alpha=given.smoothing).fit(given.counts, given.labels)
+        posteriors = fitted.predict_proba([given.query])[0]
+        parts[f"{prefix}posteriors"] = posteriors
+        parts[f"{prefix}decision"] = f"w{posteriors.argmax() + 1}"
+        parts.setdefault("priors", np.exp(fitted.class_log_prior_))
+        for j, row in enumerate(np.exp(fitted.feature_log_prob_), start=1):
+            parts.setdefault(f"words_{j}", row)
+    return parts
+
+
+def by_odds(given, r):
+    """One likelihood ratio for each word."""
+    groups, alpha = [given.counts[given.labels == j] for j in (1, 2)], given.smoothing
+    if given.model == "bernoulli":
+        words = [r(((g > 0).sum(axis=0) + alpha) / (len(g) + 2 * alpha)) for g in groups]
+        ratios = np.where(given.query, words[0] / words[1], (1 - words[0]) / (1 - words[1]))
+    else:
+        words = [r((g.sum(axis=0) + alpha) / (g.sum() + g.shape[1] * alpha)) for g in groups]
+        ratios = r(words[0] / words[1]) ** given.query
+    odds = r(r(len(groups[0]) / len(groups[1])) * r(r(ratios).prod()))
+    return {
+        "words_1": words[0],
+        "words_2": words[1],
+        "priors": [len(g) / len(given.counts) for g in groups],
+        "posteriors": [odds / r(1 + odds), 1 / r(1 + odds)],
+        "decision": "w1" if odds > 1 else "w2",
+    }
+
+
+def by_odds_in_each_model(given, r):
+    parts = by_odds(given, r)
+    if hasattr(given, "compare"):
+        given.model = "bernoulli" if given.model == "multinomial" else "multinomial"
+        other = by_odds(given, r)
+        parts |= {f"other_{name}": other[name] for name in ("posteriors", "decision")}
+    return parts
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, by_scikit_learn, draws=40)
+    assert_rounding_is_fair(FAMILY, level, by_odds_in_each_model, draws=40)
+
+
+@pytest.mark.parametrize("model", ["multinomial", "bernoulli"])
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"query": [0, 0, 0]},
+        {"query": [60, 0, 40], "smoothing": "1/3", "compare": True},
+        {"labels": [3, 1, 2]},
+        {"counts": [[0], [0], [2]], "query": [1]},
+    ],
+)
+def test_extreme_givens_are_solved_in_full(model, change):
+    assert_solved(FAMILY, TEXTS | change | {"model": model}, by_scikit_learn)
+
+
+@pytest.mark.parametrize("model", ["multinomial", "bernoulli"])
+def test_without_smoothing_an_unseen_word_rules_out_a_class(model):
+    problem = pencilml.generate(FAMILY, givens=TEXTS | {"smoothing": 0, "model": model})
+    parts = {part["id"]: part for part in problem.to_dict(solution=True)["parts"]}
+    assert parts["posteriors"]["key"] == "[1, 0]"
+
+
+def test_a_tie_is_accepted_either_way():
+    change = {"counts": [[2, 1], [1, 2]], "labels": [1, 2], "query": [1, 1]}
+    problem = pencilml.generate(FAMILY, givens=TEXTS | change)
+    assert [problem.mark({"decision": label}).score for label in ("w1", "w2")] == [1, 1]
+    assert "tie for" in problem.to_dict(solution=True)["solution"]
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"labels": [1, 2]}, "labels"),
+        ({"labels": [1, 1, 1]}, "labels"),
+        ({"labels": [1, 1, 3]}, "labels"),
+        ({"query": [1, 1]}, "query"),
+        ({"query": [99, 1, 1]}, "query"),
+        ({"smoothing": 0, "counts": [[1, 1, 1], [1, 1, 1], [0, 0, 0]]}, "smoothing"),
+        ({"smoothing": 0, "counts": [[1, 0, 0], [1, 0, 0], [0, 0, 1]]}, "smoothing"),
+        ({"smoothing": 0, "query": [0, 0, 1], "compare": True}, "smoothing"),
+        ({"labels": [1, 2, 3], "story": "mail"}, "story"),
+    ],
+)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, TEXTS | change, field)
