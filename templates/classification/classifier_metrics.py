@@ -1,0 +1,254 @@
+"""Judge a two-class classifier: the confusion matrix, precision, recall, F1 and the AUC."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
+from pencilml.solvers import bayes, metrics
+from pencilml.solvers.exact import divide
+from pencilml.solvers.metrics import Confusion
+
+if TYPE_CHECKING:
+    from pencilml.generator.figures import Plot
+
+MOST_SCORES = 40
+"""For each class. It also keeps a count that is out by one beyond the tolerance."""
+MOST_EXAMPLES = 10**9
+OUTCOMES = (
+    *((tp, (1, 4)) for tp in (2, 3, 5, 6)),
+    *((tp, (1, 5)) for tp in (2, 4, 6)),
+    (4, (1, 3)),
+    (3, (2, 5)),
+)
+"""True positives, with errors so unequal that F1 is not the average of precision and recall."""
+
+
+class Story(NamedTuple):
+    setting: str
+    items: str
+    positive: str
+
+
+STORIES = {
+    "fraud": Story("A bank tests a fraud detector", "payments", "fraudulent"),
+    "scans": Story("A clinic tests a program that reads X-rays", "scans", "of a broken bone"),
+    "mail": Story("A mail service tests a new filter", "messages", "spam"),
+    "welds": Story("A shipyard tests an automatic inspector", "welds", "cracked"),
+}
+_scores = fields.list_of(fields.number(), 1, MOST_SCORES)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Givens:
+    positives: Annotated[Vector | None, _scores, "The scores of the positive examples."] = None
+    negatives: Annotated[Vector | None, _scores, "The scores of the negative examples."] = None
+    threshold: Annotated[
+        Real | None, fields.number(), "The least score that is predicted positive."
+    ] = None
+    confusion: Annotated[
+        Matrix | None,
+        fields.rows(fields.list_of(fields.count(0, MOST_EXAMPLES), 2, 2), 2, 2),
+        "In place of scores, [[TP, FN], [FP, TN]]: a row per true class, the positive one first.",
+    ] = None
+    prevalence: Annotated[
+        Real | None, fields.probability(), "A share of positives at which precision is asked."
+    ] = None
+    story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
+
+    def check(self) -> None:
+        for name in ("positives", "negatives", "threshold"):
+            missing = getattr(self, name) is None
+            if self.confusion:
+                fields.require(missing, name, "cannot go with 'confusion'")
+            else:
+                advice = "Give 'positives', 'negatives' and 'threshold', or 'confusion'."
+                fields.require(not missing, name, f"is missing. {advice}")
+        both = all(map(any, self.confusion or ()))
+        fields.require(both, "confusion", "needs an example of each class, but a row is all 0")
+        if self.prevalence is not None:
+            fields.require(0 < self.prevalence < 1, "prevalence", "must be above 0 and below 1")
+            flagged = self.table().tp + self.table().fp > 0
+            fields.require(flagged, "prevalence", "is of no use: nothing is predicted positive")
+
+    @property
+    def setting(self) -> Story | None:
+        return STORIES[self.story] if self.story else None
+
+    @property
+    def scores(self) -> tuple[Vector, Vector]:
+        return self.positives or (), self.negatives or ()
+
+    def table(self) -> Confusion:
+        if self.confusion:
+            return Confusion(*self.confusion[0], *self.confusion[1])
+        return metrics.confusion(*self.scores, self.threshold or 0)
+
+    def ranking(self) -> list[tuple[Real, str]]:
+        """Every score with the sign of its class, from the highest down."""
+        signed = zip(self.scores, "+-", strict=True)
+        return sorted(((score, sign) for scores, sign in signed for score in scores), reverse=True)
+
+
+family = Family(Givens)
+
+
+@family.draw
+def draw(rng: Draws, level: Level) -> Givens:
+    story = rng.choice(STORIES)
+    if level == "easy":
+        tp, total = rng.integer(12, 45), rng.choice((200, 250, 400, 500))
+        fn, fp = rng.shuffled((rng.integer(2, 9), rng.integer(16, 40)))
+        return Givens(confusion=((tp, fn), (fp, total - tp - fn - fp)), story=story)
+    tp, errors = rng.choice(OUTCOMES)
+    fn, fp = rng.shuffled(errors)
+    tn = rng.integer(max(3, fn + fp - tp + 1), 16 - tp - fn - fp)
+    table = Confusion(tp, fn, fp, tn)
+    signs = [*_draw_ranking(rng, tp, fp), *_draw_ranking(rng, fn, tn)]
+    # No score may be copied out as an answer.
+    answers = [100 * rate(table) for rate in (metrics.accuracy, metrics.precision, metrics.recall)]
+    free = (k for k in range(4, 98, 3) if all(abs(k - float(each)) > 1 for each in answers))
+    scores = sorted(rng.sample(free, len(signs)), reverse=True)
+    threshold = scores[tp + fp - 1] - 1
+    if level == "hard":
+        threshold += 1
+        mixed = [k for k in range(1, len(signs)) if signs[k] != signs[k - 1] and k != tp + fp]
+        tied = rng.choice(mixed)
+        scores[tied - 1] = scores[tied]
+    signed = [(Fraction(score, 100), sign) for score, sign in zip(scores, signs, strict=True)]
+    return Givens(
+        positives=tuple(score for score, sign in signed if sign == "+"),
+        negatives=tuple(score for score, sign in signed if sign == "-"),
+        threshold=Fraction(threshold, 100),
+        prevalence=rng.number("0.01", "0.1", "0.01") if level == "hard" else None,
+        story=story,
+    )
+
+
+def _draw_ranking(rng: Draws, positives: int, negatives: int) -> list[str]:
+    """The signs of the classes from the highest score down. Positives tend to come first."""
+    signs = "+" * positives + "-" * negatives
+    return sorted(signs, key=lambda sign: rng.integer(0, 9) + 3 * (sign == "-"))
+
+
+@family.part(ask.vector(low=0, entries=(("TP",), ("FN",), ("FP",), ("TN",))))
+def counts(given: Givens) -> Vector | None:
+    return None if given.confusion else tuple(given.table())
+
+
+@counts.mistake("You swapped the two errors. A false positive is a negative predicted positive.")
+def errors_swapped(given: Givens) -> Vector:
+    tp, fn, fp, tn = given.table()
+    return tp, fp, fn, tn
+
+
+@counts.mistake("A score that equals the threshold is predicted positive.")
+def threshold_excluded(given: Givens) -> Vector:
+    tp, fn, fp, tn = given.table()
+    positive, negative = (scores.count(given.threshold) for scores in given.scores)
+    return tp - positive, fn + positive, fp - negative, tn + negative
+
+
+@family.step()
+def cells(given: Givens, counts: Vector | None = None) -> Confusion:
+    return Confusion(*counts) if counts else given.table()
+
+
+@family.part(ask.probability())
+def accuracy(cells: Confusion) -> Real:
+    return metrics.accuracy(cells)
+
+
+@accuracy.mistake("You counted only the true positives. True negatives are right as well.")
+def true_negatives_dropped(cells: Confusion) -> Real:
+    return divide(cells.tp, sum(cells))
+
+
+@family.part(ask.probability())
+def precision(cells: Confusion) -> Real | None:
+    return metrics.precision(cells) if cells.tp + cells.fp else None
+
+
+@precision.mistake("That is the recall. Precision divides by the number predicted positive.")
+def recall_for_precision(cells: Confusion) -> Real:
+    return metrics.recall(cells)
+
+
+@family.part(ask.probability())
+def recall(cells: Confusion) -> Real:
+    return metrics.recall(cells)
+
+
+@recall.mistake("That is the precision. Recall divides by the number that are truly positive.")
+def precision_for_recall(cells: Confusion) -> Real:
+    return metrics.precision(cells)
+
+
+@family.part(ask.probability())
+def f1(recall: Real, precision: Real = 0) -> Real:
+    return metrics.f1(precision, recall)
+
+
+@f1.mistake("You took the ordinary average of precision and recall. F1 is their harmonic mean.")
+def arithmetic_mean(precision: Real, recall: Real) -> Real:
+    return divide(precision + recall, 2)
+
+
+@f1.mistake("You left out the factor of 2.")
+def factor_dropped(precision: Real, recall: Real) -> Real:
+    return divide(metrics.f1(precision, recall), 2)
+
+
+@family.part(ask.probability(), marks=4)
+def auc(given: Givens) -> Real | None:
+    return None if given.confusion else metrics.auc(*given.scores)
+
+
+@auc.mistake("That is the area on the other side of the curve. Count the pairs that positives win.")
+def area_above(given: Givens) -> Real:
+    return 1 - metrics.auc(*given.scores)
+
+
+@auc.mistake("You used only the one threshold. The ROC curve passes through every threshold.")
+def one_threshold(cells: Confusion) -> Real:
+    return divide(1 + metrics.recall(cells) - metrics.false_positive_rate(cells), 2)
+
+
+@family.part(ask.probability(), marks=3)
+def deployed_precision(given: Givens, cells: Confusion, recall: Real) -> Real | None:
+    if given.prevalence is None:
+        return None
+    rates = recall, metrics.false_positive_rate(cells)
+    return bayes.posteriors((given.prevalence, 1 - given.prevalence), rates)[0]
+
+
+@deployed_precision.mistake(
+    "That is the precision on the test set. It changes with the prevalence."
+)
+def prevalence_ignored(precision: Real) -> Real:
+    return precision
+
+
+@family.rule("the classifier ranks better than chance")
+def useful(auc: Real) -> bool:
+    return auc > 0.55
+
+
+@family.figure
+def roc(given: Givens) -> "Plot":
+    from pencilml.generator.figures import Plot
+
+    table = given.table()
+    plot = Plot(
+        "The ROC curve from (0, 0) to (1, 1), with a dot at the given threshold.",
+        x_label="false positive rate",
+        y_label="true positive rate",
+        x_range=(-0.04, 1.04),
+        y_range=(-0.04, 1.04),
+        size=(200, 190),
+    )
+    plot.polyline([(0, 0), (1, 1)], style="faint").polyline(
+        metrics.roc(*given.scores), style="bold"
+    )
+    at = metrics.false_positive_rate(table), metrics.recall(table)
+    return plot.points([at], label="the given threshold")

@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+from sklearn import metrics
+
+from support.families import (
+    assert_agrees,
+    assert_refused,
+    assert_rounding_is_fair,
+    assert_solved,
+    levels,
+)
+
+FAMILY = "classifier-metrics"
+SCORES = {"positives": [0.9, 0.6, 0.4], "negatives": [0.6, 0.2], "threshold": 0.5}
+
+
+def examples(given):
+    """The true classes, the scores and the predictions."""
+    if hasattr(given, "confusion"):
+        truth, predicted = np.repeat([[1, 1, 0, 0], [1, 0, 1, 0]], given.confusion.flat, axis=1)
+        return truth, None, predicted
+    scores = np.concatenate([given.positives, given.negatives])
+    truth = np.repeat([1, 0], [len(given.positives), len(given.negatives)])
+    return truth, scores, (scores >= given.threshold).astype(int)
+
+
+def by_scikit_learn(given):
+    truth, scores, predicted = examples(given)
+    precision, recall, f1, _ = metrics.precision_recall_fscore_support(
+        truth, predicted, average="binary", zero_division=0
+    )
+    parts = {"accuracy": np.mean(truth == predicted), "recall": recall, "f1": f1}
+    if predicted.any():
+        parts["precision"] = precision
+    if scores is not None:
+        parts["counts"] = metrics.confusion_matrix(truth, predicted, labels=[1, 0]).ravel()
+        parts["auc"] = metrics.roc_auc_score(truth, scores)
+    if hasattr(given, "prevalence"):
+        weights = np.array([1 - given.prevalence, given.prevalence]) / np.bincount(truth)
+        parts["deployed_precision"] = np.average(truth, weights=weights[truth] * predicted)
+    return parts
+
+
+def by_reciprocals_and_trapezia(given, r):
+    truth, scores, predicted = examples(given)
+    precision, recall = r(truth[predicted == 1].mean()), r(predicted[truth == 1].mean())
+    parts = {
+        "precision": precision,
+        "recall": recall,
+        "f1": 2 / r(r(1 / precision) + r(1 / recall)),
+    }
+    parts["accuracy"] = 1 - r(np.mean(truth != predicted))
+    if scores is not None:
+        cuts = [np.inf, *np.unique(scores)[::-1]]
+        x, y = (r([np.mean(scores[truth == k] >= cut) for cut in cuts]) for k in (0, 1))
+        parts["auc"] = r(np.diff(x) * r((y[1:] + y[:-1]) / 2)).sum()
+    if hasattr(given, "prevalence"):
+        odds = r(given.prevalence / (1 - given.prevalence)) * recall
+        odds = r(odds / r(predicted[truth == 0].mean()))
+        parts["deployed_precision"] = odds / r(1 + odds)
+    if scores is not None:
+        parts["counts"] = np.bincount(3 - 2 * truth - predicted, minlength=4)
+    return parts
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree_and_rounding_is_fair(level):
+    assert_agrees(FAMILY, level, by_scikit_learn, draws=40)
+    assert_rounding_is_fair(FAMILY, level, by_reciprocals_and_trapezia, draws=40)
+
+
+@pytest.mark.parametrize(
+    "givens",
+    [
+        SCORES | {"threshold": 2},
+        SCORES | {"threshold": 0, "prevalence": "1/3"},
+        SCORES | {"threshold": 0.9, "prevalence": 0.1},
+        {"positives": [-1], "negatives": [3], "threshold": 0, "prevalence": 0.5},
+        {"positives": [1] * 40, "negatives": [1] * 40, "threshold": 1},
+        {"confusion": [[0, 3], [0, 4]]},
+        {"confusion": [[5, 0], [0, 4]], "prevalence": 0.01},
+    ],
+)
+def test_extreme_givens_are_solved_in_full(givens):
+    assert_solved(FAMILY, givens, by_scikit_learn)
+
+
+@pytest.mark.parametrize(
+    ("givens", "field"),
+    [
+        ({"positives": [1], "negatives": [0]}, "threshold"),
+        (SCORES | {"confusion": [[1, 2], [3, 4]]}, "positives"),
+        ({"confusion": [[0, 0], [3, 4]]}, "confusion"),
+        (SCORES | {"prevalence": 1}, "prevalence"),
+        (SCORES | {"threshold": 2, "prevalence": 0.1}, "prevalence"),
+    ],
+)
+def test_bad_givens_name_their_field(givens, field):
+    assert_refused(FAMILY, givens, field)
