@@ -12,7 +12,7 @@ from itertools import pairwise
 from math import prod
 from typing import NamedTuple
 
-from pencilml.solvers.exact import Matrix, Numbers, Real, Rows, Vector
+from pencilml.solvers.exact import Matrix, Numbers, Real, Rows, Vector, is_close
 from pencilml.solvers.linalg import apply, column, determinant, multiply, normalise, transpose
 
 Path = tuple[int, ...]
@@ -90,3 +90,36 @@ def forward(model: Trellis) -> Matrix:
     for emitted in later:
         alphas.append(multiply(emitted, advance(alphas[-1], model.transition)))
     return tuple(alphas)
+
+
+def best_arrivals(weights: Numbers, transition: Rows) -> Vector:
+    """max_i w_i a_ij for each state j."""
+    return tuple(max(multiply(weights, moves)) for moves in transpose(transition))
+
+
+def viterbi(model: Trellis) -> Matrix:
+    """δ_j(t) = b_j(v_t) max_i δ_i(t-1) a_ij, with a row for each step."""
+    first, *later = model.likelihoods
+    deltas: list[Vector] = [multiply(model.initial, first)]
+    for emitted in later:
+        deltas.append(multiply(emitted, best_arrivals(deltas[-1], model.transition)))
+    return tuple(deltas)
+
+
+def pointers(weights: Numbers, transition: Rows, state: int) -> tuple[int, ...]:
+    """ψ_j = argmax_i w_i a_ij: every best way into a state, or none if it cannot be reached."""
+    return _peaks(multiply(weights, column(transition, state)))
+
+
+def backtrack(deltas: Rows, transition: Rows, most: int) -> tuple[Path, ...]:
+    """The most probable paths, from the rows of `viterbi`. Of those that tie, `most` are kept."""
+    paths: list[Path] = [(state,) for state in _peaks(deltas[-1])]
+    for weights in reversed(deltas[:-1]):
+        ways = {j: pointers(weights, transition, j) for j in {path[0] for path in paths}}
+        paths = [(i, *path) for path in paths[:most] for i in ways[path[0]]]
+    return tuple(sorted(paths[:most]))
+
+
+def _peaks(scores: Numbers) -> tuple[int, ...]:
+    top = max(scores)
+    return tuple(i for i, score in enumerate(scores) if score and is_close(score, top))

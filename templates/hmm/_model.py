@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pencilml.generator import Family, Matrix, Real, Vector, ask, fields, notation
+from pencilml.generator import Draws, Family, Matrix, Real, Vector, ask, fields, notation
 from pencilml.generator.values import leaves
 from pencilml.solvers import hmm, linalg
 from pencilml.templates.hmm._stories import EVERY_STORY, Story
@@ -138,6 +138,14 @@ class HmmGivens(ChainGivens):
 
     def alphas(self) -> Matrix:
         return hmm.forward(self.trellis())
+
+
+def draw_moves(rng: Draws, count: int, targets: int) -> Matrix:
+    """From three states up, each cannot reach a different one, which keeps every sum short."""
+    if count == 2:
+        return tuple(rng.distribution(targets) for _ in range(count))
+    rows = ((gap, rng.distribution(targets - 1)) for gap in rng.shuffled(range(count)))
+    return tuple((*row[:gap], Fraction(0), *row[gap:]) for gap, row in rows)
 
 
 def from_zero(counted_from_one: Sequence[int]) -> hmm.Path:

@@ -54,7 +54,7 @@ def draw(rng: Draws, level: Level) -> Givens:
     rng.require(len(set(observed)) > 1, "the symbols vary")
     return Givens(
         initial=rng.distribution(count),
-        transition=_draw_moves(rng, count, count),
+        transition=_model.draw_moves(rng, count, count),
         emission=tuple(rng.distribution(count) for _ in range(count)),
         observed=observed,
         horizon=None if level == "easy" else rng.integer(8, 16),
@@ -62,19 +62,11 @@ def draw(rng: Draws, level: Level) -> Givens:
     )
 
 
-def _draw_moves(rng: Draws, count: int, targets: int) -> Matrix:
-    """From three states up, each cannot reach a different one, which keeps every sum short."""
-    if count == 2:
-        return tuple(rng.distribution(targets) for _ in range(count))
-    rows = ((gap, rng.distribution(targets - 1)) for gap in rng.shuffled(range(count)))
-    return tuple((*row[:gap], NEVER, *row[gap:]) for gap, row in rows)
-
-
 def _draw_ending(rng: Draws) -> Givens:
     """Three states that emit two symbols, and a fourth that ends the sequence with a third."""
     return Givens(
         initial=(*rng.distribution(3), NEVER),
-        transition=(*_draw_moves(rng, 3, 4), (NEVER, NEVER, NEVER, ALWAYS)),
+        transition=(*_model.draw_moves(rng, 3, 4), (NEVER, NEVER, NEVER, ALWAYS)),
         emission=(*((*rng.distribution(2), NEVER) for _ in range(3)), (NEVER, NEVER, ALWAYS)),
         observed=(*rng.shuffled((1, 2, rng.integer(1, 2))), 3),
         horizon=rng.integer(8, 16),
@@ -97,8 +89,7 @@ def alpha(trellis: hmm.Trellis, alpha: Matrix, index: int) -> Vector:
 
 @alpha.mistake("You kept only the best way into each state, as Viterbi does. Add all the ways.")
 def max_for_sum(trellis: hmm.Trellis, alpha: Matrix, index: int) -> Vector:
-    into = linalg.transpose(trellis.transition)
-    best = [max(linalg.multiply(alpha[-1], moves)) for moves in into] if alpha else trellis.initial
+    best = hmm.best_arrivals(alpha[-1], trellis.transition) if alpha else trellis.initial
     return linalg.multiply(best, trellis.likelihoods[index - 1])
 
 

@@ -42,3 +42,14 @@ def test_a_transition_leaves_the_stationary_distribution_unchanged(transition):
     shares = hmm.stationary(transition)
     assert sum(shares) == 1
     assert hmm.advance(shares, transition) == shares
+
+
+@settings(max_examples=25)
+@given(distributions, tables, tables, st.lists(st.integers(0, 2), min_size=1, max_size=4))
+def test_backtracking_finds_exactly_the_best_paths(initial, transition, emission, observed):
+    model = hmm.trellis(initial, transition, emission, observed)
+    joints, deltas = hmm.joints(model), hmm.viterbi(model)
+    top = max(joints.values())
+    best = tuple(path for path, joint in joints.items() if joint == top > 0)
+    assert (max(deltas[-1]), hmm.backtrack(deltas, transition, 81)) == (top, best)
+    assert len(hmm.backtrack(deltas, transition, 2)) == min(2, len(best))

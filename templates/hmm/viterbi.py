@@ -1,0 +1,176 @@
+"""The most probable hidden path, by Viterbi's trellis and backtracking."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Vector, ask, fields
+from pencilml.generator.values import largest, to_floats
+from pencilml.solvers import hmm, linalg
+from pencilml.templates.hmm import _model
+from pencilml.templates.hmm._model import from_labels, from_zero, to_labels
+from pencilml.templates.hmm._stories import STORIES
+
+if TYPE_CHECKING:
+    from pencilml.generator.figures import Diagram
+
+Labels = tuple[str, ...]
+
+MOST_STEPS = 60
+MOST_TIES = 4096
+"""A key lists every best path, and there can be as many as there are paths."""
+CLEAR_MARGIN = 0.029
+SIZES = {"easy": (2, 3), "standard": (3, 3), "hard": (3, 4)}
+"""States and steps."""
+
+_positions = fields.list_of(fields.whole(), 1, MOST_STEPS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Givens(_model.HmmGivens):
+    observed: Annotated[tuple[int, ...], _positions, _model.OBSERVED]
+    path: Annotated[
+        tuple[int, ...] | None, _positions, "A state for each step, counted from 1."
+    ] = None
+
+    def check(self) -> None:
+        super().check()
+        self.check_path(self.path)
+        if len(self.initial) ** len(self.observed) > MOST_TIES:
+            tied = hmm.backtrack(hmm.viterbi(self.trellis()), self.transition, MOST_TIES + 1)
+            reason = (
+                f"has more than {MOST_TIES:,} equally good paths. Shorten it, or break the ties."
+            )
+            fields.require(len(tied) <= MOST_TIES, "observed", reason)
+
+    def pointers(self, weights: Vector, state: int) -> Labels:
+        return to_labels(hmm.pointers(weights, self.transition, state))
+
+    def path_factors(self) -> Vector:
+        return sum(hmm.factors(self.trellis(), from_zero(self.path or ())), ())
+
+
+family = Family(Givens)
+
+
+@family.draw
+def draw(rng: Draws, level: Level) -> Givens:
+    count, steps = SIZES[level]
+    for _ in range(10):
+        initial, transition = rng.distribution(count), _model.draw_moves(rng, count, count)
+        emission = tuple(rng.distribution(count) for _ in range(count))
+        floats = to_floats((initial, transition, emission))
+        for _ in range(4):
+            observed = tuple(rng.integer(1, count) for _ in range(steps))
+            model = hmm.trellis(floats[0], floats[1], floats[2], from_zero(observed))
+            if telling := len(set(observed)) > 1 and _needs_backtracking(model):
+                break
+        if telling:
+            break
+    rng.require(telling, "the best path wins clearly, and is not the best state of each column")
+    return Givens(
+        initial=initial,
+        transition=transition,
+        emission=emission,
+        observed=observed,
+        path=_draw_rival(rng, model) if level == "hard" else None,
+        story=rng.choice(STORIES),
+    )
+
+
+def _needs_backtracking(model: hmm.Trellis) -> bool:
+    deltas = hmm.viterbi(model)
+    (path,) = hmm.backtrack(deltas, model.transition, 1)
+    ways_in = (linalg.column(model.transition, state) for state in path[1:])
+    contests = [*map(linalg.multiply, deltas, ways_in), deltas[-1]]
+    return path != _column_winners(deltas) and all(
+        largest(range(len(scores)), scores).margin > CLEAR_MARGIN for scores in contests
+    )
+
+
+def _column_winners(deltas: Matrix) -> hmm.Path:
+    return tuple(largest(range(len(column)), column).options[0] for column in deltas)
+
+
+def _draw_rival(rng: Draws, model: hmm.Trellis) -> tuple[int, ...]:
+    """One of the runners-up, counted from 1."""
+    joints = hmm.joints(model)
+    ranked = sorted(joints, key=lambda path: -round(float(joints[path]), 12))
+    return tuple(state + 1 for state in rng.choice(ranked[1:6]))
+
+
+_model.declare_trellis(family)
+
+
+@family.part(
+    ask.vector(low=0, high=1, entries=Givens.state_names),
+    marks=3,
+    each=lambda given: len(given.observed),
+)
+def delta(trellis: hmm.Trellis, delta: Matrix, index: int) -> Vector:
+    best = hmm.best_arrivals(delta[-1], trellis.transition) if delta else trellis.initial
+    return linalg.multiply(best, trellis.likelihoods[index - 1])
+
+
+@delta.mistake("You added the ways into each state, as the forward algorithm does. Keep the best.")
+def sum_for_max(trellis: hmm.Trellis, delta: Matrix, index: int) -> Vector:
+    every = hmm.advance(delta[-1], trellis.transition) if delta else trellis.initial
+    return linalg.multiply(every, trellis.likelihoods[index - 1])
+
+
+@delta.mistake(
+    "You came from the largest entry of the column before every time. "
+    "Multiply by the transitions first, and compare afterwards."
+)
+def leader_extended(trellis: hmm.Trellis, delta: Matrix, index: int) -> Vector:
+    arriving = trellis.initial
+    if delta:
+        (leader,) = _column_winners(delta[-1:])
+        arriving = linalg.scale(delta[-1][leader], trellis.transition[leader])
+    return linalg.multiply(arriving, trellis.likelihoods[index - 1])
+
+
+@family.part(ask.sequence(Givens.states))
+def best_path(trellis: hmm.Trellis, delta: Matrix) -> AnyOf[Labels] | None:
+    paths = hmm.backtrack(delta, trellis.transition, MOST_TIES)
+    return AnyOf(tuple(map(to_labels, paths))) if paths else None
+
+
+@best_path.mistake("You took the largest entry of each column. Follow the back-pointers instead.")
+def best_state_per_column(delta: Matrix) -> Labels:
+    return to_labels(_column_winners(delta))
+
+
+@best_path.mistake("That is the order in which backtracking finds the states. Begin at step 1.")
+def not_reversed(trellis: hmm.Trellis, delta: Matrix) -> Labels | None:
+    paths = hmm.backtrack(delta, trellis.transition, 1)
+    return to_labels(paths[0][::-1]) if paths else None
+
+
+@family.part(ask.probability())
+def best_probability(delta: Matrix) -> Real:
+    return max(delta[-1])
+
+
+@best_probability.mistake("You added the last column. Each of its entries is a different path.")
+def last_column_added(delta: Matrix) -> Real:
+    return sum(delta[-1])
+
+
+@family.part(ask.probability())
+def path_probability(given: Givens, trellis: hmm.Trellis) -> Real | None:
+    return hmm.joint(trellis, from_zero(given.path)) if given.path else None
+
+
+@path_probability.mistake("That is the probability of the path alone. Include the emissions.")
+def emissions_dropped(given: Givens, trellis: hmm.Trellis) -> Real:
+    return hmm.chain_probability(trellis.initial, trellis.transition, from_zero(given.path or ()))
+
+
+@family.figure
+def states(given: Givens) -> "Diagram | None":
+    return _model.chain_diagram(given)
+
+
+@family.figure
+def best_in_trellis(given: Givens, best_path: Labels) -> "Diagram | None":
+    return _model.trellis_diagram(given, from_labels(best_path))
