@@ -40,6 +40,8 @@ _ACCENTS = dict(
     )
 )
 _VIETNAMESE = {"\u031b": "horn", "\u0309": "hookabove"}
+_UNCOMPOSED = re.compile(f"([^\\W_])([{''.join(_ACCENTS)}])")
+"""A letter and its accent for which Unicode has no one character, such as x̄."""
 _ABOVE = 230  # the combining class of accents that sit above their letter
 _SYMBOLS = {atom.text: command for command, atom in ATOMS.items() if not atom.text.isascii()}
 
@@ -47,6 +49,8 @@ _SYMBOLS = {atom.text: command for command, atom in ATOMS.items() if not atom.te
 def escape_latex(text: str) -> str:
     """Characters beyond ASCII stay as they are, so the document needs their `declarations`."""
     escaped = unicodedata.normalize("NFC", text).translate(_ESCAPES)
+    if not escaped.isascii():
+        escaped = _UNCOMPOSED.sub(lambda found: _accented(*found[0]) or found[0], escaped)
     return _LIGATURE.sub(r"\g<0>{}", escaped)
 
 
@@ -62,7 +66,7 @@ def declarations(latex: str) -> str:
 
 
 def can_set(character: str) -> bool:
-    return bool(_character(character))
+    return character in _ACCENTS or bool(_character(character))
 
 
 @cache
@@ -84,13 +88,17 @@ def _composed(character: str) -> str:
     tag = codes.pop(0) if codes and codes[0].startswith("<") else ""
     parts = [chr(int(code, 16)) for code in codes]
     if not tag and len(parts) == 2:
-        base, accent = _character(parts[0]), (_ACCENTS | _VIETNAMESE).get(parts[1])
-        if not (base and accent):
-            return ""
-        is_stacked = not parts[0].isascii() and unicodedata.combining(parts[1]) == _ABOVE
-        return f"\\stacked{{\\{accent}}}{{{base}}}" if is_stacked else f"\\{accent}{{{base}}}"
+        return _accented(*parts)
     if not all(map(_character, parts)):
         return ""
     text = "".join(map(_character, parts))
     command = {"<sub>": "textsubscript", "<super>": "textsuperscript"}.get(tag)
     return f"\\{command}{{{text}}}" if command else text
+
+
+def _accented(letter: str, mark: str) -> str:
+    base, accent = _character(letter), (_ACCENTS | _VIETNAMESE).get(mark)
+    if not (base and accent):
+        return ""
+    is_stacked = not letter.isascii() and unicodedata.combining(mark) == _ABOVE
+    return f"\\stacked{{\\{accent}}}{{{base}}}" if is_stacked else f"\\{accent}{{{base}}}"
