@@ -1,5 +1,7 @@
 // The look of a PDF. Lengths given as plain numbers are millimetres.
-#set text(font: "Libertinus Serif", size: 11pt, lang: "en", hyphenate: false)
+#set text(size: 11pt, lang: "en", hyphenate: false)
+// Libertinus slants its straight quotation mark, which then looks like a closing one.
+#set text(font: ((name: "Libertinus Serif", covers: regex("[^\"]")), "New Computer Modern"))
 #set par(leading: 0.62em, spacing: 0.95em, linebreaks: "simple")
 #set list(indent: 0.8em)
 #set enum(indent: 0.8em)
@@ -8,6 +10,7 @@
 
 #let blank(width) = box(width: width * 1mm, stroke: (bottom: 0.4pt))
 #let code(body) = text(font: "DejaVu Sans Mono", size: 0.82em, body)
+#let digits(body) = text(font: "New Computer Modern Math", weight: 450, body)
 
 // Shrink what is wider than the line.
 #let fit(body) = layout(room => {
@@ -47,13 +50,16 @@
   grid(columns: (1fr, auto), gutter: 1em, align: bottom, text(1.15em, strong(title)), marks),
 )
 
-#let prompt(label, marks, body) = block(
-  sticky: true,
-  breakable: false,
-  above: 1.5em,
-  grid(columns: (9mm, 1fr, auto), strong(label), body, pad(left: 1em, text(0.9em, marks))),
-)
-#let lead(body) = block(width: 100%, sticky: true, body)
+// A grid would lay each prompt out twice.
+#let prompt(label, marks, body) = {
+  let margin = 1em + marks.len() * 0.42em
+  block(width: 100%, sticky: true, breakable: false, above: 1.5em, inset: (left: 9mm, right: margin), {
+    place(dx: -9mm, strong(label))
+    body
+    place(top + right, dx: margin, text(0.9em, marks))
+  })
+}
+#let lead(body) = block(width: 100%, sticky: true, breakable: false, body)
 #let indented(body) = block(width: 100%, inset: (left: 9mm), body)
 #let framed(body) = block(width: 100%, stroke: 0.5pt, inset: 0.6em, body)
 
@@ -96,3 +102,11 @@
   [#metadata(student)<student>]
   body
 }
+
+// Typst reuses a layout only for content from the same place in the source. Evaluated text all
+// counts as coming from this place, so what students share is laid out once.
+#let typeset(source) = eval(source, mode: "markup", scope: (
+  answer: answer, blank: blank, cells: cells, centred: centred, code: code, data: data,
+  digits: digits, fit: fit, flowing: flowing, framed: framed, front: front, indented: indented,
+  lead: lead, paper: paper, problem: problem, prompt: prompt, ticks: ticks,
+))

@@ -1,26 +1,30 @@
 """PDF by way of Typst, with its bundled fonts only, so that every machine prints the same."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import zip_longest
 
 import typst
 
 from pencilml.generator.render import markup
-from pencilml.generator.render.formula.plain import to_plain
+from pencilml.generator.render.formula.parser import parse
 from pencilml.generator.render.formula.typst import string, to_typst
+from pencilml.generator.render.formula.width import ems
 from pencilml.generator.render.outline import BLANK_WIDTHS, Box, Figures, Outline, Part, Section
 from pencilml.generator.render.source import breakable
 
 _SIZES = {"a4": "a4", "letter": "us-letter"}
-_SURELY_FITS = 60
-"""Characters of a formula's plain text. Only longer ones are worth the cost of measuring."""
+_SURELY_FITS = 39
+"""Ems. Only wider formulas are worth the cost of measuring."""
+_PRODUCT = re.compile(r"-?[0-9.]+(?: \\cdot [0-9.]+)*")
+_TIMES = "\N{MEDIUM MATHEMATICAL SPACE}\N{DOT OPERATOR}\N{MEDIUM MATHEMATICAL SPACE}"
 
 
 def document(paper: Outline) -> bytes:
-    return _compile(_template() + _paper(paper))
+    return _compile(f"{_template()}#typeset({string(_paper(paper))})")
 
 
 @cache
@@ -138,8 +142,8 @@ def _block(block: markup.Block, figures: Figures) -> str:
             call = "#list(tight:false)" if start is None else f"#enum(tight:false,start:{start})"
             return call + "".join(f"[{_blocks(item, figures)}]" for item in items)
         case markup.Table(aligns, header, rows):
-            head = "".join(f"[{_line(cell)}]," for cell in header)
-            cells = "".join(f"[{_line(cell)}]," for row in rows for cell in row)
+            head = "".join(f"{_cell(cell)}," for cell in header)
+            cells = "".join(f"{_cell(cell)}," for row in rows for cell in row)
             table = f"data(({','.join(aligns)},),({head}),{cells})"
             return (
                 f"#centred(text(0.9em,{table}))"
@@ -148,9 +152,19 @@ def _block(block: markup.Block, figures: Figures) -> str:
             )
 
 
+def _cell(line: markup.Line) -> str:
+    """Typst lays each cell out three times, and numbers look the same as text, which is quicker."""
+    match [inline for inline in line if inline != ""]:
+        case [markup.Math(tex)] if _PRODUCT.fullmatch(tex):
+            text = tex.replace("-", "\N{MINUS SIGN}").replace(" \\cdot ", _TIMES)
+            return f"digits({string(text)})"
+    return f"[{_line(line)}]"
+
+
+@lru_cache(maxsize=1024)
 def _display(tex: str) -> str:
     formula = to_typst(tex, display=True)
-    if len(to_plain(tex)) <= _SURELY_FITS:
+    if ems(parse(tex)) <= _SURELY_FITS:
         return f"$ {formula} $"
     if "\\begin{aligned}" in tex:
         return f"#centred(fit($ {formula} $))"

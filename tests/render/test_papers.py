@@ -9,6 +9,7 @@ import pypdfium2
 import pytest
 from markdown_it import MarkdownIt
 
+from pencilml.generator.figures import Plot
 from pencilml.generator.render import (
     ROUNDING_RULE,
     Paper,
@@ -123,6 +124,40 @@ def test_other_scripts_print_or_are_reported(tmp_path):
     tex = render(paper, "tex").content
     assert name in tex.decode()
     assert "U+674E" in pages(pdflatex(tex, tmp_path))[0]
+
+
+def test_latex_prints_accents_that_unicode_does_not_compose(tmp_path):
+    label = "x̄, θ̂, μ̂, p̂ and ọ̀"
+    figures = {"plot": Plot("Estimates", x_label=label).figure()}
+    view = StudentView("Sample", "![Estimates](figure:plot)", (), figures)
+    paper = Paper("Sample", problems=(PaperProblem(view),))
+    (page,) = pages(pdflatex(render(paper, "tex").content, tmp_path))
+    assert "U+" not in page
+    assert page.count("ˆ") == 3
+    assert missing_glyphs(label, "tex") == ""
+
+
+def test_a_straight_quotation_mark_comes_from_a_font_where_it_is_upright():
+    def fonts(text):
+        return set(
+            re.findall(rb"/BaseFont ?/\w+\+([A-Za-z]+)", render(paper_of(text), "pdf").content)
+        )
+
+    assert fonts('Say "yes".') - fonts("Say yes.") == {b"NewCM"}
+
+
+def test_numbers_in_a_table_keep_their_signs(read):
+    table = "| A | B |\n|--|--|\n| $-0.5$ | $0.9 \\cdot 0.65$ |"
+    assert "−0.5 0.9 ⋅ 0.65" in read(paper_of(table), "pdf")
+
+
+@pytest.mark.parametrize("term", ["0.125", "W", "m_{ij}^2", r"\frac{1}{2}", r"\sqrt{2}", r"\exp x"])
+def test_equations_of_every_width_stay_in_the_margins(term):
+    sums = (" + ".join([term] * count) for count in range(8, 30))
+    statement = " ".join(rf"$$\begin{{aligned}} a &= {total} \end{{aligned}}$$" for total in sums)
+    for page in pypdfium2.PdfDocument(render(paper_of(statement), "pdf").content):
+        text = page.get_textpage()
+        assert min(text.get_rect(index)[0] for index in range(text.count_rects())) > 55
 
 
 def test_latex_compiles_with_any_character_in_users_text(tmp_path):

@@ -132,8 +132,12 @@ def _equation(cells: tuple[Row, ...]) -> str:
 
 def _side(cell: Row) -> str:
     """A sum carried over from the line above needs a left operand, or its + becomes a sign."""
-    first = next((node for node in cell if not isinstance(node, Space)), None)
-    return ("zws " if first and role_of(first) == "binary" else "") + (_row(cell) if cell else "")
+    for index, node in enumerate(cell):
+        if role_of(node) == "binary":
+            return _row((*cell[:index], Group(()), *cell[index:]))
+        if not isinstance(node, Space):
+            break
+    return _row(cell) if cell else ""
 
 
 def _grid(grid: Grid) -> str:
