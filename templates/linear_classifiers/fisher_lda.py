@@ -64,8 +64,10 @@ def draw(rng: Draws, level: Level) -> Givens:
     clouds = [_hollow_cloud(rng, count) for count in counts]
     (a, b), (_, c) = fisher.within_scatter(*(moments.scatter(one, (0, 0)) for one in clouds))
     rng.require(0 < 2 * b * b < a * c, "S_W is tilted, but far from singular")
-    gap = tuple(step * rng.choice((-1, 1)) for step in rng.sample((1, 2, 3, 4), 2))
-    low = [rng.integer(2, 4) for _ in gap]
+    # S_B squares the gap, so at hard the means are small beside it and rounding cannot matter.
+    steps, lows = ((2, 3, 4, 5), (0, 1, 2)) if level == "hard" else ((1, 2, 3, 4), (2, 3, 4))
+    gap = tuple(step * rng.choice((-1, 1)) for step in rng.sample(steps, 2))
+    low = [rng.choice(lows) for _ in gap]
     means = tuple(
         tuple(at + max(side * step, 0) for at, step in zip(low, gap, strict=True))
         for side in (1, -1)
