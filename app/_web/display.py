@@ -7,8 +7,8 @@ from typing import Any
 from markupsafe import Markup
 
 from pencilml._practice.choosing import topic_title
-from pencilml._practice.terminal.display import counted, form_of, marks
 from pencilml._practice.views import Attempt, PartView, ProblemView, Reading
+from pencilml._practice.wording import counted, form_of, marks
 from pencilml._web import fields
 from pencilml.generator.figures import Figure, to_svg
 from pencilml.generator.render import ROUNDING_RULE, to_html, to_text

@@ -6,6 +6,7 @@ from pencilml._practice import Tutor
 from pencilml._practice.terminal import display
 from pencilml._practice.terminal.console import INDENT, Console, command_in
 from pencilml._practice.views import PartView, ProblemView, SessionView
+from pencilml._practice.wording import counted, form_of, marks
 from pencilml.generator.render import ROUNDING_RULE
 
 _COMMANDS = {
@@ -60,7 +61,7 @@ class Exam:
     def _introduce(self) -> None:
         session = self.session
         self.console.heading(f"Mock exam: {session.title}")
-        size = f"{display.counted(len(session.problems), 'problem')}, {session.max:g} marks"
+        size = f"{counted(len(session.problems), 'problem')}, {session.max:g} marks"
         self.console.say(f"{size}, {self._time_left()} left. {session.instructions}")
         self.console.say(f"{ROUNDING_RULE} Nothing is marked until you hand in. Commands:")
         self.console.commands(_COMMANDS)
@@ -77,7 +78,7 @@ class Exam:
             self.shown = problem.id
         display.question(self.console, part)
         saved = f" Your answer so far: {part.draft}" if part.draft else ""
-        self.console.say(f"[{display.counted(part.marks, 'mark')}]{saved}", INDENT, dim=True)
+        self.console.say(f"[{counted(part.marks, 'mark')}]{saved}", INDENT, dim=True)
 
     def _obey(self) -> None:
         clock = f"[{self._time_left()}]"
@@ -131,7 +132,7 @@ class Exam:
         reading = self.tutor.read_as(problem.id, part.id, typed)
         if reading.error:
             self.console.say("Saved, but it cannot be read.", INDENT, fg="yellow")
-            self.console.say(f"{reading.error} {display.form_of(part)}", INDENT)
+            self.console.say(f"{reading.error} {form_of(part)}", INDENT)
         elif reading.read_as is None:
             self.console.say("Left blank.", INDENT, dim=True)
         else:
@@ -168,16 +169,16 @@ def results(tutor: Tutor, console: Console, session: SessionView, *, worked: boo
             if worked:
                 display.question(console, part)
             _result(console, f"{line.number}{part.letter}", part, worked)
-    console.heading(f"{session.title}: {display.marks(session.score, session.max)}")
+    console.heading(f"{session.title}: {marks(session.score, session.max)}")
     for line in session.problems:
-        console.say(f"{line.number}. {line.title}: {display.marks(line.score, line.max)}", INDENT)
+        console.say(f"{line.number}. {line.title}: {marks(line.score, line.max)}", INDENT)
     if not worked:
         console.line()
         console.say("'pencilml progress --last-mock' shows it again, with worked solutions.")
 
 
 def _result(console: Console, label: str, part: PartView, worked: bool) -> None:
-    score = f"{label}: {display.marks(part.score or 0, part.marks)}"
+    score = f"{label}: {marks(part.score or 0, part.marks)}"
     console.say(score if part.attempts else f"{score}, left blank", INDENT * worked, bold=True)
     for attempt in part.attempts:
         display.verdict(console, attempt)

@@ -4,6 +4,7 @@ from pencilml._practice import Tutor
 from pencilml._practice.terminal import display
 from pencilml._practice.terminal.console import INDENT, Console, command_in
 from pencilml._practice.views import PartView, ProblemView, SessionView
+from pencilml._practice.wording import counted, form_of, marks
 from pencilml.generator.render import ROUNDING_RULE
 
 _COMMANDS = {
@@ -31,7 +32,7 @@ class Lesson:
             self.seen.append(problem.id)
             problem = self._work(problem, session.length)
             self.console.line()
-            score = f"Score: {display.marks(problem.score, problem.max)}"
+            score = f"Score: {marks(problem.score, problem.max)}"
             is_skipped = all(part.state == "skipped" for part in problem.parts)
             self.console.say("Skipped." if is_skipped else score, bold=True)
             if problem.number != session.length:
@@ -46,7 +47,7 @@ class Lesson:
         unaided = sum(part.score == part.marks for part in solved)
         self.console.line()
         if parts:
-            done = f"You solved {len(solved)} of {display.counted(len(parts), 'part')}"
+            done = f"You solved {len(solved)} of {counted(len(parts), 'part')}"
             self.console.say(f"{done}, {unaided} unaided." if solved else f"{done}.", bold=True)
         resume = not all(problem.finished for problem in problems)
         self.console.say(
@@ -73,7 +74,7 @@ class Lesson:
             case "quit":
                 raise EOFError
             case "help":
-                self.console.say(display.form_of(part) + " Or type:", INDENT)
+                self.console.say(form_of(part) + " Or type:", INDENT)
                 self.console.commands(_COMMANDS)
             case "hint":
                 problem = self.tutor.hint(problem.id, part.id)
@@ -103,12 +104,12 @@ class Lesson:
         if part.state == "revealed":
             self._solution(part)
         elif attempt.free:
-            form = display.form_of(part) if attempt.status == "invalid" else ""
+            form = form_of(part) if attempt.status == "invalid" else ""
             console.say(f"That cost no try. {form}", INDENT, dim=True)
         elif part.state == "open":
             if before.hint is None:
                 self._hint(part)
-            left = display.counted(part.tries_left, "try", "tries")
+            left = counted(part.tries_left, "try", "tries")
             offer = "hint or solution" if part.hint is None else "solution"
             console.say(f"Try again ({left} left), or type {offer}.", INDENT, dim=True)
 

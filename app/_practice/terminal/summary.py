@@ -2,8 +2,8 @@
 
 from pencilml._practice.choosing import topic_title
 from pencilml._practice.terminal.console import Console
-from pencilml._practice.terminal.display import counted, marks
 from pencilml._practice.views import Advice, Progress, SessionView, TopicProgress
+from pencilml._practice.wording import counted, marks
 
 _BAR = 10
 _MOST_MISTAKES = 5
