@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import os
 import socket
 from contextlib import suppress
 
@@ -21,9 +20,10 @@ def listen(port: int) -> socket.socket:
     try:
         return socket.create_server((LOOPBACK, port))
     except OSError as error:
+        cause = str(error.strerror).partition(" (")[0].lower()
         raise PencilMLError(
-            f"cannot use port {port}: {os.strerror(error.errno or 0).lower()}. If PencilML is "
-            f"already running, open http://{LOOPBACK}:{port}/ or else choose another with --port N."
+            f"cannot use port {port}: {cause}. If PencilML is already running, open "
+            f"http://{LOOPBACK}:{port}/ in your browser. Otherwise choose a port with --port N."
         ) from None
 
 

@@ -34,7 +34,7 @@ class Student:
         return int(self.browser.current_url.rpartition("/")[2])
 
     def types(self, *keys):
-        self.browser.switch_to.active_element.send_keys(*keys)
+        webdriver.ActionChains(self.browser, duration=0).send_keys(*keys).perform()
 
     def sees(self, text):
         script = "return document.readyState == 'complete' ? document.body.innerText : ''"
