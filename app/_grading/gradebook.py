@@ -156,7 +156,7 @@ class Gradebook:
             for (student, problem), solved in self._corrected.items():
                 self.store.correct(student, problem, solved)
             if self._enrolled:
-                enrol(self.store, list(self._enrolled.values()), note=lambda _: None)
+                enrol(self.store, list(self._students.values()), note=lambda _: None)
             for (student, problem), version in self._seated.items():
                 self.store.copy_issued(version, student, problem)
             self.ledger.save(db)

@@ -34,7 +34,7 @@ class Arranger:
 
     def canvas(self, number: int, spec: ProblemSpec, versions: Sequence[Version]) -> None:
         """Canvas has one box to a question, and draws from each group by itself."""
-        versions = [v._replace(forms=list(map(_magnified, v.forms))) for v in versions]
+        versions = [v._replace(forms=list(map(_for_canvas, v.forms))) for v in versions]
         if all(_draw(version) == _draw(versions[0]) for version in versions):
             self._every_entry(number, spec, versions[0])
         else:
@@ -120,8 +120,8 @@ def _draw(version: Version) -> object:
     return version.issued.family, version.issued.givens
 
 
-def _magnified(form: Form) -> Form:
-    return replace(form, boxes=tuple(map(magnified, form.boxes)))
+def _for_canvas(form: Form) -> Form:
+    return replace(form, boxes=tuple(magnified(box)._replace(wrong=()) for box in form.boxes))
 
 
 def _slots(versions: Sequence[Version]) -> tuple[tuple[str, float], ...]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,7 +52,10 @@ class _Reader:
     def __init__(self, book: Gradebook, lms: str) -> None:
         self.book, self.lms = book, lms
         self.items: list[ReviewItem] = []
-        self.known = {mark: s for s in book.students for mark in _marks_of(s)}
+        self.students: dict[str, Student] = {}
+        self.known: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+        for student in book.students:
+            self._remember(student)
         self.stand_ins: dict[object, str] = {}
         """The first code of each problem, and of each slot, for a question that a report lacks."""
         for code, layout in book.layouts.items():
@@ -76,15 +80,21 @@ class _Reader:
         for item in self.items:
             self.book.ledger.notices[item.id,] = Notice(one_line(str(path.resolve())), *item)
 
+    def _remember(self, student: Student) -> None:
+        self.students[student.id] = student
+        for mark in _marks_of(student):
+            self.known[mark][student.id] = None
+
     def _enrol(self, student: Student) -> str:
         """The id of the student, who may be known from a report with other columns."""
-        old = next(filter(None, map(self.known.get, _marks_of(student))), None)
-        if old is not None:
+        alike = (self.students[id] for mark in _marks_of(student) for id in self.known[mark])
+        if old := next((old for old in alike if not _are_two(old, student)), None):
             lms = {**old.lms, **{name: text for name, text in student.lms.items() if text}}
             student = Student(old.id, student.name or old.name, student.email or old.email, lms)
-        elif enrolment.is_version(replace(student, name="")):
-            student = replace(student, id=f"{self.lms}-{student.id}")
-        self.known |= dict.fromkeys(_marks_of(student), student)
+        else:
+            ids = (student.id + f"-{n}" * (n > 1) for n in count(1))
+            student = replace(student, id=next(id for id in ids if id not in self.book.issued))
+        self._remember(student)
         self.book.enrol(student)
         return student.id
 
@@ -150,18 +160,18 @@ class _Reader:
                 if reply.code:
                     self._unread(student, attempt, reply, "was not exported from this folder")
                 continue
-            count = len(layout.sources)
-            texts = gaps_of(reply.text, count) if self.lms == "moodle" else [reply.text]
+            boxes = len(layout.sources)
+            texts = gaps_of(reply.text, boxes) if self.lms == "moodle" else [reply.text]
             others = (self.book.layouts[code] for code in found.get(layout.problem, ()))
-            if texts is None or len(texts) != count:
-                self._unread(student, attempt, reply, f"should have {counted(count, 'answer')}")
+            if texts is None or len(texts) != boxes:
+                self._unread(student, attempt, reply, f"should have {counted(boxes, 'answer')}")
             elif any(_clash(layout, other) for other in others):
                 self._unread(student, attempt, reply, f"asks {layout.problem} a second time")
             else:
                 found[layout.problem][reply.code] = list(zip(layout.sources, texts, strict=True))
         return {
-            problem: _Sitting(self._filled(problem, list(boxes)), self._answers(boxes))
-            for problem, boxes in found.items()
+            problem: _Sitting(self._filled(problem, list(own)), self._answers(own))
+            for problem, own in found.items()
         }
 
     def _answers(self, replies: Mapping[str, _Boxes]) -> dict[str, str]:
@@ -214,6 +224,15 @@ def _marks_of(student: Student) -> list[tuple[str, str]]:
         f"{student.id.lstrip('0')} {student.name}"  # As a spreadsheet saves it.
     )
     return [(name, text.casefold()) for name, text in marks.items() if text]
+
+
+def _are_two(one: Student, other: Student) -> bool:
+    """Two students may share a careless ID number, but then something else tells them apart."""
+    pairs = [(one.lms.get(name), other.lms.get(name)) for name in _IDENTIFIERS]
+    return any(
+        a and b and a.casefold().lstrip("0") != b.casefold().lstrip("0")
+        for a, b in (*pairs, (one.email, other.email))
+    )
 
 
 def _clash(one: Layout, other: Layout) -> bool:

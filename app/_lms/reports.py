@@ -123,7 +123,7 @@ def _canvas(grid: Grid, header: Row, rows: Sequence[Row]) -> Iterator[Attempt]:
 
 def _moodle(grid: Grid, header: Row, rows: Sequence[Row]) -> Iterator[Attempt]:
     questions = _moodle_questions(grid, header, rows)
-    texts = header.texts[: min(questions, default=None)]
+    texts = header.texts
     names = [squash(text) for text in texts]
     places = {
         heading: names.index(spelling)
@@ -131,18 +131,19 @@ def _moodle(grid: Grid, header: Row, rows: Sequence[Row]) -> Iterator[Attempt]:
         for spelling in spellings
         if spelling in names
     }
-    emails = (at for at in range(len(names)) if any("@" in row.at(at).text for row in rows))
+    before = range(min(questions, default=len(names)))
+    emails = (at for at in before if any("@" in row.at(at).text for row in rows))
     if "Email address" not in places and (email := next(emails, None)) is not None:
         places["Email address"] = email
-    last = next((at for at, name in enumerate(names) if name in ("lastname", "surname")), 0)
-    first = names.index("firstname") if "firstname" in names else 1
+    halves = [names.index(half) for half in ("firstname", "lastname", "surname") if half in names]
+    halves = halves or [at for at in (1, 0) if at in before and at not in places.values()]
     grade = next((at for at, text in enumerate(texts) if _MOODLE_GRADE.fullmatch(text)), None)
     status = next((at for at, name in enumerate(names) if name in ("status", "state")), None)
     for row in rows:
         lms = {
             name: tidy_id(row.at(places[name]).text) for name in _MOODLE_IDENTITY if name in places
         }
-        name = tidy(f"{row.at(first).text} {row.at(last).text}")
+        name = tidy(" ".join(row.at(at).text for at in halves))
         replies = [
             Reply(header.at(at).text, _code_in(row.at(at).text), row.at(response).text)
             for at, response in questions.items()

@@ -102,7 +102,7 @@ class _Maker:
                 found += [candidate._replace(feedback=w.feedback) for candidate in made]
         if not found:
             return []
-        ranks = variations(self.key.kind, found[0].value, list(self.captions))
+        ranks = variations(self.key.kind, [c.value for c in found], list(self.captions))
         changes = [change for rank in ranks for change in rng.sample(rank, len(rank))]
         for _ in range(2):
             found += self._twins(changes, found)

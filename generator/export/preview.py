@@ -26,6 +26,7 @@ def preview_html(title: str, groups: Sequence[Group], notes: Sequence[str]) -> b
         f"<h1>{escape(title)}</h1>",
         "<p><b>For the instructor: this page shows the answers.</b> Green is what earns marks, "
         "and brown a known mistake with its feedback.</p>",
+        "<p>The platform will mark differently from PencilML:</p>",
         "<ul>" + "".join(f"<li>{escape(note)}</li>" for note in notes) + "</ul>",
     ]
     for group in groups:

@@ -1,7 +1,7 @@
 """Ways to turn any path, region, set, boundary, direction or formula into a plausible other one."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -11,8 +11,9 @@ from pencilml.grader.regions import complement, merged
 Variation = Callable[[Any], Any]
 
 
-def variations(kind: str, key: Any, labels: Sequence[str]) -> list[list[Variation]]:
-    """In ranks: first those whose results look most like an honest attempt."""
+def variations(kind: str, options: Sequence[Any], labels: Sequence[str]) -> list[list[Variation]]:
+    """For these options, of which the key is the first. The most plausible rank comes first."""
+    key = options[0]
     match kind:
         case "sequence":
             places = [(at, by) for at in range(len(key)) for by in range(1, len(labels))]
@@ -24,8 +25,9 @@ def variations(kind: str, key: Any, labels: Sequence[str]) -> list[list[Variatio
         case "set":
             return [[partial(_members_shifted, by) for by in (1, 2, 3)], [_one_more]]
         case "boundary":
-            scalings = [(powers, by) for powers in key for by in (-1, 2, 0.5)]
-            return [[partial(_term_scaled, *scaling) for scaling in scalings], [_moved]]
+            # A coefficient that all options share would be given away, perhaps with another part.
+            shared = [p for p in list(key)[1:] if len({f"{o.get(p, 0):.3g}" for o in options}) == 1]
+            return [*(_scalings(terms) for terms in (filter(any, shared), shared, key)), [_moved]]
         case "direction":
             changes = [(at, by) for at in range(len(key)) for by in (1, -1)]
             return [[partial(_entry_moved, *change) for change in changes]]
@@ -67,6 +69,10 @@ def _members_shifted(by: int, members: Sequence[float]) -> tuple[float, ...]:
 
 def _one_more(members: Sequence[float]) -> tuple[float, ...]:
     return (*members, max(members, default=0) + 1)
+
+
+def _scalings(terms: Iterable[tuple[int, ...]]) -> list[Variation]:
+    return [partial(_term_scaled, powers, by) for powers in terms for by in (-1, 2, 0.5)]
 
 
 def _term_scaled(powers: tuple[int, ...], by: float, terms: Polynomial) -> Polynomial:

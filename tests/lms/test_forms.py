@@ -18,7 +18,7 @@ from pencilml.generator.keys import Key
 from pencilml.generator.render import to_html
 from support import lms
 
-AWKWARD = r"Use $\frac{a}{b} < \{1\}$ & $x~y$, not #3 ~ {2:NM:=1} <b>."
+AWKWARD = r"Use $\frac{a}{b} < \{1\}$ & $x~y$, not #3 ~ {2:NM:=1} \<b\>."
 
 
 def form_of(kind, *texts, wrong=(), seed=0, **options):

@@ -124,7 +124,7 @@ def test_the_best_finished_attempt_counts_and_the_rest_are_explained():
     for order in (attempts, attempts[::-1]):
         graded = grade(lms.moodle_rows(*order))
         assert graded.scores == [6, None]
-        assert {("unfinished", "b@example.org", ""), ("attempts", "a@example.org", "")} <= set(
+        assert {("unfinished", "b@example.org", None), ("attempts", "a@example.org", None)} <= set(
             graded.review
         )
     assert graded.part("a@example.org", "1a")["override"] is None
@@ -145,7 +145,24 @@ def test_a_translated_report_with_a_question_of_the_instructors_own():
         row[7].replace("part", "Teil"),
     ]
     graded = grade([header, row])
-    assert (graded.scores, graded.review) == ([6], [("unread", "", "")])
+    assert (graded.scores, graded.review) == ([6], [("unread", None, None)])
+
+
+def test_columns_may_be_in_any_order():
+    (questions,) = export("moodle")
+    graded = grade([row[::-1] for row in lms.moodle_rows(right("A", questions[1]))])
+    assert [(s["id"], s["name"], s["score"]) for s in graded["students"]] == [
+        ("a@example.org", "Sample A", 6)
+    ]
+
+
+def test_two_students_with_one_id_number_stay_apart_in_every_report():
+    (questions,) = export("moodle")
+    header, *rows = lms.moodle_rows(right("A", questions[0]), right("B", questions[1]))
+    for own in (rows, rows[::-1]):
+        graded = grade([["ID number", *header], *(["0", *row] for row in own)])
+        assert [s["name"] for s in graded["students"]] == ["Sample A", "Sample B"]
+        assert (graded.scores, graded.review) == ([6, 6], [])
 
 
 def test_reports_that_cannot_be_used_say_why():
@@ -158,7 +175,7 @@ def test_reports_that_cannot_be_used_say_why():
     assert "no version code that was exported" in refused([rows[0], rows[2]])
     graded = grade(rows)
     assert graded.scores == [6, None]
-    assert graded.review == [("unknown-question", "b@example.org", "")]
+    assert graded.review == [("unknown-question", "b@example.org", None)]
 
 
 def test_canvas_marks_each_question_against_its_own_version():
@@ -195,10 +212,9 @@ def test_canvas_follows_through_only_within_a_version():
 
 
 def test_canvas_keeps_the_points_of_a_pool_and_undoes_its_scaling():
-    quiz = (
-        'title = "Q"\nsecret = "tests"\n[[problems]]\nfamily = ["pca", "hmm-forward"]\npoints = 7'
-    )
-    groups = export("canvas", quiz, versions=4)
+    quiz = 'title = "Q"\nsecret = "tests"\n[[problems]]\nfamily = ["pca", "markov-chain"]\n'
+    quiz += "points = 7"
+    groups = export("canvas", quiz, versions=6)
     texts = " ".join(question.text for group in groups for question in group)
     assert "multiply it by" in texts and "is exactly 1" in texts
     assert sum(group[0].boxes[0].weight for group in groups) == 7
