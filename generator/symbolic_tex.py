@@ -13,6 +13,12 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         written = rf"\ln {inner}" if argument.is_Atom else rf"\ln\left({inner}\right)"
         return written if exp is None else rf"\left({written}\right)^{{{exp}}}"
 
+    def _as_ordered_terms(self, expression: Any, order: str | None = None) -> list[Any]:
+        """A constant leads if all else is taken from it, as in 1 - p - q."""
+        *rest, last = terms = list(super()._as_ordered_terms(expression, order))
+        taken = expression.free_symbols and all(term.could_extract_minus_sign() for term in rest)
+        return [last, *rest] if taken and last.is_Number and last > 0 else terms
+
     def _print_Mul(self, expression: Any) -> str:
         """A logarithm comes last, after its coefficient, so that it is clear where it ends."""
         logs = [factor for factor in expression.args if isinstance(factor, log)]
