@@ -80,8 +80,7 @@ def maximised_q(counts: Numbers, weights: Numbers, variances: Numbers) -> Real:
 
 def weighted_mean(weights: Numbers, points: Rows) -> Vector:
     """μ = Σ r_i x_i / Σ r_i."""
-    shares = linalg.normalise(weights)
-    return tuple(_total(linalg.multiply(shares, axis)) for axis in linalg.transpose(points))
+    return _average(linalg.normalise(weights), points)
 
 
 def weighted_covariance(weights: Numbers, points: Rows, about: Numbers | None = None) -> Matrix:
@@ -89,14 +88,22 @@ def weighted_covariance(weights: Numbers, points: Rows, about: Numbers | None = 
     # Measured from the heaviest point, a spread far below the mean's last digit is not lost.
     origin = max(zip(weights, points, strict=True), key=lambda pair: float(pair[0]))[1]
     moved = [linalg.subtract(point, origin) for point in points]
-    if about is None or tuple(about) == weighted_mean(weights, points):
-        centre = weighted_mean(weights, moved)
+    shares = linalg.normalise(weights)
+    if about is None or tuple(about) == _average(shares, points):
+        centre = _average(shares, moved)
     else:
         centre = linalg.subtract(about, origin)
     axes = linalg.transpose([linalg.subtract(point, centre) for point in moved])
-    shares = linalg.normalise(weights)
-    weighted = [linalg.multiply(shares, axis) for axis in axes]
-    return tuple(tuple(_total(linalg.multiply(u, v)) for v in axes) for u in weighted)
+    rows: list[Vector] = []
+    for i, axis in enumerate(axes):
+        weighted = linalg.multiply(shares, axis)
+        upper = [_total(linalg.multiply(weighted, other)) for other in axes[i:]]
+        rows.append((*linalg.column(rows, i), *upper))
+    return tuple(rows)
+
+
+def _average(shares: Numbers, points: Rows) -> Vector:
+    return tuple(_total(linalg.multiply(shares, axis)) for axis in linalg.transpose(points))
 
 
 def _shift(distances: Numbers) -> Real:

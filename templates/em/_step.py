@@ -1,12 +1,14 @@
 """What the EM families share: the checks on a mixture, the E step and the new weights."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations_with_replacement
-from typing import Any
+from typing import Any, TypeVar
 
 from pencilml.generator import Family, Matrix, Real, Vector, ask, fields
 from pencilml.solvers import linalg, mixture
+
+P = TypeVar("P")
 
 MOST_RESPONSIBILITIES = 80
 """More would not fit in one typed answer."""
@@ -64,12 +66,13 @@ class Start:
             fields.require(max(column) > LEAST_LOG_SHARE, "means", message)
 
 
-def fair_shares(weights: Vector, determinants: Sequence[Real], distances: Sequence[Real]) -> Vector:
-    """A drawn sample's responsibilities, in floats, if it is near the means and none is tiny."""
-    if max(distances) >= 10:
-        return ()
-    (row,) = mixture.responsibilities(mixture.terms(weights, determinants, [distances]))
-    return row if min(row) > LEAST_SHARE else ()
+def fair_shares(
+    weights: Vector, determinants: Sequence[Real], distances: Mapping[P, Sequence[Real]]
+) -> dict[P, Vector]:
+    """In floats, the responsibilities of each point that is near the means and has no tiny one."""
+    near = {point: row for point, row in distances.items() if max(row) < 10}
+    rows = mixture.responsibilities(mixture.terms(weights, determinants, list(near.values())))
+    return {point: row for point, row in zip(near, rows, strict=True) if min(row) > LEAST_SHARE}
 
 
 def is_fair(responsibilities: Matrix, points: Matrix) -> bool:

@@ -41,6 +41,9 @@ class Givens(_step.Start):
             fields.require(fits, name, f"must have the samples' dimension, which is {size}")
         self.check_data()
 
+    def mean_names(self) -> list[tuple[str, ...]]:
+        return [(name,) for name in ask.labels("mu", len(self.weights))]
+
     def inverses(self) -> tuple[Matrix, ...]:
         return tuple(map(linalg.inverse, self.covariances))
 
@@ -75,16 +78,15 @@ def _draw_samples(
 ) -> Matrix:
     """Three points that both components share, and whose new covariances are fair to work out."""
     determinants = [float(a * d - b * b) for (a, b), (_, d) in covariances]
-    shares = {}
-    for x, y in GRID:
-        distances = [
-            float(d * (x - u) ** 2 - 2 * b * (x - u) * (y - v) + a * (y - v) ** 2) / determinant
-            for (u, v), ((a, b), (_, d)), determinant in zip(
-                means, covariances, determinants, strict=True
-            )
+    components = list(zip(means, covariances, determinants, strict=True))
+    distances = {
+        (x, y): [
+            (d * (x - u) ** 2 - 2 * b * (x - u) * (y - v) + a * (y - v) ** 2) / determinant
+            for (u, v), ((a, b), (_, d)), determinant in components
         ]
-        if row := _step.fair_shares(weights, determinants, distances):
-            shares[x, y] = row
+        for x, y in GRID
+    }
+    shares = _step.fair_shares(weights, determinants, distances)
     for _ in range(len(shares) if len(shares) > 3 else 0):
         (p, q), (r, s), (t, u) = points = rng.sample(shares, 3)
         rows = tuple(shares[point] for point in points)
@@ -101,7 +103,7 @@ def _means(given: Givens, responsibilities: Matrix) -> Matrix:
     return tuple(mixture.weighted_mean(column, given.samples) for column in columns)
 
 
-@family.part(ask.matrix(), marks=3)
+@family.part(ask.matrix(entries=Givens.mean_names), marks=3)
 def new_means(given: Givens, responsibilities: Matrix) -> Matrix:
     return _means(given, responsibilities)
 

@@ -64,13 +64,11 @@ def draw(rng: Draws, level: Level) -> Givens:
         variances = rng.shuffled(rng.choice(((1, 4), (4, 9), (2, 8), (4, 16))))
         weight = Fraction(rng.choice((2, 3, 4, 6, 7, 8)), 10)
     weights = (weight, 1 - weight)
-    shares = {}
-    for x in range(first - 3, means[1] + 4):
-        distances = [(x - mean) ** 2 / v for mean, v in zip(means, variances, strict=True)]
-        if row := _step.fair_shares(
-            (float(weight), float(1 - weight)), [float(v) for v in variances], distances
-        ):
-            shares[x] = row
+    distances = {
+        x: [(x - mean) ** 2 / v for mean, v in zip(means, variances, strict=True)]
+        for x in range(first - 3, means[1] + 4)
+    }
+    shares = _step.fair_shares(tuple(map(float, weights)), list(map(float, variances)), distances)
     rng.require(len(shares) >= 4, "enough values give both components a fair share")
     samples = _draw_samples(rng, shares)
     rng.require(bool(samples), "no new mean or variance is a small difference of large numbers")

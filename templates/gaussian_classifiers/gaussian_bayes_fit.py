@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 from typing import Annotated, NamedTuple
 
 from pencilml.generator import (
@@ -57,7 +58,7 @@ class Givens:
         return tuple(tuple(point for point, label in rows if label == y) for y in (1, 2))
 
 
-family = Family(Givens)
+family = Family(Givens, short_is_exact=True)
 family.step(shown=True)(_classes.story)
 
 
@@ -71,9 +72,12 @@ def draw(rng: Draws, level: Level) -> Givens:
     for label, (centre, count) in enumerate(zip(centres, counts, strict=True), start=1):
         samples += _draw_class(rng, centre, count, centres)
         labels += [label] * count
-    x: Vector = tuple(rng.number(min(ends) - 1, max(ends) + 1) for ends in places)
-    x = (x[0] + Fraction(1, 2),) if size == 1 else x
-    rng.require(x not in (*samples, *centres), "x is a new point")
+    x: Vector
+    if size == 1:
+        x = (rng.integer(min(places[0]) - 1, max(places[0])) + Fraction(1, 2),)
+    else:
+        around = product(*(range(min(ends) - 1, max(ends) + 2) for ends in places))
+        x = rng.choice(point for point in around if point not in (*samples, *centres))
     return Givens(
         samples=tuple(samples),
         labels=tuple(labels),
@@ -104,7 +108,11 @@ def groups(given: Givens) -> Matrices:
     return given.groups()
 
 
-@family.part(ask.distribution())
+def class_names(given: Givens) -> list[tuple[str, ...]]:
+    return [(option.label, *option.names) for option in _classes.classes(given)]
+
+
+@family.part(ask.distribution(entries=class_names))
 def priors(groups: Matrices) -> Vector:
     return linalg.normalise([len(group) for group in groups])
 
@@ -165,7 +173,7 @@ def determinants(covariance: Matrices) -> Vector:
     return tuple(map(linalg.determinant, covariance))
 
 
-@family.part(ask.vector(), marks=4)
+@family.part(ask.vector(entries=class_names), marks=4)
 def scores(distances: Vector, priors: Vector, determinants: Vector) -> Vector:
     return tuple(map(discriminant.score, distances, priors, determinants))
 

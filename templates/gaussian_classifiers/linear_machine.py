@@ -135,7 +135,7 @@ def deviation_for_variance(given: Givens, variance: Real) -> Matrix:
     return linalg.diagonal([1 / exact.sqrt(variance)] * len(given.x))
 
 
-@family.part(ask.matrix(), marks=3)
+@family.part(ask.matrix(entries=[(name,) for name in CLASSES]), marks=3)
 def weights(given: Givens, precision: Matrix) -> Matrix:
     return tuple(linalg.apply(precision, mean) for mean in given.means)
 

@@ -27,6 +27,7 @@ from pencilml.templates.gaussian_classifiers._classes import MOST_DIMENSIONS, ST
 
 CLASSES = ask.labels("w", 2)
 VARIANCES = (Fraction(1, 2), 1, 2, 4, 5, 10)
+WIDEST_ELLIPSE = 15
 Matrices = tuple[Matrix, ...]
 
 
@@ -51,7 +52,7 @@ class Givens:
         return tuple(_classes.as_matrix(each, len(self.x)) for each in self.covariances)
 
 
-family = Family(Givens)
+family = Family(Givens, short_is_exact=True)
 family.step(shown=True)(_classes.story)
 
 
@@ -60,9 +61,10 @@ def draw(rng: Draws, level: Level) -> Givens:
     size = 1 if level == "easy" else 2
     means = linalg.transpose([rng.sample((-3, -2, -1, 1, 2, 3, 4), 2) for _ in range(size)])
     covariances = _draw_covariances(rng, level)
-    prior = rng.choice((2, 3, 4, 5, 6, 7, 8))
+    fair = _fair_priors(means, covariances)
+    rng.require(bool(fair), "no coefficient nearly cancels")
+    prior = rng.choice(fair)
     priors = linalg.normalise((prior, 10 - prior))
-    rng.require(_subtracts_well(means, covariances, priors), "no coefficient nearly cancels")
     x = linalg.add(rng.choice(means), [rng.choice((-2, -1, 1, 2)) for _ in range(size)])
     rng.require(x not in means, "x is not a mean")
     return Givens(means, covariances, priors, x, rng.choice(STORIES))
@@ -82,23 +84,30 @@ def _draw_covariances(rng: Draws, level: Level) -> Matrices:
             return rng.shuffled((first, second))
 
 
+def _fair_priors(means: Matrix, covariances: Matrices) -> list[int]:
+    """The first priors, in tenths, under which g1 - g2 loses few figures."""
+    first, second = map(_terms_without_prior, means, covariances)
+    if not all(map(_subtracts_well, first[:-1], second[:-1])):
+        return []
+    constants = {
+        k: (first[-1] + math.log(k / 10), second[-1] + math.log(1 - k / 10)) for k in range(2, 9)
+    }
+    small = {k: pair for k, pair in constants.items() if all(1 < -each < 10 for each in pair)}
+    return [k for k, pair in small.items() if _subtracts_well(*pair)]
+
+
 @cache
-def _inverted_in_floats(covariance: Matrix) -> tuple[Matrix, Real]:
+def _terms_without_prior(mean: Vector, covariance: Matrix) -> Vector:
     matrix = [list(map(float, row)) for row in covariance]
-    return linalg.inverse(matrix), linalg.determinant(matrix)
+    precision = linalg.inverse(matrix)
+    weights = linalg.apply(precision, mean)
+    constant = discriminant.bias(mean, weights, 1.0, linalg.determinant(matrix))
+    return tuple(discriminant.polynomial(precision, weights, constant).values())
 
 
-def _subtracts_well(means: Matrix, covariances: Matrices, priors: Vector) -> bool:
-    """Each coefficient of g1 - g2 keeps a third of the larger term's size, or is exactly 0."""
-    expanded = []
-    for mean, covariance, prior in zip(means, covariances, priors, strict=True):
-        precision, determinant = _inverted_in_floats(covariance)
-        weights = linalg.apply(precision, mean)
-        constant = discriminant.bias(mean, weights, float(prior), determinant)
-        expanded.append(discriminant.polynomial(precision, weights, constant).values())
-    pairs = list(zip(*expanded, strict=True))
-    small = all(1 < -constant < 10 for constant in pairs[-1])
-    return small and all(a == b or 3 * abs(a - b) > max(abs(a), abs(b)) for a, b in pairs)
+def _subtracts_well(a: Real, b: Real) -> bool:
+    """The difference keeps a third of the larger term's size, or is exactly 0."""
+    return a == b or 3 * math.fabs(a - b) > max(math.fabs(a), math.fabs(b))
 
 
 @family.step(shown=True)
@@ -262,6 +271,17 @@ def crossings(given: Givens, matrices: Matrices, roots: Vector) -> Plot:
     return plot
 
 
+def _modest_ellipse(boundary: Polynomial) -> tuple[Vector, Matrix] | None:
+    """The centre and matrix of an ellipse that can be shown whole. Cut off, it looks open."""
+    if discriminant.conic(boundary) != "ellipse":
+        return None
+    shared = boundary[1, 1] / 2
+    inverse = linalg.inverse(((boundary[2, 0], shared), (shared, boundary[0, 2])))
+    centre = linalg.apply(inverse, (-boundary[1, 0] / 2, -boundary[0, 1] / 2))
+    matrix = tuple(linalg.scale(-discriminant.evaluate(boundary, centre), row) for row in inverse)
+    return (centre, matrix) if max(matrix[0][0], matrix[1][1]) < WIDEST_ELLIPSE**2 else None
+
+
 @family.figure
 def contours(given: Givens, matrices: Matrices, boundary: Polynomial) -> Plot | None:
     if len(given.x) != 2:
@@ -269,6 +289,9 @@ def contours(given: Givens, matrices: Matrices, boundary: Polynomial) -> Plot | 
     plot = _classes.plane("The two means, each inside a contour of its density, and the boundary.")
     for mean, matrix in zip(given.means, matrices, strict=True):
         plot.ellipse(mean, matrix, label="density contour")
-    plot.contour(lambda *x: discriminant.evaluate(boundary, x), label="boundary", style="bold")
+    if whole := _modest_ellipse(boundary):
+        plot.ellipse(*whole, label="boundary", style="bold")
+    else:
+        plot.contour(lambda *x: discriminant.evaluate(boundary, x), label="boundary", style="bold")
     plot.points(given.means, names=["μ₁", "μ₂"])
     return plot.points([given.x], marker="cross", label="observed x")

@@ -24,6 +24,16 @@ SHAPES = (
     "Strictly concave",
     "Neither convex nor concave",
 )
+SHORT_NAMES = (
+    (),
+    ("convex but not strictly convex", "convex but not strictly"),
+    ("concave",),
+    ("neither",),
+)
+OPTIONS = tuple(
+    option._replace(names=(option.text, *names))
+    for option, names in zip(ask.lettered(SHAPES), SHORT_NAMES, strict=True)
+)
 STRICT, WEAK, CONCAVE, NEITHER = "ABCD"
 HALF_LINE = tuple(1.007 * 10 ** (k / 24) for k in range(-48, 43))
 LINE = (*(-x for x in reversed(HALF_LINE)), *HALF_LINE)
@@ -82,6 +92,13 @@ class Givens:
 
     def cuts(self, curve: Curve) -> Vector:
         return tuple(cut for cut in curve.sign_changes() if float(cut) > self.low)
+
+    def plateaus(self) -> Vector:
+        """Where J′ touches 0 and keeps its sign."""
+        slopes = self.curve.derivative()
+        bends = self.cuts(slopes.derivative())
+        sizes = {at: [math.fabs(slopes(float(at) + away)) for away in range(3)] for at in bends}
+        return tuple(at for at, (here, *beyond) in sizes.items() if here <= 1e-12 * max(beyond))
 
     @property
     def is_quadratic(self) -> bool:
@@ -175,7 +192,7 @@ def _shape(given: Givens, second_derivative: Function) -> str:
     return STRICT if convex == ((given.low, math.inf),) else NEITHER
 
 
-@family.part(ask.choice(ask.lettered(SHAPES)), marks=1)
+@family.part(ask.choice(OPTIONS), marks=1)
 def shape(given: Givens, second_derivative: Function) -> str:
     return _shape(given, second_derivative)
 
@@ -207,16 +224,25 @@ def where_rising(given: Givens, derivative: Function) -> Region:
     return _positive(given, _slopes(given, derivative))
 
 
+def _minimisers(given: Givens, derivative: Function) -> Vector:
+    return tuple(low for low, _ in _positive(given, derivative) if float(low) > given.low)
+
+
 @family.part(ask.set_of())
 def minimisers(given: Givens, derivative: Function) -> Vector:
-    rising = _positive(given, _slopes(given, derivative))
-    return tuple(low for low, _ in rising if float(low) > given.low)
+    return _minimisers(given, _slopes(given, derivative))
 
 
 @minimisers.mistake("You included a maximum. At a minimum, J′ goes from negative to positive.")
 def maximum_included(given: Givens, derivative: Function) -> Vector:
     ends = (end for piece in _positive(given, _slopes(given, derivative)) for end in piece)
     return tuple(end for end in ends if given.low < float(end) < math.inf)
+
+
+@minimisers.mistake("You included a point where J′ is 0 but keeps its sign. That is no minimum.")
+def plateau_included(given: Givens) -> Vector | None:
+    plateaus = given.plateaus()
+    return (*plateaus, *_minimisers(given, given.curve.derivative())) if plateaus else None
 
 
 @family.step()

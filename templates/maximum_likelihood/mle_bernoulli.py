@@ -93,6 +93,11 @@ class Givens:
     def seen(self) -> tuple[int, ...]:
         return self.counts or (self.heads or 0, self.tails or 0)
 
+    def outcomes(self) -> tuple[str, ...]:
+        if self.story:
+            return STORIES[self.story].three if self.counts else STORIES[self.story].two
+        return tuple("ABCDE"[: len(self.counts)]) if self.counts else ("heads", "tails")
+
     def variables(self) -> tuple[str, ...]:
         return ask.labels("theta", len(self.counts) - 1) if self.counts else ("theta",)
 
@@ -130,8 +135,9 @@ class Model(NamedTuple):
         return self.orderings * Counts(self.seen).likelihood(*thetas)
 
     def log_likelihood(self, *thetas: Real) -> Real:
+        bare = Counts(self.seen).log_likelihood(*thetas)
         # Adding 0 θ gives the constant the arithmetic of θ.
-        return log(self.orderings + 0 * thetas[0]) + Counts(self.seen).log_likelihood(*thetas)
+        return bare if self.orderings == 1 else bare + log(self.orderings + 0 * thetas[0])
 
 
 @family.step()
@@ -211,7 +217,9 @@ def base_ten(given: Givens, log_likelihood: Function) -> Real:
     return log_likelihood(given.candidate) / math.log(10)
 
 
-@family.part(ask.distribution(), marks=3)
+@family.part(
+    ask.distribution(entries=lambda given: [(name,) for name in given.outcomes()]), marks=3
+)
 def estimates(given: Givens, model: Model) -> Vector | None:
     return Counts(model.seen).estimates() if given.counts else None
 

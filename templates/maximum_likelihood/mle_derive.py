@@ -32,6 +32,7 @@ BY_LEVEL = {
     "standard": ("geometric", "binomial", "rayleigh", "laplace", "gamma", "pareto"),
     "hard": ("normal",),
 }
+ESTIMATES = (("mu", "mu_hat", "mean"), ("v", "v_hat", "variance", "var", "sigma^2"))
 DRAWN_SAMPLES = {"poisson": (0, 9), "laplace": (-6, 6), "pareto": (2, 7), "normal": (1, 9)}
 
 
@@ -249,7 +250,7 @@ def unbiased() -> Function:
     return lambda n, total, squares: (squares - total**2 / n) / (n - 1)
 
 
-@family.part(ask.vector())
+@family.part(ask.vector(entries=ESTIMATES))
 def estimates(given: Givens, mean_estimator: Function, variance_estimator: Function) -> Vector:
     return mean_estimator(*given.sums), variance_estimator(*given.sums)
 

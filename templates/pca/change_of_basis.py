@@ -21,6 +21,11 @@ from pencilml.solvers import exact, linalg, moments
 from pencilml.templates import _samples
 
 BASES = ("original", "new")
+BASIS_OPTIONS = (
+    ask.Option("original", "original", ("original basis", "original one", "old", "old basis")),
+    ask.Option("new", "new", ("new basis", "new one")),
+)
+CORRELATIONS = (("rhoX", "X", "original"), ("rhoY", "Y", "new"))
 STORIES = {
     "spring": "A camera films a ball that bounces on a spring, and records its position.",
     "microphones": "Two microphones record one speaker, each with some noise.",
@@ -95,7 +100,7 @@ def story(given: Givens) -> str:
     return STORIES[given.story] if given.story else ""
 
 
-@family.part(ask.matrix(), marks=3)
+@family.part(ask.matrix(entries=[("y1",), ("y2",)]), marks=3)
 def transformed(given: Givens) -> Matrix:
     return linalg.matmul(given.basis, given.data)
 
@@ -142,7 +147,7 @@ def original(given: Givens, divisor: int) -> Matrix:
     return _covariance(given.data, divisor)
 
 
-@family.part(ask.vector(low=-1, high=1), marks=3)
+@family.part(ask.vector(low=-1, high=1, entries=CORRELATIONS), marks=3)
 def correlations(given: Givens, original: Matrix, covariance: Matrix) -> Vector | None:
     return tuple(map(moments.correlation, (original, covariance))) if given.redundancy else None
 
@@ -152,7 +157,7 @@ def variances_for_deviations(original: Matrix, covariance: Matrix) -> Vector:
     return tuple(shared / (a * b) for (a, shared), (_, b) in (original, covariance))
 
 
-@family.part(ask.choice(ask.words(*BASES)), marks=1)
+@family.part(ask.choice(BASIS_OPTIONS), marks=1)
 def less_redundant(correlations: Vector) -> AnyOf[str]:
     return smallest(BASES, (rho**2 for rho in correlations))
 

@@ -73,3 +73,10 @@ def test_unusual_givens_are_solved(change):
 @pytest.mark.parametrize(("change", "field"), BAD)
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, GIVENS | change, field)
+
+
+def test_a_basis_may_be_named_in_words():
+    givens = {"data": [[1, 0, -1], [1, -2, 1]], "basis": [[0.6, 0.8], [-0.8, 0.6]]}
+    problem = pencilml.generate(FAMILY, givens=givens)
+    typed = ("the original basis", "the original one", "the new basis")
+    assert [problem.mark({"less_redundant": text}).score for text in typed] == [1, 1, 0]

@@ -133,3 +133,25 @@ def test_the_domain_may_go_without_saying(typed):
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, {"form": "logarithm", "coefficients": [1, 2, 3]} | change, field)
+
+
+def test_a_level_point_that_is_no_minimum_is_explained_and_diagnosed():
+    problem = pencilml.generate(FAMILY, givens={"form": "quartic", "coefficients": [1, -4, 0]})
+    assert problem.mark({"minimisers": "0, 3"}).parts[-1].mistake == "plateau-included"
+    assert r"At $\theta = 0$, $J'$ is 0 but" in problem.to_dict(solution=True)["solution"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "status"),
+    [
+        ("strictly convex", "correct"),
+        ("A. Strictly convex", "correct"),
+        ("Convex, but not strictly convex", "incorrect"),
+        ("neither", "incorrect"),
+        ("convex", "invalid"),
+        ("not strictly convex", "invalid"),
+    ],
+)
+def test_the_shape_may_be_typed_in_words(typed, status):
+    problem = pencilml.generate(FAMILY, givens={"form": "cubic", "coefficients": [0, 1, 2]})
+    assert statuses(problem, shape=typed) == {"shape": status}

@@ -113,3 +113,8 @@ def test_edge_cases_have_a_key_and_a_solution(givens, part, expected):
 )
 def test_bad_givens_name_their_field(givens, field):
     assert_refused(FAMILY, givens, field)
+
+
+def test_the_last_probability_is_printed_as_the_table_has_it():
+    solution = pencilml.generate(FAMILY, givens={"counts": [1, 2, 3]}).to_dict(solution=True)
+    assert r"\frac{3}{1 - \theta_{1} - \theta_{2}}" in solution["solution"]

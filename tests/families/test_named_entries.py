@@ -11,6 +11,15 @@ WINDOWED = BIRDS | {"width": 4, "window": "cube"}
 MODELS = {"loss": "squared", "train": [1], "test": [1]} | dict.fromkeys(
     ("train_predictions", "test_predictions"), ((2,), (3,))
 )
+MACHINE = {"means": [[1, 0], [0, 2], [0, 0]], "covariance": 1, "priors": ["1/3"] * 3, "x": [1, 1]}
+FITTED = {"samples": [1, 2, 3, 5, 9], "labels": [1, 1, 2, 2, 2], "x": 2, "story": "birds"}
+TURNED = {"data": [[1, 0, -1], [0, 1, -1]], "basis": [[0, 1], [-1, 0]]}
+MAIL = {"counts": [2, 3, 5], "story": "mail"}
+NORMAL = {"distribution": "normal", "samples": [1, 5]}
+APART = dict.fromkeys(("samples", "means"), ((1, 2), (9, 8))) | {
+    "covariances": [[[1, 0], [0, 1]]] * 2,
+    "weights": [0.5, 0.5],
+}
 
 
 @pytest.mark.parametrize(
@@ -29,6 +38,13 @@ MODELS = {"loss": "squared", "train": [1], "test": [1]} | dict.fromkeys(
         ),
         ("bag-of-words", {"documents": ["the the cat"]}, "counts", "the:{}, cat:{}", (2, 1)),
         ("train-test-loss", MODELS, "test_losses", "Model B: {}, Model A: {}", (4, 1)),
+        ("linear-machine", MACHINE, "weights", "w2 = {}, w1 = {}, w3 = (0, 0)", ("[0 2]", "[1 0]")),
+        ("gaussian-bayes-fit", FITTED, "priors", "wren {}, robin {}", (0.6, 0.4)),
+        ("change-of-basis", TURNED, "correlations", "ρ_Y = {}, ρ_X = {}", (-0.5, 0.5)),
+        ("change-of-basis", TURNED, "transformed", "y2 = {}, y1 = {}", ("-1 0 1", "0 1 -1")),
+        ("mle-bernoulli", MAIL, "estimates", "work {}, spam {}, personal 1/2", (0.3, 0.2)),
+        ("mle-derive", NORMAL, "estimates", "v = {}, mu = {}", (4, 3)),
+        ("em-multivariate", APART, "new_means", "μ2 = {}, μ1 = {}", ("(9, 8)", "(1, 2)")),
     ],
 )
 def test_the_names_decide_the_order(family, givens, part, form, values):

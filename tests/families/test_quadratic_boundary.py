@@ -44,9 +44,9 @@ def parts(given, terms, r, figures):
         names = (f"quadratic_term_{i}", f"linear_term_{i}", f"bias_{i}")
         found |= dict(zip(names, values, strict=True))
     a, b, c = (r(np.round(first - second, 12)) for first, second in zip(*terms, strict=True))
-    text = [f"({entry:.{figures}g})*x{i + 1}" for i, entry in enumerate(b)]
-    text += [f"({e:.{figures + 1}g})*x{i + 1}*x{j + 1}" for (i, j), e in np.ndenumerate(a)]
-    found["boundary"] = " + ".join(text) + f" = {-c:.{figures}g}"
+    text = [f"{entry:+.{figures}g}x{i + 1}" for i, entry in enumerate(b)]
+    text += [f"{e:+.{figures + 1}g}x{i + 1}*x{j + 1}" for (i, j), e in np.ndenumerate(a) if e]
+    found["boundary"] = " ".join(text) + f" = {-c:.{figures}g}"
     found["decision"] = "w1" if given.x @ a @ given.x + b @ given.x + c > 0 else "w2"
     if len(b) == 1:
         roots = np.roots([a[0, 0], b[0], c])
@@ -63,11 +63,11 @@ def independently(given):
     units = np.eye(size)
     for mean, covariance, prior in classes(given):
         g = multivariate_normal(mean, covariance).logpdf
-        zero = g(np.zeros(size))
-        square = [[(g(u + v) - g(u) - g(v) + zero) / 2 for v in units] for u in units]
-        linear = [(g(u) - g(-u)) / 2 for u in units]
+        zero, ahead, behind = g(np.zeros(size)), np.atleast_1d(g(units)), g(-units)
+        square = (g(units[:, None] + units) - ahead[:, None] - ahead + zero) / 2
+        linear = (ahead - behind) / 2
         constant = zero + np.log(prior) + size / 2 * np.log(2 * np.pi)
-        terms.append((np.array(square), np.array(linear), constant))
+        terms.append((square, linear, constant))
     return parts(given, terms, lambda value: value, 14)
 
 
