@@ -44,10 +44,9 @@ def log2(x: Real) -> Real:
         return math.log2(x)
     if x <= 0:
         raise ValueError("the logarithm needs a positive number")
-    from sympy.codegen import cfunctions
+    from pencilml.solvers._binary_log import over_primes
 
-    powers = _sympy().factorrat(_sympy().Rational(x.numerator, x.denominator))
-    return _plain(_sympy().Add(*(k * cfunctions.log2(prime) for prime, k in powers.items())))
+    return _plain(over_primes(x.numerator, x.denominator))
 
 
 def exp(x: Real) -> Real:

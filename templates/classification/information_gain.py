@@ -27,8 +27,10 @@ MOST_ATTRIBUTES = 10
 MOST_BRANCHES = 16
 MOST_CLASSES = 6
 MOST_EXAMPLES = 100_000
+MOST_COUNTS = 300
+"""In all. Each count adds logarithms to the exact keys."""
 MOST_DRAWN_BRANCHES = 5
-BRANCHES = {"easy": (2, 2), "standard": (2, 2, 3), "hard": (2, 2, 4)}
+BRANCHES = {"easy": (2, 2), "standard": (2, 2, 3), "hard": (2, 4)}
 LEAST_GAIN = 0.115
 """A gain is a difference of entropies near 1, so a smaller one magnifies their rounding."""
 
@@ -93,6 +95,8 @@ class Givens:
 
     def check(self) -> None:
         totals = self.totals()
+        few = sum(map(len, self.splits)) * len(totals) <= MOST_COUNTS
+        fields.require(few, "splits", f"may hold at most {MOST_COUNTS} counts in all")
         fields.require(any(totals), "splits", "holds no examples, since every count is 0")
         for position, split in enumerate(self.splits, start=1):
             if (own := self.totals(position)) != totals:

@@ -89,6 +89,7 @@ def test_tied_splits_are_accepted_and_no_other():
         ({"splits": [[[1, 2], [3, 4]], [[1, 2], [3, 5]]]}, "splits"),
         ({"splits": [[[1, 2], [3, 4]], [[4, 6, 0]]]}, "splits"),
         ({"splits": [[[0, 0]]]}, "splits"),
+        ({"splits": [[[1, 2]] * 16] * 10}, "splits"),
         ({"splits": [[[1, 2], [0, 0]]], "ratio": True}, "ratio"),
         ({"splits": [[[1, 2]] * 5], "story": "loans"}, "story"),
     ],
