@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from pencilml.generator.figures._canvas import PENS, Canvas
 from pencilml.generator.figures._geometry import Box, Run
@@ -38,10 +39,12 @@ def ticks(span: Span, most: float, *, whole: bool = False) -> list[Tick]:
     factor = next(factor for factor in (1, 2, 5, 10) if factor * 10.0**power >= least * 0.999)
     step = factor * 10.0**power
     counts = range(math.ceil(low / step - 1e-6), math.floor(high / step + 1e-6) + 1)
-    return [(count * step, _numeral(float(f"{count * factor}e{power}"))) for count in counts]
+    return [(count * step, _numeral(count * factor, power)) for count in counts]
 
 
-def _numeral(value: float) -> str:
+@lru_cache(maxsize=1024)
+def _numeral(multiple: int, power: int) -> str:
+    value = float(f"{multiple}e{power}")
     digits, _, exponent = f"{value:.12g}".partition("e")
     if abs(value) >= 1e6 and not exponent:
         digits, _, exponent = f"{value:.11e}".partition("e")
@@ -58,7 +61,7 @@ class Axes:
     width: float
     height: float
 
-    @property
+    @cached_property
     def box(self) -> Box:
         """The data area, with a hair's slack so that rounding clips nothing on its edge."""
         return Box(0, 0, self.width, self.height).widened(0.01, 0.01)
@@ -69,10 +72,12 @@ class Axes:
         return [complex((at.real - left) * across, (top - at.imag) * down) for at in run]
 
     def across(self, x: float) -> float:
-        return self.place([x])[0].real
+        left, right = self.x_span
+        return (x - left) * (self.width / (right - left))
 
     def down(self, y: float) -> float:
-        return self.place([complex(0, y)])[0].imag
+        bottom, top = self.y_span
+        return (top - y) * (self.height / (top - bottom))
 
     def equalised(self, *, x_fixed: bool, y_fixed: bool) -> "Axes":
         """One scale for both axes: a fitted span grows, and the area shrinks to a fixed one."""
@@ -96,9 +101,7 @@ class Axes:
         rows = min(stride, 4) if categories else 1
         for index, (x, text) in enumerate(marks[:: math.ceil(stride / rows)]):
             foot, drop = corner + self.across(x), 10 * (index % rows)
-            canvas.path(
-                [foot, foot + (_TICK_LENGTH + drop) * 1j], PENS["faint" if drop else "thin"]
-            )
+            canvas.tick(foot, (_TICK_LENGTH + drop) * 1j, PENS["faint" if drop else "thin"])
             canvas.text(foot + (9.5 + drop) * 1j, text, SMALL)
         below = self.height + 10 * rows + (11 if label else 0)
         canvas.text(complex(self.width / 2, below), label)
@@ -108,7 +111,7 @@ class Axes:
         canvas.path([0j, complex(0, self.height)], PENS["thin"])
         for y, text in ticks(self.y_span, max(3, self.height / 19), whole=whole):
             foot = complex(0, self.down(y))
-            canvas.path([foot, foot - _TICK_LENGTH], PENS["thin"])
+            canvas.tick(foot, -_TICK_LENGTH, PENS["thin"])
             canvas.text(foot - 5.5, text, SMALL, "end")
         canvas.text(complex(-min(text_width(label, SMALL) / 2, 18), -11), label, anchor="start")
 

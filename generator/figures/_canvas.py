@@ -1,13 +1,16 @@
 """A sheet without edges: it takes strokes, finds room for labels, and is cropped to a figure."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from pencilml.generator.figures._geometry import Box, Run, unit
 from pencilml.generator.figures._lettering import SIZE, one_line, text_width
 from pencilml.generator.figures._room import Room
-from pencilml.generator.figures._scene import Anchor, Circle, Figure, Path, Shape, Text
+from pencilml.generator.figures._scene import TENTHS, Anchor, Circle, Figure, Path, Text
 
 Style = Literal["solid", "dashed", "dotted", "dash-dot", "bold", "thin", "faint"]
 Marker = Literal["dot", "circle", "triangle", "square", "cross", "diamond", "plus", "ring"]
@@ -15,15 +18,16 @@ Marker = Literal["dot", "circle", "triangle", "square", "cross", "diamond", "plu
 
 class Pen(NamedTuple):
     width: float
-    dash: tuple[float, ...] = ()
+    dash: str = ""
+    """As in a finished `Path`."""
     ink: float = 1
 
 
 PENS: dict[Style, Pen] = {
     "solid": Pen(1.1),
-    "dashed": Pen(1.1, (4, 3)),
-    "dotted": Pen(1.2, (0.1, 2.6)),
-    "dash-dot": Pen(1.1, (6, 2.6, 0.1, 2.6)),
+    "dashed": Pen(1.1, "40 30"),
+    "dotted": Pen(1.2, "1 26"),
+    "dash-dot": Pen(1.1, "60 26 1 26"),
     "bold": Pen(2),
     "thin": Pen(0.6),
     "faint": Pen(0.6, ink=0.4),
@@ -39,11 +43,13 @@ _ANGULAR_MARKERS: dict[str, tuple[list[Run], float]] = {
     "cross": ([[-2.8 - 2.8j, 2.8 + 2.8j], [-2.8 + 2.8j, 2.8 - 2.8j]], 0),
     "plus": ([[-3.6, 3.6], [-3.6j, 3.6j]], 0),
 }
+_TO_CENTRE = {"start": 1, "middle": 0, "end": -1}
 _MARGIN = 3
 # What fits between the margins of an A4 or letter page.
 _MAX_WIDTH, _MAX_HEIGHT = 430, 520
 
 
+@lru_cache(maxsize=1024)
 def half_size(text: str, size: float = SIZE) -> complex:
     """Half the width and half the height of the room that a label needs."""
     return complex(text_width(text, size) / 2 + 1, size / 2 + 0.5)
@@ -63,21 +69,25 @@ class Canvas:
     """Lengths are in points, with y downwards."""
 
     def __init__(self) -> None:
-        self._paths: list[tuple[Run, Pen, float]] = []
-        self._circles: list[Circle] = []
-        self._texts: list[Text] = []
-        self._corners: list[complex] = []
+        self._runs: dict[tuple[Pen, float], list[Run]] = defaultdict(list)
+        self._circles: list[tuple[float, float, float, float, float]] = []
+        self._texts: list[tuple[float, float, str, float, Anchor]] = []
+        self._boxes: list[Box] = []
         self._room = Room()
 
     def path(self, run: Run, pen: Pen, fill: float = 0) -> None:
         if len(run) > 1:
-            self._paths.append((run, pen, fill))
+            self._runs[pen, fill].append(run)
             if pen.width:
-                self.avoid(run)
+                self._room.inked(run)
+
+    def tick(self, foot: complex, way: complex, pen: Pen) -> None:
+        """A stroke between an axis and its text, where labels have no room anyway."""
+        self._runs[pen, 0].append((foot, foot + way))
 
     def circle(self, centre: complex, radius: float, width: float, fill: float = 0) -> None:
-        self._circles.append(Circle(centre.real, centre.imag, radius, width, fill))
-        self._corners += [centre - radius * (1 + 1j), centre + radius * (1 + 1j)]
+        self._circles.append((centre.real, centre.imag, radius, width, fill))
+        self._boxes.append(Box.around(centre, radius * (1 + 1j)))
         self.avoid([centre + radius * way for way in (1, 1j, -1, -1j, 1, -1)])
 
     def marker(self, at: complex, marker: Marker) -> None:
@@ -107,10 +117,10 @@ class Canvas:
         if not text:
             return
         half = half_size(text, size)
-        centre = at + {"start": 1, "middle": 0, "end": -1}[anchor] * (half.real - 1)
-        self._texts.append(Text(at.real, at.imag + 0.3 * size, one_line(text), size, anchor))
-        self._corners += [centre - half, centre + half]
-        self._room.lettered(Box.around(centre, half))
+        box = Box.around(at + _TO_CENTRE[anchor] * (half.real - 1), half)
+        self._texts.append((at.real, at.imag + 0.3 * size, one_line(text), size, anchor))
+        self._boxes.append(box)
+        self._room.lettered(box)
 
     def avoid(self, run: Run) -> None:
         """Keep labels off this run where there is a choice."""
@@ -133,29 +143,41 @@ class Canvas:
 
     def figure(self, alt: str) -> Figure:
         """Crop to the content, shrink to fit a page, and round to a tenth of a point."""
-        points = self._corners + [at for run, _, _ in self._paths for at in run] or [0j]
-        left, top, right, bottom = Box.bounding(points)
-        width, height = right - left + 2 * _MARGIN, bottom - top + 2 * _MARGIN
-        scale = min(1.0, _MAX_WIDTH / width, _MAX_HEIGHT / height)
-        origin, tenths = complex(left - _MARGIN, top - _MARGIN), 10 * scale
-
-        def place(run: Run) -> tuple[float, ...]:
-            moved = [(at - origin) * tenths + (0.5 + 0.5j) for at in run]
-            return tuple([tenth // 1 / 10 for at in moved for tenth in (at.real, at.imag)])
-
-        def shrink(length: float) -> float:
-            return length if scale == 1 else round(length * scale, 2)
-
         # Greys go underneath, because in LaTeX they are opaque.
-        paths = sorted(self._paths, key=lambda path: path[1].ink if path[1].width else path[2])
-        shapes: list[Shape] = [
-            Path(place(run), shrink(pen.width), pen.dash, pen.ink, fill) for run, pen, fill in paths
+        paints = sorted(self._runs, key=lambda paint: paint[1] or paint[0].ink)
+        points = [at for paint in paints for run in self._runs[paint] for at in run]
+        xs, ys = [at.real for at in points], [at.imag for at in points]
+        lefts, tops, rights, bottoms = zip(*self._boxes, strict=True) if self._boxes else [()] * 4
+        left, top = min(chain(xs, lefts), default=0), min(chain(ys, tops), default=0)
+        width = max(chain(xs, rights), default=0) - left + 2 * _MARGIN
+        height = max(chain(ys, bottoms), default=0) - top + 2 * _MARGIN
+        scale = min(1.0, _MAX_WIDTH / width, _MAX_HEIGHT / height)
+        zoom = TENTHS * scale
+        # With the extra half, dropping the fraction is rounding.
+        across, down = (_MARGIN - left) * zoom + 0.5, (_MARGIN - top) * zoom + 0.5
+
+        def size(length: float) -> int:
+            return max(round(length * zoom), 1) if length else 0
+
+        placed = xs + ys
+        placed[::2], placed[1::2] = [x * zoom + across for x in xs], [y * zoom + down for y in ys]
+        # Writing numbers costs much, and least when it is done for all of them at once.
+        blanks = "".join("".join(map(_blank_line, self._runs[paint])) + "\n" for paint in paints)
+        paths = [
+            Path(outline, size(pen.width), pen.dash, pen.ink, fill)
+            for outline, (pen, fill) in zip((blanks % (*placed,)).splitlines(), paints, strict=True)
         ]
-        for circle in self._circles:
-            x, y = place([complex(circle.x, circle.y)])
-            radius = shrink(round(circle.radius, 1))
-            shapes.append(Circle(x, y, radius, shrink(circle.width), circle.fill))
-        for text in self._texts:
-            x, y = place([complex(text.x, text.y)])
-            shapes.append(Text(x, y, text.text, max(shrink(text.size), 1), text.anchor))
-        return Figure(alt, math.ceil(width * scale), math.ceil(height * scale), tuple(shapes))
+        circles = [
+            Circle(int(x * zoom + across), int(y * zoom + down), size(radius), size(rim), fill)
+            for x, y, radius, rim, fill in self._circles
+        ]
+        texts = [
+            Text(int(x * zoom + across), int(y * zoom + down), text, max(size(em), TENTHS), anchor)
+            for x, y, text, em, anchor in self._texts
+        ]
+        width, height = math.ceil(width * scale), math.ceil(height * scale)
+        return Figure(alt, width, height, tuple(paths), tuple(circles), tuple(texts))
+
+
+def _blank_line(run: Run) -> str:
+    return "M%d %d" + " %d %d" * (len(run) - 1) + "Z" * (run[0] == run[-1])

@@ -2,7 +2,8 @@
 
 import cmath
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple, Self
 
 from pencilml.generator.figures._canvas import PENS, Canvas, Pen, Style, beside, half_size
@@ -106,8 +107,8 @@ class Diagram:
             _draw_node(canvas, node, bodies[name])
         for at, text in self._captions:
             canvas.text(_scaled(at, step), text)
-        middle = sum(body.centre for body in bodies.values()) / max(len(bodies), 1)
-        routes = {edge: self._route(edge, bodies, middle) for edge in self._edges.values()}
+        found = _routes(tuple(bodies.items()), tuple(self._edges))
+        routes = dict(zip(self._edges.values(), found, strict=True))
         shafts = {edge: canvas.arrowhead(route, edge.pen) for edge, route in routes.items()}
         for shaft in shafts.values():
             canvas.avoid(shaft)
@@ -150,24 +151,33 @@ class Diagram:
             needs.append(node + 2 * label + 26 if level else 2 * label + 12)
         return complex(max(needs), self._spacing[1])
 
-    def _route(self, edge: _Edge, bodies: dict[Hashable, _Body], middle: complex) -> Run:
-        source, target = bodies[edge.source], bodies[edge.target]
-        if edge.source == edge.target:
-            return _loop(source, middle)
-        way = target.centre - source.centre
-        others = (body for body in bodies.values() if body not in (source, target))
-        bend = 0.0
-        if any(Box.around(b.centre, b.half).crossing(source.centre, target.centre) for b in others):
-            bend = 56
-        elif (edge.target, edge.source) in self._edges:
-            bend = 19
-        handle = source.centre + way / 2 - 1j * unit(way) * bend
-        start, end = source.rim(handle - source.centre), target.rim(handle - target.centre)
-        return (
-            _bezier(start, (start + 2 * handle) / 3, (end + 2 * handle) / 3, end)
-            if bend
-            else [start, end]
-        )
+
+@lru_cache(maxsize=64)
+def _routes(
+    placed: tuple[tuple[Hashable, _Body], ...], links: tuple[tuple[Hashable, Hashable], ...]
+) -> tuple[Run, ...]:
+    """A family's diagrams differ in their words much more often than in their shape."""
+    bodies, linked = dict(placed), set(links)
+    middle = sum(body.centre for body in bodies.values()) / max(len(bodies), 1)
+    return tuple(
+        _loop(bodies[source], middle)
+        if source == target
+        else _route(bodies[source], bodies[target], bodies.values(), (target, source) in linked)
+        for source, target in links
+    )
+
+
+def _route(source: _Body, target: _Body, bodies: Iterable[_Body], two_way: bool) -> Run:
+    way = target.centre - source.centre
+    others = (body for body in bodies if body not in (source, target))
+    bend = 19 if two_way else 0
+    if any(Box.around(b.centre, b.half).crossing(source.centre, target.centre) for b in others):
+        bend = 56
+    handle = source.centre + way / 2 - 1j * unit(way) * bend
+    start, end = source.rim(handle - source.centre), target.rim(handle - target.centre)
+    if not bend:
+        return [start, end]
+    return _bezier(start, (start + 2 * handle) / 3, (end + 2 * handle) / 3, end)
 
 
 def _scaled(at: complex, step: complex) -> complex:

@@ -53,8 +53,8 @@ class Box(NamedTuple):
         return self.left <= at.real <= self.right and self.top <= at.imag <= self.bottom
 
     def overlaps(self, other: "Box") -> bool:
-        across = self.left < other.right and other.left < self.right
-        return across and self.top < other.bottom and other.top < self.bottom
+        left, top, right, bottom = other
+        return self.left < right and left < self.right and self.top < bottom and top < self.bottom
 
     def outline(self) -> Run:
         left, top, right, bottom = self

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from pencilml.generator.figures._lettering import runs
-from pencilml.generator.figures._scene import Circle, Figure, Path, Text
+from pencilml.generator.figures._scene import TENTHS, Circle, Figure, Path, Text
 
 LATEX_PREAMBLE = r"""\usepackage{iftex}
 \ifluatex
@@ -22,17 +22,13 @@ _HANDLE = 0.5523
 
 def to_latex(figure: Figure, escape: Callable[[str], str]) -> str:
     """The figure for a document that has `LATEX_PREAMBLE`; `escape` makes LaTeX of plain text."""
-    strokes = [_operators(shape) for shape in figure.shapes if not isinstance(shape, Text)]
-    labels = [
-        _label(shape, figure.height, escape) for shape in figure.shapes if isinstance(shape, Text)
-    ]
     lines = [
         r"{\setlength{\unitlength}{1bp}\normalfont%",
-        rf"\begin{{picture}}({figure.width:g},{figure.height:g})",
-        rf"\put(0,{figure.height:g}){{\pencilmldraw{{q 1 0 0 -1 0 0 cm 1 J 1 j",
-        *strokes,
+        rf"\begin{{picture}}({figure.width},{figure.height})",
+        rf"\put(0,{figure.height}){{\pencilmldraw{{q 0.1 0 0 -0.1 0 0 cm 1 J 1 j",
+        *map(_operators, figure.paths + figure.circles),
         "Q}}",
-        *labels,
+        *(_label(text, figure.height, escape) for text in figure.texts),
         r"\end{picture}}",
     ]
     return "\n".join(lines)
@@ -40,23 +36,25 @@ def to_latex(figure: Figure, escape: Callable[[str], str]) -> str:
 
 def _operators(shape: Path | Circle) -> str:
     if isinstance(shape, Path):
-        x, y, *rest = shape.coordinates
-        outline = f"{x} {y} m " + ("{} {} l\n" * (len(rest) // 2)).format(*rest)
-        outline += "h " if shape.closed else ""
-        ink, dash = shape.ink, " ".join(map(str, shape.dash))
+        outline, ink, dash = "".join(map(_line, shape.lines())), shape.ink, shape.dash
     else:
         outline, ink, dash = _circle(shape), 1, ""
     paint = "S" if not shape.fill else "B" if shape.width else "f"
     return f"{1 - shape.fill:.2f} g {1 - ink:.2f} G {shape.width} w [{dash}] 0 d {outline}{paint}"
 
 
+def _line(numbers: list[int]) -> str:
+    pieces = "{} {} m " + "{} {} l\n" * (len(numbers) // 2 - 1)
+    return pieces.format(*numbers) + ("h " if numbers[:2] == numbers[-2:] else "")
+
+
 def _circle(circle: Circle) -> str:
     centre, arm = complex(circle.x, circle.y), complex(circle.radius)
-    outline = f"{circle.x + circle.radius:.2f} {circle.y} m "
+    outline = f"{circle.x + circle.radius} {circle.y} m "
     for _ in range(4):
         for turn in (1 + _HANDLE * 1j, _HANDLE + 1j, 1j):
             point = centre + arm * turn
-            outline += f"{point.real:.2f} {point.imag:.2f} "
+            outline += f"{point.real:.1f} {point.imag:.1f} "
         outline += "c "
         arm *= 1j
     return outline + "h "
@@ -67,7 +65,8 @@ def _label(label: Text, height: float, escape: Callable[[str], str]) -> str:
         rf"{{\itshape {escape(run)}}}" if italic else escape(run)
         for run, italic in runs(label.text)
     )
+    x, y, size = label.x / TENTHS, height - label.y / TENTHS, label.size / TENTHS
     return (
-        rf"\put({label.x},{height - label.y:.1f}){{\makebox[0pt][{_ALIGNMENT[label.anchor]}]"
-        rf"{{\fontsize{{{label.size}}}{{{label.size}}}\selectfont {text}}}}}"
+        rf"\put({x},{y:.1f}){{\makebox[0pt][{_ALIGNMENT[label.anchor]}]"
+        rf"{{\fontsize{{{size}}}{{{size}}}\selectfont {text}}}}}"
     )

@@ -8,16 +8,18 @@ from itertools import pairwise, product
 from pencilml.generator.figures._geometry import Box, Run
 
 # Things are filed by the square cells that they touch, so a label meets only its neighbours.
-_CELL = 24
+_CELL = 64
 # A label on a line keeps further from other lines, so that it is clear which one it belongs to.
 _CLEARANCE, _CLEARANCE_ON_A_LINE = 0.3, 3
-_SHORT_RUN = 6
+_STRETCH = 16
+"""The pieces of a run that are filed as one."""
 Cell = tuple[int, int]
 
 
 def _cells(box: Box) -> Iterable[Cell]:
-    columns = range(int(box.left // _CELL), int(box.right // _CELL) + 1)
-    return product(columns, range(int(box.top // _CELL), int(box.bottom // _CELL) + 1))
+    left, top, right, bottom = box
+    columns = range(int(left // _CELL), int(right // _CELL) + 1)
+    return product(columns, range(int(top // _CELL), int(bottom // _CELL) + 1))
 
 
 class Room:
@@ -27,7 +29,7 @@ class Room:
         self._new_runs: list[Run] = []
         self._far_runs: list[tuple[Box, Run]] = []
         self._new_texts: list[Box] = []
-        self._pieces: dict[Cell, list[tuple[complex, complex]]] = defaultdict(list)
+        self._stretches: dict[Cell, list[tuple[Box, Run]]] = defaultdict(list)
         self._texts: dict[Cell, list[Box]] = defaultdict(list)
 
     def inked(self, run: Run) -> None:
@@ -45,10 +47,16 @@ class Room:
             wider = box.widened(clearance, clearance)
             self._file(wider)
             cells = list(_cells(wider))
-            if any(box.overlaps(text) for cell in cells for text in self._texts[cell]):
+            if any(any(map(box.overlaps, self._texts[cell])) for cell in cells):
                 continue
-            pieces = {piece for cell in cells for piece in self._pieces[cell]} - own
-            parts = (wider.crossing(*piece) for piece in pieces)
+            pieces = {
+                piece
+                for cell in cells
+                for bounds, stretch in self._stretches[cell]
+                if wider.overlaps(bounds)
+                for piece in pairwise(stretch)
+            }
+            parts = (wider.crossing(*piece) for piece in pieces - own)
             hidden = math.fsum(abs(part[1] - part[0]) for part in parts if part)
             if hidden < least:
                 least, best = hidden, box
@@ -63,19 +71,19 @@ class Room:
                 self._texts[cell].append(text)
         while self._new_runs:
             run = self._new_runs.pop()
-            if len(run) > _SHORT_RUN:
+            if len(run) > _STRETCH:
                 self._far_runs.append((Box.bounding(run), run))
             else:
-                self._file_pieces(run)
+                self._file_stretch(run)
         waiting, self._far_runs = self._far_runs, []
         for bounds, run in waiting:
             if near.overlaps(bounds):
-                self._file_pieces(run)
+                for start in range(0, len(run) - 1, _STRETCH):
+                    self._file_stretch(run[start : start + _STRETCH + 1])
             else:
                 self._far_runs.append((bounds, run))
 
-    def _file_pieces(self, run: Run) -> None:
-        cells = [(int(at.real // _CELL), int(at.imag // _CELL)) for at in run]
-        for piece, (first, last) in zip(pairwise(run), pairwise(cells), strict=True):
-            for cell in [first] if first == last else _cells(Box.bounding(piece)):
-                self._pieces[cell].append(piece)
+    def _file_stretch(self, stretch: Run) -> None:
+        bounds = Box.bounding(stretch)
+        for cell in _cells(bounds):
+            self._stretches[cell].append((bounds, stretch))

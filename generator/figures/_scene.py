@@ -1,7 +1,8 @@
 """A finished figure and its stored form.
 
-Lengths are in points, from the top left corner. A `width` is that of the outline (0 for none).
-`fill` and `ink` are how dark the inside and the outline are, from 0 (unpainted) to 1.
+A figure's own size is in points. Every other length is in whole tenths of a point, from the top
+left corner. A `width` is that of the outline (0 for none). `fill` and `ink` are how dark the
+inside and the outline are, from 0 (unpainted) to 1.
 """
 
 from collections.abc import Mapping
@@ -10,45 +11,43 @@ from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 Anchor = Literal["start", "middle", "end"]
 
+TENTHS = 10
+# Quizzes keep figures for ever: the order of each shape's fields cannot change.
+_SCHEMA = 1
+
 
 class Path(NamedTuple):
-    """Straight pieces through x, y, x, y, …; closed if it ends where it starts."""
+    """All the lines that are painted alike."""
 
-    coordinates: tuple[float, ...]
-    width: float
-    dash: tuple[float, ...]
+    outline: str
+    """As SVG has it: each line is "Mx y x y …", and ends in "Z" if it is closed."""
+    width: int
+    dash: str
+    """The lengths of dashes and gaps, between spaces."""
     ink: float
     fill: float
 
-    @property
-    def closed(self) -> bool:
-        return self.coordinates[:2] == self.coordinates[-2:]
+    def lines(self) -> list[list[int]]:
+        """Each line's x, y, x, y, …. A closed one ends where it starts."""
+        return [list(map(int, line.rstrip("Z").split())) for line in self.outline.split("M")[1:]]
 
 
 class Circle(NamedTuple):
-    x: float
-    y: float
-    radius: float
-    width: float
+    x: int
+    y: int
+    radius: int
+    width: int
     fill: float
 
 
 class Text(NamedTuple):
     """One line of plain text, whose baseline has its `anchor` at (x, y)."""
 
-    x: float
-    y: float
+    x: int
+    y: int
     text: str
-    size: float
+    size: int
     anchor: Anchor
-
-
-Shape = Path | Circle | Text
-
-# Quizzes keep figures for ever: these tags and the order of each shape's fields cannot change.
-_SCHEMA = 1
-_SHAPES: dict[str, Any] = {"p": Path, "c": Circle, "t": Text}
-_TAGS = {shape: tag for tag, shape in _SHAPES.items()}
 
 
 @dataclass(frozen=True)
@@ -56,30 +55,29 @@ class Figure:
     """Shapes to paint in order, and the words that stand in for them."""
 
     alt: str
-    width: float
-    height: float
-    shapes: tuple[Shape, ...]
+    width: int
+    height: int
+    paths: tuple[Path, ...]
+    circles: tuple[Circle, ...]
+    texts: tuple[Text, ...]
 
     def to_data(self) -> dict[str, Any]:
-        """Plain JSON values, which `from_data` turns back into an equal figure."""
-        shapes = [
-            [_TAGS[type(shape)], *(list(v) if isinstance(v, tuple) else v for v in shape)]
-            for shape in self.shapes
-        ]
-        size = [self.width, self.height]
-        return {"schema": _SCHEMA, "alt": self.alt, "size": size, "shapes": shapes}
+        """Values for JSON, which `from_data` turns back into an equal figure."""
+        return {"schema": _SCHEMA, **vars(self)}
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Figure":
         """The figure that `to_data` stored."""
         if data["schema"] != _SCHEMA:
             raise ValueError("This figure was stored by a newer PencilML. Upgrade to show it.")
-        shapes = tuple(
-            _SHAPES[tag](*(tuple(v) if isinstance(v, list) else v for v in values))
-            for tag, *values in data["shapes"]
+        return cls(
+            data["alt"],
+            data["width"],
+            data["height"],
+            tuple(map(Path._make, data["paths"])),
+            tuple(map(Circle._make, data["circles"])),
+            tuple(map(Text._make, data["texts"])),
         )
-        width, height = data["size"]
-        return cls(data["alt"], width, height, shapes)
 
 
 @runtime_checkable

@@ -4,19 +4,15 @@ from itertools import combinations
 import pytest
 
 from pencilml.generator.figures import Diagram, layered_diagram, state_diagram, tree_diagram
-from pencilml.generator.figures._scene import Circle, Path, Text
-
-
-def shapes(figure, kind):
-    return [shape for shape in figure.shapes if isinstance(shape, kind)]
+from support.figures import circles, labels, lines
 
 
 def nearest_text(figure, place):
-    return min(shapes(figure, Text), key=lambda text: math.dist(text[:2], place)).text
+    return min(labels(figure), key=lambda text: math.dist(text[:2], place)).text
 
 
 def assert_all_written_apart(figure, table):
-    texts = shapes(figure, Text)
+    texts = labels(figure)
     assert {label for row in table for label in row} <= {text.text for text in texts}
     for a, b in combinations(texts, 2):
         # A digit is half an em wide.
@@ -39,13 +35,13 @@ def test_every_weight_is_labelled_and_no_labels_overlap(inputs, outputs):
 
 def test_a_row_is_the_source_and_zero_is_no_arrow():
     figure = state_diagram("", "AB", [["0", "1"], [None, "0"]]).figure()
-    (head,) = [path for path in shapes(figure, Path) if path.fill]
+    (head,) = [path for path in lines(figure) if path.fill]
     assert nearest_text(figure, head.coordinates[:2]) == "B"
 
 
 def test_the_best_path_is_bold():
     figure = layered_diagram("", ["AB", "CD", "EF"], path=[1, 0, 0]).figure()
-    bold = [path.coordinates for path in shapes(figure, Path) if path.width == 2]
+    bold = [path.coordinates for path in lines(figure) if path.width == 2]
     ends = [nearest_text(figure, run[:2]) + nearest_text(figure, run[-2:]) for run in bold]
     assert ends == ["BC", "CE"]
 
@@ -53,15 +49,15 @@ def test_the_best_path_is_bold():
 def test_an_arrow_bends_round_a_node_in_its_way():
     diagram = Diagram("").node("A", (0, 0)).node("B", (1, 0)).node("C", (2, 0)).edge("A", "C")
     figure = diagram.figure()
-    (shaft,) = [path.coordinates for path in shapes(figure, Path) if path.width]
-    between = shapes(figure, Circle)[1]
+    (shaft,) = [path.coordinates for path in lines(figure) if path.width]
+    between = circles(figure)[1]
     points = zip(shaft[::2], shaft[1::2], strict=True)
     assert between.radius < min(math.dist(at, between[:2]) for at in points) < 3 * between.radius
 
 
 def test_a_tree_has_each_branch_between_its_root_and_leaf():
     figure = tree_diagram("", "Wind", ["weak", "strong"], ["3 yes", "2 no"]).figure()
-    at = {text.text: text for text in shapes(figure, Text)}
+    at = {text.text: text for text in labels(figure)}
     order = sorted(at, key=lambda name: at[name].x)
     assert order == ["3 yes", "weak", "Wind", "strong", "2 no"]
     assert at["Wind"].y < at["weak"].y < at["3 yes"].y
@@ -77,5 +73,5 @@ def test_an_edge_to_an_unknown_node_is_refused():
 
 
 def test_an_empty_diagram_is_a_blank_figure():
-    assert state_diagram("", [], []).figure().shapes == ()
-    assert layered_diagram("", []).figure().shapes == ()
+    for figure in (state_diagram("", [], []).figure(), layered_diagram("", []).figure()):
+        assert figure.paths == figure.circles == figure.texts == ()

@@ -15,18 +15,19 @@ from support.programs import need
 STORED = {
     "schema": 1,
     "alt": "A box, a dot and a dashed line",
-    "size": [100, 60],
-    "shapes": [
-        ["p", [10, 10, 40, 10, 40, 30, 10, 30, 10, 10], 0, [], 1, 0.5],
-        ["p", [10, 50, 90, 50], 4, [10, 20], 1, 0],
-        ["c", 70, 20, 8, 0, 1],
-        ["t", 50, 42, "x axis", 9, "middle"],
+    "width": 100,
+    "height": 60,
+    "paths": [
+        ["M100 100 400 100 400 300 100 300 100 100Z", 0, "", 1, 0.5],
+        ["M100 500 200 500M400 500 900 500", 40, "100 200", 1, 0],
     ],
+    "circles": [[700, 200, 80, 0, 1]],
+    "texts": [[500, 420, "x axis", 90, "middle"]],
 }
 
 
 def test_a_stored_figure_is_read_and_written_unchanged():
-    assert Figure.from_data(STORED).to_data() == STORED
+    assert json.loads(json.dumps(Figure.from_data(STORED).to_data())) == STORED
 
 
 def test_a_figure_survives_json():

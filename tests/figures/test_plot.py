@@ -10,26 +10,22 @@ from hypothesis import strategies as st
 
 from pencilml.generator.figures import Plot
 from pencilml.generator.figures._axes import ticks
-from pencilml.generator.figures._scene import Circle, Path, Text
-
-
-def shapes(figure, kind):
-    return [shape for shape in figure.shapes if isinstance(shape, kind)]
+from support.figures import circles, labels, lines
 
 
 def texts(figure):
-    return [text.text for text in shapes(figure, Text)]
+    return [text.text for text in labels(figure)]
 
 
 def read_off(plot, keep=lambda path: path.width == 2):
     """The bold paths in the data's units, read from the printed ticks as a person would."""
     figure = plot.figure()
     marks = {"middle": [], "end": []}
-    for text in shapes(figure, Text):
+    for text in labels(figure):
         place = text.x if text.anchor == "middle" else text.y - 0.3 * text.size
         marks[text.anchor].append((place, float(text.text.replace("−", "-"))))
     to_x, to_y = (np.poly1d(np.polyfit(*zip(*marks[a], strict=True), 1)) for a in marks)
-    paths = filter(keep, shapes(figure, Path))
+    paths = filter(keep, lines(figure))
     return [np.array([to_x(p.coordinates[::2]), to_y(p.coordinates[1::2])]).T for p in paths]
 
 
@@ -97,7 +93,7 @@ def test_an_ellipse_is_at_its_mahalanobis_distance():
 @pytest.mark.parametrize("ranges", [{}, {"x_range": (-9, 9)}, {"y_range": (-2, 9)}])
 def test_a_circle_is_round_in_an_equal_plot(ranges):
     figure = Plot("", equal=True, **ranges).circle((0, 0), 1, style="bold").figure()
-    (path,) = [path for path in shapes(figure, Path) if path.width == 2]
+    (path,) = [path for path in lines(figure) if path.width == 2]
     assert np.ptp(path.coordinates[::2]) == pytest.approx(np.ptp(path.coordinates[1::2]), abs=0.2)
 
 
@@ -118,29 +114,29 @@ def test_a_histogram_has_its_heights_and_counts_in_whole_numbers():
 
 def test_two_series_of_bars_stand_side_by_side():
     figure = Plot("").bars("AB", [1, 2]).bars("BA", [4, 3]).figure()
-    bars = sorted(path.coordinates for path in shapes(figure, Path) if path.fill)
+    bars = sorted(path.coordinates for path in lines(figure) if path.fill)
     heights = np.array([np.ptp(bar[1::2]) for bar in bars])
     assert heights / heights[0] == pytest.approx([1, 3, 2, 4], abs=0.02)
 
 
 def test_a_number_line_has_no_y_axis_and_piles_up_equal_samples():
     figure = Plot("").rug([1, 2, 2, 2]).figure()
-    assert not [text for text in shapes(figure, Text) if text.anchor == "end"]
-    assert all(math.dist(a[:2], b[:2]) > 5 for a, b in combinations(shapes(figure, Circle), 2))
+    assert not [text for text in labels(figure) if text.anchor == "end"]
+    assert all(math.dist(a[:2], b[:2]) > 5 for a, b in combinations(circles(figure), 2))
 
 
 def test_classes_differ_by_default_and_share_a_legend_entry_by_label():
     plot = Plot("").points([(0, 0)]).points([(1, 1)])
     figure = plot.shade((0, 0.2), label="R₁").shade((0.8, 1), label="R₁").figure()
-    assert [circle.fill for circle in shapes(figure, Circle)] == [1, 0]
+    assert [circle.fill for circle in circles(figure)] == [1, 0]
     assert texts(figure).count("R₁") == 1
-    assert len({path.fill for path in shapes(figure, Path) if path.fill}) == 1
+    assert len({path.fill for path in lines(figure) if path.fill}) == 1
 
 
 def test_a_name_moves_off_a_line():
     plot = Plot("", equal=True).points([(0, 0)], names=["A"]).polyline([(0, 0), (1, 1)])
     figure = plot.figure()
-    (dot,), (name,) = shapes(figure, Circle), [t for t in shapes(figure, Text) if t.text == "A"]
+    (dot,), (name,) = circles(figure), [t for t in labels(figure) if t.text == "A"]
     assert not (name.x > dot.x and name.y < dot.y)
 
 
@@ -194,8 +190,8 @@ def test_degenerate_content_gives_a_figure(add, equal):
 def assert_on_page(figure):
     assert 0 < figure.width <= 431
     assert 0 < figure.height <= 521
-    assert figure.shapes
-    for shape in figure.shapes:
-        flat = shape.coordinates if isinstance(shape, Path) else shape[:2]
+    assert lines(figure)
+    places = [shape[:2] for shape in circles(figure) + labels(figure)]
+    for flat in places + [line.coordinates for line in lines(figure)]:
         assert all(0 <= x <= figure.width for x in flat[::2])
         assert all(0 <= y <= figure.height for y in flat[1::2])
