@@ -10,7 +10,7 @@ from pencilml.generator.errors import PencilMLError
 MOST_BYTES = 50_000_000
 MOST_UNPACKED_BYTES = 200_000_000
 MOST_ROWS = 50_000
-MOST_COLUMNS = 2_000
+MOST_COLUMNS = 16_000  # A report from Canvas has two for every version of every question.
 MOST_CELLS = 5_000_000
 
 Flag = Literal["date", "time", "error", "formula"]

@@ -92,7 +92,7 @@ def zipped(name, content=b""):
         (b"\x89PNG\0\0", "not text"),
         (b'a,b\n1,"x\n2,y\n', "row 2: a cell opens a quote"),
         (b'a,b\n1,"x\n2,"y"\n', "row 2: a cell opens a quote"),
-        (b"a," * 2001, "limit of 2,000 columns"),
+        (b"a," * 16_001, "limit of 16,000 columns"),
         (b"a\n" * 50_001, "limit of 50,000 rows"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
