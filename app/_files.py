@@ -99,12 +99,13 @@ def write_atomically(path: Path, content: bytes) -> None:
         if path.exists() and not path.is_file():
             path.write_bytes(content)  # A pipe or a device must not be replaced.
             return
-        target = path.resolve()
+        target = path.resolve() if path.is_symlink() else path
         draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.tmp")
         try:
             draft.write_bytes(content)
             draft.replace(target)
-        finally:
+        except BaseException:
             draft.unlink(missing_ok=True)
+            raise
     except OSError as error:
         raise PencilMLError(f"cannot write {path}: {error.strerror}") from None

@@ -24,7 +24,7 @@ _ROBUST = {
 }
 _INLINE_ROW_BREAK = "\\" * 3 + " "  # a row break whether or not one backslash is eaten
 _FRAGILE = re.compile(
-    r"\\\\\[.*?\]|\\[\\{}|,:;!]|(?<!operatorname)\*|<(?=[A-Za-z/])|(?<=[})\]|'])_(?=\S)"
+    r"\\\\\[.*?\]|\\[\\{}|,:;!]|\*(?<!operatorname\*)|<(?=[A-Za-z/])|_(?<=[})\]|']_)(?=\S)"
 )
 _CUT = "\0"  # stands where exactly one blank line belongs
 _STARTS_A_BLOCK = re.compile(r"\$\$|[-*+|] |\||\d+[.)] |!\[")
@@ -53,22 +53,17 @@ class Writer:
             blocks.append(self.prose(section.statement, section.figures))
             for part in section.parts:
                 blocks.append(_headed(part, self.prose(part.prompt, section.figures)))
-                for text in (part.remark, part.working, part.answer):
+                for text in filter(None, (part.remark, part.working, part.answer)):
                     blocks.append(self.prose(text, section.solution_figures))
                 if part.box:
                     blocks.append(self.prose(_box(part.box), {}))
         return "\n\n".join(filter(None, blocks)) + "\n"
 
     def prose(self, markdown: str, figures: Figures) -> str:
-        def rewrite(piece: re.Match[str]) -> str:
-            if piece["inline"]:
-                return _inline(source.formula_of(piece))
-            if piece["display"]:
-                return _display(piece)
-            return self.figure(piece, figures) if piece["figure"] else piece[0]
-
-        text = source.PIECE.sub(rewrite, markdown)
-        return "\n\n".join(filter(None, map(_trimmed, text.split(_CUT))))
+        text = _rewritten(markdown)
+        if "](figure:" not in text:
+            return text
+        return source.PIECE.sub(lambda p: self.figure(p, figures) if p["figure"] else p[0], text)
 
     def figure(self, piece: re.Match[str], figures: Figures) -> str:
         if self.prefix is None:
@@ -82,8 +77,25 @@ class Writer:
         return f"![{escape_markdown(source.alt_text(piece))}]({quote(name)})"
 
 
+@lru_cache(maxsize=1024)
+def _rewritten(markdown: str) -> str:
+    """Statements and prompts recur: in the solutions, and often in other students' papers."""
+    text = source.PIECE.sub(_formula, markdown)
+    return "\n\n".join(filter(None, map(_trimmed, text.split(_CUT))))
+
+
+def _formula(piece: re.Match[str]) -> str:
+    if tex := piece["inline"]:
+        return _inline(tex)
+    if not (tex := piece["display"]):
+        return piece[0]
+    text, start = piece.string, piece.start()
+    marker = _LIST_MARKER.match(text, text.rfind("\n", 0, start) + 1, start)
+    return _display(tex, " " * len(marker[0] if marker else ""))
+
+
 def _robust(tex: str, row_break: str) -> str:
-    text = _FRAGILE.sub(lambda found: _ROBUST.get(found[0], row_break), tex)
+    text = _FRAGILE.sub(lambda found: _ROBUST.get(found[0], row_break), source.tex_on_one_line(tex))
     return text + "{}" if text.endswith("\\ ") else text.rstrip()
 
 
@@ -92,15 +104,12 @@ def _inline(tex: str) -> str:
     return "$" + _robust(tex, _INLINE_ROW_BREAK) + "$"
 
 
-def _display(piece: re.Match[str]) -> str:
+@lru_cache(maxsize=1024)
+def _display(tex: str, indent: str) -> str:
     """The formula as a paragraph of its own, indented to stay in its list item."""
-    text = piece.string
-    line = text[text.rfind("\n", 0, piece.start()) + 1 : piece.start()]
-    marker = _LIST_MARKER.match(line)
-    indent = " " * (marker.end() if marker else 0)
-    rows = _robust(source.formula_of(piece), "\\\\\n").split("\n")
+    rows = [row.strip() for row in _robust(tex, "\\\\\n").split("\n")]
     # A line that began with "- " would start a list.
-    rows = [re.sub(r"^([-+>]) ", r"\1", row.strip()) for row in rows]
+    rows = [row[0] + row[2:] if row.startswith(("- ", "+ ", "> ")) else row for row in rows]
     formula = f"\n{indent}".join(["$$", *rows, "$$"])
     return f"{_CUT}\n{indent}{formula}{_CUT}{indent}"
 

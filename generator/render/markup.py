@@ -86,7 +86,7 @@ def parse(markdown: str) -> Blocks:
     held: list[Math | Display | Picture] = []
 
     def lift(piece: re.Match[str]) -> str:
-        if piece["literal"]:
+        if piece["escaped"] or piece["code"]:
             return piece[0]
         held.append(_lifted(piece))
         return _SLOT

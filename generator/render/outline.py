@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from pencilml.generator.render.paper import ROUNDING_RULE, Paper, PaperProblem, Remark, part_letter
@@ -113,6 +114,7 @@ def _paragraphs(text: str) -> tuple[tuple[str, ...], ...]:
     return tuple(tuple(part.split("\n")) for part in re.split(r"\n\n+", lines) if part)
 
 
+@lru_cache(maxsize=256)
 def _marks(available: float, earned: float | None = None) -> str:
     text = f"{round(available, 2):g} mark" + ("" if round(available, 2) == 1 else "s")
     return text if earned is None else f"{round(earned, 2):g} of {text}"

@@ -1,14 +1,15 @@
 """What can be done to Markdown without parsing it: find its formulas and figures, escape text."""
 
 import re
+from functools import lru_cache
 
+# A search is several times faster when each alternative starts with a plain character.
 PIECE = re.compile(
-    r"(?=[\\`$!])(?:"  # The look-ahead only speeds the search up.
-    r"(?P<literal>\\[^A-Za-z]|(?P<ticks>`+)[^\n]+?(?P=ticks))"
-    r"|\$\$(?P<display>(?:[^$\\]++|\\[\s\S])++)\$\$"
+    r"\$\$(?P<display>(?:[^$\\]++|\\[\s\S])++)\$\$"
     r"|\$(?P<inline>(?:[^$\\\n]++|\\[\s\S]|\n(?![ \t]*\n))++)\$"
     r"|!\[(?P<alt>[^\n]*?)\]\(figure:(?P<figure>[\w-]+)\)"
-    r"|(?P<stray>\$|\\[A-Za-z]+))"
+    r"|\\(?P<escaped>[^A-Za-z])|`(?P<ticks>`*)(?P<code>[^\n]+?)`(?P=ticks)"
+    r"|\$|\\[A-Za-z]+"
 )
 """A formula, a figure, something that only looks like one, or TeX that has lost its dollars."""
 
@@ -28,6 +29,7 @@ def breakable(text: str) -> str:
     return _LONG_RUN.sub(lambda run: "\N{ZERO WIDTH SPACE}".join(run[0]), text)
 
 
+@lru_cache(maxsize=1024)
 def escape_markdown(text: str) -> str:
     """Markdown, on one line, that reads as exactly this text."""
     return _NUMBERED.sub(r"\1\\\2", _SPECIAL.sub(r"\\\g<0>", one_line(text)))
@@ -35,7 +37,11 @@ def escape_markdown(text: str) -> str:
 
 def formula_of(piece: re.Match[str]) -> str:
     """A piece's TeX on one line, or "" if it is not a formula."""
-    tex = " ".join((piece["inline"] or piece["display"] or "").split())
+    return tex_on_one_line(piece["inline"] or piece["display"] or "")
+
+
+def tex_on_one_line(tex: str) -> str:
+    tex = " ".join(tex.split())
     return tex + " {}" if tex.endswith("\\") else tex  # A closing "\ " keeps its space.
 
 
