@@ -4,7 +4,7 @@ import math
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import ClassVar, TypeAlias, cast
+from typing import ClassVar, TypeAlias
 
 from pencilml.grader.kind import UnreadableError
 from pencilml.grader.limits import in_range, out_of_range
@@ -93,7 +93,7 @@ def apply(operation: str, *operands: Value) -> Value:
             richest = operand
     if richest is not None:
         return richest.combine(operation, operands)
-    return calculated(operation, *cast("tuple[float, ...]", operands))
+    return calculated(operation, *operands)  # type: ignore[arg-type]
 
 
 def calculated(operation: str, *operands: float) -> float:

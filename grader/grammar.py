@@ -1,79 +1,99 @@
-"""The LALR parser. It calculates as it reduces, so a number never becomes a tree."""
+"""The grammar, by recursive descent. It calculates as it reads, so a number never becomes a tree.
 
-from collections.abc import Iterator
-from functools import cache
-from importlib.resources import files
-from typing import Any
+    rows    = row (";" row)*
+    row     = sum ("," sum)*
+    sum     = product (SIGN product)*
+    product = factor (TIMES factor)*
+    factor  = (SIGN | BARE_FUNCTION | atom "^")* atom
+    atom    = (VALUE | FUNCTION? "(" rows ")") POSTFIX*
 
-from lark import Lark, Token, Transformer, UnexpectedToken
-from lark.lexer import Lexer
+Each rule takes its lexemes off a stack. `layout` has made implicit products and separating spaces
+explicit, and has bounded the brackets, which are the only recursion.
+"""
 
 from pencilml.grader.arithmetic import Value, apply
 from pencilml.grader.arrays import Array, diagonal, stack
 from pencilml.grader.kind import UnreadableError
 from pencilml.grader.tokens import Lexeme
 
-_TERMINALS = {
-    code: terminal
-    for terminal, codes in {
-        "VALUE": "nve",
-        "SIGN": "-",
-        "TIMES": "*/:~",
-        "POWER": "^",
-        "POSTFIX": "!",
-        "PREFIX": "pbr",
-        "FUNCTION": "fs",
-        "OPEN": "(",
-        "_CLOSE": ")",
-        "_COMMA": ",",
-        "_SEMICOLON": ";",
-    }.items()
-    for code in codes
-}
+_END = Lexeme("$", "")
 _ARGUMENTS = {"log": (1, 2), "binomial": (2,), "root": (2,), "^": (2,), "/": (2,)}
 
 
-class _Lexemes(Lexer):
-    def __init__(self, _configuration: object) -> None:
-        pass
-
-    def lex(self, lexemes: list[Lexeme]) -> Iterator[Token]:  # type: ignore[override]
-        for lexeme in lexemes:
-            token = Token(_TERMINALS[lexeme.code], "")
-            token.value = lexeme.value
-            yield token
+def calculate(lexemes: list[Lexeme]) -> Value:
+    return _only(_rows([_END, *reversed(lexemes)], closer=_END.code))
 
 
-class _Calculator(Transformer[Token, Any]):
-    def first(self, children: list[Any]) -> list[Any]:
-        return children
+def _rows(ahead: list[Lexeme], closer: str) -> list[list[Value]]:
+    rows = [[_sum(ahead)]]
+    while ahead[-1].code in ",;":
+        if ahead.pop().code == ";":
+            rows.append([])
+        rows[-1].append(_sum(ahead))
+    _take(ahead, closer)
+    return rows
 
-    def next(self, children: list[Any]) -> Any:
-        children[0].append(children[1])
-        return children[0]
 
-    def value(self, children: list[Any]) -> Any:
-        return children[0].value
+def _sum(ahead: list[Lexeme]) -> Value:
+    value = _product(ahead)
+    while ahead[-1].code == "-":
+        value = apply(str(ahead.pop().value), value, _product(ahead))
+    return value
 
-    def binary(self, children: list[Any]) -> Value:
-        return apply(children[1].value, children[0], children[2])
 
-    def signed(self, children: list[Any]) -> Any:
-        return apply("negate", children[1]) if children[0].value == "-" else children[1]
+def _product(ahead: list[Lexeme]) -> Value:
+    value = _factor(ahead)
+    while ahead[-1].code in "*/:~":
+        value = apply(str(ahead.pop().value), value, _factor(ahead))
+    return value
 
-    def postfix(self, children: list[Any]) -> Value:
-        operand, mark = children
-        return apply("/", operand, 100.0) if mark.value == "%" else apply(mark.value, operand)
 
-    def bracket(self, children: list[Any]) -> Value:
-        opener, rows = children
-        return stack(rows) if opener.value == "[" else _only(rows)
+def _factor(ahead: list[Lexeme]) -> Value:
+    """Signs, bare functions and bases wait for all that follows them: -2^-3^2 is -(2^-(3^2))."""
+    waiting: list[Value | str] = []
+    while True:
+        while ahead[-1].code in "-pbr":
+            waiting.append(ahead.pop().value)
+        value = _atom(ahead)
+        if ahead[-1].code != "^":
+            break
+        ahead.pop()
+        waiting.append(value)
+    for before in reversed(waiting):
+        if not isinstance(before, str):
+            value = apply("^", before, value)
+        elif before == "-":
+            value = apply("negate", value)
+        elif before != "+":
+            value = _call(before, value)
+    return value
 
-    def call(self, children: list[Any]) -> Value:
-        return _call(children[0].value, children[1])
 
-    def call_on_rows(self, children: list[Any]) -> Value:
-        return _call(children[0].value, _only(children[2]))
+def _atom(ahead: list[Lexeme]) -> Value:
+    first = _take(ahead, "nve(fs")
+    if not isinstance(first.value, str):
+        value = first.value
+    elif first.code == "(":
+        rows = _rows(ahead, ")")
+        value = stack(rows) if first.value == "[" else _only(rows)
+    else:
+        _take(ahead, "(")
+        value = _call(first.value, _only(_rows(ahead, ")")))
+    while ahead[-1].code == "!":
+        mark = str(ahead.pop().value)
+        value = apply("/", value, 100.0) if mark == "%" else apply(mark, value)
+    return value
+
+
+def _take(ahead: list[Lexeme], codes: str) -> Lexeme:
+    lexeme = ahead.pop()
+    if lexeme.code in codes:
+        return lexeme
+    raise UnreadableError(
+        "This stops before it is finished. Please complete it."
+        if lexeme is _END
+        else "A number is missing next to an operator, comma or bracket. Please check it."
+    )
 
 
 def _only(rows: list[list[Value]]) -> Value:
@@ -92,20 +112,3 @@ def _call(function: str, argument: Value) -> Value:
     if not (count > 1 if function in ("max", "min") else count in _ARGUMENTS.get(function, (1,))):
         raise UnreadableError("A function here is given the wrong number of values.")
     return apply(function, *arguments)
-
-
-@cache
-def _parser() -> Lark:
-    grammar = files(__package__).joinpath("answer.lark").read_text(encoding="utf-8")
-    return Lark(grammar, start="rows", parser="lalr", lexer=_Lexemes, transformer=_Calculator())
-
-
-def calculate(lexemes: list[Lexeme]) -> Value:
-    try:
-        return _only(_parser().parse(lexemes))  # type: ignore[arg-type]
-    except UnexpectedToken as error:
-        if error.token.type == "$END":
-            raise UnreadableError("This stops before it is finished. Please complete it.") from None
-        raise UnreadableError(
-            "A number is missing next to an operator, comma or bracket. Please check it."
-        ) from None

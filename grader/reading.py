@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import cache
 from typing import cast
 
 from pencilml.grader.arithmetic import Value, calculated
 from pencilml.grader.arrays import Array, scalar_if_single
+from pencilml.grader.grammar import calculate
 from pencilml.grader.kind import UnreadableError
 from pencilml.grader.layout import arrange
 from pencilml.grader.text import quoted, unwrapped
-from pencilml.grader.tokens import NUMBER, Lexeme, literal, scan
+from pencilml.grader.tokens import NUMBER, literal, scan
 
 Rows = tuple[tuple[float, ...], ...]
 _Replacement = str | Callable[[re.Match[str]], str]
@@ -94,13 +94,6 @@ def _single_number_notations(text: str) -> str:
     return text
 
 
-@cache
-def _calculator() -> Callable[[list[Lexeme]], Value]:
-    from pencilml.grader.grammar import calculate  # Importing Lark would slow every start.
-
-    return calculate
-
-
 def _usual_notation(text: str, variables: Mapping[str, Value]) -> str:
     for trigger, pattern, replacement in _NOTATIONS:
         if trigger in text:
@@ -115,7 +108,7 @@ def _usual_notation(text: str, variables: Mapping[str, Value]) -> str:
 def _evaluate(text: str, variables: Mapping[str, Value], **layout: bool) -> Value:
     if not _ORDINARY.fullmatch(text):
         text = _usual_notation(text, variables)
-    return _calculator()(arrange(scan(text, variables), **layout))
+    return calculate(arrange(scan(text, variables), **layout))
 
 
 def _simple(match: re.Match[str]) -> float:

@@ -29,7 +29,9 @@ class Number(Kind[float]):
     name = "number"
 
     def read(self, typed: str) -> float:
-        text = _OUT_OF.sub(r"\1/\2", _COUNTED.sub("", plain(typed)))
+        text = plain(typed)
+        if " " in text:
+            text = _OUT_OF.sub(r"\1/\2", _COUNTED.sub("", text))
         if text.lower() in _SPELT:
             return float(_SPELT.index(text.lower()))
         if (gloss := _GLOSS.search(text)) and ("(" in gloss[2]) == (text[-1] == ")"):

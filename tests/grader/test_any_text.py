@@ -86,11 +86,10 @@ def test_a_polynomial_that_blows_up_is_refused():
     assert "degree" in check_answer("boundary", "a = 0", "a^1000000000", vars=names).feedback
 
 
-def test_plain_numbers_need_no_heavy_import():
+def test_reading_needs_no_heavy_import():
     script = (
         "import sys; from pencilml.grader import check_answer\n"
-        "check_answer('number', '3/7', '0.429'); print('lark' in sys.modules)\n"
         "check_answer('formula', 'x^2', 'x*x'); print({'sympy', 'numpy'} & set(sys.modules))"
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert run.stdout.split() == ["False", "set()"]
+    assert run.stdout.split() == ["set()"]
