@@ -130,8 +130,7 @@ class _Marker:
         except UnreadableError as reason:
             return PartMark(key.id, "invalid", 0, key.marks, feedback=str(reason))
         wrong = PartMark(key.id, "incorrect", 0, key.marks, key.grader.write(answer))
-        if key.kind == "integer" and float(answer).is_integer():
-            answer = int(answer)
+        answer = key.grader.shaped(answer, key.values[0])
         if any_match(key.grader, [answer], key.values) or self._follows(
             key, answer, self._fair(key)
         ):

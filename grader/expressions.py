@@ -83,6 +83,7 @@ def _has_coefficient(tree: Value) -> bool:
 
 def write_tree(tree: Value, figures: int, context: int = _SUM) -> str:
     """Text with the brackets that an operand needs where operators bind as tightly as `context`."""
+    tree = _tidied(tree, figures)
     if isinstance(tree, Variable):
         return tree.name
     if isinstance(tree, float):
@@ -91,6 +92,19 @@ def write_tree(tree: Value, figures: int, context: int = _SUM) -> str:
         assert isinstance(tree, Operation)
         text, binding = _write_operation(tree, figures), _BINDING.get(tree.name, _ATOM)
     return f"({text})" if binding < context else text
+
+
+def _tidied(tree: Value, figures: int) -> Value:
+    """Without a leading factor that would be written as 1 or -1, or two minus signs in a row."""
+    match tree:
+        case Operation("*", (float(factor), rest)) if write_number(abs(factor), figures) == "1":
+            return _tidied(rest if factor > 0 else Operation("negate", (rest,)), figures)
+        case Operation("negate", (operand,)):
+            match operand := _tidied(operand, figures):
+                case Operation("negate", (inner,)):
+                    return inner
+            return Operation("negate", (operand,))
+    return tree
 
 
 def _write_operation(tree: Operation, figures: int) -> str:
@@ -102,8 +116,7 @@ def _write_operation(tree: Operation, figures: int) -> str:
     if name == "^":
         return f"{write_tree(first, figures, _ATOM)}^{write_tree(last, figures, _ATOM)}"
     if name in "*/":
-        left, right = write_tree(first, figures, _PRODUCT), write_tree(last, figures, _POWER)
-        return f"{left[:-1]}{right}" if name == "*" and left in ("1", "-1") else left + name + right
+        return write_tree(first, figures, _PRODUCT) + name + write_tree(last, figures, _POWER)
     left, right = write_tree(first, figures), write_tree(last, figures, _PRODUCT)
     if right[0] == "-":
         name, right = "+" if name == "-" else "-", right[1:]

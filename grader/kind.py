@@ -48,6 +48,10 @@ class Kind(ABC, Generic[V]):
         """The general slip that turns the key into this wrong answer, if there is one."""
         return None
 
+    def shaped(self, answer: V, key: V) -> V:
+        """The answer as a later step needs it, where its text left the type or the shape open."""
+        return answer
+
     def flaw(self, key: V) -> str | None:
         """Why this value cannot serve as a key, if it cannot."""
         return None

@@ -26,6 +26,9 @@ class Integer(Number):
     def slip(self, answer: float, key: float) -> Slip | None:
         return SIGN if self.matches(-answer, key) else None
 
+    def shaped(self, answer: float, key: float) -> float:
+        return int(answer) if float(answer).is_integer() else answer
+
     def flaw(self, key: float) -> str | None:
         whole = abs(key) < _LARGEST and self.matches(key, round(key))
         return None if whole else "It must be a whole number below 2^53."

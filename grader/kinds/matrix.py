@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pencilml.grader.chains import named_entries, read_chain
+from pencilml.grader.chains import in_order, named_entries, read_chain
 from pencilml.grader.closeness import TRANSPOSED, all_close, general_slip, write_entries
 from pencilml.grader.kind import Kind, Slip, UnreadableError
 from pencilml.grader.kinds.vector import Vector, by_own_names
@@ -13,9 +13,14 @@ from pencilml.grader.text import plain
 
 _SPACED_ROW = r" *+-?[\d.][\d./]*+(?: ++-?[\d.][\d./]*+)++ *+"
 _ROWS_BY_COMMAS = re.compile(rf"[\[(]?{_SPACED_ROW}(?:(?:, |\||/ ){_SPACED_ROW})+[\])]?")
-
-
 _SEMICOLON_FILE = re.compile(r"(?:[-\d.,/ ]++(?:;[-\d.,/ ]++)++(?:\n|$)){2,}")
+_NESTED = re.compile(r"[\[{]\s*[\[{]")
+_CELL = re.compile(r"\d\D?\d|^d$")
+"""The name of one entry of several rows and columns: "s12", or the last of a, b, c and d."""
+
+
+class _Flat(tuple[tuple[float, ...], ...]):
+    """One row typed as a plain list, which may as well stand for a column."""
 
 
 def _read(text: str) -> Rows:
@@ -25,7 +30,8 @@ def _read(text: str) -> Rows:
         text = text.replace(";", "\t")
     elif "\n" in text:
         text = re.sub(r"(?m)^ *\|([^|\n]*)\| *$", r"\1", text)
-    return read_rows(text, matrix=True)
+    rows = read_rows(text, matrix=True)
+    return _Flat(rows) if len(rows) == 1 and not _NESTED.search(text) else rows
 
 
 def _entries(rows: Rows) -> list[float]:
@@ -40,22 +46,47 @@ class Matrix(Kind[Rows]):
 
     def read(self, typed: str) -> Rows:
         text = plain(typed)
-        named = named_entries(text) if self.entries and " or " not in text else None
-        if named and (values := by_own_names(self.entries, named)):
-            rows = tuple(map(Vector().read_plain, values))
-            if len(set(map(len, rows))) > 1 or not rows[0]:
-                raise UnreadableError("Please give each row the same number of entries.")
+        named = named_entries(text) if " or " not in text else None
+        return (named and self._read_named(named)) or read_chain(
+            text, _read, self.matches, _entries
+        )
+
+    def _read_named(self, named: list[tuple[str, str]]) -> Rows | None:
+        """None if the names are all of one whole matrix, as in "S1 = S2 = [1 0; 0 1]"."""
+        own = by_own_names(self.entries, named)
+        values = own or in_order(named)
+        rows = tuple(map(Vector().read_plain, values))
+        if not rows[0] and len(set(values)) == 1:
+            return None
+        if not rows[0] or len(set(map(len, rows))) > 1:
+            raise UnreadableError("Please give each row the same number of entries.")
+        if own:
             return rows
-        return read_chain(text, _read, self.matches, _entries)
+        names, are_numbers = [name.lower() for name, _ in named], len(rows[0]) == 1
+        if self.entries or (are_numbers and any(map(_CELL.search, names))):
+            raise UnreadableError("These names are unclear. Please type rows as in [1, 2; 3, 4].")
+        if are_numbers:
+            return _Flat(zip(*rows, strict=True))
+        are_columns = all(name.startswith("col") for name in names)
+        return tuple(zip(*rows, strict=True)) if are_columns else rows
+
+    def shaped(self, answer: Rows, key: Rows) -> Rows:
+        if not isinstance(answer, _Flat):
+            return answer
+        return tuple(zip(*answer, strict=True)) if len(key[0]) == 1 else tuple(answer)
 
     def matches(self, answer: Rows, key: Rows, slack: float = 1.0) -> bool:
+        answer = self.shaped(answer, key)
         return len(answer) == len(key) and all_close(self, _entries(answer), _entries(key), slack)
 
     def write(self, value: Rows, figures: int = 6) -> str:
+        if isinstance(value, _Flat):
+            return f"[{write_entries(value[0], figures)}]"
         largest = max(map(abs, _entries(value)))
         return f"[{', '.join([f'[{write_entries(row, figures, largest)}]' for row in value])}]"
 
     def slip(self, answer: Rows, key: Rows) -> Slip | None:
+        answer = self.shaped(answer, key)
         if self.matches(tuple(zip(*answer, strict=True)), key):
             return TRANSPOSED
         given, needed = (f"{len(rows)} by {len(rows[0])}" for rows in (answer, key))
