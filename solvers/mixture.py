@@ -9,7 +9,9 @@ digits, which do not underflow. A result below 1e-300, or lost in the last digit
 ((Fraction(2, 3), Fraction(1, 3)),)
 """
 
+from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from pencilml.solvers import gaussian, linalg
@@ -51,7 +53,7 @@ def terms(weights: Numbers, determinants: Numbers, distances: Rows) -> Matrix:
     This is π_k N(x_i; μ_k, Σ_k) without the power of 2π. The row of a sample that is `FAR` from
     every mean has its least d² taken off first, so that it cannot underflow.
     """
-    heights = [divide(w, _digits(sqrt(d))) for w, d in zip(weights, determinants, strict=True)]
+    heights = [divide(w, _evaluated(sqrt, d)) for w, d in zip(weights, determinants, strict=True)]
     return tuple(linalg.multiply(heights, _decays(row)) for row in distances)
 
 
@@ -114,8 +116,14 @@ def _shift(distances: Numbers) -> Real:
 def _decays(distances: Numbers) -> Vector:
     shift = _shift(distances)
     return tuple(
-        _digits(exp(divide(shift - d, 2))) if d - shift < _VANISHES else 0 * d for d in distances
+        _evaluated(exp, divide(shift - d, 2)) if d - shift < _VANISHES else 0 * d for d in distances
     )
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _evaluated(function: Callable[[Real], Real], value: Real) -> Real:
+    """SymPy evaluates slowly, and small problems share their distances and determinants."""
+    return _digits(function(value))
 
 
 def _digits(value: Any) -> Real:
