@@ -13,7 +13,7 @@ MOST_DECIMAL_FIGURES = 8
 
 
 def as_rational(number: Any) -> Fraction | None:
-    if isinstance(number, Fraction):
+    if type(number) is Fraction:
         return number
     if isinstance(number, int):
         return Fraction(number)
@@ -24,7 +24,11 @@ def as_rational(number: Any) -> Fraction | None:
 
 def short_decimal(number: Fraction) -> str | None:
     """The number as an integer or a decimal, if that is exact and short."""
-    top, bottom = number.numerator, number.denominator
+    return _short_decimal(*number.as_integer_ratio())
+
+
+@lru_cache(maxsize=4096)
+def _short_decimal(top: int, bottom: int) -> str | None:
     if bottom == 1:
         return str(top)
     if 10**12 % bottom:

@@ -4,10 +4,12 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 from pencilml.generator.exact_text import as_expression, as_rational, ordered_terms, short_decimal
+from pencilml.generator.logarithms import as_logarithmic
 from pencilml.generator.values import (
     Polynomial,
     Real,
@@ -27,14 +29,18 @@ def tex(value: Any) -> str:
     """Exact values in full, floats to four figures; a tuple as a point, rows as a matrix."""
     if isinstance(value, str):
         return value
-    if isinstance(value, tuple | list):
-        if value and isinstance(value[0], tuple | list):
+    if type(value) is Fraction:
+        return short_decimal(value) or fraction(value)
+    if type(value) is int:
+        return str(value)
+    if isinstance(value, (tuple, list)):
+        if value and isinstance(value[0], (tuple, list)):
             return matrix(value)
         return _bracket(r",\ ".join(map(tex, value)))
     if isinstance(value, float):
         return decimal(value)
     if (rational := as_rational(value)) is not None:
-        return short_decimal(rational) or fraction(rational)
+        return tex(rational)
     if is_symbolic(value):
         return _expression_tex(value)
     raise TypeError(f"cannot print {value!r}")
@@ -44,12 +50,21 @@ def tex(value: Any) -> str:
 def _expression_tex(expression: Any) -> str:
     from pencilml.generator.symbolic_tex import expression_tex
 
-    return expression_tex(expression)
+    parts = as_logarithmic(expression)
+    if parts is None or expression == parts.logarithm:
+        return expression_tex(expression)
+    front = {"1": "", "-1": "-"}.get(written := fraction(parts.factor), f"{written} ")
+    term = front + _expression_tex(parts.logarithm)
+    return plus([fraction(parts.constant), term]) if parts.constant else term
 
 
 def decimal(number: Real, figures: int = FIGURES) -> str:
     """Rounded as on paper, with halves going up."""
-    value = to_float(number)
+    return _decimal(to_float(number), figures)
+
+
+@lru_cache(maxsize=4096)
+def _decimal(value: float, figures: int) -> str:
     if math.isinf(value):
         return r"\infty" if value > 0 else r"-\infty"
     full = Decimal(f"{value or 0.0:.13g}")
@@ -69,8 +84,8 @@ def fraction(number: Real) -> str:
     rational = as_rational(number)
     if rational is None or rational.denominator == 1:
         return tex(number)
-    sign = "-" if rational < 0 else ""
-    return rf"{sign}\frac{{{abs(rational.numerator)}}}{{{rational.denominator}}}"
+    top, bottom = rational.as_integer_ratio()
+    return rf"{'-' if top < 0 else ''}\frac{{{abs(top)}}}{{{bottom}}}"
 
 
 def rounded(value: Any) -> Any:
@@ -106,7 +121,7 @@ def _is_plain(leaf: Any) -> bool:
     if rational is None:
         return isinstance(leaf, float) and math.isinf(leaf)
     written = short_decimal(rational)
-    return written is not None and (rational.denominator == 1 or len(written.lstrip("-0.")) <= 6)
+    return written is not None and ("." not in written or len(written.lstrip("-0.")) <= 6)
 
 
 def _is_printable(leaf: Any) -> bool:
@@ -121,7 +136,7 @@ def _is_printable(leaf: Any) -> bool:
 
 def forms(value: Any, show: Callable[[Any], str] = tex) -> tuple[str | None, str | None]:
     """The exact form unless it is unwieldy, and the decimal form unless it adds nothing."""
-    numbers = list(leaves(value))
+    numbers = leaves(value)
     if all(map(_is_plain, numbers)):
         return show(value), None
     return show(value) if all(map(_is_printable, numbers)) else None, show(rounded(value))
@@ -135,9 +150,11 @@ def equals(value: Any, show: Callable[[Any], str] = tex) -> str:
 
 def within(tolerance: float | None, show: Callable[[Any], str] = tex) -> Callable[[Any], str]:
     """A `show` for `equals`, whose decimals have enough figures for an absolute tolerance."""
+    if not tolerance:
+        return show
 
     def written(leaf: Any) -> Any:
-        if not (tolerance and isinstance(leaf, float) and leaf):
+        if not (isinstance(leaf, float) and leaf):
             return leaf
         needed = Decimal(leaf).adjusted() - Decimal(str(tolerance)).adjusted() + 2
         return decimal(leaf, max(FIGURES, needed))
@@ -148,7 +165,11 @@ def within(tolerance: float | None, show: Callable[[Any], str] = tex) -> Callabl
 def factor(value: Any) -> str:
     """Bracketed if it is negative or a sum, to stand after a sign or in a product."""
     written = tex(value)
-    is_sum = re.search(r" [+-] ", re.sub(r"\{[^{}]*\}", "", written)) and not isinstance(value, str)
+    is_sum = (
+        " " in written
+        and not isinstance(value, str)
+        and re.search(r" [+-] ", re.sub(r"\{[^{}]*\}", "", written))
+    )
     return _bracket(written) if written.startswith("-") or is_sum else written
 
 
@@ -242,8 +263,11 @@ def column(entries: Iterable[Any]) -> str:
 
 def label(name: str | Sequence[str]) -> str:
     r"""`w1` as `\omega_1`, `a2` as `\alpha_2`, `x1` as `x_1`; a path as its states in turn."""
-    if not isinstance(name, str):
-        return r"\, ".join(map(label, name))
+    return _label(name) if isinstance(name, str) else r"\, ".join(map(label, name))
+
+
+@lru_cache(maxsize=256)
+def _label(name: str) -> str:
     if match := re.fullmatch(r"([A-Za-z])(\d+)", name):
         return f"{_SYMBOLS.get(match[1], match[1])}_{{{match[2]}}}"
     return name if len(name) == 1 else rf"\text{{{name}}}"

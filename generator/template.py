@@ -8,24 +8,26 @@ TeX is full of braces, so the delimiters are << value >>, <% statement %> and <#
 
 import re
 import traceback
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import jinja2
+from jinja2.environment import TemplateModule
 
 from pencilml.generator.errors import AuthorError
 from pencilml.generator.info import split_template
 from pencilml.generator.notation import NOTATION, tex
 
+T = TypeVar("T")
+
 _HEADING = re.compile(r"^# (statement|(?:prompt|hint|solution) \w+)[ \t]*$", re.MULTILINE)
-_BLANK_LINES = re.compile(r"[ \t]*\n\s*\n")
+_BLANK_LINES = re.compile(r"\n\s*\n")
 
 
 def _print(value: Any) -> Any:
-    return value if isinstance(value, jinja2.Undefined) else tex(value)
+    return value if isinstance(value, (str, jinja2.Undefined)) else tex(value)
 
 
 @cache
@@ -36,6 +38,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
         finalize=_print,
+        optimized=False,  # Folding constants costs more than it saves.
     )  # fmt: skip
     environment.filters.update(NOTATION)
     environment.globals.update(NOTATION, zip=zip)
@@ -51,18 +54,21 @@ class Template:
         source, *pieces = _HEADING.split(text)
         for heading, body in zip(pieces[::2], pieces[1::2], strict=True):
             source += f"<% macro {_macro_name(heading)}(index, value) %>{body}<% endmacro %>"
-        with self.located():
-            self._compiled = _environment().from_string(source)
+        self._compiled = self.located(_environment().from_string, source)
+        # Every filling copies these, which is slow for the ChainMap that Jinja keeps them in.
+        self._compiled.globals = dict(self._compiled.globals)
 
     def fill(self, names: Mapping[str, Any]) -> "FilledTemplate":
-        with self.located():
-            return FilledTemplate(self, self._compiled.make_module(dict(names)))
+        context = self._compiled.new_context(dict(names))
+        module = self.located(TemplateModule, self._compiled, context)
+        # The module has its own copy. This one would tie the whole problem into a cycle of garbage.
+        context.vars.clear()
+        return FilledTemplate(self, module)
 
-    @contextmanager
-    def located(self) -> Iterator[None]:
-        """Report any fault at its line of the template."""
+    def located(self, function: Callable[..., T], *arguments: Any) -> T:
+        """Call the function, and report any fault at its line of the template."""
         try:
-            yield
+            return function(*arguments)
         except jinja2.TemplateSyntaxError as error:
             raise AuthorError(f"{self.path}, line {error.lineno}: {error.message}") from error
         except Exception as error:
@@ -86,6 +92,5 @@ class FilledTemplate:
         template = self._template
         if heading not in template.sections:
             raise AuthorError(f"{template.path} has no section '# {heading}'")
-        with template.located():
-            text = getattr(self._module, _macro_name(heading))(index, *value)
-        return _BLANK_LINES.sub("\n\n", text).strip()
+        text = template.located(getattr(self._module, _macro_name(heading)), index, *value)
+        return "\n\n".join([piece.rstrip(" \t") for piece in _BLANK_LINES.split(text)]).strip()

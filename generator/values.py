@@ -7,6 +7,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
+from pencilml.generator.logarithms import as_logarithmic
+
 T = TypeVar("T")
 
 Real = Fraction | float
@@ -55,16 +57,23 @@ def options_of(result: Any) -> tuple[Any, ...]:
 
 def is_symbolic(value: object) -> bool:
     """Whether this is a SymPy object, found without importing SymPy."""
-    return hasattr(value, "free_symbols")
+    return hasattr(type(value), "free_symbols")  # The value itself would work them out.
 
 
 def to_float(number: Any) -> float:
+    if type(number) is float:
+        return number
+    if type(number) is Fraction:
+        top, bottom = number.as_integer_ratio()
+        return top / bottom
     return _evaluate(number) if is_symbolic(number) else float(number)
 
 
 @lru_cache(maxsize=4096)
 def _evaluate(expression: Any) -> float:
     try:
+        if (parts := as_logarithmic(expression)) and (value := parts.to_float()):
+            return value
         return float(expression.evalf(17, strict=True))
     except ArithmeticError:
         # SymPy finds no digit of a zero in disguise, such as log(4) - 2 log(2).
@@ -74,7 +83,7 @@ def _evaluate(expression: Any) -> float:
 def map_leaves(change: Callable[[Any], Any], value: Any) -> Any:
     """The same nesting with every leaf changed. Lists become tuples."""
     container = type(value)
-    if container is float:
+    if container is float or container is Fraction:
         return change(value)
     if container is tuple or container is list:
         # Floats skip the recursive call here and below: the vet spends its time in these loops.
@@ -92,8 +101,8 @@ def leaves(value: Any) -> list[Any]:
     if isinstance(value, AnyOf):
         value = value.options
     elif isinstance(value, dict):
-        value = tuple(value.values())
-    elif not isinstance(value, tuple | list):
+        value = value.values()
+    elif not isinstance(value, (tuple, list)):
         return [value]
     found = []
     for item in value:
@@ -108,16 +117,15 @@ def to_floats(value: Any) -> Any:
     """The value with its real numbers as floats. Integers, labels and formulas stay."""
     if type(value) is float:
         return value
+    if type(value) is Fraction:
+        return to_float(value)
     if type(value) is tuple:
         return tuple([item if type(item) is float else to_floats(item) for item in value])
     return map_leaves(_leaf_to_float, value)
 
 
 def _leaf_to_float(leaf: Any) -> Any:
-    kind = type(leaf)
-    if kind is Fraction:
-        return leaf.numerator / leaf.denominator
-    if kind is float or leaf is None or isinstance(leaf, int | str) or callable(leaf):
+    if type(leaf) is float or leaf is None or isinstance(leaf, (int, str)) or callable(leaf):
         return leaf
     return to_float(leaf)
 
