@@ -4,7 +4,7 @@ import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import lru_cache, partial
 from string import ascii_uppercase
 from typing import Any, NamedTuple, TypeAlias, TypedDict, TypeVar, Unpack
 
@@ -210,6 +210,7 @@ def _is_degenerate(rows: Sequence[Sequence[float]]) -> bool:
     return negative or not any(entry for diagonal, entry in entries if not diagonal)
 
 
+@lru_cache(maxsize=256)
 def labels(letter: str, count: int) -> tuple[str, ...]:
     """`labels("w", 2)` is ("w1", "w2")."""
     return tuple(f"{letter}{position}" for position in range(1, count + 1))
@@ -217,18 +218,19 @@ def labels(letter: str, count: int) -> tuple[str, ...]:
 
 def classes(count: int, names: Sequence[str] = ()) -> tuple[Option, ...]:
     """The options w1, w2, ..., also known by the story's names."""
-    return _numbered("w", r"\omega", count, names)
+    return _numbered("w", r"\omega", count, tuple(names))
 
 
 def actions(count: int, names: Sequence[str] = ()) -> tuple[Option, ...]:
-    return _numbered("a", r"\alpha", count, names)
+    return _numbered("a", r"\alpha", count, tuple(names))
 
 
 def states(count: int, names: Sequence[str] = ()) -> tuple[Option, ...]:
-    return _numbered("s", "s", count, names)
+    return _numbered("s", "s", count, tuple(names))
 
 
-def _numbered(letter: str, symbol: str, count: int, names: Sequence[str]) -> tuple[Option, ...]:
+@lru_cache(maxsize=256)
+def _numbered(letter: str, symbol: str, count: int, names: tuple[str, ...]) -> tuple[Option, ...]:
     options = []
     for index, label in enumerate(labels(letter, count)):
         named = tuple(names[index : index + 1])

@@ -38,6 +38,7 @@ Reader = Callable[[Any], Any]
 
 MOST_CHARACTERS = 60
 LARGEST = 10**15
+_LARGEST_DENOMINATOR = 10**MOST_CHARACTERS
 _NUMBER = re.compile(r"[+-]?(\d+/\d*[1-9]\d*|(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?)", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"[+-]?(0,\d+|\d+,(\d{1,2}|\d{4,}))")
 _WORDS = re.compile(r"[A-Za-z0-9]+([ '-][A-Za-z0-9]+)*")
@@ -54,9 +55,10 @@ def number(low: int | None = None, high: int | None = None) -> Reader:
 
     def read(raw: Any) -> Fraction:
         value = _exact(raw)
-        if low is not None and value < low:
+        top, bottom = value.as_integer_ratio()  # Comparing fractions is several times slower.
+        if low is not None and top < low * bottom:
             raise ValueError(f"must be at least {low}, but is {number_text(value)}")
-        if high is not None and value > high:
+        if high is not None and top > high * bottom:
             raise ValueError(f"must be at most {high}, but is {number_text(value)}")
         return value
 
@@ -240,8 +242,10 @@ def _is_positive_definite(matrix: tuple[tuple[Fraction, ...], ...]) -> bool:
 
 def _exact(raw: Any) -> Fraction:
     """A decimal means what was written, never the nearest binary float."""
-    if isinstance(raw, Fraction) or type(raw) is int:
-        value = raw if isinstance(raw, Fraction) else Fraction(raw)
+    if type(raw) is Fraction:
+        value = raw
+    elif type(raw) is int or isinstance(raw, Fraction):
+        value = Fraction(raw)
     else:
         text = re.sub(r" ?/ ?", "/", str(raw).strip()).replace("−", "-")
         digits = text.removesuffix("%").rstrip()
@@ -250,10 +254,10 @@ def _exact(raw: Any) -> Fraction:
         if len(text) > MOST_CHARACTERS or not _NUMBER.fullmatch(digits):
             raise ValueError(f'must be a number such as 3, 0.35 or "1/3", not {_quote(raw)}')
         value = Fraction(digits) / (100 if text.endswith("%") else 1)
-    top, bottom = abs(value.numerator), value.denominator
-    if top > bottom * LARGEST or 0 < top * LARGEST < bottom:
+    top, bottom = value.as_integer_ratio()
+    if abs(top) > bottom * LARGEST or 0 < abs(top) * LARGEST < bottom:
         raise ValueError("must be 0, or between 1e-15 and 1e15 in size")
-    if bottom > 10**MOST_CHARACTERS:
+    if bottom > _LARGEST_DENOMINATOR:
         raise ValueError(f"must have at most {MOST_CHARACTERS} digits")
     return value
 

@@ -1,7 +1,7 @@
 """A family's steps laid out for one set of givens, and evaluated exactly or in floats."""
 
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -39,6 +39,7 @@ class Graph:
         self.float_given = givens_in_floats(given)
         self.nodes = [node for step in family.steps.values() for node in _repeats(step, given)]
         self._parts: dict[str, Part] = {}
+        self._right: dict[bool, dict[str, list[Any]]] = {}
 
     @cached_property
     def floats(self) -> Trace:
@@ -147,15 +148,17 @@ class Graph:
                 yield identifier, result
             _record(scope, node, result)
 
-    def right_values(self, *, exact: bool = False) -> dict[str, list[Any]]:
+    def right_values(self, *, exact: bool = False) -> Mapping[str, Sequence[Any]]:
         """Each node's right values, with those that follow from a tie or free choice before it."""
-        base = self.exact if exact else self.floats
-        right = {identifier: list(options_of(result)) for identifier, result in base.items()}
-        for identifier, result in base.items():
-            for option in options_of(result)[1:]:
-                for other, varied in self.changes(answers={identifier: option}, exact=exact):
-                    right[other] += [v for v in options_of(varied) if v not in right[other]]
-        return right
+        if exact not in self._right:
+            base = self.exact if exact else self.floats
+            right = {identifier: list(options_of(result)) for identifier, result in base.items()}
+            for identifier, result in base.items():
+                for option in options_of(result)[1:]:
+                    for other, varied in self.changes(answers={identifier: option}, exact=exact):
+                        right[other] += [v for v in options_of(varied) if v not in right[other]]
+            self._right[exact] = right
+        return self._right[exact]
 
     def scope(self, trace: Trace, given: Any) -> dict[str, Any]:
         """The names that an author's function or text may use, with their values in a trace."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
-from itertools import combinations, count
+from itertools import combinations, cycle
 from typing import Any, NamedTuple
 
 from pencilml.generator.ask import LABEL_KINDS
@@ -168,8 +168,9 @@ def _check_rounding(graph: Graph, parts: Parts, right: Right) -> None:
     pushed apart in some round, which shows up a subtraction that cancels.
     """
     spare_short = graph.family.short_is_exact
-    numbers = sum(_is_rounded(leaf, spare_short) for leaf in leaves(graph.floats))
-    for bit in range(numbers.bit_length()):
+    floats = [leaf for leaf in leaves(graph.floats) if type(leaf) is float]
+    rounded = len(floats) - (sum(map(is_short, floats)) if spare_short else 0)
+    for bit in range(rounded.bit_length()):
         blurred = graph.changes(blur=_pushed_by(bit, spare_short))
         if name := _first_astray(blurred, parts, right, 0.5):
             raise RejectedError(f"carrying four figures is enough for '{name}'")
@@ -186,19 +187,15 @@ def _first_astray(
     return None
 
 
-def _is_rounded(leaf: Any, spare_short: bool) -> bool:
-    return type(leaf) is float and not (spare_short and is_short(leaf))
-
-
 def _pushed_by(bit: int, spare_short: bool) -> Callable[[Any], Any]:
-    positions = count()
+    factors = cycle([1 - CARRIED_ERROR] * 2**bit + [1 + CARRIED_ERROR] * 2**bit)
 
     def push(leaf: Any) -> Any:
-        if not _is_rounded(leaf, spare_short):
+        if type(leaf) is not float or (spare_short and is_short(leaf)):
             return leaf
-        return leaf * (1 + CARRIED_ERROR if next(positions) >> bit & 1 else 1 - CARRIED_ERROR)
+        return leaf * next(factors)
 
-    return lambda result: push(result) if type(result) is float else map_leaves(push, result)
+    return partial(map_leaves, push)
 
 
 def _check_free_directions(graph: Graph, parts: Parts, right: Right) -> None:

@@ -1,19 +1,22 @@
 """Small vectors and matrices as tuples, in whatever arithmetic their entries have."""
 
+import operator
+from itertools import starmap
+
 from pencilml.solvers.exact import Matrix, Numbers, Real, Rows, Vector, divide, sqrt
 
 
 def add(u: Numbers, v: Numbers) -> Vector:
-    return tuple(a + b for a, b in zip(u, v, strict=True))
+    return tuple(starmap(operator.add, zip(u, v, strict=True)))
 
 
 def subtract(u: Numbers, v: Numbers) -> Vector:
-    return tuple(a - b for a, b in zip(u, v, strict=True))
+    return tuple(starmap(operator.sub, zip(u, v, strict=True)))
 
 
 def multiply(u: Numbers, v: Numbers) -> Vector:
     """Entry by entry."""
-    return tuple(a * b for a, b in zip(u, v, strict=True))
+    return tuple(starmap(operator.mul, zip(u, v, strict=True)))
 
 
 def scale(factor: Real, v: Numbers) -> Vector:
