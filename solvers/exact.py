@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from pencilml.solvers._symbolic import plain
+
 Real = Fraction | float
 """An integer, a fraction, a SymPy expression or a float."""
 Vector = tuple[Real, ...]
@@ -32,7 +34,7 @@ def log(x: Real) -> Real:
         return math.log(x)
     if isinstance(x, int | Fraction) and x <= 0:
         raise ValueError("the logarithm needs a positive number")
-    return _plain(_sympy().log(x))
+    return plain(_sympy().log(x))
 
 
 def log2(x: Real) -> Real:
@@ -46,11 +48,11 @@ def log2(x: Real) -> Real:
         raise ValueError("the logarithm needs a positive number")
     from pencilml.solvers._binary_log import over_primes
 
-    return _plain(over_primes(x.numerator, x.denominator))
+    return plain(over_primes(x.numerator, x.denominator))
 
 
 def exp(x: Real) -> Real:
-    return math.exp(x) if isinstance(x, float) else _plain(_sympy().exp(x))
+    return math.exp(x) if isinstance(x, float) else plain(_sympy().exp(x))
 
 
 def sqrt(x: Real) -> Real:
@@ -60,12 +62,12 @@ def sqrt(x: Real) -> Real:
         root = Fraction(math.isqrt(x.numerator), math.isqrt(x.denominator))
         if root * root == x:
             return root
-    return _plain(_sympy().sqrt(x))
+    return plain(_sympy().sqrt(x))
 
 
 def pi(like: Real) -> Real:
     """π as a float beside a float, and as a symbol beside an exact number."""
-    return math.pi if isinstance(like, float) else _plain(_sympy().pi)
+    return math.pi if isinstance(like, float) else plain(_sympy().pi)
 
 
 def is_close(a: Real, b: Real) -> bool:
@@ -73,11 +75,6 @@ def is_close(a: Real, b: Real) -> bool:
     if isinstance(a, float) or isinstance(b, float):
         return math.isclose(a, b, rel_tol=1e-12)
     return bool(a == b)
-
-
-def _plain(expression: Any) -> Real:
-    result: Real = Fraction(expression.p, expression.q) if expression.is_Rational else expression
-    return result
 
 
 def _sympy() -> Any:

@@ -5,12 +5,13 @@ as it always does in two dimensions. Other roots are SymPy floats of 40 digits.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
 from pencilml.solvers import linalg
-from pencilml.solvers.exact import Matrix, Numbers, Real, Rows, Vector, _plain, divide, sqrt
+from pencilml.solvers._symbolic import plain
+from pencilml.solvers.exact import Matrix, Numbers, Real, Rows, Vector, divide, sqrt
 
 _DIGITS = 40
 _WORKING_DIGITS = 250
@@ -159,11 +160,11 @@ def _simplest(v: Numbers) -> Vector:
         conjugate = 2 * first.as_coeff_Add()[0] - first
         v, first = linalg.scale(conjugate, v), _expanded(first * conjugate)
     ratios = [_expanded(divide(entry, first)) for entry in v]
-    rough = list(map(float, ratios))
-    for multiple in range(1, _LARGEST_MULTIPLE + 1):
-        if all(math.isclose(multiple * x, round(multiple * x)) for x in rough):
-            return linalg.scale(multiple, ratios)
-    return tuple(ratios)
+    multiples: Sequence[int] = range(1, _LARGEST_MULTIPLE + 1)
+    for x in map(float, ratios):
+        if not x.is_integer():
+            multiples = [k for k in multiples if math.isclose(k * x, round(k * x))]
+    return linalg.scale(multiples[0], ratios) if multiples else tuple(ratios)
 
 
 def _total(terms: Iterable[Real]) -> Real:
@@ -171,15 +172,15 @@ def _total(terms: Iterable[Real]) -> Real:
     listed: list[Any] = list(terms)
     total: Any = sum(listed)
     if isinstance(total, float):
-        return total if abs(total) > 1e-13 * sum(abs(term) for term in listed) else 0.0
+        return total if abs(total) > 1e-13 * sum(map(abs, listed)) else 0.0
     if isinstance(total, int | Fraction):
         return total
     if total.is_Add or total.is_Float:
         size = sum(abs(float(term)) for term in listed)
         if abs(total.evalf(_DIGITS)) <= size * 10.0 ** (5 - _DIGITS):
             return Fraction(0)
-    return _plain(total)
+    return plain(total)
 
 
 def _expanded(value: Any) -> Real:
-    return _plain(value.expand()) if hasattr(value, "expand") else value
+    return plain(value.expand()) if hasattr(value, "expand") else value

@@ -1,39 +1,43 @@
 """Small whole-number points, built around a chosen principal axis."""
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, product
 
 from pencilml.generator import Draws
 
 Point = tuple[int, int]
-Sums = tuple[int, int, int]
-"""Of x, of y, and of the products of the coordinates along and across the axis."""
+Sums = int
+"""Of x, of y, and of the products of the coordinates along and across the axis.
+
+They are the digits of one number in base 100, so that one addition adds all three.
+"""
 
 GRID = tuple((x, y) for x, y in product(range(-4, 5), range(-4, 5)) if x or y)
 """Without the origin, so that the mean is never one of the points."""
+_TRIES = 6
 
 
 def centred_points(rng: Draws, axis: Point, count: int, divisor: int) -> list[Point]:
-    """Four or more points with mean 0 whose first component is `axis`; none if the search fails.
+    """Four or more points with mean 0 whose first component is `axis`; none if the search fails."""
+    tries = (_completed(rng, rng.sample(GRID, count - 4), axis, divisor) for _ in range(_TRIES))
+    return next(filter(None, tries), [])
 
-    Both hold when all three `Sums` are 0, so the last two pairs are looked up to make them so.
-    """
-    free = rng.sample(GRID, count - 4)
-    x, y, mixed = _sums(free, axis)
-    pairs = _pairs(axis)
-    sums = list(pairs)
-    start = rng.integer(0, len(sums) - 1)
-    for p, q, r in sums[start:] + sums[:start]:
-        if others := pairs.get((-x - p, -y - q, -mixed - r)):
-            for one, other in product(pairs[p, q, r], others):
-                points = [*free, *one, *other]
-                if len(set(points)) < count or not _is_pleasant(points, axis, divisor):
-                    continue
-                if oblique := [point for point in points if _is_oblique(point, axis)]:
-                    first = max(oblique, key=lambda point: abs(turned(point, axis)[1]))
-                    points.remove(first)
-                    return [first, *rng.shuffled(points)]
+
+def _completed(rng: Draws, free: tuple[Point, ...], axis: Point, divisor: int) -> list[Point]:
+    """These points, and two pairs that are looked up to bring all three `Sums` to 0."""
+    needed = -sum(_sums(point, axis) for point in free)
+    pairs, splits = _pairs(axis), _splits(axis, needed)
+    start = rng.integer(0, len(splits))
+    for sums in splits[start:] + splits[:start]:
+        for one, other in product(pairs[sums], pairs[needed - sums]):
+            points = [*free, *one, *other]
+            if len(set(points)) < len(points) or not _is_pleasant(points, axis, divisor):
+                continue
+            if oblique := [point for point in points if _is_oblique(point, axis)]:
+                first = max(oblique, key=lambda point: abs(turned(point, axis)[1]))
+                points.remove(first)
+                return [first, *rng.shuffled(points)]
     return []
 
 
@@ -43,20 +47,24 @@ def turned(point: Point, axis: Point) -> Point:
     return a * x + b * y, a * y - b * x
 
 
-def _sums(points: tuple[Point, ...], axis: Point) -> Sums:
-    x = y = mixed = 0
-    for point in points:
-        along, across = turned(point, axis)
-        x, y, mixed = x + point[0], y + point[1], mixed + along * across
-    return x, y, mixed
+def _sums(point: Point, axis: Point) -> Sums:
+    along, across = turned(point, axis)
+    return point[0] + 100 * point[1] + 100**2 * along * across
 
 
 @cache
 def _pairs(axis: Point) -> dict[Sums, list[tuple[Point, Point]]]:
-    pairs = defaultdict(list)
-    for pair in combinations(GRID, 2):
-        pairs[_sums(pair, axis)].append(pair)
+    sums, pairs = {point: _sums(point, axis) for point in GRID}, defaultdict(list)
+    for one, other in combinations(GRID, 2):
+        pairs[sums[one] + sums[other]].append((one, other))
     return dict(pairs)
+
+
+@lru_cache(maxsize=512)
+def _splits(axis: Point, needed: Sums) -> list[Sums]:
+    """The smaller share, for each way that two pairs can make up these sums."""
+    pairs = _pairs(axis)
+    return [sums for sums in pairs if needed - sums in pairs and 2 * sums <= needed]
 
 
 def _is_oblique(point: Point, axis: Point) -> bool:

@@ -7,6 +7,7 @@ from typing import Annotated
 from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, linalg, moments, pca
+from pencilml.templates._samples import DIVISOR, declare_divisor
 from pencilml.templates.pca._points import centred_points, turned
 
 GOALS = {"easy": "component", "standard": "projection", "hard": "reconstruction"}
@@ -21,12 +22,14 @@ AXES = {
     "standard": ((1, 2), (1, 3), (2, 3), (1, 4), (3, 4)),
     "hard": ((1, 2), (1, 3), (3, 4)),  # These make the reconstruction a short decimal.
 }
+FOUR_POINT_AXES = {3: ((1, 2),), 4: ((1, 2), (1, 3), (2, 3), (3, 4))}
+"""By divisor, the only axes that four small points can have with a short covariance."""
 
 
 @dataclass(frozen=True)
 class Givens:
     samples: Annotated[Matrix, fields.points(2, 50, 5), "A row per point, in 2 to 5 dimensions."]
-    divisor: Annotated[str, fields.one_of(("n", "n-1")), "What the covariance is divided by."]
+    divisor: Annotated[str, DIVISOR, "What the covariance is divided by."]
     goal: Annotated[
         str,
         fields.one_of(GOALS.values()),
@@ -44,7 +47,11 @@ family = Family(Givens)
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    axis, (count, divisor) = rng.choice(AXES[level]), rng.choice(SIZES[level])
+    axis, count, divisor = rng.choice(
+        (axis, count, divisor)
+        for axis, (count, divisor) in product(AXES[level], SIZES[level])
+        if count > 4 or axis in FOUR_POINT_AXES[divisor]
+    )
     points = centred_points(rng, axis, count, divisor)
     rng.require(bool(points), "some small points have the chosen axis")
     # Reflections carry the axis into each half of each quadrant.
@@ -54,10 +61,11 @@ def draw(rng: Draws, level: Level) -> Givens:
         # Near 0 and moving away from it, the reconstruction and its error do not cancel.
         steps = range(1, 4) if turned(points[0], axis)[0] > 0 else range(-3, 0)
     # A point that lay along a component could be copied out as the answer.
+    alongs, acrosses = zip(*(turned((-p, -q), axis) for p, q in points), strict=True)
     means = [
-        (x, y)
-        for x, y in product(steps, steps)
-        if all(all(turned((x + p, y + q), axis)) for p, q in points)
+        mean
+        for mean in product(steps, steps)
+        if (at := turned(mean, axis))[0] not in alongs and at[1] not in acrosses
     ]
     rng.require(bool(means), "no point lies along a component")
     x, y = rng.choice(means)
@@ -94,21 +102,7 @@ def scatter(centred: Matrix) -> Matrix:
     return linalg.matmul(linalg.transpose(centred), centred)
 
 
-@family.step()
-def divisor(given: Givens) -> int:
-    return len(given.samples) - (given.divisor == "n-1")
-
-
-@divisor.mistake(
-    lambda given: f"You used the other divisor. This problem divides by {given.divisor}."
-)
-def wrong_divisor(given: Givens) -> int:
-    return len(given.samples) - (given.divisor == "n")
-
-
-@divisor.mistake("You did not divide the sums of products, so you used the scatter matrix.")
-def not_divided() -> int:
-    return 1
+declare_divisor(family, lambda given: len(given.samples))
 
 
 @family.part(ask.covariance(), marks=3)

@@ -39,10 +39,15 @@ family = Family(Givens)
 def draw(rng: Draws, level: Level) -> Givens:
     size = {"easy": 2, "standard": 3, "hard": rng.integer(3, 4)}[level]
     out_of = 10 if level == "easy" else 20
+    priors = rng.distribution(size)
+    table = tuple(rng.distribution(3, out_of) for _ in range(size))
+    # Only where the likelihoods sum to less than 1 does leaving out the priors look plausible.
+    columns = [k for k, column in enumerate(linalg.transpose(table), 1) if sum(column) < 1]
+    rng.require(bool(columns), "the likelihoods of some value sum to less than 1")
     return Givens(
-        priors=rng.distribution(size),
-        table=tuple(rng.distribution(3, out_of) for _ in range(size)),
-        observed=rng.integer(1, 3),
+        priors=priors,
+        table=table,
+        observed=rng.choice(columns),
         second=rng.integer(1, 3) if level == "hard" else None,
         story=rng.choice(STORIES),
     )
@@ -142,8 +147,3 @@ def prior_twice(given: Givens, second_joints: Vector) -> Vector:
 @family.part(ask.choice(Givens.classes), marks=1)
 def updated_decision(updated_posteriors: Vector) -> AnyOf[str]:
     return largest(ask.labels("w", len(updated_posteriors)), updated_posteriors)
-
-
-@family.rule("the likelihoods sum to less than 1, so that leaving out the priors looks plausible")
-def plausible(likelihoods: Vector) -> bool:
-    return sum(likelihoods) < 1

@@ -3,7 +3,7 @@ import pytest
 from sklearn.naive_bayes import CategoricalNB
 
 import pencilml
-from support.families import assert_agrees, assert_refused, assert_rounding_is_fair, levels
+from support.families import assert_agrees, assert_refused, assert_rounding_is_fair, drawn, levels
 
 FAMILY = "bayes-rule"
 FRUIT = {"priors": ["4/10", "6/10"], "table": [["3/4", "1/4"], ["1/4", "3/4"]], "observed": 1}
@@ -83,3 +83,10 @@ def test_a_tie_is_accepted_either_way():
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, FRUIT | change, field)
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_the_likelihoods_could_pass_for_an_evidence(level):
+    for seed in range(50):
+        given = drawn(FAMILY, level, seed).graph.given
+        assert sum(row[given.observed - 1] for row in given.table) < 1
