@@ -1,5 +1,6 @@
 """Spread a long job over the cores, with results in order and few of them held at once."""
 
+import gc
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -56,7 +57,8 @@ def workers_for(seconds: float) -> Iterator[Workers]:
     from multiprocessing import get_context
 
     # A forked process would inherit the open database and Typst's threads.
-    pool = ProcessPoolExecutor(size, get_context("spawn"), _follow_parent, (_catalogue.folders,))
+    settings = (_catalogue.folders, gc.get_threshold())
+    pool = ProcessPoolExecutor(size, get_context("spawn"), _follow_parent, settings)
     try:
         yield Workers(pool, size)
     except BrokenExecutor:
@@ -68,8 +70,8 @@ def workers_for(seconds: float) -> Iterator[Workers]:
         pool.shutdown(cancel_futures=True)
 
 
-def _follow_parent(folders: list[Path]) -> None:
-    """Know its families, leave Ctrl-C to it, and end when it does, even if it is killed."""
+def _follow_parent(folders: list[Path], thresholds: tuple[int, int, int]) -> None:
+    """Share its settings, leave Ctrl-C to it, and end when it does, even if it is killed."""
     import signal
     from multiprocessing import parent_process
     from threading import Thread
@@ -80,5 +82,6 @@ def _follow_parent(folders: list[Path]) -> None:
             os._exit(1)
 
     _catalogue.folders[:] = folders
+    gc.set_threshold(*thresholds)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=wait, daemon=True).start()

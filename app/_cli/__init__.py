@@ -1,5 +1,7 @@
 """The `pencilml` command. Each subcommand is a module here, loaded when it is needed."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -42,6 +44,9 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Most of what the collector would search, again and again and at exit, is imported code.
+        gc.set_threshold(10_000)
+        atexit.register(gc.freeze)
         # Windows gives a pipe its local code page, which has no mathematics.
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):

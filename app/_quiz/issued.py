@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from pencilml.generator.figures import Figure
     from pencilml.generator.problem import Problem
 
+_COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
+
 
 class Frozen(NamedTuple):
     """The columns of the table `issued`."""
@@ -54,7 +56,7 @@ def freeze(problem: "Problem", tolerance: float | None = None) -> Frozen:
 
 
 def to_json(data: Any) -> str:
-    return json.dumps(data, separators=(",", ":"))
+    return _COMPACT.encode(data)
 
 
 def _pack(text: StudentView | Solution, **nested: Any) -> bytes:
