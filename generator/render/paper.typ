@@ -88,7 +88,7 @@
     margin: (x: 20mm, top: 27mm, bottom: 22mm),
     header: block(stroke: (bottom: 0.4pt), inset: (bottom: 0.5em), {
       set text(10pt)
-      grid(columns: (1fr, auto), gutter: 1em, context query(<student>).first().value, strong(banner))
+      context grid(columns: (1fr, auto), gutter: 1em, ..query(<header>).first().value)
     }),
     footer: text(9pt, grid(
       columns: (1fr, auto),
@@ -97,9 +97,9 @@
       context [Page #here().page() of #counter(page).final().first()],
     )),
   )
-  // The header looks the name up. With the name in it, no two students' pages would have the
-  // same style, and Typst could not reuse the layout of the text that they share.
-  [#metadata(student)<student>]
+  // The header looks its words up. With them in it, no two papers' pages would have the same
+  // style, and Typst could not reuse the layout of the text that they share.
+  [#metadata((student, strong(banner)))<header>]
   body
 }
 

@@ -76,7 +76,8 @@ def _paper(paper: Outline) -> str:
 
 
 def _section(section: Section) -> str:
-    blocks = ["#pagebreak(weak:true)"] if section.starts_page else []
+    # After a `pagebreak`, the solutions could not reuse the sheet's layout of the statement.
+    blocks = ["#colbreak(weak:true)"] if section.starts_page else []
     if section.heading:
         blocks.append(f"#problem({string(section.heading)},{string(f'[{section.marks}]')})")
     blocks.append(_prose(section.statement, section.figures))

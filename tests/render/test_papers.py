@@ -137,6 +137,14 @@ def test_latex_prints_accents_that_unicode_does_not_compose(tmp_path):
     assert missing_glyphs(label, "tex") == ""
 
 
+def test_a_pdf_does_not_depend_on_those_made_before_it():
+    sheet = sample_paper(student_name="Sample One", answer_boxes=True)
+    first = render(sheet, "pdf").content
+    solutions = Paper(sheet.title, problems=(PaperProblem(VIEW, SOLUTION, 1),), student_name="Two")
+    assert "Sample One" not in " ".join(pages(render(solutions, "pdf").content))
+    assert render(sheet, "pdf").content == first
+
+
 def test_a_straight_quotation_mark_comes_from_a_font_where_it_is_upright():
     def fonts(text):
         return set(
