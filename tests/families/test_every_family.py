@@ -7,7 +7,7 @@ from statistics import mean
 import pytest
 
 import pencilml
-from pencilml import _catalogue
+from pencilml import _catalogue, templates
 from pencilml.generator.audit import audit
 from pencilml.generator.render import Paper, PaperProblem, render
 from support.families import drawn, levels
@@ -15,6 +15,10 @@ from support.programs import need
 from support.students import guessing, making
 
 FAMILIES = pencilml.families()
+BY_TOPIC = {
+    topic: [family for family in FAMILIES if _catalogue.find(family).topic == topic]
+    for topic in templates.TOPICS
+}
 CORE = [
     "bayes-rule",
     "likelihood-ratio",
@@ -87,9 +91,10 @@ def test_blind_answers_average_under_15_percent_over_the_catalogue():
         assert blind_average(problems, number) < 0.15, name
 
 
-@pytest.mark.parametrize("family", FAMILIES)
-def test_compiles_under_pdflatex(family, tmp_path):
-    (tmp_path / "paper.tex").write_bytes(render(paper(sample(family, 1)), "tex").content)
+@pytest.mark.parametrize("families", BY_TOPIC.values(), ids=" ".join)
+def test_compiles_under_pdflatex(families, tmp_path):
+    problems = [problem for family in families for problem in sample(family, 1)]
+    (tmp_path / "paper.tex").write_bytes(render(paper(problems), "tex").content)
     command = [need("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert run.returncode == 0, run.stdout[-2000:]
