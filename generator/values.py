@@ -29,10 +29,16 @@ class AnyOf(Generic[T]):
     margin: float = math.inf
     """How clearly a decision was won, relative to the scores. The vet rejects close calls."""
 
+    def __post_init__(self) -> None:
+        if not self.options:
+            raise ValueError("there is no right value")
+
 
 def largest(labels: Iterable[T], scores: Iterable[Real]) -> AnyOf[T]:
     """The label with the largest score, or all that tie for it."""
     scored = list(zip(labels, map(to_float, scores), strict=True))
+    if any(math.isnan(score) for _, score in scored):
+        raise ValueError("a score is undefined")
     top = max(score for _, score in scored)
     winners = tuple(label for label, score in scored if math.isclose(score, top, rel_tol=1e-12))
     if len(winners) > 1:

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from pencilml import _catalogue
+from pencilml._cli import _terminal
 
 # Small matrices gain nothing from BLAS threads, which fight with parallel test workers.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -24,3 +25,9 @@ def own_practice_history(tmp_path_factory, monkeypatch):
     """No test may touch the history of whoever runs it."""
     path = tmp_path_factory.getbasetemp() / "histories" / f"{uuid4()}.sqlite"
     monkeypatch.setenv("PENCILML_HISTORY", str(path))
+
+
+@pytest.fixture(autouse=True)
+def no_progress_lines(monkeypatch):
+    """What a command prints must not depend on how busy the machine is."""
+    monkeypatch.setattr(_terminal, "QUIET_SECONDS", float("inf"))

@@ -11,6 +11,8 @@ from pencilml._cli._shared import warn
 
 T = TypeVar("T")
 
+QUIET_SECONDS = 2.0
+
 
 class Terminal:
     def note(self, message: str) -> None:
@@ -22,7 +24,7 @@ class Terminal:
     def track(self, task: str, items: Iterable[T], total: int) -> Iterator[T]:
         """Quick work is silent. A terminal gets one line that changes, and a log a few lines."""
         is_terminal = sys.stderr.isatty()
-        due, shown = time.monotonic() + 2, False
+        due, shown = time.monotonic() + QUIET_SECONDS, False
         for done, item in enumerate(items, 1):
             yield item
             if time.monotonic() >= due or (shown and done == total):

@@ -41,9 +41,8 @@ def draw(rng: Draws, level: Level) -> Givens:
     out_of = 10 if level == "easy" else 20
     priors = rng.distribution(size)
     table = tuple(rng.distribution(3, out_of) for _ in range(size))
-    # Only where the likelihoods sum to less than 1 does leaving out the priors look plausible.
-    columns = [k for k, column in enumerate(linalg.transpose(table), 1) if sum(column) < 1]
-    rng.require(bool(columns), "the likelihoods of some value sum to less than 1")
+    columns = [k for k, column in enumerate(linalg.transpose(table), 1) if _suits(priors, column)]
+    rng.require(bool(columns), "for some value, leaving out the priors looks plausible")
     return Givens(
         priors=priors,
         table=table,
@@ -51,6 +50,12 @@ def draw(rng: Draws, level: Level) -> Givens:
         second=rng.integer(1, 3) if level == "hard" else None,
         story=rng.choice(STORIES),
     )
+
+
+def _suits(priors: Vector, likelihoods: Vector) -> bool:
+    """Whether the evidence and the posteriors stay below 1 if the evidence ignores the priors."""
+    largest_joint = max(linalg.multiply(priors, likelihoods))
+    return len(priors) * largest_joint < sum(likelihoods) < 1
 
 
 @family.step(shown=True)

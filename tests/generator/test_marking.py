@@ -97,6 +97,12 @@ def test_python_values_are_read_as_their_text():
     assert PROBLEM.mark(answers(0.45, [2 / 3, 1 / 3], None, 1 / 3)).score == 7
 
 
+def test_answers_that_overflow_into_an_undefined_decision():
+    problem = pencilml.generate("fisher-lda", seed=0, level="hard")
+    typed = {"mean_1": "[0.37, 1e300]", "mean_2": "[1e300, 5]"}
+    assert sum(problem.mark(typed | {"decision": w}).score for w in ("w1", "w2")) == 1
+
+
 @given(st.data(), st.sampled_from(pencilml.families()))
 def test_wild_answers_get_a_verdict(data, family):
     problem = pencilml.generate(family, seed=0)

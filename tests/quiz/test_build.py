@@ -9,8 +9,9 @@ from pathlib import Path
 import pypdfium2
 import pytest
 
+from pencilml import _catalogue
 from pencilml._cli.init import EXAMPLES
-from pencilml._quiz import drawing, issued, labels_of, open_store, printing
+from pencilml._quiz import drawing, issued, labels_of, open_store, printing, read_quiz
 from pencilml._quiz.enrolment import file_name
 from pencilml._tables import read_grids
 from pencilml.generator.problem import Blueprint
@@ -46,6 +47,19 @@ def test_examples_build_and_their_keys_earn_full_marks(example):
     Path("quiz.toml").write_bytes(example.read_bytes())
     build()
     assert [score == most > 0 for score, most in full_marks()] == [True, True]
+
+
+def test_every_topic_has_an_example_and_the_final_draws_on_every_family():
+    topics = {info.topic for info in _catalogue.index().values()}
+    assert topics <= {path.stem for path in EXAMPLES.glob("*.toml")}
+    pools = (spec.families for spec in read_quiz(EXAMPLES / "final.toml").problems)
+    assert sorted(family for pool in pools for family in pool) == sorted(_catalogue.index())
+
+
+def test_long_work_shows_progress(monkeypatch):
+    monkeypatch.setattr("pencilml._cli._terminal.QUIET_SECONDS", 0)
+    write_quiz(BAYES)
+    assert "Drawing: 2 of 2" in build().stderr
 
 
 def test_the_starter_builds_with_its_comments_switched_on():
