@@ -69,8 +69,8 @@ def matmul(left: Rows, right: Rows) -> Matrix:
 
 def determinant(rows: Rows) -> Real:
     """By cofactors along the first row, as on paper. Meant for up to about 5 by 5."""
-    if not rows:
-        return 1
+    if len(rows) < 2:
+        return rows[0][0] if rows else 1
     return sum(entry * _cofactor(rows, 0, j) for j, entry in enumerate(rows[0]))
 
 

@@ -61,7 +61,8 @@ def to_json(data: Any) -> str:
 
 def _pack(text: StudentView | Solution, **nested: Any) -> bytes:
     figures = {name: figure.to_data() for name, figure in text.figures.items()}
-    return zlib.compress(to_json({**vars(text), **nested, "figures": figures}).encode(), 1)
+    data = to_json({**vars(text), **nested, "figures": figures}).encode()
+    return zlib.compress(data, level=1, wbits=12)  # Short texts gain nothing from a wider window.
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,10 +118,9 @@ class Issued:
         tolerance: float | None = None,
         points: float | None = None,
     ) -> Marking:
-        keys = [
-            replace(key.with_tolerance(tolerance), marks=worth)
-            for key, worth in zip(self.keys, self.points(points), strict=True)
-        ]
+        keys = [key.with_tolerance(tolerance) for key in self.keys]
+        if points is not None:
+            keys = [replace(k, marks=m) for k, m in zip(keys, self.points(points), strict=True)]
         return mark(keys, answers, lambda: self.graph, shares)
 
     def solved_again(self, spec: ProblemSpec) -> Frozen:
