@@ -118,8 +118,12 @@ class Graph:
         *,
         blur: Callable[[Any], Any] | None = None,
         exact: bool = False,
+        within: Collection[str] | None = None,
     ) -> Iterator[tuple[str, Any]]:
-        """The nodes that `vary` works out anew, one by one. None is a value that cannot be had."""
+        """The nodes that `vary` works out anew, one by one. None is a value that cannot be had.
+
+        With `within`, every other step is passed over.
+        """
         base = self.exact if exact else self.floats
         swaps = {m.step: m.formula for m in mistakes if m.position is None}
         lone_swaps = {(m.step, m.position): m.formula for m in mistakes if m.position}
@@ -129,7 +133,7 @@ class Graph:
         for node in self.nodes:
             identifier, step, position = node
             result = original = base.get(identifier)
-            if result is None:
+            if result is None or (within and step.name not in within):
                 continue
             formula = swaps.get(step.name, step.formula)
             if position is not None:

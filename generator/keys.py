@@ -1,10 +1,11 @@
 """A part's key: plain data that is enough to mark an answer right or wrong."""
 
+import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from pencilml.generator.ask import LABEL_KINDS
@@ -32,17 +33,35 @@ class Key:
 
     @cached_property
     def grader(self) -> Kind[Any]:
-        return make_kind(self.kind, **self.options)
+        return _grader(self.kind, self._settings)
+
+    @cached_property
+    def _settings(self) -> str:
+        return json.dumps(self.options) if self.options else "{}"
+
+    def read(self, text: str) -> Any:
+        return _reading(self.kind, self._settings, text)
 
     @cached_property
     def values(self) -> tuple[Any, ...]:
-        return tuple(self.grader.read(text) for text in self.texts)
+        return tuple(map(self.read, self.texts))
 
     def with_tolerance(self, tolerance: float | None) -> "Key":
         """With another relative tolerance. A part that has an absolute one keeps it."""
         if tolerance is None or self.kind in (*LABEL_KINDS, "integer"):
             return self
         return replace(self, options={**self.options, "tolerance": tolerance})
+
+
+@lru_cache(maxsize=1024)
+def _grader(kind: str, settings: str) -> Kind[Any]:
+    return make_kind(kind, **json.loads(settings))
+
+
+@lru_cache(maxsize=8192)
+def _reading(kind: str, settings: str, text: str) -> Any:
+    """A class types the same few answers again and again, and often the key's own text."""
+    return _grader(kind, settings).read(text)
 
 
 def exact_keys(graph: Graph, expected: Mapping[str, Sequence[Any]] | None = None) -> dict[str, Key]:

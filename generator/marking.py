@@ -5,19 +5,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
-from pencilml.generator.ask import LABEL_KINDS
+from pencilml.generator.ask import LABEL_KINDS, Ask
 from pencilml.generator.errors import PencilMLError, RejectedError, suggest
 from pencilml.generator.family import Mistake
-from pencilml.generator.graph import Graph, Part
+from pencilml.generator.graph import Graph, Node
 from pencilml.generator.keys import SAME, Key
-from pencilml.generator.mistakes import any_match, symptoms
-from pencilml.generator.values import options_of, shape_of
+from pencilml.generator.mistakes import any_match, symptom
+from pencilml.generator.routes import Answers, Route, Router
+from pencilml.generator.values import shape_of
 from pencilml.grader import UnreadableError, is_blank
 
 Status = Literal["correct", "follow-through", "incorrect", "invalid", "blank"]
-Answers = dict[str, Any]
-Route = tuple[list[Mistake], Answers]
-"""A way that a student may have come to a part: the mistakes made, the earlier answers used."""
 
 _MOST_TRIED_ALONE = 8
 """Of the latest earlier answers. It bounds the search in a long run of repeated steps."""
@@ -120,39 +118,45 @@ class _Marker:
         self.slipped: Answers = {}
         self.unexplained: Answers = {}
         self.charged: list[Mistake] = []
+        self.misshapen: set[str] = set()
+        """Parts whose answers lack their key's shape, and so cannot stand in for it."""
 
     def mark(self, key: Key, typed: object) -> PartMark:
         text = "" if typed is None else str(typed)
         if is_blank(text):
             return PartMark(key.id, "blank", 0, key.marks)
         try:
-            answer = key.grader.read(text)
+            answer = key.read(text)
         except UnreadableError as reason:
             return PartMark(key.id, "invalid", 0, key.marks, feedback=str(reason))
-        wrong = PartMark(key.id, "incorrect", 0, key.marks, key.grader.write(answer))
-        answer = key.grader.shaped(answer, key.values[0])
+        read_as, answer = key.grader.write(answer), key.grader.shaped(answer, key.values[0])
+        if key.kind not in ("set", "interval") and shape_of(answer) != shape_of(key.values[0]):
+            self.misshapen.add(key.id)
         if any_match(key.grader, [answer], key.values) or self._follows(
             key, answer, self._fair(key)
         ):
             self.accepted[key.id] = answer
-            return replace(wrong, status="correct", score=key.marks)
+            return PartMark(key.id, "correct", key.marks, key.marks, read_as)
+        wrong = PartMark(key.id, "incorrect", 0, key.marks, read_as)
         return self._follow_through(key, answer, wrong) or self._diagnose(key, answer, wrong)
 
     def _follow_through(self, key: Key, answer: Any, wrong: PartMark) -> PartMark | None:
-        if key.id not in self.parts or not self.parts[key.id].ask.is_possible(answer):
+        if key.id not in self.asks or not self.asks[key.id].is_possible(answer):
             return None
-        followed = replace(wrong, status="follow-through")
         if self._follows(key, answer, self._carried()):
             self.explained[key.id] = answer
-            return replace(followed, score=key.marks * self.shares.diagnosed, feedback=_CARRIED)
+            score = key.marks * self.shares.diagnosed
+            return replace(wrong, status="follow-through", score=score, feedback=_CARRIED)
         if self._follows(key, answer, self._typed(key)):
             self.unexplained[key.id] = answer
             score = key.marks * self.shares.undiagnosed
-            return replace(followed, score=score, feedback=_FOLLOWS, undiagnosed=True)
+            return replace(
+                wrong, status="follow-through", score=score, feedback=_FOLLOWS, undiagnosed=True
+            )
         return None
 
     def _diagnose(self, key: Key, answer: Any, wrong: PartMark) -> PartMark:
-        if self.graph and (mistake := self._find_mistake(key, answer)):
+        if self.graph and (mistake := self._find_mistake(self.graph, key, answer)):
             place = mistake.step, mistake.position
             self.charged = [m for m in self.charged if (m.step, m.position) != place] + [mistake]
             self.explained[key.id] = answer
@@ -161,15 +165,13 @@ class _Marker:
         slip = next(filter(None, (key.grader.slip(answer, value) for value in key.values)), None)
         if slip is None:
             self.unexplained[key.id] = answer
-            possible = key.id not in self.parts or self.parts[key.id].ask.is_possible(answer)
+            possible = key.id not in self.asks or self.asks[key.id].is_possible(answer)
             return replace(wrong, feedback=_WRONG if possible else _IMPOSSIBLE)
         self.explained[key.id] = self.slipped[key.id] = answer
         return replace(wrong, mistake=slip.id, feedback=slip.feedback)
 
-    def _find_mistake(self, key: Key, answer: Any) -> Mistake | None:
-        own = [mistake for mistake, part in self.homes.items() if part == key.id]
-        # Some mistake or other leads to every wrong label, so only the part's own are named.
-        others = [] if key.kind == "choice" else self._mistakes_upstream(key.id, but=own)
+    def _find_mistake(self, graph: Graph, key: Key, answer: Any) -> Mistake | None:
+        """One that first shows at this part, or else one further up that is not yet charged."""
         # A mistake is not blamed through a part that was right, nor where it changes nothing.
         right = {name: self.keys[name].values[0] for name in self.accepted}
         routes: list[Route] = []
@@ -177,18 +179,24 @@ class _Marker:
             route = (made, right | answers)
             if route not in routes and not self._follows(key, answer, [route]):
                 routes.append(route)
-        for mistake in own + others:
+        step, further_up = self.nodes[key.id].step, None
+        for mistake in graph.mistakes:
+            if mistake.step != step.name and mistake.step not in step.upstream:
+                continue
             if self._follows(key, answer, (([*made, mistake], used) for made, used in routes)):
-                return mistake
-        return None
+                if self._home(graph, mistake) == key.id:
+                    return mistake
+                # Some mistake or other leads to every wrong label, so only its own are named.
+                if key.kind != "choice" and mistake not in self.charged:
+                    further_up = further_up or mistake
+        return further_up
 
-    def _mistakes_upstream(self, name: str, but: list[Mistake]) -> list[Mistake]:
-        if self.graph is None:
-            return []
-        step = self.parts[name].node.step
-        reach = {step.name, *step.upstream}
-        mistakes = self.graph.mistakes
-        return [m for m in mistakes if m.step in reach and m not in but and m not in self.charged]
+    def _home(self, graph: Graph, mistake: Mistake) -> str | None:
+        parts = {
+            name: part for name, part in graph.parts(graph.floats).items() if name in self.keys
+        }
+        found = symptom(mistake, graph, parts, {name: self.keys[name].values for name in parts})
+        return found.part if found else None
 
     def _fair(self, key: Key) -> Iterator[Route]:
         """From their own accepted answers, rounded or freely chosen."""
@@ -210,8 +218,7 @@ class _Marker:
         usable = {
             name: value
             for name, value in self._fitting(self.unexplained).items()
-            if self.parts[name].ask.is_possible(value)
-            and not self.parts[name].ask.is_trivial(value)
+            if self.asks[name].is_possible(value) and not self.asks[name].is_trivial(value)
         }
         if usable:
             yield self.charged, self.accepted | self.explained | usable
@@ -219,29 +226,24 @@ class _Marker:
             yield from self._one_at_a_time(key, usable)
 
     def _one_at_a_time(self, key: Key, answers: Answers) -> Iterator[Route]:
-        if key.id in self.parts:
-            upstream = self.parts[key.id].node.step.upstream
-            names = [name for name in answers if self.parts[name].node.step.name in upstream]
+        if key.id in self.nodes:
+            upstream = self.nodes[key.id].step.upstream
+            names = [name for name in answers if self.nodes[name].step.name in upstream]
             yield from (([], {name: answers[name]}) for name in names[-_MOST_TRIED_ALONE:])
 
     def _follows(self, key: Key, answer: Any, routes: Iterable[Route]) -> bool:
         for mistakes, answers in routes:
-            if self.graph is None:
+            if self.router is None:
                 return False
-            changes = self.graph.changes(mistakes, self._fitting(answers))
-            result = next((result for name, result in changes if name == key.id), None)
-            if any_match(key.grader, [answer], options_of(result)):
+            values = self.router.values(key.id, mistakes, self._fitting(answers))
+            if any_match(key.grader, [answer], values):
                 return True
         return False
 
     def _fitting(self, answers: Answers) -> Answers:
-        """The answers that have their key's shape, and so can stand in for it."""
-        return {
-            name: value
-            for name, value in answers.items()
-            if self.keys[name].kind in ("set", "interval")
-            or shape_of(value) == shape_of(self.keys[name].values[0])
-        }
+        if self.misshapen.isdisjoint(answers):
+            return answers
+        return {name: value for name, value in answers.items() if name not in self.misshapen}
 
     @cached_property
     def graph(self) -> Graph | None:
@@ -249,12 +251,14 @@ class _Marker:
         return graph if reproduces(graph, self.keys.values()) else None
 
     @cached_property
-    def parts(self) -> dict[str, Part]:
-        every = self.graph.parts(self.graph.floats) if self.graph else {}
-        return {name: part for name, part in every.items() if name in self.keys}
+    def router(self) -> Router | None:
+        return Router(self.graph) if self.graph else None
 
     @cached_property
-    def homes(self) -> dict[Mistake, str]:
-        right = {name: key.values for name, key in self.keys.items()}
-        found = symptoms(self.graph, self.parts, right) if self.graph else []
-        return {symptom.mistake: symptom.part for symptom in found}
+    def nodes(self) -> dict[str, Node]:
+        return self.router.nodes if self.router else {}
+
+    @cached_property
+    def asks(self) -> dict[str, Ask]:
+        asked = (node for name, node in self.nodes.items() if name in self.keys)
+        return {node.id: node.step.ask.at(node.position) for node in asked if node.step.ask}

@@ -32,11 +32,14 @@ def symptoms(
     graph: Graph, parts: Mapping[str, Part], right: Mapping[str, Sequence[Any]]
 ) -> list[Symptom]:
     """The mistakes that apply to these givens and parts."""
-    found = []
-    for mistake in graph.mistakes:
-        for name, result in graph.changes([mistake]):
-            values = options_of(result) if name in parts else ()
-            if values and not any_match(parts[name].kind, values, right[name], SAME):
-                found.append(Symptom(mistake, name, values))
-                break
-    return found
+    return [found for m in graph.mistakes if (found := symptom(m, graph, parts, right))]
+
+
+def symptom(
+    mistake: Mistake, graph: Graph, parts: Mapping[str, Part], right: Mapping[str, Sequence[Any]]
+) -> Symptom | None:
+    for name, result in graph.changes([mistake]):
+        values = options_of(result) if name in parts else ()
+        if values and not any_match(parts[name].kind, values, right[name], SAME):
+            return Symptom(mistake, name, values)
+    return None

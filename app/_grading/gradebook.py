@@ -7,7 +7,6 @@ from pathlib import Path
 
 from pencilml._grading.ledger import Ledger
 from pencilml._grading.model import counted
-from pencilml._grading.readings import sharing_readings
 from pencilml._lms.layouts import load_layouts
 from pencilml._lms.patchwork import Patchwork, patchwork
 from pencilml._quiz import Issued, ProblemSpec, Quiz, Store, labels_of, open_store, read_quiz
@@ -24,10 +23,7 @@ class Gradebook:
         self.store = store
         self.quiz = store.quiz
         self._students = {student.id: student for student in store.students}
-        self.issued = {
-            id: {name: sharing_readings(issued) for name, issued in store.issued(id).items()}
-            for id in self._students
-        }
+        self.issued = {id: store.issued(id) for id in self._students}
         self.ledger = Ledger(store.connection)
         self.layouts = load_layouts(store.connection)
         """Of the questions that were exported to a learning platform, by code."""

@@ -84,13 +84,17 @@ class Lookalikes:
     def _key(self, student: str, name: Name) -> Key | None:
         problem, family, part = name
         issued = self._issued[student][problem]
-        return next((k for k in issued.keys if k.id == part and issued.family == family), None)
+        if issued.family == family:
+            for key in issued.keys:
+                if key.id == part:
+                    return key
+        return None
 
     def _read(self, grade: Grade, part: PartGrade) -> _Typed:
         name = part.problem, part.family, part.part
         key = self._key(grade.id, name)
         assert key
-        value = key.grader.read(part.typed)
+        value = key.read(part.typed)
         if part.status == "correct" or key.kind not in _INDEXED:
             return _Typed(part, name, value, ())
         if name not in self._indexes:
@@ -102,14 +106,13 @@ class Lookalikes:
         for other, hits in votes.most_common(_MOST_CANDIDATES):
             if hits < min(2, sum(bool(answer.neighbours) for answer in answers)):
                 break
-            fitting = [answer for answer in answers if self._fits(answer, other)]
-            wrong = [answer for answer in fitting if answer.part.status != "correct"]
+            wrong = [a for a in answers if a.part.status != "correct" and self._fits(a, other)]
             if (
                 other != grade.id
                 and len(wrong) >= 2
-                and len(fitting) >= 0.75 * len(answers)
                 and any(_is_unexplained(answer.part) for answer in wrong)
                 and self._chance_matches(wrong) <= _FALSE_ALARMS
+                and sum(self._fits(answer, other) for answer in answers) >= 0.75 * len(answers)
             ):
                 return Lookalike(other, [answer.part for answer in wrong])
         return None

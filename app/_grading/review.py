@@ -144,6 +144,6 @@ def _renumbered(book: Gradebook, grades: Sequence[Grade]) -> Iterator[ReviewItem
 
 def _is_right(key: Key, typed: str) -> bool:
     try:
-        return bool(typed) and any_match(key.grader, [key.grader.read(typed)], key.values)
+        return bool(typed) and any_match(key.grader, [key.read(typed)], key.values)
     except UnreadableError:
         return False
