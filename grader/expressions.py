@@ -117,7 +117,19 @@ def _write_operation(tree: Operation, figures: int) -> str:
         return f"{write_tree(first, figures, _ATOM)}^{write_tree(last, figures, _ATOM)}"
     if name in "*/":
         return write_tree(first, figures, _PRODUCT) + name + write_tree(last, figures, _POWER)
-    left, right = write_tree(first, figures), write_tree(last, figures, _PRODUCT)
-    if right[0] == "-":
-        name, right = "+" if name == "-" else "-", right[1:]
-    return f"{left} {name} {right}"
+    while (unsigned := _without_minus(last, figures)) is not None:
+        name, last = "+" if name == "-" else "-", unsigned
+    return f"{write_tree(first, figures)} {name} {write_tree(last, figures, _PRODUCT)}"
+
+
+def _without_minus(term: Value, figures: int) -> Value | None:
+    """The term without the minus sign that it starts with, if it starts with one."""
+    match _tidied(term, figures):
+        case float(number) if number < 0:
+            return -number
+        case Operation("negate", (operand,)):
+            return operand
+        case Operation("*" | "/" as name, (left, right)):
+            unsigned = _without_minus(left, figures)
+            return None if unsigned is None else Operation(name, (unsigned, right))
+    return None
