@@ -22,6 +22,12 @@ OUTCOMES = (
     (3, (2, 5)),
 )
 """True positives, with errors so unequal that F1 is not the average of precision and recall."""
+CELLS = (
+    ("TP", "true positives"),
+    ("FN", "false negatives"),
+    ("FP", "false positives"),
+    ("TN", "true negatives"),
+)
 
 
 class Story(NamedTuple):
@@ -31,10 +37,10 @@ class Story(NamedTuple):
 
 
 STORIES = {
-    "fraud": Story("A bank tests a fraud detector", "payments", "fraudulent"),
-    "scans": Story("A clinic tests a program that reads X-rays", "scans", "of a broken bone"),
-    "mail": Story("A mail service tests a new filter", "messages", "spam"),
-    "welds": Story("A shipyard tests an automatic inspector", "welds", "cracked"),
+    "fraud": Story("A bank tests a fraud detector", "payments", "are fraudulent"),
+    "scans": Story("A clinic tests a program that reads X-rays", "scans", "show a broken bone"),
+    "mail": Story("A mail service tests a new filter", "messages", "are spam"),
+    "welds": Story("A shipyard tests an automatic inspector", "welds", "are cracked"),
 }
 _scores = fields.list_of(fields.number(), 1, MOST_SCORES)
 
@@ -131,7 +137,7 @@ def _draw_ranking(rng: Draws, positives: int, negatives: int) -> list[str]:
     return sorted(signs, key=lambda sign: rng.integer(0, 9) + 3 * (sign == "-"))
 
 
-@family.part(ask.vector(low=0, entries=(("TP",), ("FN",), ("FP",), ("TN",))))
+@family.part(ask.vector(low=0, entries=CELLS))
 def counts(given: Givens) -> Vector | None:
     return None if given.confusion else tuple(given.table())
 

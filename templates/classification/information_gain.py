@@ -130,13 +130,27 @@ class Givens:
         return chosen
 
     def options(self) -> list[ask.Option]:
+        options = []
+        for k, (name, _) in enumerate(self.attributes(), start=1):
+            names = [*filter(None, [name]), f"attribute {k}"]
+            names += [f"split on {each}" for each in (f"a{k}", *names)]
+            caption = f"$a_{{{k}}}$" + f" ({name})" * bool(name)
+            options.append(ask.Option(f"a{k}", caption, tuple(names)))
+        return options
+
+    def entry_names(self, measures: tuple[str, ...]) -> list[list[str]]:
+        """Each attribute's names, alone and as in IG(hour)."""
+        forms = ["{}", *(measure + "({})" for measure in measures)]
         return [
-            ask.Option(f"a{k}", f"$a_{{{k}}}$" + f" ({name})" * bool(name), (name,) * bool(name))
+            [form.format(each) for form in forms for each in (f"a{k}", name) if each]
             for k, (name, _) in enumerate(self.attributes(), start=1)
         ]
 
-    def entry_names(self) -> list[tuple[str, ...]]:
-        return [(option.label, *option.names) for option in self.options()]
+    def gain_names(self) -> list[list[str]]:
+        return self.entry_names(("G", "IG", "gain"))
+
+    def ratio_names(self) -> list[list[str]]:
+        return self.entry_names(("GR", "ratio", "gain ratio"))
 
     def bits(self, counts: Vector) -> Real:
         """An entropy in floats, for the text."""
@@ -196,7 +210,7 @@ def entropy(given: Givens, bit: Real) -> Real:
     return bit * information.entropy(given.totals())
 
 
-@family.part(ask.vector(low=0, entries=Givens.entry_names), marks=4)
+@family.part(ask.vector(low=0, entries=Givens.gain_names), marks=4)
 def gains(given: Givens, bit: Real, entropy: Real) -> Vector:
     return tuple(entropy - bit * information.conditional_entropy(split) for split in given.splits)
 
@@ -224,7 +238,7 @@ def smallest_gain(gains: Vector) -> AnyOf[str]:
     return smallest(ask.labels("a", len(gains)), gains)
 
 
-@family.part(ask.vector(low=0, high=1, entries=Givens.entry_names), marks=3)
+@family.part(ask.vector(low=0, high=1, entries=Givens.ratio_names), marks=3)
 def gain_ratios(given: Givens, bit: Real, gains: Vector) -> Vector | None:
     if not given.ratio:
         return None

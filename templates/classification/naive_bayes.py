@@ -117,9 +117,17 @@ class Givens:
             return self.setting.words[:size]
         return [notation.maths(notation.label(name)) for name in ask.labels("v", size)]
 
-    def word_names(self) -> list[tuple[str]]:
-        size = len(self.query)
-        return [(name,) for name in (self.words() if self.story else ask.labels("v", size))]
+    def class_names(self) -> list[tuple[str, ...]]:
+        """What a student may call each entry of the priors."""
+        return [(each.label, f"omega{each.label[1:]}", *each.names) for each in self.classes()]
+
+    def posterior_names(self) -> list[tuple[str, ...]]:
+        return [(*names, *(f"P({name}|x)" for name in names)) for names in self.class_names()]
+
+    def word_names(self, index: int) -> list[tuple[str, ...]]:
+        words = self.words() if self.story else ask.labels("v", len(self.query))
+        own = self.class_names()[index - 1]
+        return [(word, f"theta_{word}", *(f"P({word}|{name})" for name in own)) for word in words]
 
     def groups(self) -> list[list[Document]]:
         """The documents of each class."""
@@ -171,7 +179,7 @@ def draw(rng: Draws, level: Level) -> Givens:
     )
 
 
-@family.part(ask.distribution())
+@family.part(ask.distribution(entries=Givens.class_names))
 def priors(given: Givens) -> Vector:
     return linalg.normalise([len(group) for group in given.groups()])
 
@@ -236,7 +244,7 @@ def _once_each(given: Givens, words: Matrix) -> Vector:
     return tuple(prod(p for p, n in zip(row, given.query, strict=True) if n) for row in words)
 
 
-@family.part(ask.distribution(), marks=4)
+@family.part(ask.distribution(entries=Givens.posterior_names), marks=4)
 def posteriors(priors: Vector, likelihoods: Vector) -> Vector:
     return bayes.posteriors(priors, likelihoods)
 
@@ -266,7 +274,7 @@ def other_words(given: Givens) -> Matrix | None:
     return given.other().estimates() if given.compare else None
 
 
-@family.part(ask.distribution(), marks=4)
+@family.part(ask.distribution(entries=Givens.posterior_names), marks=4)
 def other_posteriors(given: Givens, priors: Vector, other_words: Matrix) -> Vector:
     return bayes.posteriors(priors, given.other().likelihoods(other_words))
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
+import pencilml
 from support.families import (
     assert_agrees,
     assert_refused,
@@ -97,3 +98,15 @@ def test_extreme_givens_are_solved_in_full(givens):
 )
 def test_bad_givens_name_their_field(givens, field):
     assert_refused(FAMILY, givens, field)
+
+
+@pytest.mark.parametrize(
+    ("part", "typed", "status"),
+    [
+        ("counts", "true positives 2, true negatives 1, FP 1, FN 1", "correct"),
+        ("counts", "true negatives 2, true positives 1, FP 1, FN 1", "incorrect"),
+    ],
+)
+def test_answers_may_use_the_problems_own_names(part, typed, status):
+    problem = pencilml.generate(FAMILY, givens=SCORES)
+    assert {each.id: each.status for each in problem.mark({part: typed}).parts}[part] == status

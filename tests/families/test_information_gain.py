@@ -96,3 +96,22 @@ def test_tied_splits_are_accepted_and_no_other():
 )
 def test_bad_givens_name_their_field(givens, field):
     assert_refused(FAMILY, givens, field)
+
+
+@pytest.mark.parametrize(
+    ("part", "typed", "status"),
+    [
+        ("gains", "IG(service)=0.236, IG(hour)=0.303", "correct"),
+        ("gains", "IG(service)=0.303, IG(hour)=0.236", "incorrect"),
+        ("gain_ratios", "GR(hour) = 0.322, GR(service) = 0.240", "correct"),
+        ("best", "split on hour", "correct"),
+        ("best", "Split on attribute 2", "incorrect"),
+        ("best", "do not split on hour", "invalid"),
+    ],
+)
+def test_answers_may_use_the_problems_own_names(part, typed, status):
+    problem = pencilml.generate(
+        FAMILY,
+        givens={"splits": [[[5, 4], [0, 5]], [[1, 7], [4, 2]]], "ratio": True, "story": "trains"},
+    )
+    assert {each.id: each.status for each in problem.mark({part: typed}).parts}[part] == status

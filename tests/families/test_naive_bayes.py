@@ -113,3 +113,19 @@ def test_a_tie_is_accepted_either_way():
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, TEXTS | change, field)
+
+
+@pytest.mark.parametrize(
+    ("part", "typed", "status"),
+    [
+        ("priors", "P(genuine)=1/3, P(spam)=2/3", "correct"),
+        ("priors", "P(genuine)=2/3, P(spam)=1/3", "incorrect"),
+        ("words_1", "P(today|spam)=1/4, P(free|spam)=1/2, P(offer|spam)=1/4", "correct"),
+        ("words_1", "P(today|genuine)=1/4, P(free|genuine)=1/2, P(offer|genuine)=1/4", "invalid"),
+        ("posteriors", "genuine 0.0853, spam 0.915", "correct"),
+        ("posteriors", "P(ω₂|x) = 0.0853, P(spam | x) = 0.915", "correct"),
+    ],
+)
+def test_answers_may_use_the_problems_own_names(part, typed, status):
+    problem = pencilml.generate(FAMILY, givens=TEXTS | {"story": "mail"})
+    assert {each.id: each.status for each in problem.mark({part: typed}).parts}[part] == status
