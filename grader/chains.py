@@ -20,8 +20,8 @@ _INDEX = re.compile(r"\d*\.\d+|\d+")
 _HEDGE = re.compile(r"\b(?:or|maybe|either)\b|^not\b", re.IGNORECASE)
 _DECIMALS_ONLY = re.compile(r"(?:[-\d\s.,;%()\[\]{}']|[eE][-+]?\d|\^T)*")
 _BETWEEN_ENTRIES = re.compile(
-    r"(?:[,;\n\t&]|\b(?:and|or)\b)(?:\s|and\b){0,9}(?=[^\W\d])"
-    r"|(?<=[\d)])(?<![a-z] \d) {1,9}(?=[^\W\d][^\s=]{0,30} ?=)"
+    r"(?:[,;\n\t&]|\b(?:and|or)\b)(?:\s|and\b){0,9}(?=[^\W\d]|∂)"
+    r"|(?<=[\d)])(?<![a-z] \d) {1,9}(?=(?:[^\W\d]|∂)[^\s=]{0,30} ?=)"
 )
 
 

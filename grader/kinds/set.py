@@ -21,7 +21,7 @@ EMPTY = re.compile(
 )
 _CONJUNCTION = re.compile(r"(?:, ?| )?(?:\band\b|\bor\b|&) *", re.IGNORECASE)
 _MEMBERSHIP = re.compile(r"^[^\W\d]\w* *(?:∈|in\b) *")
-_NUMBER_SIGN = re.compile(r"(?<![^\s,{\[(])#(?=\d)")
+_NUMBER_SIGN = re.compile(r"(?i)(?<![^\s,{\[(])(?:#|(?:point|example|sample)s? #?)(?=\d)")
 _TWICE = re.compile(
     r"(?<![^\s,{\[(])([^\s,{\[(]+) ?\((?:twice|double|repeated|multiplicity 2)\)", re.IGNORECASE
 )

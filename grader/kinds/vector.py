@@ -38,6 +38,21 @@ def by_own_names(
     return [values[place] for place in range(len(named))]
 
 
+def _spread(named: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Spells "w = (5, -1), b = 0" as "w1 = 5, w2 = -1, b = 0"."""
+    spread = []
+    for name, value in named:
+        if (
+            value.startswith(("(", "["))
+            and "=" not in value
+            and len(row := _read_entries(value)) > 1
+        ):
+            spread += [(f"{name}{j}", repr(entry)) for j, entry in enumerate(row, start=1)]
+        else:
+            spread.append((name, value))
+    return spread
+
+
 def _read_entries(text: str) -> Entries:
     rows = read_rows(text)
     if len(rows) == 1:
@@ -59,14 +74,23 @@ class Vector(Kind[Entries]):
         return self.read_plain(plain(typed))
 
     def read_plain(self, text: str) -> Entries:
+        if self.entries and "a'" in self.entries[0]:  # The parameters of a Beta(a', b').
+            text = re.sub(r"(^|= ?)[Bb]eta ?(?=\([^()]*,[^()]*\)$)", r"\1", text)
         if named := named_entries(self._with_equals(text)):
             if " or " in text:
                 raise UnreadableError("This gives more than one answer. Please choose one.")
-            return tuple(map(Number().read, by_own_names(self.entries, named) or in_order(named)))
+            own = by_own_names(self.entries, named)
+            if self.entries and not own:
+                own = by_own_names(self.entries, _spread(named))
+            return tuple(map(Number().read, own or in_order(named)))
         entries = read_chain(text, _read_entries, self.matches, tuple)
         # In "(x2, x1) = (1, 2)" the names give the order too.
         if "=" in text and is_name(left := split_outside_brackets(text, EQUALS)[0]):
             names = split_outside_brackets(unwrapped(left), re.compile(","))
+            if len(names) == len(entries) and (
+                own := by_own_names(self.entries, list(zip(names, map(repr, entries), strict=True)))
+            ):
+                return tuple(map(float, own))
             if len(names) == len(entries) and (order := order_of(names)):
                 return tuple(entries[position] for position in order)
         return entries

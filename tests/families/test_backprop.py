@@ -131,3 +131,9 @@ def test_a_relu_at_exactly_zero_passes_nothing_back():
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, NETWORK | change, field)
+
+
+def test_derivatives_may_be_named():
+    problem = pencilml.generate(FAMILY, givens=NETWORK)
+    answers = ("∂L/∂a2 = 2, ∂L/∂a1 = 0", "∂L/∂a₁=0 ∂L/∂a₂=2", "∂L/∂a2 = 0, ∂L/∂a1 = 2")
+    assert [problem.mark({"hidden_deltas": typed}).score for typed in answers] == [3, 3, 0]

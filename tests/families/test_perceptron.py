@@ -36,11 +36,13 @@ def parts_of(given, states):
 
 
 def by_scikit_learn(given):
-    model = Perceptron(eta0=given.rate).partial_fit(given.samples[:1], [1], classes=[-1, 1])
+    """A fit is slow, and one on a point scored clearly right changes nothing, so is skipped."""
+    model = Perceptron(eta0=given.rate)
     states = [starting(given)]
-    model.coef_[0], model.intercept_[0] = states[0][:-1], states[0][-1]
+    model.coef_, model.intercept_ = states[0][None, :-1].copy(), states[0][-1:].copy()
     for x, y in list(zip(given.samples, given.labels, strict=True)) * given.passes:
-        model.partial_fit([x], [y])
+        if y * (model.coef_[0] @ x + model.intercept_[0]) < 1:
+            model.partial_fit([x], [y], classes=[-1, 1])
         states.append(np.append(model.coef_, model.intercept_))
     return parts_of(given, states)
 
@@ -92,3 +94,29 @@ def test_a_score_of_exactly_zero_in_decimals_causes_an_update():
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, THREE | change, field)
+
+
+@pytest.mark.parametrize(
+    ("typed", "status"),
+    [
+        ("w = (-1, 3), b = 0", "correct"),
+        ("b = 0; w = [-1 3]^T", "correct"),
+        ("(b, w1, w2) = (0, -1, 3)", "correct"),
+        ("(b, w1, w2) = (-1, 3, 0)", "incorrect"),
+        ("w = (3, -1), b = 0", "incorrect"),
+        ("w = -1, b = (3, 0)", "invalid"),
+        ("w = (-1, 3, 0), b = 0", "invalid"),
+        ("w = (-1, 3) or b = 0", "invalid"),
+    ],
+)
+def test_the_weights_and_bias_may_be_named(typed, status):
+    assert (
+        pencilml.generate(FAMILY, givens=THREE).mark({"first_pass": typed}).parts[2].status
+        == status
+    )
+
+
+def test_the_updates_may_be_called_points():
+    problem = pencilml.generate(FAMILY, givens=THREE)
+    answers = ("Points 1 and 2", "point 2, point 1", "points 1 and 3", "not points 1 and 2")
+    assert [problem.mark({"updates": typed}).score for typed in answers] == [2, 2, 0, 0]
