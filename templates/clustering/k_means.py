@@ -60,6 +60,10 @@ def _nearest(distances: Matrix) -> Labels:
 
 
 family = Family(Givens, short_is_exact=True)
+_VERDICTS = (
+    ask.Option("yes", "yes", ("converged", "has converged")),
+    ask.Option("no", "no", ("not converged", "has not converged", "not yet")),
+)
 _LINE = tuple((x,) for x in range(1, 21))
 _PLANE = tuple(product(range(1, 10), repeat=2))
 
@@ -76,6 +80,8 @@ def draw(rng: Draws, level: Level) -> Givens:
         if sizes[0] < 1 + (count == 2) or sizes[1] < 2:
             continue
         moved = kmeans.update([tuple(map(float, x)) for x in samples], first, centroids)
+        if any(new == old for new, old in zip(moved, centroids, strict=True)):
+            continue  # Its answer could be copied from the statement.
         second = is_short(moved, 2 + (level == "easy")) and _clear_assignments(samples, moved)
         if second and len(set(second)) == count and (second != first) == moves:
             return Givens(
@@ -197,7 +203,7 @@ def next_assignments(next_distances: Matrix) -> Labels:
     return _nearest(next_distances)
 
 
-@family.part(ask.choice(ask.words("yes", "no")), marks=1)
+@family.part(ask.choice(_VERDICTS), marks=1)
 def converged(given: Givens, assignments: Labels, next_assignments: Labels) -> str | None:
     if given.iterations > 1:
         return None

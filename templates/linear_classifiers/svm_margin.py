@@ -175,6 +175,11 @@ def bias(given: Givens, support: tuple[int, ...], weights: Vector) -> AnyOf[Real
     return AnyOf(tuple(dict.fromkeys([halfway, *(y - linalg.dot(weights, x) for x, y in rows)])))
 
 
+@family.step()
+def training_margins(given: Givens, weights: Vector, bias: Real) -> Vector:
+    return svm.functional_margins(weights, bias, given.samples, given.labels)
+
+
 @family.part(ask.number(low=0))
 def margin(weights: Vector) -> Real:
     return svm.margin(weights)

@@ -71,6 +71,11 @@ class Givens:
     def setting(self) -> Story | None:
         return STORIES.get(self.story or "")
 
+    def weight_names(self) -> list[tuple[str, ...]]:
+        size = len(self.samples[0])
+        slopes = [(name,) for name in ask.labels("w", size)] if size > 1 else [("w1", "slope")]
+        return [("w0", "intercept", "bias"), *slopes]
+
     def loss_gradient(self, sums: Vector) -> Vector:
         """The gradient of the stated loss, from that of half the sum of squares."""
         top = 1 if "half" in self.loss else 2
@@ -78,6 +83,7 @@ class Givens:
 
 
 family = Family(Givens, short_is_exact=True)
+WEIGHTS = ask.vector(entries=Givens.weight_names)
 
 
 @family.draw
@@ -146,7 +152,7 @@ def adjugate(gram: Matrix, determinant: Real) -> Matrix:
     return tuple(linalg.scale(determinant, row) for row in linalg.inverse(gram))
 
 
-@family.part(ask.vector(), marks=3)
+@family.part(WEIGHTS, marks=3)
 def weights(gram: Matrix, moments: Vector) -> Vector:
     return regression.solve(gram, moments)
 
@@ -225,7 +231,7 @@ def penalty_everywhere(given: Givens, gram: Matrix) -> Matrix:
     return tuple(tuple(entry + (given.penalty or 0) for entry in row) for row in gram)
 
 
-@family.part(ask.vector(), marks=3)
+@family.part(WEIGHTS, marks=3)
 def ridge_weights(ridge_gram: Matrix, moments: Vector) -> Vector:
     return regression.solve(ridge_gram, moments)
 
@@ -255,7 +261,7 @@ def factor_omitted(given: Givens, errors: Vector) -> Vector:
     return regression.weighted_sum(given.rows, errors)
 
 
-declare_descent(family, ask.vector(), lambda given: given.start)
+declare_descent(family, WEIGHTS, lambda given: given.start)
 
 
 @family.figure

@@ -30,13 +30,27 @@ class Story(NamedTuple):
     item: str
     event: str
     kinds: str
+    no: tuple[str, ...]
+    yes: tuple[str, ...]
 
 
 STORIES = {
-    "email": Story("an email", "is spam", "folders"),
-    "patient": Story("a patient", "needs treatment", "diagnoses"),
-    "customer": Story("a customer", "will renew", "price plans"),
-    "part": Story("a machine part", "is faulty", "grades"),
+    "email": Story("an email", "is spam", "folders", ("not spam", "ham"), ("spam",)),
+    "patient": Story(
+        "a patient",
+        "needs treatment",
+        "diagnoses",
+        ("no treatment", "does not need treatment"),
+        ("treatment", "needs treatment"),
+    ),
+    "customer": Story(
+        "a customer",
+        "will renew",
+        "price plans",
+        ("not renew", "will not renew"),
+        ("renew", "will renew"),
+    ),
+    "part": Story("a machine part", "is faulty", "grades", ("not faulty",), ("faulty",)),
 }
 _ROWS = fields.rows(fields.list_of(fields.number(), 2, 5), 1, 6)
 
@@ -99,6 +113,11 @@ class Givens:
     @property
     def classes(self) -> tuple[str, ...]:
         return ask.labels("", len(self.weights)) if self.is_softmax else ("0", "1")
+
+    def options(self) -> tuple[ask.Option, ...]:
+        if self.is_softmax or not self.setting:
+            return ask.words(*self.classes)
+        return ask.Option("0", "0", self.setting.no), ask.Option("1", "1", self.setting.yes)
 
     @property
     def rows(self) -> Matrix:
@@ -183,7 +202,7 @@ def separate_sigmoids(given: Givens, scores: Vector) -> Vector | None:
     return tuple(map(logistic.sigmoid, scores)) if given.is_softmax else None
 
 
-@family.part(ask.choice(lambda given: ask.words(*given.classes)), marks=1)
+@family.part(ask.choice(Givens.options), marks=1)
 def decision(given: Givens, probabilities: Vector) -> AnyOf[str]:
     if given.is_softmax:
         return largest(given.classes, probabilities)

@@ -9,6 +9,7 @@ from support.families import (
     assert_rounding_is_fair,
     assert_solved,
     levels,
+    solved_once,
 )
 
 FAMILY = "fisher-lda"
@@ -31,9 +32,9 @@ def by_scikit_learn(given):
     return parts
 
 
-def by_decimal_inverse(given, r):
+def by_decimal_inverse(given, r, parts):
     """With S_W⁻¹ and the unit vector in decimals, and J from the projected points."""
-    parts, x, y = by_scikit_learn(given), given.samples, given.labels
+    x, y = given.samples, given.labels
     gap = parts["mean_1"] - parts["mean_2"]
     w = parts["direction"] = r(r(np.linalg.inv(parts["within"])) @ gap)
     unit = r(w / r(np.linalg.norm(w)))
@@ -48,8 +49,9 @@ def by_decimal_inverse(given, r):
 
 @pytest.mark.parametrize("level", levels(FAMILY))
 def test_keys_agree_and_rounding_is_fair(level):
-    assert_agrees(FAMILY, level, by_scikit_learn, draws=40)
-    assert_rounding_is_fair(FAMILY, level, by_decimal_inverse, draws=40)
+    solve = solved_once(by_scikit_learn)
+    assert_agrees(FAMILY, level, solve, draws=40)
+    assert_rounding_is_fair(FAMILY, level, lambda g, r: by_decimal_inverse(g, r, solve(g)), 40)
 
 
 @pytest.mark.filterwarnings("ignore:Only one sample")

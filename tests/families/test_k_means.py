@@ -9,6 +9,7 @@ from support.families import (
     assert_keys_agree,
     assert_refused,
     assert_rounding_is_fair,
+    drawn,
     levels,
     plain_givens,
 )
@@ -98,3 +99,18 @@ def test_a_tie_that_floats_miss_goes_to_the_first_cluster():
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, LINE | change, field)
+
+
+@pytest.mark.parametrize(("start", "scores"), [([1, 9], [1, 1, 0, 0]), ([0, 3], [0, 0, 1, 1])])
+def test_convergence_may_be_answered_in_words(start, scores):
+    problem = pencilml.generate(FAMILY, givens=LINE | {"centroids": start})
+    answers = ("converged", "Yes, it has converged", "not converged", "No, not yet")
+    assert [problem.mark({"converged": typed}).score for typed in answers] == scores
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_no_centroid_can_be_copied_from_its_start(level):
+    for seed in range(40):
+        problem = drawn(FAMILY, level, seed)
+        starts = enumerate(problem.givens["centroids"], start=1)
+        assert problem.mark({f"centroid_{k}": str(mu) for k, mu in starts}).score == 0

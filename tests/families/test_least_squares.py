@@ -12,6 +12,7 @@ from support.families import (
     drawn,
     levels,
     plain_givens,
+    solved_once,
 )
 from support.gradients import numeric_gradient
 
@@ -74,13 +75,14 @@ def by_deviations(given, r):
         errors = given.start[0] + given.start[1] * xs - ys
         gradient = r(r(2 * loss_factor(given)) * np.array([errors.sum(), errors @ xs]))
         parts.update(gradient=gradient, new_weights=given.start - r(given.rate * gradient))
-    return by_scikit_learn(given) | parts
+    return parts
 
 
 @pytest.mark.parametrize("level", levels(FAMILY))
 def test_keys_agree_and_rounding_is_fair(level):
-    assert_agrees(FAMILY, level, by_scikit_learn, draws=40)
-    assert_rounding_is_fair(FAMILY, level, by_deviations, draws=40)
+    solve = solved_once(by_scikit_learn)
+    assert_agrees(FAMILY, level, solve, draws=40)
+    assert_rounding_is_fair(FAMILY, level, lambda g, r: solve(g) | by_deviations(g, r), 40)
 
 
 @pytest.mark.parametrize("level", levels(FAMILY))
@@ -128,3 +130,16 @@ def test_supplied_givens(givens):
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, LINE | change, field)
+
+
+@pytest.mark.parametrize(
+    ("typed", "score"),
+    [
+        ("slope = 2.5, intercept = 0.5", 3),
+        ("(slope, intercept) = (2.5, 0.5)", 3),
+        ("slope = 0.5, intercept = 2.5", 0),
+        ("(slope, intercept) = (0.5, 2.5)", 0),
+    ],
+)
+def test_the_weights_may_be_named(typed, score):
+    assert pencilml.generate(FAMILY, givens=LINE).mark({"weights": typed}).score == score

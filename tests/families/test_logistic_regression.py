@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
-from scipy.special import logit, logsumexp
+from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import log_loss
 
 import pencilml
 from support.families import (
@@ -32,21 +31,24 @@ def by_scikit_learn(given):
     model.intercept_, model.coef_ = given.weights[:, 0], given.weights[:, 1:] * 1.0
     table = model.predict_proba(given.samples)
     mean = given.loss == "mean"
+    true_classes = np.arange(len(table)), given.labels - soft
     trained = given.labels[0] - 1 if soft else 0
 
-    def objective(weights):
+    def objective(row):
+        weights = given.weights * 1.0
+        weights[trained] = row
         scores = weights[:, 0] + given.samples @ weights[:, 1:].T
-        scores = scores if soft else np.c_[np.zeros(len(scores)), scores]
-        losses = logsumexp(scores, axis=1) - scores[range(len(scores)), given.labels - soft]
+        scores = scores if soft else scores * [0, 1]
+        losses = np.logaddexp.reduce(scores, axis=1) - scores[true_classes]
         penalty = getattr(given, "penalty", 0) / 2 * (weights[:, 1:] ** 2).sum()
         return (losses.mean() if mean else losses.sum()) + penalty
 
-    gradient = numeric_gradient(objective, given.weights)[trained]
+    gradient = numeric_gradient(objective, given.weights[trained])
     parts = {
         "scores": model.decision_function(given.samples).ravel(),
         "probabilities": table[0] if soft else table[:, 1],
-        "decision": str(model.predict(given.samples)[0]),
-        "cross_entropy": log_loss(given.labels, table, labels=model.classes_, normalize=mean),
+        "decision": str(model.classes_[table[0].argmax()]),
+        "cross_entropy": -np.log(table[true_classes]).sum() / (len(table) if mean else 1),
         "gradient": gradient,
         "new_weights": given.weights[trained] - given.rate * gradient,
     }
@@ -134,3 +136,11 @@ def test_a_tie_is_accepted_either_way():
 )
 def test_bad_givens_name_their_field(givens, field):
     assert_refused(FAMILY, givens, field)
+
+
+@pytest.mark.parametrize(("bias", "scores"), [(0, [1, 1, 0, 0]), (-3, [0, 0, 1, 1])])
+def test_the_decision_may_be_in_the_storys_words(bias, scores):
+    givens = {"samples": [1], "labels": [1], "weights": [bias, 1], "story": "customer"}
+    problem = pencilml.generate(FAMILY, givens=givens)
+    answers = ("renew", "1 (will renew)", "will not renew", "0")
+    assert [problem.mark({"decision": typed}).score for typed in answers] == scores

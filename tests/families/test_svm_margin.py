@@ -10,6 +10,7 @@ from support.families import (
     assert_rounding_is_fair,
     assert_solved,
     levels,
+    solved_once,
 )
 
 FAMILY = "svm-margin"
@@ -38,9 +39,8 @@ def by_scikit_learn(given):
     return parts
 
 
-def by_distances(given, r):
+def by_distances(given, r, parts):
     """Through the unit normal and distances from the boundary, which the steps never use."""
-    parts = by_scikit_learn(given)
     normal, margin = r(parts["weights"] * parts["margin"]), r(parts["margin"])
     first = parts["support_vectors"][0] - 1
     offset = r(given.labels[first] * margin - normal @ given.samples[first])
@@ -51,8 +51,9 @@ def by_distances(given, r):
 
 @pytest.mark.parametrize("level", levels(FAMILY))
 def test_keys_agree_and_rounding_is_fair(level):
-    assert_agrees(FAMILY, level, by_scikit_learn, draws=40)
-    assert_rounding_is_fair(FAMILY, level, by_distances, draws=40)
+    solve = solved_once(by_scikit_learn)
+    assert_agrees(FAMILY, level, solve, draws=40)
+    assert_rounding_is_fair(FAMILY, level, lambda g, r: by_distances(g, r, solve(g)), 40)
 
 
 def largest_givens():
@@ -104,3 +105,8 @@ def test_a_wrong_support_set_does_not_spoil_right_weights(typed):
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, SQUARE | change, field)
+
+
+def test_the_solution_checks_every_constraint():
+    solution = pencilml.generate(FAMILY, givens=TRIANGLE).to_dict(solution=True)["solution"]
+    assert "in order, $1$, $1$, $1$ and $4$." in solution

@@ -68,6 +68,18 @@ def assert_keys_agree(problem, expected):
             pytest.fail(f"{problem} '{key.id}': key {key.texts}, expected {expected[key.id]}")
 
 
+def solved_once(solve):
+    """`solve`, remembering its answers, where a second check would repeat a slow library fit."""
+    known = {}
+
+    def remembered(given):
+        if (name := repr({k: np.asarray(v).tolist() for k, v in vars(given).items()})) not in known:
+            known[name] = solve(given)
+        return dict(known[name])
+
+    return remembered
+
+
 def assert_agrees(family, level, solve, draws):
     """`solve(given)` returns each part's value, or its text for regions and formulas."""
     for seed in range(draws):
