@@ -76,7 +76,9 @@ def draw(rng: Draws, level: Level) -> Givens:
     )
 
 
-@family.part(ask.vector(low=0, entries=(("a", "alpha"), ("b", "beta"))))
+@family.part(
+    ask.vector(low=0, entries=(("a", "a'", "alpha", "alpha'"), ("b", "b'", "beta", "beta'")))
+)
 def posterior(given: Givens) -> Vector:
     return tuple(beta.posterior(Beta(*given.prior), given.heads, given.tails))
 

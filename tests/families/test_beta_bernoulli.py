@@ -80,3 +80,20 @@ def test_the_solution_says_why_there_is_no_mode(prior, reason):
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, COIN | change, field)
+
+
+@pytest.mark.parametrize(
+    ("part", "typed", "status"),
+    [
+        ("posterior", "b′ = 4, a′ = 6", "correct"),
+        ("posterior", "a'=4, b'=6", "incorrect"),
+        ("posterior", "Beta(6, 4)", "correct"),
+        ("posterior", "θ|D ~ Beta(6,4)", "correct"),
+        ("posterior", "Beta(4, 6)", "incorrect"),
+        ("posterior", "Gamma(6, 4)", "invalid"),
+        ("posterior", "2 Beta(3, 2)", "invalid"),
+    ],
+)
+def test_answers_may_use_the_problems_own_names(part, typed, status):
+    problem = pencilml.generate(FAMILY, givens=COIN)
+    assert {each.id: each.status for each in problem.mark({part: typed}).parts}[part] == status
