@@ -9,6 +9,7 @@ from pathlib import Path
 from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.ledger import Answer, Notice, Slot
 from pencilml._grading.model import ReviewItem, counted, quoted
+from pencilml._quiz.folder import KEYS
 from pencilml._tables import Cell, Response, Responses, read_responses
 from pencilml.generator.render.source import one_line
 
@@ -38,6 +39,11 @@ def forget_answers(book: Gradebook) -> None:
     ledger.notices.clear()
 
 
+def _is_keys(file: str) -> bool:
+    """By its last two names, since the folder may have moved."""
+    return Path(file).parts[-2:] == KEYS.parts
+
+
 class _Reading:
     def __init__(self, book: Gradebook, path: Path, responses: Responses) -> None:
         self.book, self.ledger, self.path = book, book.ledger, path
@@ -51,9 +57,13 @@ class _Reading:
             if any(cell)
         }
         self.absolute = cache(lambda file: one_line(str(file.resolve())))
+        self.origin = cache(lambda place: (self.absolute(place.file), one_line(str(place))))
         self.tally: Counter[str] = Counter()
 
     def run(self) -> None:
+        is_trial = _is_keys(self.absolute(self.path))
+        if not is_trial:
+            self._end_trial()
         self._renew_notices()
         by_student: defaultdict[str, list[Response]] = defaultdict(list)
         for row in self.rows:
@@ -69,7 +79,21 @@ class _Reading:
         )
         self.ledger.record("read", note=outcome)
         self.book.notes.append(f"Read {outcome}.")
-        self._warn_of_keys()
+        if is_trial and self.tally["replaced"]:
+            self.book.notes.append(
+                "The keys take the place of the stored answers. To have the students' own back, "
+                "grade each of their files again."
+            )
+
+    def _end_trial(self) -> None:
+        """Or a student whom the real responses leave blank would keep the keys' full marks."""
+        answers = self.ledger.answers
+        files = set(filter(_is_keys, {answer.file for answer in answers.values()}))
+        for slot in [slot for slot, answer in answers.items() if answer.file in files]:
+            del answers[slot]
+        if files:
+            self.ledger.record("read", note="The trial with keys.csv is forgotten.")
+            self.book.notes.append("The answers from keys.csv were a trial, and no longer count.")
 
     def _renew_notices(self) -> None:
         """What an earlier reading found in these files is found again, unless it was put right."""
@@ -115,7 +139,7 @@ class _Reading:
 
     def _answer(self, row: Response, cell: Cell) -> Answer:
         text = cell.text or (f"({cell.flag})" if cell.flag else "")
-        return Answer(text, cell.flag or "", self.absolute(row.place.file), _place(row))
+        return Answer(text, cell.flag or "", *self.origin(row.place))
 
     def _keep(self, student: str, label: str, row: Response) -> None:
         slot, new = self._slot(student, label), self._answer(row, row.answers[label])
@@ -177,15 +201,6 @@ class _Reading:
             label = " ".join(conflicts)
             item = ReviewItem("duplicate", student, label, place, f"{message}.", action, message)
             self._notice(rows[-1].place.file, item)
-
-    def _warn_of_keys(self) -> None:
-        keys = self.absolute(self.book.store.folder / "instructor" / "keys.csv")
-        left = sum(answer.file == keys for answer in self.ledger.answers.values())
-        if left and self.absolute(self.path) != keys:
-            self.book.notes.append(
-                f"{counted(left, 'stored answer')} came from keys.csv and will earn full marks. "
-                "If that was a trial, grade the responses again with --replace."
-            )
 
 
 def _place(row: Response) -> str:

@@ -22,12 +22,25 @@ def test_a_changed_answer_replaces_the_old_and_a_blank_does_not(term):
     assert (erased.part("007", "1b")["status"], erased.review) == ("blank", [])
 
 
-def test_replace_forgets_a_trial_with_the_keys(term):
+def test_real_responses_end_a_trial_with_the_keys(term):
     assert term.json("grade", term.instructor / "keys.csv").scores == [6, 6, 6]
-    responses = term.write([HEADER, ["007", "9/20", "", ""]])
-    assert "came from keys.csv" in term.run("grade", responses).stderr
-    assert term.json("grade", responses, "--replace").scores == [2, None, None]
-    assert [path.name for path in (term.instructor / "feedback").iterdir()] == ["007.md"]
+    term.out = term.out.rename(term.home / "moved")
+    responses = term.write([HEADER, ["007", "9/20", "", ""], ["1002", "", "", ""]])
+    assert "were a trial" in term.run("grade", responses).stderr
+    graded = term.grade()
+    assert (graded.scores, graded.review) == ([2, None, None], [])
+    assert [path.name for path in term.out.glob("instructor/feedback/*")] == ["007.md"]
+
+
+def test_keys_over_real_answers_say_how_to_go_back(term):
+    term.grade(["007", "0.9", "", ""])
+    assert "their files again" in term.run("grade", term.instructor / "keys.csv").stderr
+    assert term.grade(["007", "0.9", "", ""]).scores == [0, None, None]
+
+
+def test_replace_forgets_the_stored_answers(term):
+    term.grade(["007", *RIGHT], ["1002", *RIGHT])
+    assert term.grade(["007", "9/20", "", ""], options=["--replace"]).scores == [2, None, None]
 
 
 @pytest.mark.parametrize(
