@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import TypeVar
 
 from pencilml.grader.kind import UnreadableError
+from pencilml.grader.limits import MAX_CHAIN
 from pencilml.grader.text import split_outside_brackets, unwrapped
 from pencilml.grader.tokens import CONSTANTS, scan
 
@@ -84,6 +85,8 @@ def read_chain(
     pieces = members(text, variables)
     if len(pieces) == 1:
         return read(pieces[0])
+    if len(pieces) > MAX_CHAIN:
+        raise UnreadableError(f"This chains over {MAX_CHAIN} values. Please give only the last.")
     pieces.sort(key=lambda piece: bool(_DECIMALS_ONLY.fullmatch(piece)))
     exact = read(pieces[0])
     for piece in pieces[1:]:

@@ -8,12 +8,14 @@ key. It is right if it then agrees closely at every point and no coefficient had
 from collections.abc import Sequence
 
 from pencilml.grader.arithmetic import Value
-from pencilml.grader.expressions import evaluate, with_dials
+from pencilml.grader.expressions import Operation, evaluate, with_dials
 
 Sample = tuple[tuple[float, ...], float]
 """A point, and the key's value there."""
 
 _MAX_COEFFICIENTS = 24
+_MAX_OPERATIONS = 80
+"""A fit evaluates the formula 100 times for each coefficient, so both are bounded."""
 _STEPS = 4
 _NUDGE = 1e-6
 _RIDGE = 1e-10
@@ -31,7 +33,7 @@ def fitted(
     written: list[float] = []
     dialled = with_dials(tree, len(samples[0][0]), written)
     dials = [1.0] * len(written)
-    if len(dials) > _MAX_COEFFICIENTS:
+    if len(dials) > _MAX_COEFFICIENTS or _operations(tree) > _MAX_OPERATIONS:
         return None
     try:
         for _ in range(_STEPS):
@@ -43,6 +45,10 @@ def fitted(
     if not all(abs(residue) <= _RESIDUE * tolerance for residue in residues):
         return None
     return [(c, c * dial) for c, dial in zip(written, dials, strict=True)]
+
+
+def _operations(tree: Value) -> int:
+    return 1 + sum(map(_operations, tree.operands)) if isinstance(tree, Operation) else 0
 
 
 def _linearised(tree: Value, sample: Sample, dials: list[float], floor: float) -> list[float]:

@@ -10,6 +10,8 @@ MAX_MAGNITUDE = 1e300
 """Of any value at any stage; its reciprocal bounds the smallest value other than zero."""
 MAX_HEIGHT = 200
 """Operations on top of one another in a formula."""
+MAX_CHAIN = 20
+"""Values joined by equals signs."""
 MAX_DEGREE = 6
 """Of a boundary's polynomial."""
 MAX_TERMS = 60

@@ -17,7 +17,7 @@ _Replacement = str | Callable[[re.Match[str]], str]
 
 _SIMPLE = re.compile(rf"([-+]?{NUMBER})(?: ?/ ?({NUMBER})|( ?%))?")
 """Most answers and most entries, which are worth reading without the parser."""
-_ORDINARY = re.compile(r"(?:[-+/*(),;\[\] √]|[\d.]++(?!\()|sqrt|ln|exp|pi(?!\())*+")
+_ORDINARY = re.compile(r"(?:[-+/*(),;\[\] √]|[\d.]++(?!\()|sqrt|ln|log|exp|pi(?!\())*+")
 """Text in which none of the notations below can occur."""
 _START = r"(?<![\w.^/])"
 _SCIENTIFIC = rf"(?<![\d.]){NUMBER} *\* *10\^(?:[-+]?\d+|[({{][-+]?\d+[)}}])"
@@ -189,8 +189,9 @@ def read_rows(text: str, *, matrix: bool = False) -> Rows:
             f"In a list, {quoted(mixed[0])} could be one entry or two. "
             "Use a comma between entries, and 7/2 or 3.5 for a mixed number."
         )
-    for pattern, replacement in _LIST_NOTATIONS:
-        text = pattern.sub(replacement, text)
+    if not _ORDINARY.fullmatch(text):
+        for pattern, replacement in _LIST_NOTATIONS:
+            text = pattern.sub(replacement, text)
     value = _evaluate(text, {}, lists=True)
     rows = value.rows if isinstance(value, Array) else [[value]]
     return cast(Rows, tuple(map(tuple, rows)))  # With no variables, every entry is a float.

@@ -118,9 +118,13 @@ def plain(typed: str) -> str:
             text = f"{sentence[1]} = {text[sentence.end() :]}"
     if not text:
         raise UnreadableError("There is no answer here yet.")
+    check_depth(text)
+    return text
+
+
+def check_depth(text: str) -> None:
     if len(text) > MAX_DEPTH and any(depth > MAX_DEPTH for _, depth in _depths(text)):
         raise too_deep()
-    return text
 
 
 def _visible(text: str) -> str:

@@ -12,8 +12,9 @@ from pencilml.grader.closeness import COMPLEMENT, EDGE, RECIPROCAL, SIGN, TOO_FE
 from pencilml.grader.expressions import Operation, Variable, evaluate, write_tree
 from pencilml.grader.fitting import Sample, fitted
 from pencilml.grader.kind import BadKeyError, Kind, Slip
+from pencilml.grader.limits import MAX_DEPTH
 from pencilml.grader.reading import read_expression
-from pencilml.grader.text import plain
+from pencilml.grader.text import check_depth, plain
 
 Function = Callable[..., float]
 
@@ -80,12 +81,14 @@ class Formula(Kind[Function]):
 
     def read(self, typed: str) -> Function:
         variables = {name: Variable(name, index) for index, name in enumerate(self.vars)}
-        return read_chain(
-            plain(typed),
-            lambda text: Typed(read_expression(text, variables)),
-            self.matches,
-            variables=self.vars,
-        )
+
+        def read_side(text: str) -> Function:
+            tree = read_expression(text, variables)
+            if isinstance(tree, Operation) and tree.height >= MAX_DEPTH:
+                check_depth(write_tree(tree, 6))  # x^x^x nests without a bracket being typed.
+            return Typed(tree)
+
+        return read_chain(plain(typed), read_side, self.matches, variables=self.vars)
 
     def _samples(self, key: Function) -> list[Sample]:
         samples = []

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pencilml.grader.chains import members, read_chain, rounds
@@ -9,6 +10,7 @@ from pencilml.grader.closeness import COMPLEMENT, SIGN, TOO_FEW_DIGITS, all_clos
 from pencilml.grader.kind import Kind, Slip
 from pencilml.grader.regions import Region, complement, merged, read_region
 from pencilml.grader.text import plain
+from pencilml.grader.units import without_unit
 
 _WITHOUT = re.compile(r"(?<=[Rℝ]) ?\\ ?(?=[(\[{])")
 """The backslash of a set difference, which LaTeX would take for its own."""
@@ -24,9 +26,10 @@ def _outline(region: Region) -> tuple[bool, list[float]]:
 @dataclass(frozen=True, kw_only=True)
 class Interval(Kind[Region]):
     name = "interval"
+    unit: Sequence[str] = ()
 
     def read(self, typed: str) -> Region:
-        text = plain(_WITHOUT.sub("∖", typed)).replace("=>", ">=")
+        text = without_unit(plain(_WITHOUT.sub("∖", typed)), self.unit).replace("=>", ">=")
         pieces = members(text)
         if all(_REGION.search(piece) for piece in pieces):
             return read_chain("=".join(pieces), read_region, self.matches, lambda x: _outline(x)[1])
@@ -37,6 +40,9 @@ class Interval(Kind[Region]):
         return side == key_side and all_close(self, ends, key_ends, slack)
 
     def write(self, value: Region, figures: int = 6) -> str:
+        ends = set(_outline(value)[1])
+        if len({write_number(end, figures) for end in ends}) < len(ends):
+            figures = 17  # Rounding would close a gap.
         pieces = [
             f"({write_number(low, figures)}, {write_number(high, figures)})"
             for low, high in merged(value)

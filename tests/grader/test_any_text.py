@@ -80,6 +80,26 @@ def test_limits_are_where_they_are_stated():
     assert "1e300" in verdict("1e301 * 1e-300 / 10").feedback
 
 
+@pytest.mark.parametrize("unit", ["x^", "√", "-10^", "exp "])
+def test_nesting_without_brackets_has_the_same_limit(unit):
+    shown = check_answer("formula", "x", unit * (MAX_DEPTH - 1) + "x").read_as
+    assert shown and check_answer("formula", "x", shown).read_as == shown
+    assert "50 levels" in check_answer("formula", "x", unit * (MAX_DEPTH + 2) + "x").feedback
+
+
+def test_a_chain_is_limited():
+    assert check_answer("number", "1", "=".join("1" * 20)).status == "correct"
+    assert "20 values" in check_answer("number", "1", "=".join("1" * 21)).feedback
+
+
+def test_a_huge_formula_is_compared_but_not_fitted():
+    def status(coefficient, factors):
+        return check_answer("formula", "x/3", f"{coefficient}*x" + "*x/x" * factors).status
+
+    assert status("0.333", 30) == status("1/3", 90) == "correct"
+    assert status("0.333", 90) == "incorrect"
+
+
 def test_a_polynomial_that_blows_up_is_refused():
     names = list("abcdfg")
     assert "terms" in check_answer("boundary", "a = 0", "(a+b+c+d+f+g)^6", vars=names).feedback
