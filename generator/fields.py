@@ -11,6 +11,7 @@ A reader takes a value from a file, a program or a draw. It returns the exact fo
 import re
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from pencilml.generator.errors import GivensError, suggest
@@ -246,20 +247,28 @@ def _exact(raw: Any) -> Fraction:
         value = raw
     elif type(raw) is int or isinstance(raw, Fraction):
         value = Fraction(raw)
+    elif (written := _written(str(raw))) is not None:
+        value = written
     else:
-        text = re.sub(r" ?/ ?", "/", str(raw).strip()).replace("−", "-")
-        digits = text.removesuffix("%").rstrip()
-        if _DECIMAL_COMMA.fullmatch(digits):
-            digits = digits.replace(",", ".")
-        if len(text) > MOST_CHARACTERS or not _NUMBER.fullmatch(digits):
-            raise ValueError(f'must be a number such as 3, 0.35 or "1/3", not {_quote(raw)}')
-        value = Fraction(digits) / (100 if text.endswith("%") else 1)
+        raise ValueError(f'must be a number such as 3, 0.35 or "1/3", not {_quote(raw)}')
     top, bottom = value.as_integer_ratio()
     if abs(top) > bottom * LARGEST or 0 < abs(top) * LARGEST < bottom:
         raise ValueError("must be 0, or between 1e-15 and 1e15 in size")
     if bottom > _LARGEST_DENOMINATOR:
         raise ValueError(f"must have at most {MOST_CHARACTERS} digits")
     return value
+
+
+@lru_cache(maxsize=1024)
+def _written(text: str) -> Fraction | None:
+    """The same few numbers make up the givens of a whole class."""
+    text = re.sub(r" ?/ ?", "/", text.strip()).replace("−", "-")
+    digits = text.removesuffix("%").rstrip()
+    if _DECIMAL_COMMA.fullmatch(digits):
+        digits = digits.replace(",", ".")
+    if len(text) > MOST_CHARACTERS or not _NUMBER.fullmatch(digits):
+        return None
+    return Fraction(digits) / (100 if text.endswith("%") else 1)
 
 
 def _plain(raw: Any) -> Any:

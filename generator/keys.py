@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any
@@ -30,6 +30,8 @@ class Key:
     texts: tuple[str, ...]
     """Every right answer, the model one first."""
     marks: float
+    read_as: str | None = field(default=None, compare=False)
+    """How the model answer reads. A stored key has it, so that its own text needs no parsing."""
 
     @cached_property
     def grader(self) -> Kind[Any]:

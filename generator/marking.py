@@ -113,6 +113,8 @@ class _Marker:
         self.load_graph = load_graph
         self.shares = shares
         self.accepted: Answers = {}
+        self.unread: list[Key] = []
+        """Parts answered in the key's own text. They join `accepted` if a later part is not."""
         self.explained: Answers = {}
         """Wrong answers that a mistake or slip accounts for."""
         self.slipped: Answers = {}
@@ -125,6 +127,11 @@ class _Marker:
         text = "" if typed is None else str(typed)
         if is_blank(text):
             return PartMark(key.id, "blank", 0, key.marks)
+        if key.read_as and text == key.texts[0]:
+            self.unread.append(key)
+            return PartMark(key.id, "correct", key.marks, key.marks, key.read_as)
+        self.accepted |= {k.id: k.grader.shaped(k.values[0], k.values[0]) for k in self.unread}
+        self.unread.clear()
         try:
             answer = key.read(text)
         except UnreadableError as reason:

@@ -41,6 +41,7 @@ def freeze(problem: "Problem", tolerance: float | None = None) -> Frozen:
     """Keys keep the family's own tolerance. The text tells the student of a tighter one."""
     keys = [
         {"id": k.id, "kind": k.kind, "options": k.options, "texts": k.texts, "marks": k.marks}
+        | {"read_as": k.grader.write(k.values[0])}
         for k in problem.keys
     ]
     view, solution = problem.narrowed(None, tolerance).view, problem.solution
