@@ -64,6 +64,8 @@ class Settings(TypedDict, total=False):
     """False if the right answer may well be 0, 1, 1/2 or one of the givens."""
     entries: ByGivens[Sequence[Sequence[str]]]
     """For each entry of a vector or row of a matrix, the words that a student may name it by."""
+    unit: ByGivens[Sequence[str]]
+    """The spellings of the unit that a number, an entry or an interval's end may carry."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,7 @@ class Ask:
     trivial: Callable[[Any], bool] | None = None
     computed: bool = True
     entries: ByGivens[Sequence[Sequence[str]]] = ()
+    unit: ByGivens[Sequence[str]] = ()
     options: ByGivens[Sequence[Option]] = ()
     variables: ByGivens[Sequence[str]] = ()
     domain: ByGivens[Mapping[str, tuple[float, float]]] = field(default_factory=dict)
@@ -98,6 +101,7 @@ class Ask:
             "labels": [option.label for option in options],
             "aliases": {option.label: list(option.names) for option in options if option.names},
             "entries": [list(names) for names in _settle(self.entries, given)],
+            "unit": list(_settle(self.unit, given)),
             "vars": list(_settle(self.variables, given)),
             "domain": {
                 name: [float(end) for end in ends]

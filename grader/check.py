@@ -47,6 +47,10 @@ _OPTIONS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "tolerance": (lambda x: _is_real(x) and 0 <= x < 1, "a fraction of the key, such as 0.01"),
     "absolute": (lambda x: x is None or (_is_real(x) and x >= 0), "a number that is not negative"),
     "labels": (_is_names, "a list of different names"),
+    "unit": (
+        lambda x: _is_texts(x) and not any(name.lstrip()[0].isdigit() for name in x),
+        "a list of spellings such as cm and centimetres",
+    ),
     "vars": (
         lambda x: _is_names(x) and all(v.isidentifier() and v.isascii() and v[0] != "_" for v in x),
         "a list of different names such as x1 or theta",

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -10,16 +11,12 @@ from pencilml.grader.closeness import allowance, general_slip, write_number
 from pencilml.grader.kind import Kind, Slip, UnreadableError
 from pencilml.grader.reading import read_number
 from pencilml.grader.text import plain
+from pencilml.grader.units import without_count, without_unit
 
 _GLOSS = re.compile(
     r"(?:(/\d+|%)|\d)( \([=~]? ?|,? or |,? i\.e\.,? | ?[-=]> ?)((?(1)-?\d*\.\d+%?|-?[\d.]+%))\)?$"
 )
 """Another form of the same value, as in "3/7 (0.429)". If it differs, the text is read as it is."""
-_COUNTED = re.compile(
-    r"(?<=\d) (?:sample|point|neighbou?r|word|bigram|trigram|product|multiplication|path"
-    r"|sequence|feature|dimension|parameter|step)s?$"
-)
-"""What was counted, as in "6 words". Unlike a unit, it cannot change the value."""
 _OUT_OF = re.compile(r"(?:^|(?<== ))(\d+) out of (\d+)$")
 _SPELT = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 
@@ -27,11 +24,13 @@ _SPELT = "zero one two three four five six seven eight nine ten eleven twelve".s
 @dataclass(frozen=True, kw_only=True)
 class Number(Kind[float]):
     name = "number"
+    unit: Sequence[str] = ()
+    """The spellings of the one unit that may follow the value."""
 
     def read(self, typed: str) -> float:
-        text = plain(typed)
+        text = without_unit(plain(typed), self.unit)
         if " " in text:
-            text = _OUT_OF.sub(r"\1/\2", _COUNTED.sub("", text))
+            text = _OUT_OF.sub(r"\1/\2", without_count(text))
         if text.lower() in _SPELT:
             return float(_SPELT.index(text.lower()))
         if (gloss := _GLOSS.search(text)) and ("(" in gloss[2]) == (text[-1] == ")"):

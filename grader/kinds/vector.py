@@ -10,6 +10,7 @@ from pencilml.grader.kind import Kind, Slip, UnreadableError
 from pencilml.grader.kinds.number import Number
 from pencilml.grader.reading import read_rows
 from pencilml.grader.text import plain, split_outside_brackets, unwrapped
+from pencilml.grader.units import without_unit
 
 Entries = tuple[float, ...]
 
@@ -69,9 +70,10 @@ class Vector(Kind[Entries]):
     name = "vector"
     entries: Sequence[Sequence[str]] = field(default=(), hash=False)
     """For each entry, the words that it may be named by, as in "mean = 3, variance = 2"."""
+    unit: Sequence[str] = ()
 
     def read(self, typed: str) -> Entries:
-        return self.read_plain(plain(typed))
+        return self.read_plain(without_unit(plain(typed), self.unit))
 
     def read_plain(self, text: str) -> Entries:
         if self.entries and "a'" in self.entries[0]:  # The parameters of a Beta(a', b').

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 from pencilml.generator import AnyOf, Draws, Family, Level, Real, Vector, ask, fields
 from pencilml.solvers import conjugate, linalg
 from pencilml.solvers.conjugate import Normal
+from pencilml.templates import _units as units
 from pencilml.templates._tolerance import INSEPARABLE, separating
 
 if TYPE_CHECKING:
@@ -27,26 +28,32 @@ TARGETS = tuple(map(Fraction, ("0.1", "0.15", "0.2", "0.25", "0.3", "0.35", "0.4
 class Story(NamedTuple):
     setting: str
     source: str
+    unit: units.Unit
 
 
 STORIES = {
     "scale": Story(
         "A kitchen scale has an unknown bias $\\mu$, in grams.",
         "Each weighing of a test weight gives an error",
+        units.GRAMS,
     ),
     "clock": Story(
         "A clock gains an unknown average of $\\mu$ seconds a day.",
         "Each day's check gives a gain",
+        units.SECONDS_A_DAY,
     ),
     "cold-store": Story(
         "A cold store is held at an unknown temperature $\\mu$, in degrees Celsius.",
         "Each look at a noisy thermometer gives a reading",
+        units.CELSIUS,
     ),
     "amplifier": Story(
         "An amplifier has an unknown offset $\\mu$, in millivolts.",
         "Each measurement of its idle output gives a voltage",
+        units.MILLIVOLTS,
     ),
 }
+UNIT, SQUARED = units.of_story(STORIES), units.of_story(STORIES, 2)
 batch = fields.list_of(fields.number(), 1, MOST_SAMPLES)
 
 
@@ -177,12 +184,12 @@ def n_omitted() -> Update:
     return lambda prior, variance, mean, n: conjugate.posterior(prior, variance, mean, 1)
 
 
-@family.part(ask.number(absolute=Givens.sample_tolerance), marks=1)
+@family.part(ask.number(absolute=Givens.sample_tolerance, unit=UNIT), marks=1)
 def sample_mean(given: Givens) -> Real:
     return linalg.mean(given.samples)
 
 
-@family.part(ask.number(absolute=Givens.first_tolerance), marks=3)
+@family.part(ask.number(absolute=Givens.first_tolerance, unit=UNIT), marks=3)
 def posterior_mean(given: Givens, update: Update, sample_mean: Real) -> Real:
     return update(given.prior, given.variance, sample_mean, len(given.samples)).mean
 
@@ -192,7 +199,7 @@ def prior_ignored(sample_mean: Real) -> Real:
     return sample_mean
 
 
-@family.part(ask.number(low=0))
+@family.part(ask.number(low=0, unit=SQUARED))
 def posterior_variance(given: Givens, update: Update) -> Real:
     return update(given.prior, given.variance, 0, len(given.samples)).variance
 
@@ -207,7 +214,7 @@ def prior_precision_dropped(given: Givens) -> Real:
     return given.variance / len(given.samples)
 
 
-@family.part(ask.number(low=0))
+@family.part(ask.number(low=0, unit=SQUARED))
 def predictive_variance(given: Givens, posterior_variance: Real) -> Real:
     return conjugate.predictive(Normal(0, posterior_variance), given.variance).variance
 
@@ -233,7 +240,7 @@ def _updated(given: Givens, update: Update, first: Normal, mean: Real) -> tuple[
     )
 
 
-@family.part(ask.number(absolute=Givens.second_tolerance), marks=3)
+@family.part(ask.number(absolute=Givens.second_tolerance, unit=UNIT), marks=3)
 def updated_mean(
     given: Givens, update: Update, sample_mean: Real, posterior_mean: Real, posterior_variance: Real
 ) -> AnyOf[Real] | None:
@@ -246,7 +253,7 @@ def first_batch_forgotten(given: Givens) -> Real | None:
     return given.after(given.prior, given.second_samples).mean if given.second_samples else None
 
 
-@family.part(ask.number(low=0))
+@family.part(ask.number(low=0, unit=SQUARED))
 def updated_variance(given: Givens, update: Update, posterior_variance: Real) -> AnyOf[Real] | None:
     routes = _updated(given, update, Normal(0, posterior_variance), 0)
     return AnyOf(tuple(route.variance for route in routes)) if routes else None

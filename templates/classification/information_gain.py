@@ -19,6 +19,7 @@ from pencilml.generator import (
 )
 from pencilml.generator.values import to_floats
 from pencilml.solvers import exact, information, linalg
+from pencilml.templates import _units as units
 
 if TYPE_CHECKING:
     from pencilml.generator.figures import Diagram
@@ -205,12 +206,12 @@ def common_logarithms(given: Givens) -> Real:
     return 1 / exact.log2(10 + 0 * given.splits[0][0][0])
 
 
-@family.part(ask.number(low=0))
+@family.part(ask.number(low=0, unit=units.BITS))
 def entropy(given: Givens, bit: Real) -> Real:
     return bit * information.entropy(given.totals())
 
 
-@family.part(ask.vector(low=0, entries=Givens.gain_names), marks=4)
+@family.part(ask.vector(low=0, entries=Givens.gain_names, unit=units.BITS), marks=4)
 def gains(given: Givens, bit: Real, entropy: Real) -> Vector:
     return tuple(entropy - bit * information.conditional_entropy(split) for split in given.splits)
 

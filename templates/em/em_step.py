@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.solvers import linalg, mixture
+from pencilml.templates import _units as units
 from pencilml.templates.em import _step
 from pencilml.templates.em._picture import densities
 
@@ -134,7 +135,7 @@ def variances_divided_by_n(
     return linalg.multiply(_variances(given, responsibilities, new_means), new_weights)
 
 
-@family.part(ask.number(), marks=3)
+@family.part(ask.number(unit=units.NATS), marks=3)
 def log_likelihood(given: Givens, terms: Matrix, distances: Matrix) -> Real | None:
     asked = given.objective == "log-likelihood"
     return mixture.log_likelihood(terms, distances, dimensions=1) if asked else None
@@ -145,7 +146,7 @@ def two_pi_left_out(terms: Matrix, distances: Matrix) -> Real:
     return mixture.log_likelihood(terms, distances, dimensions=0)
 
 
-@family.part(ask.number(), marks=3)
+@family.part(ask.number(unit=units.NATS), marks=3)
 def q(given: Givens, counts: Vector, new_weights: Vector, new_variances: Vector) -> Real | None:
     asked = given.objective == "Q"
     return mixture.maximised_q(counts, new_weights, new_variances) if asked else None

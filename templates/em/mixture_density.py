@@ -19,6 +19,7 @@ from pencilml.generator import (
 )
 from pencilml.solvers import linalg, mixture, moments
 from pencilml.solvers.exact import divide
+from pencilml.templates import _units as units
 from pencilml.templates.em._picture import densities
 from pencilml.templates.em._step import MOST_COMPONENTS as MOST
 from pencilml.templates.em._step import check_components
@@ -34,15 +35,25 @@ FARTHEST = 30
 class Story(NamedTuple):
     setting: str
     item: str
+    unit: units.Unit
 
 
 STORIES = {
-    "fish": Story("A lake holds several species of fish, and $x$ is a length in inches.", "fish"),
-    "calls": Story(
-        "A help desk takes several kinds of call, and $x$ is a length in minutes.", "call"
+    "fish": Story(
+        "A lake holds several species of fish, and $x$ is a length in inches.", "fish", units.INCHES
     ),
-    "parcels": Story("A depot handles several kinds of parcel, and $x$ is a mass in kg.", "parcel"),
+    "calls": Story(
+        "A help desk takes several kinds of call, and $x$ is a length in minutes.",
+        "call",
+        units.MINUTES,
+    ),
+    "parcels": Story(
+        "A depot handles several kinds of parcel, and $x$ is a mass in kg.",
+        "parcel",
+        units.KILOGRAMS,
+    ),
 }
+UNIT, SQUARED = units.of_story(STORIES), units.of_story(STORIES, 2)
 
 
 @dataclass(frozen=True)
@@ -136,7 +147,7 @@ def variance_as_deviation(given: Givens) -> Vector:
     return mixture.joints(given.weights, given.means, squared, given.x)
 
 
-@family.part(ask.number(low=0), marks=3)
+@family.part(ask.number(low=0, unit=units.of_story(STORIES, -1)), marks=3)
 def density(joints: Vector) -> Real:
     return sum(joints)
 
@@ -157,7 +168,7 @@ def nearest_mean(given: Givens) -> AnyOf[str]:
     return smallest(ask.labels("w", len(gaps)), gaps)
 
 
-@family.part(ask.number())
+@family.part(ask.number(unit=UNIT))
 def mean(given: Givens) -> Real:
     return mixture.mean(given.weights, given.means)
 
@@ -167,7 +178,7 @@ def means_averaged(given: Givens) -> Real:
     return linalg.mean(given.means)
 
 
-@family.part(ask.number(low=0), marks=3)
+@family.part(ask.number(low=0, unit=SQUARED), marks=3)
 def variance(given: Givens, mean: Real) -> AnyOf[Real] | None:
     if not given.ask_variance:
         return None
@@ -187,7 +198,7 @@ def fitted_weights(given: Givens) -> Vector | None:
     return linalg.normalise([len(group) for group in given.groups]) if given.groups else None
 
 
-@family.part(ask.vector())
+@family.part(ask.vector(unit=UNIT))
 def fitted_means(given: Givens) -> Vector | None:
     return tuple(map(linalg.mean, given.groups)) if given.groups else None
 
@@ -198,7 +209,7 @@ def scatters(given: Givens, fitted_means: Vector) -> Vector:
     return tuple(moments.scatter([(x,) for x in group], (mean,))[0][0] for group, mean in pairs)
 
 
-@family.part(ask.vector(low=0))
+@family.part(ask.vector(low=0, unit=SQUARED))
 def fitted_variances(given: Givens, scatters: Vector) -> Vector:
     return tuple(map(divide, scatters, map(len, given.groups or ())))
 

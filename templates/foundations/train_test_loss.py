@@ -19,6 +19,7 @@ from pencilml.generator import (
     smallest,
 )
 from pencilml.solvers import exact, linalg, loss
+from pencilml.templates import _units as units
 
 if TYPE_CHECKING:
     from pencilml.generator.figures import Plot
@@ -26,14 +27,29 @@ if TYPE_CHECKING:
 LOSSES = {"zero-one": loss.zero_one, "squared": loss.squared}
 MODELS = "ABCDE"
 MOST_EXAMPLES = 50
+
+
+class Story(NamedTuple):
+    loss: str
+    setting: str
+    unit: units.Unit = ()
+
+
 STORIES = {
-    "spam": ("zero-one", "A mail filter labels each message as spam (1) or not (0)."),
-    "parts": ("zero-one", "A camera labels each casting as cracked (1) or whole (0)."),
-    "fish": ("zero-one", "A sorter labels each fish as salmon (1) or sea bass (0)."),
-    "delays": ("squared", "A railway predicts how many minutes late each train will be."),
-    "frost": ("squared", "A grower predicts each night's lowest temperature, in degrees."),
-    "prices": ("squared", "A trader predicts each day's change in a price, in pence."),
+    "spam": Story("zero-one", "A mail filter labels each message as spam (1) or not (0)."),
+    "parts": Story("zero-one", "A camera labels each casting as cracked (1) or whole (0)."),
+    "fish": Story("zero-one", "A sorter labels each fish as salmon (1) or sea bass (0)."),
+    "delays": Story(
+        "squared", "A railway predicts how many minutes late each train will be.", units.MINUTES
+    ),
+    "frost": Story(
+        "squared", "A grower predicts each night's lowest temperature, in degrees.", units.DEGREES
+    ),
+    "prices": Story(
+        "squared", "A trader predicts each day's change in a price, in pence.", units.PENCE
+    ),
 }
+SQUARED = units.of_story(STORIES, 2)
 
 _values = fields.list_of(fields.number(), 1, MOST_EXAMPLES)
 _by_model = fields.rows(_values, 2, len(MODELS))
@@ -74,13 +90,13 @@ class Givens:
         regression = not self.polynomials or self.loss == "squared"
         fields.require(regression, "loss", "must be \"squared\" with 'polynomials'")
         if self.story:
-            suits = STORIES[self.story][0] == self.loss
+            suits = STORIES[self.story].loss == self.loss
             suits &= self.loss == "squared" or {*self.train, *self.test} <= {0, 1}
             fields.require(suits, "story", "does not suit this loss or these labels. Leave it out.")
 
     @property
     def opening(self) -> str:
-        return STORIES[self.story][1] if self.story else ""
+        return STORIES[self.story].setting if self.story else ""
 
     @property
     def names(self) -> str:
@@ -130,7 +146,7 @@ family = Family(Givens)
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
     kind = "zero-one" if level == "easy" or (level == "standard" and rng.chance()) else "squared"
-    story = rng.choice(name for name, (suited, _) in STORIES.items() if suited == kind)
+    story = rng.choice(name for name, each in STORIES.items() if each.loss == kind)
     if level == "hard":
         return _draw_polynomials(rng, story)
     # How many predictions are wrong in training and in the test: overfitted, sound, underfitted.
@@ -219,12 +235,12 @@ def root_taken(given: Givens) -> Losses | None:
     return _summarised(given, lambda row: exact.sqrt(linalg.mean(row)))
 
 
-@family.part(ask.vector(low=0, entries=Givens.model_names), marks=3)
+@family.part(ask.vector(low=0, entries=Givens.model_names, unit=SQUARED), marks=3)
 def train_losses(losses: Losses) -> Vector:
     return losses.train
 
 
-@family.part(ask.vector(low=0, entries=Givens.model_names), marks=3)
+@family.part(ask.vector(low=0, entries=Givens.model_names, unit=SQUARED), marks=3)
 def test_losses(losses: Losses) -> Vector:
     return losses.test
 

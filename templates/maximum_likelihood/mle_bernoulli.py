@@ -8,6 +8,7 @@ from pencilml.generator import Draws, Family, Level, Real, Vector, ask, fields
 from pencilml.solvers import linalg
 from pencilml.solvers.exact import divide, log
 from pencilml.solvers.mle import Counts
+from pencilml.templates import _units as units
 from pencilml.templates.maximum_likelihood._formulas import (
     UNIT,
     Function,
@@ -207,7 +208,7 @@ def smoothed(model: Model) -> Real:
     return divide(model.seen[0] + 1, sum(model.seen) + 2)
 
 
-@family.part(ask.number(high=0))
+@family.part(ask.number(high=0, unit=units.NATS))
 def candidate_log_likelihood(given: Givens, log_likelihood: Function) -> Real | None:
     return log_likelihood(given.candidate) if given.candidate else None
 
@@ -229,7 +230,7 @@ def all_smoothed(model: Model) -> Vector:
     return linalg.normalise([count + 1 for count in model.seen])
 
 
-@family.part(ask.number(high=0))
+@family.part(ask.number(high=0, unit=units.NATS))
 def maximum(log_likelihood: Function, estimates: Vector) -> Real:
     return log_likelihood(*estimates[:-1])
 

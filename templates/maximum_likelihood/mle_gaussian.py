@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 from pencilml.generator import AnyOf, Draws, Family, Level, Real, Vector, ask, fields
 from pencilml.solvers import linalg, mle, moments
 from pencilml.solvers.exact import log, pi, sqrt
+from pencilml.templates import _units as units
 
 MOST_SAMPLES = 1000
 
@@ -13,14 +14,26 @@ MOST_SAMPLES = 1000
 class Story(NamedTuple):
     setting: str
     readings: str
+    unit: units.Unit
 
 
 STORIES = {
-    "bus": Story("A commuter times a bus journey on several days.", "times, in minutes,"),
-    "seedlings": Story("A botanist measures seedlings of one age.", "heights, in centimetres,"),
-    "network": Story("An engineer sends test packets to a server.", "delays, in milliseconds,"),
-    "battery": Story("A laboratory runs down batteries of one type.", "lifetimes, in hours,"),
+    "bus": Story(
+        "A commuter times a bus journey on several days.", "times, in minutes,", units.MINUTES
+    ),
+    "seedlings": Story(
+        "A botanist measures seedlings of one age.", "heights, in centimetres,", units.CENTIMETRES
+    ),
+    "network": Story(
+        "An engineer sends test packets to a server.",
+        "delays, in milliseconds,",
+        units.MILLISECONDS,
+    ),
+    "battery": Story(
+        "A laboratory runs down batteries of one type.", "lifetimes, in hours,", units.HOURS
+    ),
 }
+UNIT, SQUARED = units.of_story(STORIES), units.of_story(STORIES, 2)
 
 
 @dataclass(frozen=True)
@@ -81,12 +94,12 @@ def story(given: Givens) -> Story | None:
     return STORIES[given.story] if given.story else None
 
 
-@family.part(ask.number())
+@family.part(ask.number(unit=UNIT))
 def mean(given: Givens) -> Real:
     return linalg.mean(given.samples)
 
 
-@family.part(ask.number(low=0), marks=3)
+@family.part(ask.number(low=0, unit=SQUARED), marks=3)
 def variance(given: Givens, mean: Real) -> AnyOf[Real]:
     # The two routes part only for a student whose mean is not the sample mean.
     return AnyOf((given.scatter(mean) / given.n, given.scatter(0) / given.n - mean**2))
@@ -107,7 +120,7 @@ def not_centred(given: Givens) -> Real:
     return given.scatter(0) / given.n
 
 
-@family.part(ask.number(low=0))
+@family.part(ask.number(low=0, unit=SQUARED))
 def unbiased_variance(given: Givens, mean: Real, variance: Real) -> AnyOf[Real] | None:
     if given.n == 1:
         return None
@@ -119,7 +132,7 @@ def correction_inverted(given: Givens, variance: Real) -> Real:
     return variance * (given.n - 1) / given.n
 
 
-@family.part(ask.number(low=0))
+@family.part(ask.number(low=0, unit=SQUARED))
 def known_mean_variance(given: Givens) -> Real | None:
     return None if given.known_mean is None else given.scatter(given.known_mean) / given.n
 
@@ -129,7 +142,7 @@ def sample_mean_kept(given: Givens) -> Real:
     return given.scatter(linalg.mean(given.samples)) / given.n
 
 
-@family.part(ask.number(), marks=3)
+@family.part(ask.number(unit=units.NATS), marks=3)
 def maximum(given: Givens, variance: Real) -> Real | None:
     if not given.ask_maximum:
         return None
@@ -146,7 +159,7 @@ def exponents_dropped(given: Givens, variance: Real) -> Real:
     return -given.n * log(2 * pi(variance) * variance) / 2
 
 
-@family.part(ask.number())
+@family.part(ask.number(unit=SQUARED))
 def bias(given: Givens) -> Real | None:
     return mle.variance_bias(given.true_variance, given.n) if given.true_variance else None
 

@@ -8,6 +8,7 @@ from pencilml.generator import AnyOf, Draws, Family, Level, Real, Vector, ask, f
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, gaussian, normal_table
 from pencilml.solvers.normal_table import phi
+from pencilml.templates import _units as units
 from pencilml.templates.probability._phi import (
     QUARTERS,
     calculator_phi,
@@ -28,6 +29,8 @@ class Story(NamedTuple):
     skewed: str
     means: tuple[int, int, int]
     """The least, the greatest and the step."""
+    unit: units.Unit
+    skewed_unit: units.Unit
 
 
 STORIES = {
@@ -36,24 +39,32 @@ STORIES = {
         "bags",
         "The time taken to pack a bag, in seconds,",
         (480, 520, 5),
+        units.GRAMS,
+        units.SECONDS,
     ),
     "battery": Story(
         "The life $X$ of a battery, in hours,",
         "batteries",
         "The time taken to test a battery, in minutes,",
         (100, 200, 10),
+        units.HOURS,
+        units.MINUTES,
     ),
     "server": Story(
         "The time $X$ that a server takes to answer a request, in milliseconds,",
         "requests",
         "The size of a request, in kilobytes,",
         (120, 240, 10),
+        units.MILLISECONDS,
+        units.KILOBYTES,
     ),
     "orchard": Story(
         "The mass $X$ of an apple from an orchard, in grams,",
         "apples",
         "The time taken to pick an apple, in seconds,",
         (130, 190, 5),
+        units.GRAMS,
+        units.SECONDS,
     ),
 }
 
@@ -76,6 +87,9 @@ class Givens:
     term_variance: Annotated[Real | None, fields.positive(), "The variance of each."] = None
     limit: Annotated[Real | None, fields.number(), "A value for their sum to stay below."] = None
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
+
+    def total_unit(self) -> units.Unit:
+        return STORIES[self.story].skewed_unit if self.story else ()
 
     def check(self) -> None:
         names = ("terms", "term_mean", "term_variance", "limit")
@@ -155,7 +169,7 @@ def z_score(given: Givens, deviation: Real) -> Real:
     return normal_table.z_score(given.x, given.mean, deviation)
 
 
-@family.part(ask.number(low=0), marks=3)
+@family.part(ask.number(low=0, unit=units.of_story(STORIES, -1)), marks=3)
 def density(z_score: Real, deviation: Real) -> Real:
     return gaussian.density(z_score, 0, 1) / deviation
 
@@ -208,7 +222,7 @@ def lower_end_ignored(ends: Vector) -> Real:
     return phi(ends[1])
 
 
-@family.part(ask.vector(entries=MOMENTS))
+@family.part(ask.vector(entries=MOMENTS, unit=units.of_story(STORIES, 1, 2)))
 def sum_moments(given: Givens) -> Vector | None:
     return (given.copies * given.mean, given.copies * given.variance) if given.copies else None
 
@@ -223,7 +237,7 @@ def average_for_sum(given: Givens) -> Vector | None:
     return (given.mean, given.variance / given.copies) if given.copies else None
 
 
-@family.part(ask.number(low=0))
+@family.part(ask.number(low=0, unit=Givens.total_unit))
 def total_deviation(given: Givens) -> Real | None:
     if given.terms and given.term_variance:
         return exact.sqrt(given.terms * given.term_variance)

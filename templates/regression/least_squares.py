@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.solvers import linalg, regression
 from pencilml.solvers.exact import divide
+from pencilml.templates import _units as units
 from pencilml.templates._descent import declare_descent
 
 if TYPE_CHECKING:
@@ -17,15 +18,24 @@ class Story(NamedTuple):
     feature: str
     target: str
     rising: bool
+    unit: units.Unit
+    """Of the target."""
 
 
 STORIES = {
-    "revision": Story("students", "hours of revision", "mark in a test", True),
-    "seedlings": Story("seedlings", "grams of fertiliser", "height in centimetres", True),
-    "deliveries": Story("deliveries", "number of stops on the way", "time taken in minutes", True),
-    "bicycles": Story("used bicycles", "age in years", "price in tens of pounds", False),
-    "batteries": Story("batteries", "days in use", "hours of charge left", False),
+    "revision": Story("students", "hours of revision", "mark in a test", True, units.MARKS),
+    "seedlings": Story(
+        "seedlings", "grams of fertiliser", "height in centimetres", True, units.CENTIMETRES
+    ),
+    "deliveries": Story(
+        "deliveries", "number of stops on the way", "time taken in minutes", True, units.MINUTES
+    ),
+    "bicycles": Story(
+        "used bicycles", "age in years", "price in tens of pounds", False, units.TENS_OF_POUNDS
+    ),
+    "batteries": Story("batteries", "days in use", "hours of charge left", False, units.HOURS),
 }
+UNIT, SQUARED = units.of_story(STORIES), units.of_story(STORIES, 2)
 LOSSES = ("sum", "half-sum", "mean", "half-mean")
 
 
@@ -173,7 +183,7 @@ def determinant_omitted(adjugate: Matrix, moments: Vector) -> Vector:
     return linalg.apply(adjugate, moments)
 
 
-@family.part(ask.number())
+@family.part(ask.number(unit=UNIT))
 def prediction(given: Givens, weights: Vector) -> Real | None:
     return linalg.dot(weights, (1, *given.x)) if given.x else None
 
@@ -183,7 +193,7 @@ def intercept_omitted(given: Givens, weights: Vector) -> Real | None:
     return linalg.dot(weights[1:], given.x) if given.x else None
 
 
-@family.part(ask.vector())
+@family.part(ask.vector(unit=UNIT))
 def residuals(given: Givens, weights: Vector) -> Vector:
     return regression.residuals(given.rows, given.targets, weights)
 
@@ -193,7 +203,7 @@ def residuals_reversed(given: Givens, weights: Vector) -> Vector:
     return linalg.scale(-1, regression.residuals(given.rows, given.targets, weights))
 
 
-@family.part(ask.number(low=0))
+@family.part(ask.number(low=0, unit=SQUARED))
 def squared_error(residuals: Vector) -> Real:
     return linalg.dot(residuals, residuals)
 

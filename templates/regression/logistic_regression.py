@@ -20,6 +20,7 @@ from pencilml.generator import (
 )
 from pencilml.solvers import linalg, logistic, regression
 from pencilml.solvers.exact import divide, exp, log
+from pencilml.templates import _units as units
 from pencilml.templates._descent import declare_descent
 
 LARGEST_SCORE = 10
@@ -234,7 +235,7 @@ def mean_and_sum_confused(given: Givens) -> int:
     return 1 if given.loss == "mean" else len(given.samples)
 
 
-@family.part(ask.number(low=0), marks=3)
+@family.part(ask.number(low=0, unit=units.NATS), marks=3)
 def cross_entropy(losses: Vector, divisor: int) -> Real:
     return divide(sum(losses), divisor)
 
