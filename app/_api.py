@@ -10,6 +10,8 @@ from pencilml import _catalogue
 from pencilml.generator.errors import PencilMLError
 from pencilml.generator.problem import Problem
 
+MOST_SEED_DIGITS = 100
+
 
 def families() -> list[str]:
     """The id of every family."""
@@ -19,6 +21,11 @@ def families() -> list[str]:
 def add_families(folder: str | Path) -> None:
     """Make the families in a folder of your own known by their ids. They run as code."""
     _catalogue.include(Path(folder))
+
+
+def check_seed(seed: int) -> None:
+    if abs(seed) >= 10**MOST_SEED_DIGITS:
+        raise PencilMLError(f"a seed has at most {MOST_SEED_DIGITS} digits")
 
 
 def generate(
@@ -36,6 +43,7 @@ def generate(
     blueprint = _catalogue.load(family)
     if givens is None:
         chosen = random.SystemRandom().randrange(1, 10**6) if seed is None else operator.index(seed)
+        check_seed(chosen)
         return blueprint.draw(chosen, level)
     if seed is not None:
         raise PencilMLError("give either a seed or givens, not both")

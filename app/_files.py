@@ -13,11 +13,14 @@ from typing import Any
 from pencilml.generator.errors import PencilMLError
 
 MOST_SETTINGS_BYTES = 1_000_000
+MOST_DOTS = 50
 
 _ENCODINGS = ["utf_16", "utf_8", "cp1252"]
 _FENCED = re.compile(r"\A\s*```\w*(\n.*\n)```\Z", re.DOTALL)
 # In double quotes, \beta, \frac and \theta start with an escape. This is how `repr` shows them.
 _SWALLOWED_TEX = re.compile(r"\\(?:x08|x0c)[a-z]+|\\(?:theta|times|tau|rho|right|nabla)\b")
+# The time that tomllib takes over a name such as a.b.c grows with the square of its length.
+_DOTTED = re.compile(rf"""(?:\. *+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+') *+){{{MOST_DOTS + 1}}}""")
 _BACKSLASHES = "Inside double quotes, write each backslash twice."
 
 
@@ -55,18 +58,21 @@ def read_settings(path: Path) -> dict[str, Any]:
     # Text copied from a web page brings no-break spaces, and sometimes its code fence.
     text = _FENCED.sub(r"\1", text.replace("\xa0", " ").rstrip())
     is_json = text.lstrip().startswith("{") or path.suffix.lower() == ".json"
+    if _DOTTED.search(text):
+        raise PencilMLError(f"{path} has a name with more than the limit of {MOST_DOTS} dots")
     try:
         if is_json:
             data = json.loads(text, parse_float=Decimal, object_pairs_hook=_without_repeats)
         else:
             data = tomllib.loads(text, parse_float=Decimal)
+        shown = repr(data)  # This refuses a number of thousands of digits.
     except (ValueError, ArithmeticError, RecursionError) as error:
         language = "JSON" if is_json else "TOML"
         remedy = _remedy(text, str(error), language)
         raise PencilMLError(f"{path} is not valid {language}: {error}. {remedy}") from None
     if not isinstance(data, dict):
         raise PencilMLError(f'{path} must hold names with values, as in {{"name": 1}}')
-    if swallowed := _SWALLOWED_TEX.search(repr(data).replace("\\\\", "")):
+    if swallowed := _SWALLOWED_TEX.search(shown.replace("\\\\", "")):
         command = swallowed[0].replace("x08", "b").replace("x0c", "f")
         raise PencilMLError(f"{path}: {command} would lose its first letter. {_BACKSLASHES}")
     return data

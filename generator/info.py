@@ -9,6 +9,9 @@ from pencilml.generator.draws import LEVELS, Level
 from pencilml.generator.errors import AuthorError
 
 TEMPLATE_SUFFIX = ".md.j2"
+MOST_BYTES = 1_000_000
+MOST_TITLE = 200
+MOST_MINUTES = 24 * 60
 _FENCE = "+++\n"
 _EXAMPLE = 'title = "...", minutes = 5 and levels = ["standard"]'
 
@@ -39,6 +42,8 @@ class FamilyInfo:
 
 def split_template(path: Path) -> tuple[str, str]:
     """The TOML between the two +++ lines, and the text, which keeps its line numbers."""
+    if path.stat().st_size > MOST_BYTES:
+        raise AuthorError(f"{path} is larger than the limit of {MOST_BYTES:,} bytes")
     pieces = path.read_text(encoding="utf-8-sig").split(_FENCE, 2)
     if len(pieces) != 3 or pieces[0].strip():
         raise AuthorError(f"{path} must begin with {_EXAMPLE} between two +++ lines")
@@ -55,6 +60,10 @@ def read_info(template: Path, topic: str) -> FamilyInfo:
         case {"title": str(title), "minutes": int(minutes), "levels": list(listed)} if (
             "standard" in listed and all(level in LEVELS for level in listed)
         ):
+            if not 0 < len(title) <= MOST_TITLE:
+                raise AuthorError(f"{template}: the title needs 1 to {MOST_TITLE} characters")
+            if not 0 < minutes <= MOST_MINUTES:
+                raise AuthorError(f"{template}: minutes must be from 1 to {MOST_MINUTES:,}")
             identifier = template.name.removesuffix(TEMPLATE_SUFFIX).replace("_", "-").lower()
             levels = tuple(level for level in LEVELS if level in listed)
             return FamilyInfo(

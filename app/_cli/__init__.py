@@ -55,6 +55,11 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except PencilMLError as error:
             raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            raise  # Click ends quietly when the reader has gone, as `head` does.
+        except OSError as error:
+            what = f"cannot use {error.filename}" if error.filename else "cannot go on"
+            raise click.ClickException(f"{what}: {error.strerror or error}") from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

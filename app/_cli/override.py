@@ -7,6 +7,8 @@ import click
 from pencilml._cli._regrading import dry_run_option, finish, folder_argument
 from pencilml._cli._shared import families_option, json_option, usage_errors
 
+MOST_REASON = 2000
+
 
 @click.command("override")
 @folder_argument
@@ -45,6 +47,8 @@ def command(
         raise click.UsageError("give either a SCORE or --undo")
     if not undo and not reason.strip():
         raise click.UsageError('an override needs a reason, as in --reason "Right method."')
+    if len(reason) > MOST_REASON:
+        raise click.UsageError(f"the reason is longer than the limit of {MOST_REASON:,} characters")
     with open_gradebook(folder) as book:
         with usage_errors():
             if score is None:

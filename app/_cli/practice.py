@@ -55,6 +55,7 @@ def command(
       pencilml practice --diagnostic
       pencilml practice --mock midterm
     """
+    from pencilml._api import check_seed
     from pencilml._practice import Tutor
 
     if diagnostic + retry + (mock is not None) + (level is not None) > 1:
@@ -63,12 +64,17 @@ def command(
         raise click.UsageError("a mock exam takes its problems from its quiz, so name no others")
     if mock is None and minutes is not None:
         raise click.UsageError("--minutes is the time for a mock exam, so it needs --mock QUIZ")
+    check_seed(seed or 0)
     with usage_errors():
         targets = Tutor.targets(names)
     tutor = Tutor(history)
     if mock is not None:
         is_file = Path(mock).is_file() or Path(mock).stem != mock
-        _sit(tutor, tutor.start_mock(Path(mock) if is_file else mock, minutes=minutes, seed=seed))
+        running = [session.id for session in tutor.unfinished()]
+        exam = tutor.start_mock(Path(mock) if is_file else mock, minutes=minutes, seed=seed)
+        if exam.id in running:
+            click.echo("This exam is still running, and keeps its problems and its time.")
+        _sit(tutor, exam)
         return
     mode = "diagnostic" if diagnostic else "retry" if retry else "chosen" if names else None
     unfinished = tutor.unfinished() if seed is None and level is None else []

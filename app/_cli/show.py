@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from pencilml import _catalogue
-from pencilml._cli._shared import as_json_text, chosen_problem, problem_options
+from pencilml._cli._shared import as_json_text, chosen_problem, problem_options, warn
 
 if TYPE_CHECKING:
     from pencilml.generator.problem import Problem
@@ -55,6 +55,8 @@ def command(
     problem = chosen_problem(family, seed, level, given)
     ending = output.suffix.lower().removeprefix(".") if output else ""
     output_format = chosen_format or (ending if ending in FORMATS else "text")
+    if not chosen_format and ending not in (*FORMATS, "txt", ""):
+        warn(f"there is no format '{ending}', so {output} is plain text. See --format.")
     content, attachments = _render(problem, solution, output_format, output)
     if output is None:
         click.echo(content, nl=False)

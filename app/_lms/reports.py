@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pencilml._lms.layouts import CODE, UNANSWERED
 from pencilml._tables import Grid, Place, Row, Student, read_grids
 from pencilml._tables.headings import squash
-from pencilml._tables.roster import tidy, tidy_id
+from pencilml._tables.roster import tidy, tidy_id, within_limits
 from pencilml.generator.errors import PencilMLError
 
 _CANVAS_QUESTION = re.compile(r"\d+:\s")
@@ -118,7 +118,7 @@ def _canvas(grid: Grid, header: Row, rows: Sequence[Row]) -> Iterator[Attempt]:
         if replies:
             _check_width(grid, header, row)
             student = Student(lms.get("SIS User ID") or lms["ID"], lms["Student"], "", lms)
-            yield Attempt(student, grid.place(row), replies)
+            yield Attempt(within_limits(student, grid.place(row)), grid.place(row), replies)
 
 
 def _moodle(grid: Grid, header: Row, rows: Sequence[Row]) -> Iterator[Attempt]:
@@ -158,7 +158,9 @@ def _moodle(grid: Grid, header: Row, rows: Sequence[Row]) -> Iterator[Attempt]:
             status is not None and squash(row.at(status).text) in _UNFINISHED
         )
         student = Student(identity, name, lms.get("Email address", ""), lms)
-        yield Attempt(student, grid.place(row), replies, not is_open)
+        yield Attempt(
+            within_limits(student, grid.place(row)), grid.place(row), replies, not is_open
+        )
 
 
 def _moodle_questions(grid: Grid, header: Row, rows: Sequence[Row]) -> dict[int, int]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from pencilml._tables.answer_columns import ResponseHeadings
 from pencilml._tables.answer_tables import answer_tables
 from pencilml._tables.cells import Cell, Place
+from pencilml._tables.delimited import HEADER_ROWS
 from pencilml._tables.grids import read_grids
 from pencilml._tables.layout import Table, check_alignment, first_row, is_aside
 from pencilml._tables.matching import Matcher
@@ -15,8 +16,10 @@ from pencilml._tables.roster import Student
 from pencilml.generator.errors import PencilMLError
 
 MOST_FILES = 25_000
+MOST_FOLDER_BYTES = 500_000_000
 
 _TABLE_ENDINGS = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers", ""}
+_GRADES_HEADER = ["id", "name", "score", "max"]
 _JUNK = ("~$", ".", "__macosx", "thumbs.db", "desktop.ini")
 
 
@@ -76,10 +79,7 @@ class _Reader:
     def folder(self, folder: Path) -> list[Response]:
         """One student's unreadable file does not hold up the others."""
         rows = []
-        for file in _files_in(folder):
-            if file.suffix.lower() not in _TABLE_ENDINGS or not file.is_file():
-                self.notices.append(f"Skipped {file}: it is not a CSV file or a workbook.")
-                continue
+        for file in self._tables_in(folder):
             try:
                 rows += self.file(file, file.relative_to(folder).parts[:-1])
             except PencilMLError as error:
@@ -88,6 +88,20 @@ class _Reader:
             problem = f"{folder} holds no CSV file or workbook with responses."
             raise PencilMLError("\n".join([problem, *self.notices[:10]]))
         return rows
+
+    def _tables_in(self, folder: Path) -> list[Path]:
+        tables = []
+        for file in _files_in(folder, self.notices):
+            if file.suffix.lower() in _TABLE_ENDINGS and file.is_file():
+                tables.append(file)
+            elif not _is_built_paper(file):
+                self.notices.append(f"Skipped {file}: it is not a CSV file or a workbook.")
+        if sum(file.stat().st_size for file in tables) > MOST_FOLDER_BYTES:
+            raise PencilMLError(
+                f"the tables in {folder} are larger than the limit of {MOST_FOLDER_BYTES:,} bytes. "
+                "Grade a part of them at a time."
+            )
+        return tables
 
     def file(self, file: Path, folders: Sequence[str] = ()) -> list[Response]:
         grids = read_grids(file, self.headings.recognise)
@@ -101,8 +115,9 @@ class _Reader:
                 skipped.append(f"Skipped {grid.place()}: {reason}.")
         if not found:
             raise PencilMLError(
-                f"{file} has no heading with a part's label. {first_row(grids)}. Add a header row "
-                f'such as "{self._example}", or name each column with --column LABEL="HEADING".'
+                f"{file} has no heading with a part's label in its first {HEADER_ROWS} rows. "
+                f'{first_row(grids)}. Add a header row such as "{self._example}", '
+                'or name each column with --column LABEL="HEADING".'
             )
         self.notices += skipped
         if not rows:
@@ -115,6 +130,11 @@ class _Reader:
     def _responses(self, table: Table) -> Iterator[Response]:
         columns = self.headings.columns(table)
         where = table.grid.place(table.header)
+        if table.header.texts[:4] == _GRADES_HEADER and not self.headings.named:
+            raise PencilMLError(
+                f"{where}: this is laid out as grades.csv, which holds scores and not answers. "
+                "To change a score, use 'pencilml override'."
+            )
         self.named_columns_seen.update(map(self.headings.named_role, table.header.texts))
         if columns.strays:
             self.notices.append(f"{where}: the quiz has no part {', '.join(columns.strays)}.")
@@ -138,11 +158,27 @@ class _Reader:
             yield Response(student, ", ".join(written), table.grid.place(row), answers, time)
 
 
-def _files_in(folder: Path) -> list[Path]:
+def _is_built_paper(file: Path) -> bool:
+    """A sheet or a figure that `build` put beside the blank workbook."""
+    sheets = file.resolve().parent
+    if sheets.name == "figures" and file.suffix == ".svg":
+        return (sheets.parent.parent / "instructor" / "quiz.sqlite").is_file()
+    solution = sheets.parent / "instructor" / "solutions" / file.name
+    return sheets.name == "students" and solution.is_file()
+
+
+def _files_in(folder: Path, notices: list[str]) -> list[Path]:
+    def note(error: OSError) -> None:
+        notices.append(f"Skipped {error.filename}: {error.strerror}.")
+
+    if (folder / "quiz.sqlite").exists():
+        raise PencilMLError(
+            f"{folder} holds the keys and the grades. Name the file or folder of responses."
+        )
     files: list[Path] = []
-    for parent, folders, names in os.walk(folder):
+    for parent, folders, names in os.walk(folder, onerror=note):
         folders[:] = sorted(name for name in folders if not name.lower().startswith(_JUNK))
-        if "quiz.sqlite" in names and Path(parent) != folder:
+        if "quiz.sqlite" in names:
             folders.clear()  # The instructor's folder, whose keys would earn everyone full marks.
             continue
         files += [

@@ -7,10 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pencilml._tables.cells import Cell, Grid, Place, Row
+from pencilml._tables.delimited import HEADER_ROWS
 from pencilml._tables.grids import read_grids
 from pencilml._tables.headings import Headings, squash
 from pencilml._tables.layout import Table, check_alignment, find_tables, first_row, is_aside
 from pencilml.generator.errors import PencilMLError
+
+MOST_CHARACTERS = 300
 
 _ROLES = ("id", "name", "first", "last", "email")
 _CANVAS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Integration ID", "Section")
@@ -41,6 +44,16 @@ def tidy_id(text: str) -> str:
     """Also undoes the 1001.0 of a program that took ids for numbers."""
     text = tidy(text)
     return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(text)) else text
+
+
+def within_limits(student: Student, place: Place) -> Student:
+    for what, text in (("id", student.id), ("name", student.name), ("e-mail", student.email)):
+        if len(text) > MOST_CHARACTERS:
+            raise PencilMLError(
+                f"{place}: the {what} is longer than the limit of {MOST_CHARACTERS} characters. "
+                'Shorten it, or remove a stray quote (").'
+            )
+    return student
 
 
 def read_roster(path: Path, columns: Mapping[str, str] | None = None) -> list[Student]:
@@ -83,7 +96,8 @@ def _roster_tables(path: Path, headings: Headings, sheet: str | None) -> list[Ta
     sheets = [tables for tables in sheets if tables]
     if not sheets:
         raise PencilMLError(
-            f"{path} has no heading such as id, name or email. {first_row(chosen)}. "
+            f"{path} has no heading such as id, name or email in its first {HEADER_ROWS} rows. "
+            f"{first_row(chosen)}. "
             'Add a header row, or name the column with --column id="HEADING".'
         )
     sheets = [tables for tables in sheets if any(table.rows for table in tables)] or sheets[:1]
@@ -196,7 +210,8 @@ def _students(table: Table, headings: Headings) -> Iterator[tuple[Student, Place
                 f"{place}: it has more cells than the header, and '{email}' is not an e-mail "
                 "address. Put double quotes around a name that holds a comma."
             )
-        yield Student(_checked_id(identity, name, place), name, email, lms), place
+        student = Student(_checked_id(identity, name, place), name, email, lms)
+        yield within_limits(student, place), place
 
 
 def _identity(row: Row, columns: _Columns) -> Cell:

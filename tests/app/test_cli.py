@@ -139,3 +139,17 @@ def test_vet_reports_what_it_kept_and_the_balance():
     report = run("vet bayes-rule --draws 5").stdout
     assert re.search(r"standard 5 problems, 5 distinct, \d+% of draws kept", report)
     assert re.search(r"decision: w\d \d+%", report)
+
+
+def test_an_ending_that_is_no_format_is_pointed_out(tmp_path):
+    assert "no format 'docx'" in run("show bayes-rule --seed 1 -o", tmp_path / "a.docx").stderr
+    assert not run("show bayes-rule --seed 1 -o", tmp_path / "a.txt").stderr
+
+
+def test_a_path_that_the_system_refuses_is_no_traceback(monkeypatch):
+    def is_file(path):
+        raise PermissionError(13, "Permission denied", "locked")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("pathlib.Path.is_file", is_file)
+        assert "cannot use locked: Permission denied" in run("history locked", status=1).stderr

@@ -1,4 +1,4 @@
-"""The examples and limits in docs/answers.md."""
+"""The examples in docs/answers.md, and the limits that docs/limits.md gives for typed answers."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,8 @@ import pytest
 
 from pencilml.grader import check_answer, limits
 
-PAGE = (Path(__file__).parents[2] / "docs" / "answers.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "answers.md").read_text(encoding="utf-8")
 LABELS = {"labels": ["w1", "w2", "w3"]}
 
 
@@ -39,7 +40,7 @@ def test_each_refusal_has_a_readable_remedy(refused, why, remedies):
 
 
 def test_the_limits_are_the_real_ones():
-    stated = " ".join(most for _, most in table("Limits"))
+    stated = (DOCS / "limits.md").read_text(encoding="utf-8")
     for limit in (
         f"{limits.MAX_LENGTH:,} characters",
         f"{limits.MAX_DEPTH} levels",

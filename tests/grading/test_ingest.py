@@ -111,3 +111,19 @@ def test_a_column_by_another_heading(term):
     options = ["--column", "1A=Evidence", "--column", "id=Who"]
     graded = term.grade(["007", *RIGHT], header=["Who", "Evidence", "1b", "1c"], options=options)
     assert graded.scores[0] == 6
+
+
+def test_the_sheets_beside_the_responses_are_not_for_review(term):
+    term.write([HEADER, ["007", *RIGHT]], "out/students/late.csv")
+    for name in ("figures/007-1-a.svg", "scan.pdf"):
+        term.write([], f"out/students/{name}")
+    graded = term.json("grade", term.out / "students")
+    (unread,) = (item["message"] for item in graded["review"] if item["kind"] == "unread")
+    assert (graded.scores, "scan.pdf" in unread) == ([6, None, None], True)
+
+
+def test_scores_are_not_taken_for_answers(term):
+    term.grade(["007", *RIGHT])
+    assert "holds scores" in term.run("grade", term.instructor / "grades.csv", status=1).stderr
+    assert "holds the keys" in term.run("grade", term.instructor, status=1).stderr
+    assert term.grade().scores == [6, None, None]

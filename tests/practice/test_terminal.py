@@ -147,3 +147,8 @@ def test_closed_input_is_the_end_of_input(monkeypatch):
     monkeypatch.setattr(sys, "stdin", None)
     with pytest.raises(EOFError):
         Console().read("> ")
+
+
+def test_a_running_mock_says_that_it_keeps_its_time():
+    assert "still running" not in run("practice --mock clustering --minutes 30", stdin="").stdout
+    assert "still running" in run("practice --mock clustering --minutes 5", stdin="").stdout

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from pencilml._tables import Student, read_responses
@@ -171,7 +173,7 @@ def test_a_folder_with_junk(tmp_path):
     save(tmp_path, "id,1a\n1,2", "instructor/keys.csv")
     save(tmp_path, 'id,1a\n1,"2', "broken.csv")
     assert answers(tmp_path) == ZOE
-    broken, scan = read(tmp_path).notices
+    scan, broken = read(tmp_path).notices
     assert "broken.csv, row 2" in broken
     assert "scan.pdf" in scan
 
@@ -186,3 +188,16 @@ def test_an_untouched_column_of_labels_holds_no_response(tmp_path):
     responses = read(save(tmp_path, "1a,\n1b,"))
     assert responses.rows == []
     assert "has no responses" in responses.notices[0]
+
+
+def test_a_subfolder_that_cannot_be_opened_is_reported(tmp_path, monkeypatch):
+    def scandir(path, allowed=os.scandir):
+        if str(path).endswith("locked"):
+            raise PermissionError(13, "Permission denied", path)
+        return allowed(path)
+
+    for name in ("1.csv", "locked/2.csv"):
+        save(tmp_path, "id,1a,1b\n007,1,2", name)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", scandir)
+        assert read(tmp_path).notices == [f"Skipped {tmp_path / 'locked'}: Permission denied."]
