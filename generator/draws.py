@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, TypeVar
 
@@ -13,6 +14,7 @@ Level = Literal["easy", "standard", "hard"]
 LEVELS: tuple[Level, ...] = ("easy", "standard", "hard")
 Written = int | str | Fraction
 """An exact number as an author writes it: 3, "0.25" or "1/3"."""
+_fraction = lru_cache(maxsize=1024)(Fraction)
 
 
 class Draws:
@@ -27,8 +29,8 @@ class Draws:
 
     def number(self, low: Written, high: Written, step: Written = 1) -> Fraction:
         """One of low, low + step, ... up to high."""
-        start, stride = Fraction(low), Fraction(step)
-        return start + stride * self.integer(0, (Fraction(high) - start) // stride)
+        start, stride = _fraction(low), _fraction(step)
+        return start + stride * self.integer(0, (_fraction(high) - start) // stride)
 
     def numbers(
         self, size: int, low: Written, high: Written, step: Written = 1
@@ -39,7 +41,7 @@ class Draws:
         """Multiples of 1/out_of that sum to 1, of which exactly `zeros` are 0."""
         cuts = sorted(self.sample(range(1, out_of), size - zeros - 1))
         shares = [high - low for low, high in pairwise([0, *cuts, out_of])] + [0] * zeros
-        return tuple(Fraction(share, out_of) for share in self.shuffled(shares))
+        return tuple(_fraction(share, out_of) for share in self.shuffled(shares))
 
     def chance(self, probability: float = 0.5) -> bool:
         return self._random.random() < probability

@@ -23,6 +23,7 @@ from pencilml.generator.notation import NOTATION, tex
 T = TypeVar("T")
 
 _HEADING = re.compile(r"^# (statement|(?:prompt|hint|solution) \w+)[ \t]*$", re.MULTILINE)
+_TAG = re.compile("<[<%#]")
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
 
@@ -52,8 +53,12 @@ class Template:
         self.sections = set(_HEADING.findall(text))
         # Each section becomes a macro, so what stands above the first heading serves them all.
         source, *pieces = _HEADING.split(text)
-        for heading, body in zip(pieces[::2], pieces[1::2], strict=True):
-            source += f"<% macro {_macro_name(heading)}(index, value) %>{body}<% endmacro %>"
+        bodies = list(zip(pieces[::2], pieces[1::2], strict=True))
+        self.fixed = {h: _tidied(body) for h, body in dict(bodies).items() if not _TAG.search(body)}
+        """The sections that are the same in every problem, as most hints are."""
+        for heading, body in bodies:
+            macro = f"<% macro {_macro_name(heading)}(index, value) %>{body}<% endmacro %>"
+            source += "\n" * body.count("\n") if heading in self.fixed else macro
         self._compiled = self.located(_environment().from_string, source)
         # Every filling copies these, which is slow for the ChainMap that Jinja keeps them in.
         self._compiled.globals = dict(self._compiled.globals)
@@ -82,6 +87,10 @@ def _macro_name(heading: str) -> str:
     return "section_" + heading.replace(" ", "_")
 
 
+def _tidied(text: str) -> str:
+    return "\n\n".join([piece.rstrip(" \t") for piece in _BLANK_LINES.split(text)]).strip()
+
+
 class FilledTemplate:
     def __init__(self, template: Template, module: Any) -> None:
         self._template = template
@@ -90,7 +99,8 @@ class FilledTemplate:
     def section(self, heading: str, index: int | None = None, *value: Any) -> str:
         """A repeated step's sections get its `index`, and a solution gets the step's `value`."""
         template = self._template
+        if heading in template.fixed:
+            return template.fixed[heading]
         if heading not in template.sections:
             raise AuthorError(f"{template.path} has no section '# {heading}'")
-        text = template.located(getattr(self._module, _macro_name(heading)), index, *value)
-        return "\n\n".join([piece.rstrip(" \t") for piece in _BLANK_LINES.split(text)]).strip()
+        return _tidied(template.located(getattr(self._module, _macro_name(heading)), index, *value))
