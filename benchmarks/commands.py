@@ -103,7 +103,8 @@ def measure(scale: int) -> None:
 
     for words in ("--help", "list"):
         report(f"`{words}`", typical(*PENCILML, words), 0.3)
-    for words in ("show pca --seed 1 --solution", "check pca --seed 1 mean=1,2 explained=0.5"):
+    # This seed has a square root in its key, so SymPy is imported.
+    for words in ("show pca --seed 2 --solution", "check pca --seed 2 mean=1,2 explained=0.5"):
         report(f"`{words.split()[0]}`, one PCA problem", typical(*PENCILML, *words.split()), 1.5)
     cost(*PENCILML, "init", "--example", "core")
     Path("quiz.toml").write_text('secret = "benchmark"\n' + Path("quiz.toml").read_text("utf-8"))

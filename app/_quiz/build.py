@@ -32,7 +32,7 @@ from pencilml.generator.errors import PencilMLError
 
 T = TypeVar("T")
 
-_SECONDS = {"draw": 0.006, "md": 0.001, "tex": 0.005, "html": 0.005, "pdf": 0.045}
+_SECONDS = {"draw": 0.006, "md": 0.001, "tex": 0.005, "html": 0.005, "pdf": 0.023}
 """Rough costs for one student's problem, to decide how many processes are worth starting."""
 
 
