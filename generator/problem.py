@@ -181,12 +181,12 @@ class Problem:
     def wrong_answers(self) -> dict[str, list[WrongAnswer]]:
         """By part, the mistakes that can be told from the key and from each other."""
         found: dict[str, list[WrongAnswer]] = {key.id: [] for key in self.keys}
-        told_apart: list[Symptom] = []
-        for symptom in self._symptoms:
-            rivals = [v for other in told_apart if other.part == symptom.part for v in other.values]
+        for index, symptom in enumerate(self._symptoms):
+            # Marking names the first mistake that fits, even one that is not listed here.
+            earlier = self._symptoms[:index]
+            rivals = [v for other in earlier if other.part == symptom.part for v in other.values]
             grader = self._key(symptom.part).grader
             if not self._passes(symptom) and not any_match(grader, symptom.values, rivals):
-                told_apart.append(symptom)
                 feedback = symptom.mistake.feedback_for(self.graph.given)
                 wrong = WrongAnswer(symptom.mistake.id, self._write(symptom), feedback)
                 found[symptom.part].append(wrong)
@@ -210,7 +210,9 @@ class Problem:
 
     def _write(self, symptom: Symptom) -> str:
         if not callable(symptom.values[0]):
-            return self._key(symptom.part).grader.write(symptom.values[0])
+            grader = self._key(symptom.part).grader
+            # Far from zero, six figures can miss an absolute tolerance.
+            return grader.write(symptom.values[0], 6 if grader.absolute is None else 12)
         exact = self.graph.vary([symptom.mistake], exact=True)[symptom.part]
         return key_text(self.graph.parts(self.graph.exact)[symptom.part], options_of(exact)[0])
 
