@@ -1,5 +1,6 @@
 """Turn rows of responses into stored answers. Nothing is marked here."""
 
+import filecmp
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -84,6 +85,15 @@ class _Reading:
                 "The keys take the place of the stored answers. To have the students' own back, "
                 "grade each of their files again."
             )
+        if not is_trial and self._is_copy_of_keys():
+            self.book.notes.append(
+                "This copy of keys.csv is stored like real answers. If it is a trial, grade the "
+                "real ones with --replace."
+            )
+
+    def _is_copy_of_keys(self) -> bool:
+        keys = self.book.store.folder / KEYS
+        return keys.is_file() and filecmp.cmp(self.path, keys, shallow=False)
 
     def _end_trial(self) -> None:
         """Or a student whom the real responses leave blank would keep the keys' full marks."""

@@ -98,6 +98,6 @@ def warn_of_glyphs(quiz: Quiz, due: Due, warn: Callable[[str], None]) -> None:
         for format in formats:
             if not text.isascii() and (missing := missing_glyphs(text, format)):
                 warn(
-                    f"{owner}: the {format} fonts lack {' '.join(missing)}, so boxes are printed. "
+                    f"{owner}: the {format} fonts lack {' '.join(missing)}, so gaps or boxes show. "
                     "Add a spelling in Latin letters, or print from --format html."
                 )

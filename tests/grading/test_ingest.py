@@ -38,6 +38,13 @@ def test_keys_over_real_answers_say_how_to_go_back(term):
     assert term.grade(["007", "0.9", "", ""]).scores == [0, None, None]
 
 
+def test_a_copy_of_the_keys_is_pointed_out(term):
+    copy = term.home / "trial.csv"
+    copy.write_bytes((term.instructor / "keys.csv").read_bytes())
+    assert "--replace" in term.run("grade", copy).stderr
+    assert "--replace" not in term.run("grade", term.write([HEADER, ["007", *RIGHT]])).stderr
+
+
 def test_replace_forgets_the_stored_answers(term):
     term.grade(["007", *RIGHT], ["1002", *RIGHT])
     assert term.grade(["007", "9/20", "", ""], options=["--replace"]).scores == [2, None, None]
