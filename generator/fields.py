@@ -10,6 +10,7 @@ A reader takes a value from a file, a program or a draw. It returns the exact fo
 
 import re
 from collections.abc import Callable, Iterable
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -249,6 +250,8 @@ def _exact(raw: Any) -> Fraction:
         value = Fraction(raw)
     elif (written := _written(str(raw))) is not None:
         value = written
+    elif isinstance(raw, str | Decimal) and len(str(raw)) > MOST_CHARACTERS:
+        raise ValueError(f"must be a number of at most {MOST_CHARACTERS} characters")
     else:
         raise ValueError(f'must be a number such as 3, 0.35 or "1/3", not {_quote(raw)}')
     top, bottom = value.as_integer_ratio()

@@ -52,9 +52,9 @@ def read_observation(path):
         (read_roster, 300, lambda n: f"id,name\n1,{'a' * n}", "the name .* 300 characters"),
         (read_roster, 300, lambda n: f"id,email\n1,{'a' * n}", "the e-mail .* 300 characters"),
         (read_roster, 50, lambda n: "x\n" * (n - 1) + "id,name\n1,A", "first 50 rows"),
-        (read_answers, 50, lambda n: "x\n" * (n - 1) + "id,1a\n1,2", "row 51"),
+        (read_answers, 50, lambda n: "x,y\n" * (n - 1) + "id,1a\n7,2", "first 50 rows"),
         (read_answers, 131_072, lambda n: f"id,1a\n1,{'1' * n}", "131,072 characters"),
-        (read_observation, 60, lambda n: "1".rjust(n, "0"), "'observed'"),
+        (read_observation, 60, lambda n: "1".rjust(n, "0"), "'observed'.* 60 characters"),
     ],
 )
 def test_a_file_is_read_at_the_limit_and_refused_past_it(read, most, text, message):
