@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from pencilml.generator.ask import Option
 from pencilml.generator.exact_text import as_expression, as_rational, ordered_terms, short_decimal
 from pencilml.generator.logarithms import as_logarithmic
 from pencilml.generator.values import (
@@ -246,6 +247,11 @@ def region(pieces: Region) -> str:
     return r" \cup ".join(map(tex, pieces)) or r"\emptyset"
 
 
+def point(entries: Sequence[Any]) -> str:
+    """`(1, 2)`, or in one dimension just the number."""
+    return tex(entries[0] if len(entries) == 1 else entries)
+
+
 def matrix(rows: Iterable[Iterable[Any]]) -> str:
     body = r" \\ ".join(" & ".join(map(_entry, row)) for row in rows)
     return rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
@@ -294,6 +300,19 @@ def listing(items: Iterable[Any], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
+def plural(noun: str, count: Real) -> str:
+    return noun if count == 1 else f"{noun}s"
+
+
+def winner(measure: str, labels: Sequence[str], options: Iterable[Option] = ()) -> str:
+    """A sentence that names the option with the "largest posterior", or all that tie for it."""
+    captions = {option.label: option.caption for option in options}
+    named = listing(captions.get(name) or maths(label(name)) for name in labels)
+    if len(labels) > 1:
+        return f"The {measure} is shared by {named}, so any of them may be chosen."
+    return f"The {measure} is that of {named}."
+
+
 def _bracket(written: str) -> str:
     tall = r"\frac" in written or r"\begin" in written
     return rf"\left({written}\right)" if tall else f"({written})"
@@ -304,7 +323,7 @@ NOTATION: dict[str, Callable[..., Any]] = {
     for function in (
         *(tex, decimal, fraction, rounded, tidy, relation, brief, equals, within),
         *(factor, power, plus, minus, times, dot, over, linear, polynomial, formula, region),
-        *(matrix, column, label, maths, table, listing),
+        *(point, matrix, column, label, maths, table, listing, plural, winner),
     )
 }
 """What a template may use, each as a filter or as a function."""

@@ -7,7 +7,8 @@
 
 from dataclasses import dataclass
 
-from pencilml.solvers.exact import Real, Vector, divide, exp, is_close, log, sqrt
+from pencilml.solvers import discriminant
+from pencilml.solvers.exact import Real, Vector, divide, exp, log
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,5 @@ def descent_step(theta: Real, slope: Real, rate: Real) -> Real:
 
 def _crossings(a: Real, b: Real, c: Real) -> Vector:
     """The simple real roots of aθ² + bθ + c."""
-    if not a:
-        return (divide(-c, b),) if b else ()
-    if b * b < 4 * a * c or is_close(b * b, 4 * a * c):
-        return ()
-    middle, reach = divide(-b, 2 * a), sqrt(divide(b * b - 4 * a * c, 4 * a * a))
-    return middle - reach, middle + reach
+    found = discriminant.roots(a, b, c) if a or b else ()
+    return () if a and len(found) == 1 else found

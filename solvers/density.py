@@ -8,7 +8,7 @@ Fraction(1, 3)
 from math import comb
 
 from pencilml.solvers.exact import Numbers, Real, Rows, divide, exp, is_close, pi, sqrt
-from pencilml.solvers.neighbours import squared_distance
+from pencilml.solvers.linalg import squared_distance
 
 
 def binomial(n: int, k: int, probability: Real) -> Real:

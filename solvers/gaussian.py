@@ -1,21 +1,13 @@
 """Gaussian densities, and the boundary between two classes that share a covariance.
 
->>> linear_boundary([[4], [10]], [[1]], [Fraction(2, 3), Fraction(1, 3)]).point
+>>> boundary_point([[4], [10]], squared_distance=36, odds=2)
 (log(2)/6 + 7,)
 """
 
 from fractions import Fraction
-from typing import NamedTuple
 
 from pencilml.solvers.exact import Numbers, Real, Rows, Vector, divide, exp, log, pi, sqrt
-from pencilml.solvers.linalg import apply, determinant, dot, inverse, mean, subtract
-
-
-class Hyperplane(NamedTuple):
-    """The points x with normalᵀ(x - point) = 0."""
-
-    normal: Vector
-    point: Vector
+from pencilml.solvers.linalg import apply, dot, inverse, mean, subtract
 
 
 def density(x: Real, mean: Real, variance: Real) -> Real:
@@ -30,14 +22,8 @@ def squared_mahalanobis(x: Numbers, mean: Numbers, covariance: Rows) -> Real:
     return dot(offset, apply(inverse(covariance), offset))
 
 
-def multivariate_density(x: Numbers, mean: Numbers, covariance: Rows) -> Real:
-    """N(x; μ, Σ) = exp(-r² / 2) / √((2π)^d det Σ)."""
-    squared_distance = squared_mahalanobis(x, mean, covariance)
-    return density_at_distance(squared_distance, determinant(covariance), len(x))
-
-
 def density_at_distance(squared_distance: Real, determinant: Real, dimensions: int) -> Real:
-    """The same density, from the squared Mahalanobis distance r² and from det Σ."""
+    """N(x; μ, Σ) = exp(-r² / 2) / √((2π)^d det Σ), from the squared Mahalanobis distance r²."""
     exponent = squared_distance * Fraction(-1, 2)
     return exp(exponent) / sqrt((2 * pi(exponent)) ** dimensions * determinant)
 
@@ -63,11 +49,3 @@ def boundary_point(means: Rows, squared_distance: Real, odds: Real) -> Vector:
         mean((first, second)) + divide(second - first, squared_distance) * log_odds
         for first, second in zip(*means, strict=True)
     )
-
-
-def linear_boundary(means: Rows, covariance: Rows, priors: Numbers) -> Hyperplane:
-    """wᵀ(x - x0) = 0 with w = Σ⁻¹(μ1 - μ2), which points to the side where ω1 is likelier."""
-    difference = subtract(means[0], means[1])
-    normal = apply(inverse(covariance), difference)
-    odds = divide(priors[0], priors[1])
-    return Hyperplane(normal, boundary_point(means, dot(difference, normal), odds))

@@ -7,7 +7,7 @@
 (Fraction(27, 128), Fraction(9, 32), Fraction(9, 32))
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from math import prod
 from typing import NamedTuple
@@ -76,20 +76,22 @@ def joints(model: Trellis) -> dict[Path, Real]:
     for emitted in later:
         moves = [multiply(row, emitted) for row in model.transition]
         found = {
-            (*path, j): so_far * move
+            (*path, j): so_far and so_far * move
             for path, so_far in found.items()
             for j, move in enumerate(moves[path[-1]])
         }
     return found
 
 
+def next_column(model: Trellis, earlier: Rows, arrive: Callable[[Numbers, Rows], Vector]) -> Vector:
+    """The column after these. Arriving by `advance` gives α, and by `best_arrivals` δ."""
+    arriving = arrive(earlier[-1], model.transition) if earlier else model.initial
+    return multiply(arriving, model.likelihoods[len(earlier)])
+
+
 def forward(model: Trellis) -> Matrix:
     """α_j(t) = b_j(v_t) Σ_i α_i(t-1) a_ij, with a row for each step. The last sums to P(V)."""
-    first, *later = model.likelihoods
-    alphas: list[Vector] = [multiply(model.initial, first)]
-    for emitted in later:
-        alphas.append(multiply(emitted, advance(alphas[-1], model.transition)))
-    return tuple(alphas)
+    return _fill(model, advance)
 
 
 def best_arrivals(weights: Numbers, transition: Rows) -> Vector:
@@ -99,11 +101,7 @@ def best_arrivals(weights: Numbers, transition: Rows) -> Vector:
 
 def viterbi(model: Trellis) -> Matrix:
     """δ_j(t) = b_j(v_t) max_i δ_i(t-1) a_ij, with a row for each step."""
-    first, *later = model.likelihoods
-    deltas: list[Vector] = [multiply(model.initial, first)]
-    for emitted in later:
-        deltas.append(multiply(emitted, best_arrivals(deltas[-1], model.transition)))
-    return tuple(deltas)
+    return _fill(model, best_arrivals)
 
 
 def pointers(weights: Numbers, transition: Rows, state: int) -> tuple[int, ...]:
@@ -118,6 +116,13 @@ def backtrack(deltas: Rows, transition: Rows, most: int) -> tuple[Path, ...]:
         ways = {j: pointers(weights, transition, j) for j in {path[0] for path in paths}}
         paths = [(i, *path) for path in paths[:most] for i in ways[path[0]]]
     return tuple(sorted(paths[:most]))
+
+
+def _fill(model: Trellis, arrive: Callable[[Numbers, Rows], Vector]) -> Matrix:
+    columns: list[Vector] = []
+    for _ in model.likelihoods:
+        columns.append(next_column(model, columns, arrive))
+    return tuple(columns)
 
 
 def _peaks(scores: Numbers) -> tuple[int, ...]:

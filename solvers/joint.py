@@ -1,7 +1,7 @@
 """Two discrete variables. `table[i][j]` is P(X = i, Y = j), or a count in proportion to it.
 
->>> row_marginals([[1, 2], [3, 6]]), is_independent([[1, 2], [3, 6]])
-((Fraction(1, 4), Fraction(3, 4)), True)
+>>> row_marginals([[1, 2], [3, 6]]), dependent_cells([[1, 2], [3, 6]])
+((Fraction(1, 4), Fraction(3, 4)), ())
 """
 
 from pencilml.solvers.exact import Rows, Vector, is_close
@@ -32,8 +32,3 @@ def dependent_cells(table: Rows) -> tuple[tuple[int, int], ...]:
         for j, cell in enumerate(row)
         if not is_close(cell * total, sum(row) * column_sums[j])
     )
-
-
-def is_independent(table: Rows) -> bool:
-    """Whether P(X, Y) = P(X) P(Y) in every cell."""
-    return not dependent_cells(table)

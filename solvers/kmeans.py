@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from pencilml.solvers import moments
 from pencilml.solvers.exact import Matrix, Rows, Vector, is_close
-from pencilml.solvers.neighbours import squared_distance
+from pencilml.solvers.linalg import squared_distance
 
 
 def squared_distances(samples: Rows, centroids: Rows) -> Matrix:

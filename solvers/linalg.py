@@ -1,4 +1,8 @@
-"""Small vectors and matrices as tuples, in whatever arithmetic their entries have."""
+"""Small vectors and matrices as tuples, in whatever arithmetic their entries have.
+
+>>> dot([1, 2], [3, 4]), inverse([[2, 0], [0, 1]])[0]
+(11, (Fraction(1, 2), Fraction(0, 1)))
+"""
 
 import operator
 from itertools import starmap
@@ -30,6 +34,11 @@ def dot(u: Numbers, v: Numbers) -> Real:
 def norm(v: Numbers) -> Real:
     """The Euclidean length."""
     return sqrt(dot(v, v))
+
+
+def squared_distance(a: Numbers, b: Numbers) -> Real:
+    """‖a - b‖²."""
+    return sum((p - q) ** 2 for p, q in zip(a, b, strict=True))
 
 
 def normalise(weights: Numbers) -> Vector:

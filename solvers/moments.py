@@ -1,4 +1,8 @@
-"""The mean, scatter and covariance of samples, which are the rows of a table."""
+"""The mean, scatter and covariance of samples, which are the rows of a table.
+
+>>> mean([[0, 1], [2, 5]]), scatter([[0, 1], [2, 5]])[0]
+((Fraction(1, 1), Fraction(3, 1)), (Fraction(2, 1), Fraction(4, 1)))
+"""
 
 from collections.abc import Sequence
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pencilml.solvers.exact import Numbers, Real, Rows, divide, pi
+from pencilml.solvers.linalg import squared_distance
 
 
 class Neighbours(NamedTuple):
@@ -18,11 +19,6 @@ class Neighbours(NamedTuple):
     level: tuple[int, ...]
     """The samples that are exactly as far away as the k-th nearest."""
     places: int
-
-
-def squared_distance(a: Numbers, b: Numbers) -> Real:
-    """‖a - b‖²."""
-    return sum((p - q) ** 2 for p, q in zip(a, b, strict=True))
 
 
 def nearest(samples: Rows, x: Numbers, k: int) -> Neighbours:

@@ -2,6 +2,9 @@
 
 Results are exact where the characteristic polynomial splits into linear and quadratic factors,
 as it always does in two dimensions. Other roots are SymPy floats of 40 digits.
+
+>>> eigenvalues([[5, 2], [2, 2]]), eigenvector([[5, 2], [2, 2]], 6)
+((Fraction(6, 1), Fraction(1, 1)), (Fraction(2, 1), Fraction(1, 1)))
 """
 
 import math

@@ -1,4 +1,6 @@
-"""The hard-margin support vector machine, the hinge loss and two kernels. Labels are +1 and -1.
+"""The hard-margin support vector machine, the hinge loss and a kernel. Labels are +1 and -1.
+
+The Gaussian kernel is `density.bell`.
 
 >>> weights, bias, _ = hard_margin([(0, 0), (4, 0), (1, 2)], [-1, -1, 1])
 >>> weights, bias
@@ -12,7 +14,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from pencilml.solvers import linalg
-from pencilml.solvers.exact import Matrix, Numbers, Real, Rows, Vector, divide, exp, is_close
+from pencilml.solvers.exact import Matrix, Numbers, Real, Rows, Vector, divide, is_close
 
 
 class Machine(NamedTuple):
@@ -67,12 +69,6 @@ def hinge_loss(margins: Numbers) -> Real:
 def polynomial_kernel(x: Numbers, z: Numbers, degree: int) -> Real:
     """K = (1 + xᵀz)^degree."""
     return (1 + linalg.dot(x, z)) ** degree
-
-
-def gaussian_kernel(x: Numbers, z: Numbers, width: Real) -> Real:
-    """K = exp(-‖x - z‖² / 2σ²), where σ is the width."""
-    gap = linalg.subtract(x, z)
-    return exp(divide(linalg.dot(gap, gap), -2 * width**2))
 
 
 def _has_floats(samples: Rows) -> bool:

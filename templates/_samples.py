@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from pencilml.generator import Draws, Family, Matrix, fields
+from pencilml.generator import Draws, Family, Matrix, ask, fields
 from pencilml.solvers import linalg
 
 DIVISOR = fields.one_of(("n", "n-1"))
@@ -43,3 +43,17 @@ def declare_divisor(family: Family[Any], count: Callable[[Any], int]) -> None:
     @divisor.mistake(lambda given: f"You did not divide the sums of squares by {given.divisor}.")
     def not_divided() -> int:
         return 1
+
+
+def declare_covariance(family: Family[Any]) -> None:
+    """Add the steps `scatter` and `divisor` and the part `covariance`, from the step `centred`."""
+
+    @family.step()
+    def scatter(centred: Matrix) -> Matrix:
+        return linalg.matmul(linalg.transpose(centred), centred)
+
+    declare_divisor(family, lambda given: len(given.samples))
+
+    @family.part(ask.covariance(), marks=3)
+    def covariance(scatter: Matrix, divisor: int) -> Matrix:
+        return tuple(tuple(entry / divisor for entry in row) for row in scatter)

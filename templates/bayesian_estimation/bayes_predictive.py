@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple
 from pencilml.generator import AnyOf, Draws, Family, Level, Real, Vector, ask, fields, largest
 from pencilml.generator.figures import Plot
 from pencilml.solvers import grid_posterior, linalg
+from pencilml.templates._steps import declare_story
 
 MOST_VALUES = 12
 MOST_TRIALS = 100
@@ -108,12 +109,10 @@ def draw(rng: Draws, level: Level) -> Givens:
     )
 
 
-@family.step(shown=True)
-def story(given: Givens) -> Story:
-    plain = Story(
-        "A trial succeeds with unknown probability $\\theta$.", "trials", "success", "failure"
-    )
-    return STORIES[given.story] if given.story else plain
+PLAIN = Story(
+    "A trial succeeds with unknown probability $\\theta$.", "trials", "success", "failure"
+)
+declare_story(family, STORIES, PLAIN)
 
 
 @family.step()

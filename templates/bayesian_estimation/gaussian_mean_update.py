@@ -13,6 +13,7 @@ from pencilml.generator import AnyOf, Draws, Family, Level, Real, Vector, ask, f
 from pencilml.solvers import conjugate, linalg
 from pencilml.solvers.conjugate import Normal
 from pencilml.templates import _units as units
+from pencilml.templates._steps import declare_story
 from pencilml.templates._tolerance import INSEPARABLE, separating
 
 if TYPE_CHECKING:
@@ -90,8 +91,10 @@ class Givens:
         return _tolerance(self, self.prior, self.samples)
 
     def sample_tolerance(self) -> float | None:
-        tolerance, size = self.first_tolerance(), abs(float(linalg.mean(self.samples)))
-        return tolerance if tolerance and 100 * tolerance < size else None
+        """That of the posterior mean, but only far from zero: a vague prior needs none."""
+        tolerance, mean = self.first_tolerance(), linalg.mean(self.samples)
+        near = math.isclose(mean, self.prior_mean, rel_tol=0.05)
+        return tolerance if tolerance and near and 100 * tolerance < abs(mean) else None
 
     def second_tolerance(self) -> float | None:
         first = self.after(self.prior, self.samples)
@@ -161,9 +164,7 @@ def _draw_target(rng: Draws, prior_variance: int, variance: int, seen: int) -> F
     return rng.choice(fair)
 
 
-@family.step(shown=True)
-def story(given: Givens) -> Story | None:
-    return STORIES[given.story] if given.story else None
+declare_story(family, STORIES)
 
 
 @family.step(shown=True)

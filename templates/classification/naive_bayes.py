@@ -16,18 +16,17 @@ from pencilml.generator import (
     Vector,
     ask,
     fields,
-    largest,
     notation,
-    smallest,
 )
 from pencilml.solvers import bayes, linalg, naive_bayes
+from pencilml.templates._steps import declare_decision, most_probable
 
 Document = tuple[int, ...]
 
 MODELS = ("multinomial", "bernoulli")
 MOST_CLASSES = 8
 MOST_DOCUMENTS = 100
-MOST_WORDS = 30
+MOST_WORDS = 60
 MOST_QUERY_LENGTH = 100
 
 
@@ -259,14 +258,7 @@ def not_normalised(priors: Vector, likelihoods: Vector) -> Vector:
     return linalg.multiply(priors, likelihoods)
 
 
-@family.part(ask.choice(Givens.classes), marks=1)
-def decision(posteriors: Vector) -> AnyOf[str]:
-    return largest(ask.labels("w", len(posteriors)), posteriors)
-
-
-@decision.mistake("You chose the least probable class. The largest posterior wins.")
-def least_probable(posteriors: Vector) -> AnyOf[str]:
-    return smallest(ask.labels("w", len(posteriors)), posteriors)
+declare_decision(family, Givens.classes)
 
 
 @family.step()
@@ -292,4 +284,4 @@ def present_words_once(given: Givens, priors: Vector, other_words: Matrix) -> Ve
 
 @family.part(ask.choice(Givens.classes), marks=1)
 def other_decision(other_posteriors: Vector) -> AnyOf[str]:
-    return largest(ask.labels("w", len(other_posteriors)), other_posteriors)
+    return most_probable(other_posteriors)

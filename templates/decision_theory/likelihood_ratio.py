@@ -21,8 +21,9 @@ from pencilml.generator import (
 from pencilml.generator.figures import Plot
 from pencilml.solvers import decision as risk
 from pencilml.solvers import exact, gaussian, linalg
+from pencilml.templates._steps import declare_story
 from pencilml.templates._tolerance import between_means
-from pencilml.templates.decision_theory._stories import STORIES, Story
+from pencilml.templates.decision_theory._stories import STORIES
 
 LARGEST_LOG_RATIO = 690
 """Keeps the ratio between 1e-300 and 1e300, where a typed answer can reach it."""
@@ -97,9 +98,7 @@ def _draw_loss(rng: Draws, level: Level) -> Matrix:
     return (right[0], false_alarm), (miss, right[1])
 
 
-@family.step(shown=True)
-def story(given: Givens) -> Story | None:
-    return STORIES[given.story] if given.story else None
+declare_story(family, STORIES)
 
 
 @family.step()

@@ -18,14 +18,14 @@ from pencilml.generator import (
 )
 from pencilml.generator.values import to_floats
 from pencilml.solvers import bayes, decision, linalg
-from pencilml.templates.probability._class_table import STORIES, TableGivens
+from pencilml.templates.probability._class_table import MOST, STORIES, TableGivens
 
 
 @dataclass(frozen=True, kw_only=True)
 class Givens(TableGivens):
     loss: Annotated[
         Matrix,
-        fields.rows(fields.list_of(fields.number(), 2, 8), 2, 9),
+        fields.rows(fields.list_of(fields.number(), 2, MOST), 2, MOST + 1),
         "The losses: a row per action, a column per true class.",
     ]
 

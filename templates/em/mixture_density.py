@@ -20,6 +20,7 @@ from pencilml.generator import (
 from pencilml.solvers import linalg, mixture, moments
 from pencilml.solvers.exact import divide
 from pencilml.templates import _units as units
+from pencilml.templates._steps import declare_story
 from pencilml.templates.em._picture import densities
 from pencilml.templates.em._step import MOST_COMPONENTS as MOST
 from pencilml.templates.em._step import check_components
@@ -124,9 +125,7 @@ def _draw_groups(rng: Draws, first: int) -> Matrix:
     )
 
 
-@family.step(shown=True)
-def story(given: Givens) -> Story | None:
-    return STORIES[given.story] if given.story else None
+declare_story(family, STORIES)
 
 
 @family.step()

@@ -7,6 +7,7 @@ from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, 
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, gaussian, linalg, moments
 from pencilml.templates import _samples
+from pencilml.templates._steps import declare_story
 from pencilml.templates.gaussian_classifiers import _classes
 
 STORIES = {
@@ -71,9 +72,7 @@ def _draw_shape(rng: Draws) -> Matrix:
     return (first, shared), (shared, second)
 
 
-@family.step(shown=True)
-def story(given: Givens) -> tuple[str, str]:
-    return STORIES[given.story] if given.story else ("", "point")
+declare_story(family, STORIES, plain=("", "point"))
 
 
 @family.part(ask.vector())
@@ -86,17 +85,7 @@ def centred(given: Givens, mean: Vector) -> Matrix:
     return moments.centre(given.samples, mean)
 
 
-@family.step()
-def scatter(centred: Matrix) -> Matrix:
-    return linalg.matmul(linalg.transpose(centred), centred)
-
-
-_samples.declare_divisor(family, lambda given: len(given.samples))
-
-
-@family.part(ask.covariance(), marks=3)
-def covariance(scatter: Matrix, divisor: int) -> Matrix:
-    return tuple(tuple(entry / divisor for entry in row) for row in scatter)
+_samples.declare_covariance(family)
 
 
 @family.part(ask.number(low=-1, high=1))

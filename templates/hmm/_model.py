@@ -1,12 +1,13 @@
 """What the families on Markov models share: givens, tables, the diagram and misreadings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pencilml.generator import Draws, Family, Matrix, Real, Vector, ask, fields, notation
-from pencilml.generator.values import leaves
+from pencilml.generator.family import Step
+from pencilml.generator.values import leaves, map_leaves
 from pencilml.solvers import hmm, linalg
 from pencilml.templates.hmm._stories import EVERY_STORY, Story
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from pencilml.generator.figures import Diagram
 
 MOST_STATES = 10
+MOST_TRELLIS_STEPS = 100
 MOST_SYMBOLS = 12
 MOST_STEPS = 12
 MOST_DRAWN_STATES = 4
@@ -23,7 +25,10 @@ NO_INITIAL = "You left out the initial probability of the first state."
 _LONGEST_WORKING = 90
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
+Labels = tuple[str, ...]
+
 positions = fields.list_of(fields.whole(), 1, MOST_STEPS)
+_trellis_positions = fields.list_of(fields.whole(), 1, MOST_TRELLIS_STEPS)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,10 +68,14 @@ class ChainGivens:
         """A path that is counted from 1."""
         return notation.label(to_labels(from_zero(path)))
 
+    def ways_into(self, weights: Vector, state: int) -> Any:
+        """The pairs (w_i, a_ij) whose product is not 0, as they are printed."""
+        pairs = zip(weights, linalg.column(self.transition, state), strict=True)
+        return notation.tidy([pair for pair in pairs if all(pair)])
+
     def inflow(self, weights: Vector, state: int, result: Real, emitted: Real = 1) -> str:
         """The working of Σ_i w_i a_ij without its zeros, times an emission unless that is 1."""
-        pairs = zip(weights, linalg.column(self.transition, state), strict=True)
-        terms = notation.tidy([pair for pair in pairs if all(pair)])
+        terms = self.ways_into(weights, state)
         written = " + ".join(map(notation.times, terms))
         if emitted != 1:
             written = rf"{notation.tex(emitted)} \cdot ({written})"
@@ -109,7 +118,8 @@ class HmmGivens(ChainGivens):
         fields.require(known, "observed", f"must hold columns of 'emission', from 1 to {symbols}")
         fits = not self.story or symbols <= 3
         fields.require(fits, "story", "has names for only 3 symbols. Leave it out.")
-        for step, alphas in enumerate(hmm.forward(self.trellis()), start=1):
+        possible = map_leaves(bool, self.trellis())  # Only the zeros matter here.
+        for step, alphas in enumerate(hmm.forward(possible), start=1):
             if not any(alphas):
                 reason = f"has probability 0: no path can emit it as far as entry {step}"
                 fields.require(False, "observed", reason)
@@ -131,6 +141,9 @@ class HmmGivens(ChainGivens):
         """The name of a column of the emissions."""
         return self.setting.symbols[position - 1] if self.setting else chr(ord("A") + position - 1)
 
+    def symbols_seen(self) -> str:
+        return ", ".join(map(self.symbol, self.observed))
+
     def emission_table(self) -> str:
         symbols = (f"Emits {self.symbol(k + 1)}" for k in range(len(self.emission[0])))
         rows = zip(self.states(), self.emission, strict=True)
@@ -138,6 +151,40 @@ class HmmGivens(ChainGivens):
 
     def alphas(self) -> Matrix:
         return hmm.forward(self.trellis())
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrellisGivens(HmmGivens):
+    """For the families that ask for each column of a trellis."""
+
+    observed: Annotated[tuple[int, ...], _trellis_positions, OBSERVED]
+    path: Annotated[
+        tuple[int, ...] | None,
+        _trellis_positions,
+        "A state for each step, counted from 1, for a path whose joint probability is asked.",
+    ] = None
+
+    def check(self) -> None:
+        super().check()
+        self.check_path(self.path)
+
+    def best_inflow(self, weights: Vector, state: int, result: Real, emitted: Real) -> str:
+        """The working of an emission times max_i w_i a_ij, without its zeros."""
+        ways = self.ways_into(weights, state)
+        products = r",\ ".join(map(notation.times, ways))
+        return self.working(rf"{notation.tex(emitted)} \cdot \max({products})", ways, result)
+
+    def column_working(self, symbol: str, columns: Matrix, inflow: Callable[..., str]) -> str:
+        """A line of TeX for each entry of the last of these columns."""
+        step, lines = len(columns), []
+        for j, entry in enumerate(columns[-1]):
+            emitted = self.emission[j][self.observed[step - 1] - 1]
+            if step == 1:
+                working = f"= {notation.times((self.initial[j], emitted))} {notation.equals(entry)}"
+            else:
+                working = inflow(columns[-2], j, entry, emitted)
+            lines.append(f"{symbol}_{{{j + 1}}}({step}) &{working}")
+        return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
 
 
 def draw_moves(rng: Draws, count: int, targets: int) -> Matrix:
@@ -181,6 +228,12 @@ def declare_trellis(family: Family[Any]) -> None:
         return given.trellis()._replace(initial=(1,) * len(given.initial))
 
 
+def column_part(family: Family[Any]) -> Callable[[Callable[..., Vector]], Step]:
+    """Declare a part that is asked for each column of the trellis."""
+    column = ask.vector(low=0, high=1, entries=HmmGivens.state_names)
+    return family.part(column, marks=3, each=lambda given: len(given.observed))
+
+
 def chain_diagram(given: ChainGivens) -> "Diagram | None":
     """The states and their transitions, unless a label would have to be rounded."""
     from pencilml.generator.figures import state_diagram
@@ -208,6 +261,10 @@ def trellis_diagram(given: HmmGivens, path: hmm.Path = ()) -> "Diagram | None":
         headings=[f"{t}: {given.symbol(seen)}" for t, seen in enumerate(given.observed, start=1)],
         path=path,
     )
+
+
+def best_in_trellis(given: HmmGivens, best_path: Labels) -> "Diagram | None":
+    return trellis_diagram(given, from_labels(best_path))
 
 
 def _state_names(given: ChainGivens) -> list[str]:

@@ -12,29 +12,16 @@ from pencilml.templates.hmm._stories import ENDING_STORIES, STORIES
 if TYPE_CHECKING:
     from pencilml.generator.figures import Diagram
 
-MOST_STEPS = 60
 NEVER, ALWAYS = Fraction(0), Fraction(1)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Givens(_model.HmmGivens):
-    observed: Annotated[
-        tuple[int, ...], fields.list_of(fields.whole(), 1, MOST_STEPS), _model.OBSERVED
-    ]
-    path: Annotated[
-        tuple[int, ...] | None,
-        fields.list_of(fields.whole(), 1, MOST_STEPS),
-        "A state for each step, counted from 1, for a path whose joint probability is asked.",
-    ] = None
+class Givens(_model.TrellisGivens):
     horizon: Annotated[
         int | None,
-        fields.whole(2, MOST_STEPS),
+        fields.whole(2, _model.MOST_TRELLIS_STEPS),
         "The length of a sequence for which the cost is asked.",
     ] = None
-
-    def check(self) -> None:
-        super().check()
-        self.check_path(self.path)
 
     def end_state(self) -> int | None:
         """A state, counted from 1, that is never left and alone emits the last symbol seen."""
@@ -77,20 +64,14 @@ def _draw_ending(rng: Draws) -> Givens:
 _model.declare_trellis(family)
 
 
-@family.part(
-    ask.vector(low=0, high=1, entries=Givens.state_names),
-    marks=3,
-    each=lambda given: len(given.observed),
-)
-def alpha(trellis: hmm.Trellis, alpha: Matrix, index: int) -> Vector:
-    arriving = hmm.advance(alpha[-1], trellis.transition) if alpha else trellis.initial
-    return linalg.multiply(arriving, trellis.likelihoods[index - 1])
+@_model.column_part(family)
+def alpha(trellis: hmm.Trellis, alpha: Matrix) -> Vector:
+    return hmm.next_column(trellis, alpha, hmm.advance)
 
 
 @alpha.mistake("You kept only the best way into each state, as Viterbi does. Add all the ways.")
-def max_for_sum(trellis: hmm.Trellis, alpha: Matrix, index: int) -> Vector:
-    best = hmm.best_arrivals(alpha[-1], trellis.transition) if alpha else trellis.initial
-    return linalg.multiply(best, trellis.likelihoods[index - 1])
+def max_for_sum(trellis: hmm.Trellis, alpha: Matrix) -> Vector:
+    return hmm.next_column(trellis, alpha, hmm.best_arrivals)
 
 
 @alpha.mistake(
@@ -156,9 +137,7 @@ def power_reversed(given: Givens) -> int | None:
     return int(given.horizon ** len(given.initial)) if given.horizon else None
 
 
-@family.figure
-def states(given: Givens) -> "Diagram | None":
-    return _model.chain_diagram(given)
+family.figure(_model.chain_diagram)
 
 
 @family.figure

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pencilml.generator import (
     AnyOf,
@@ -21,14 +21,10 @@ from pencilml.generator import (
 from pencilml.generator.values import to_floats
 from pencilml.solvers import exact, hmm, linalg
 from pencilml.templates.hmm import _model
-from pencilml.templates.hmm._model import from_labels, from_zero, to_labels
+from pencilml.templates.hmm._model import Labels, from_labels, from_zero, to_labels
 from pencilml.templates.hmm._stories import STORIES
 
-if TYPE_CHECKING:
-    from pencilml.generator.figures import Diagram
-
 Joints = dict[hmm.Path, Real]
-Labels = tuple[str, ...]
 
 MOST_PATHS = 1024
 MOST_STEP_COLUMNS = 4
@@ -53,7 +49,8 @@ class Givens(_model.HmmGivens):
             count**steps <= MOST_PATHS,
             "observed",
             f"is too long: {steps} steps through {count} states make {count**steps:,} paths, "
-            f"and at most {MOST_PATHS:,} can be listed",
+            f"and at most {MOST_PATHS:,} can be listed. "
+            "The families hmm-forward and viterbi take longer sequences.",
         )
         self.check_path(self.path)
         fields.require((self.step or 1) <= steps, "step", f"must be from 1 to {steps}")
@@ -239,11 +236,5 @@ def states_not_normalised(state_joints: Vector) -> Vector:
     return state_joints
 
 
-@family.figure
-def states(given: Givens) -> "Diagram | None":
-    return _model.chain_diagram(given)
-
-
-@family.figure
-def best_in_trellis(given: Givens, best_path: Labels) -> "Diagram | None":
-    return _model.trellis_diagram(given, from_labels(best_path))
+family.figure(_model.chain_diagram)
+family.figure(_model.best_in_trellis)

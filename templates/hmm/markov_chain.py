@@ -1,16 +1,13 @@
 """A Markov chain whose states are seen: a sequence's probability, and later distributions."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.solvers import exact, hmm, linalg
 from pencilml.templates.hmm import _model
 from pencilml.templates.hmm._model import from_zero
 from pencilml.templates.hmm._stories import STORIES
-
-if TYPE_CHECKING:
-    from pencilml.generator.figures import Diagram
 
 MOST_BALANCED_STATES = 5
 
@@ -151,6 +148,4 @@ def columns_averaged(given: Givens) -> Vector:
     return tuple(map(linalg.mean, linalg.transpose(given.transition)))
 
 
-@family.figure
-def states(given: Givens) -> "Diagram | None":
-    return _model.chain_diagram(given)
+family.figure(_model.chain_diagram)

@@ -1,40 +1,25 @@
 """The most probable hidden path, by Viterbi's trellis and backtracking."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
 
 from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.generator.values import largest, to_floats
 from pencilml.solvers import hmm, linalg
 from pencilml.templates.hmm import _model
-from pencilml.templates.hmm._model import from_labels, from_zero, to_labels
+from pencilml.templates.hmm._model import Labels, from_zero, to_labels
 from pencilml.templates.hmm._stories import STORIES
 
-if TYPE_CHECKING:
-    from pencilml.generator.figures import Diagram
-
-Labels = tuple[str, ...]
-
-MOST_STEPS = 60
 MOST_TIES = 4096
 """A key lists every best path, and there can be as many as there are paths."""
 CLEAR_MARGIN = 0.029
 SIZES = {"easy": (2, 3), "standard": (3, 3), "hard": (3, 4)}
 """States and steps."""
 
-_positions = fields.list_of(fields.whole(), 1, MOST_STEPS)
-
 
 @dataclass(frozen=True, kw_only=True)
-class Givens(_model.HmmGivens):
-    observed: Annotated[tuple[int, ...], _positions, _model.OBSERVED]
-    path: Annotated[
-        tuple[int, ...] | None, _positions, "A state for each step, counted from 1."
-    ] = None
-
+class Givens(_model.TrellisGivens):
     def check(self) -> None:
         super().check()
-        self.check_path(self.path)
         if len(self.initial) ** len(self.observed) > MOST_TIES:
             tied = hmm.backtrack(hmm.viterbi(self.trellis()), self.transition, MOST_TIES + 1)
             reason = (
@@ -101,20 +86,14 @@ def _draw_rival(rng: Draws, model: hmm.Trellis) -> tuple[int, ...]:
 _model.declare_trellis(family)
 
 
-@family.part(
-    ask.vector(low=0, high=1, entries=Givens.state_names),
-    marks=3,
-    each=lambda given: len(given.observed),
-)
-def delta(trellis: hmm.Trellis, delta: Matrix, index: int) -> Vector:
-    best = hmm.best_arrivals(delta[-1], trellis.transition) if delta else trellis.initial
-    return linalg.multiply(best, trellis.likelihoods[index - 1])
+@_model.column_part(family)
+def delta(trellis: hmm.Trellis, delta: Matrix) -> Vector:
+    return hmm.next_column(trellis, delta, hmm.best_arrivals)
 
 
 @delta.mistake("You added the ways into each state, as the forward algorithm does. Keep the best.")
-def sum_for_max(trellis: hmm.Trellis, delta: Matrix, index: int) -> Vector:
-    every = hmm.advance(delta[-1], trellis.transition) if delta else trellis.initial
-    return linalg.multiply(every, trellis.likelihoods[index - 1])
+def sum_for_max(trellis: hmm.Trellis, delta: Matrix) -> Vector:
+    return hmm.next_column(trellis, delta, hmm.advance)
 
 
 @delta.mistake(
@@ -166,11 +145,5 @@ def emissions_dropped(given: Givens, trellis: hmm.Trellis) -> Real:
     return hmm.chain_probability(trellis.initial, trellis.transition, from_zero(given.path or ()))
 
 
-@family.figure
-def states(given: Givens) -> "Diagram | None":
-    return _model.chain_diagram(given)
-
-
-@family.figure
-def best_in_trellis(given: Givens, best_path: Labels) -> "Diagram | None":
-    return _model.trellis_diagram(given, from_labels(best_path))
+family.figure(_model.chain_diagram)
+family.figure(_model.best_in_trellis)

@@ -8,6 +8,7 @@ from typing import Annotated
 from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, linalg, moments, svm
+from pencilml.solvers.density import bell
 from pencilml.templates.linear_classifiers._points import MOST_DIMENSIONS, SIGNS, Labelled
 
 Point = tuple[int, int]
@@ -244,13 +245,13 @@ def constant_dropped(given: Givens) -> Real | None:
 @family.part(ask.number(low=0, high=1))
 def gaussian_kernel(given: Givens) -> Real | None:
     x, z, *_ = given.samples
-    return svm.gaussian_kernel(x, z, given.width) if given.width else None
+    return bell(x, z, given.width) if given.width else None
 
 
 @gaussian_kernel.mistake("You divided by 2σ. The formula has 2σ².")
 def width_not_squared(given: Givens) -> Real | None:
     x, z, *_ = given.samples
-    return svm.gaussian_kernel(x, z, exact.sqrt(given.width)) if given.width else None
+    return bell(x, z, exact.sqrt(given.width)) if given.width else None
 
 
 @family.figure

@@ -6,8 +6,8 @@ from math import factorial
 from typing import NamedTuple
 
 from pencilml.generator import Real
+from pencilml.solvers._one_parameter import OneParameter
 from pencilml.solvers.exact import log, pi
-from pencilml.solvers.mle import OneParameter
 
 
 class Distribution(NamedTuple):

@@ -9,6 +9,7 @@ from pencilml.solvers import linalg
 from pencilml.solvers.exact import divide, log
 from pencilml.solvers.mle import Counts
 from pencilml.templates import _units as units
+from pencilml.templates._steps import declare_story
 from pencilml.templates.maximum_likelihood._formulas import (
     UNIT,
     Function,
@@ -121,9 +122,7 @@ def draw(rng: Draws, level: Level) -> Givens:
     return Givens(heads=heads, tails=tails, candidate=candidate, story=story)
 
 
-@family.step(shown=True)
-def story(given: Givens) -> Story | None:
-    return STORIES[given.story] if given.story else None
+declare_story(family, STORIES)
 
 
 class Model(NamedTuple):

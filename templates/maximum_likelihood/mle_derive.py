@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pencilml.generator import AnyOf, Draws, Family, Level, Real, Vector, ask, fields
 from pencilml.solvers import linalg
+from pencilml.solvers._one_parameter import OneParameter
 from pencilml.solvers.exact import divide
-from pencilml.solvers.mle import OneParameter
 from pencilml.templates.maximum_likelihood._formulas import (
     POSITIVE,
     UNIT,

@@ -7,6 +7,7 @@ from pencilml.generator import AnyOf, Draws, Family, Level, Real, Vector, ask, f
 from pencilml.solvers import linalg, mle, moments
 from pencilml.solvers.exact import log, pi, sqrt
 from pencilml.templates import _units as units
+from pencilml.templates._steps import declare_story
 
 MOST_SAMPLES = 1000
 
@@ -89,9 +90,7 @@ def _draw_deviations(rng: Draws, n: int) -> list[int]:
             return deviations
 
 
-@family.step(shown=True)
-def story(given: Givens) -> Story | None:
-    return STORIES[given.story] if given.story else None
+declare_story(family, STORIES)
 
 
 @family.part(ask.number(unit=UNIT))

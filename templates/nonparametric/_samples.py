@@ -8,12 +8,12 @@ from typing import Annotated, NamedTuple, Protocol
 
 from pencilml.generator import Draws, Matrix, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
-from pencilml.solvers.neighbours import squared_distance
+from pencilml.solvers.linalg import squared_distance
 
 Offset = tuple[int, ...]
 """A sample's place relative to x, in steps of a grid."""
 
-MOST_SAMPLES = 100
+MOST_SAMPLES = 200
 MOST_DIMENSIONS = 6
 MOST_CLASSES = 8
 FARTHEST = 35
@@ -94,7 +94,7 @@ def check_reach(samples: Matrix, x: Vector, width: Real, field: str) -> None:
     )
 
 
-def classes(given: Labelled) -> tuple[ask.Option, ...]:
+def options(given: Labelled) -> tuple[ask.Option, ...]:
     return ask.classes(max(given.labels), STORIES[given.story].classes if given.story else ())
 
 
@@ -106,7 +106,7 @@ def class_names(given: Labelled) -> tuple[tuple[str, ...], ...]:
             for name in (option.label, *option.names)
             for form in ("{}", "P({}|x)", "p(x|{})")
         )
-        for option in classes(given)
+        for option in options(given)
     )
 
 

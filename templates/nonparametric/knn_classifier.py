@@ -6,10 +6,11 @@ from itertools import combinations, islice
 from math import comb
 from typing import Annotated
 
-from pencilml.generator import AnyOf, Draws, Family, Level, Real, Vector, ask, fields, largest
+from pencilml.generator import AnyOf, Draws, Family, Level, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, linalg
 from pencilml.solvers import neighbours as knn
+from pencilml.templates._steps import most_probable
 from pencilml.templates.nonparametric import _samples as shared
 
 Counts = tuple[int, ...]
@@ -86,19 +87,13 @@ def draw(rng: Draws, level: Level) -> Givens:
     )
 
 
-@family.step(shown=True)
-def setting(given: Givens) -> str:
-    return shared.setting(given)
-
-
-@family.step(shown=True)
-def captions(given: Givens) -> tuple[str, ...]:
-    return tuple(option.caption for option in shared.classes(given))
+family.step(shown=True)(shared.setting)
+family.step(shown=True)(shared.options)
 
 
 @family.step()
 def squares(given: Givens) -> Vector:
-    return tuple(knn.squared_distance(sample, given.x) for sample in given.samples)
+    return tuple(linalg.squared_distance(sample, given.x) for sample in given.samples)
 
 
 @family.step()
@@ -161,9 +156,9 @@ def all_samples_vote(given: Givens) -> Vector:
     return linalg.normalise([len(group) for group in shared.members(given)])
 
 
-@family.part(ask.choice(shared.classes), marks=1)
+@family.part(ask.choice(shared.options), marks=1)
 def decision(posteriors: Vector) -> AnyOf[str]:
-    return largest(ask.labels("w", len(posteriors)), posteriors)
+    return most_probable(posteriors)
 
 
 @family.step()
@@ -171,7 +166,7 @@ def closest(given: Givens) -> Counts | None:
     return knn.nearest(given.samples, given.x, 1).level if given.k > 1 else None
 
 
-@family.part(ask.choice(shared.classes), marks=1)
+@family.part(ask.choice(shared.options), marks=1)
 def nearest_class(given: Givens, closest: Counts) -> AnyOf[str]:
     return AnyOf(given.classes_of(closest))
 

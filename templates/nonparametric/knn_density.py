@@ -8,7 +8,8 @@ from pencilml.generator import AnyOf, Draws, Family, Level, Real, Region, Vector
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact
 from pencilml.solvers.density import estimate
-from pencilml.solvers.neighbours import ball_volume, nearest, squared_distance
+from pencilml.solvers.linalg import squared_distance
+from pencilml.solvers.neighbours import ball_volume, nearest
 from pencilml.templates.nonparametric import _samples as shared
 
 RATES = {9: ("1", "2", "4/3", "5/3"), 16: ("0.75", "1", "1.25", "1.5")}
@@ -61,9 +62,7 @@ def draw(rng: Draws, level: Level) -> Givens:
     return Givens(samples, x, None if k1 else k, k1, rng.choice(shared.STORIES))
 
 
-@family.step(shown=True)
-def setting(given: Givens) -> str:
-    return shared.setting(given)
+family.step(shown=True)(shared.setting)
 
 
 @family.part(ask.integer(low=1))

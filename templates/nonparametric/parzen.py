@@ -9,7 +9,7 @@ from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, 
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, linalg
 from pencilml.solvers.density import bell, bell_volume, estimate, in_cube, parzen
-from pencilml.solvers.neighbours import squared_distance
+from pencilml.solvers.linalg import squared_distance
 from pencilml.templates.nonparametric import _samples as shared
 from pencilml.templates.nonparametric._samples import Offset, shell
 
@@ -75,9 +75,7 @@ def round_cube(rng: Draws, dimensions: int, edge: int) -> tuple[Offset, ...]:
     return rng.sample(within, inside) + rng.sample(beyond, n - inside)
 
 
-@family.step(shown=True)
-def setting(given: Givens) -> str:
-    return shared.setting(given)
+family.step(shown=True)(shared.setting)
 
 
 @family.step(shown=True)

@@ -14,12 +14,12 @@ from pencilml.generator import (
     Vector,
     ask,
     fields,
-    largest,
 )
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, linalg
 from pencilml.solvers.density import bell, bell_volume, estimate, in_cube, parzen
-from pencilml.solvers.neighbours import squared_distance
+from pencilml.solvers.linalg import squared_distance
+from pencilml.templates._steps import most_probable
 from pencilml.templates.nonparametric import _samples as shared
 from pencilml.templates.nonparametric._samples import Offset, shell
 
@@ -106,14 +106,8 @@ def in_rings(
     return groups
 
 
-@family.step(shown=True)
-def setting(given: Givens) -> str:
-    return shared.setting(given)
-
-
-@family.step(shown=True)
-def captions(given: Givens) -> tuple[str, ...]:
-    return tuple(option.caption for option in shared.classes(given))
+family.step(shown=True)(shared.setting)
+family.step(shown=True)(shared.options)
 
 
 @family.step(shown=True)
@@ -225,9 +219,9 @@ def not_normalised(joints: Vector) -> Vector:
     return joints
 
 
-@family.part(ask.choice(shared.classes), marks=1)
+@family.part(ask.choice(shared.options), marks=1)
 def decision(posteriors: Vector) -> AnyOf[str]:
-    return largest(ask.labels("w", len(posteriors)), posteriors)
+    return most_probable(posteriors)
 
 
 @family.step()
@@ -249,9 +243,9 @@ def second_posteriors(
     return by_bayes(second_joints, volumes[1], sizes, priors)
 
 
-@family.part(ask.choice(shared.classes), marks=1)
+@family.part(ask.choice(shared.options), marks=1)
 def second_decision(second_posteriors: Vector) -> AnyOf[str]:
-    return largest(ask.labels("w", len(second_posteriors)), second_posteriors)
+    return most_probable(second_posteriors)
 
 
 @family.figure

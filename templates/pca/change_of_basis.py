@@ -19,6 +19,7 @@ from pencilml.generator import (
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, linalg, moments
 from pencilml.templates import _samples
+from pencilml.templates._steps import declare_story
 
 BASES = ("original", "new")
 BASIS_OPTIONS = (
@@ -95,9 +96,7 @@ def draw(rng: Draws, level: Level) -> Givens:
     )
 
 
-@family.step(shown=True)
-def story(given: Givens) -> str:
-    return STORIES[given.story] if given.story else ""
+declare_story(family, STORIES, plain="")
 
 
 @family.part(ask.matrix(entries=[("y1",), ("y2",)]), marks=3)

@@ -7,7 +7,7 @@ from typing import Annotated
 from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, linalg, moments, pca
-from pencilml.templates._samples import DIVISOR, declare_divisor
+from pencilml.templates._samples import DIVISOR, declare_covariance
 from pencilml.templates.pca._points import centred_points, turned
 
 GOALS = {"easy": "component", "standard": "projection", "hard": "reconstruction"}
@@ -28,7 +28,7 @@ FOUR_POINT_AXES = {3: ((1, 2),), 4: ((1, 2), (1, 3), (2, 3), (3, 4))}
 
 @dataclass(frozen=True)
 class Givens:
-    samples: Annotated[Matrix, fields.points(2, 50, 5), "A row per point, in 2 to 5 dimensions."]
+    samples: Annotated[Matrix, fields.points(2, 200, 5), "A row per point, in 2 to 5 dimensions."]
     divisor: Annotated[str, DIVISOR, "What the covariance is divided by."]
     goal: Annotated[
         str,
@@ -97,17 +97,7 @@ def centred(given: Givens, origin: Vector) -> Matrix:
     return moments.centre(given.samples, origin)
 
 
-@family.step()
-def scatter(centred: Matrix) -> Matrix:
-    return linalg.matmul(linalg.transpose(centred), centred)
-
-
-declare_divisor(family, lambda given: len(given.samples))
-
-
-@family.part(ask.covariance(), marks=3)
-def covariance(scatter: Matrix, divisor: int) -> Matrix:
-    return tuple(tuple(entry / divisor for entry in row) for row in scatter)
+declare_covariance(family)
 
 
 @family.step()

@@ -9,6 +9,7 @@ from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, 
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, linalg, pca
 from pencilml.templates import _samples
+from pencilml.templates._steps import declare_story
 
 MOST_FEATURES = 8
 KEPT = 2
@@ -87,9 +88,7 @@ def _draw_rotation(rng: Draws) -> Matrix:
     return rng.shuffled(((a, -b, -c, -d), (b, a, -d, c), (c, d, a, -b), (d, -c, b, a)))
 
 
-@family.step(shown=True)
-def story(given: Givens) -> tuple[str, str]:
-    return STORIES[given.story] if given.story else ("", "samples")
+declare_story(family, STORIES, plain=("", "samples"))
 
 
 _samples.declare_divisor(family, lambda given: given.count)

@@ -6,6 +6,9 @@ from typing import Annotated, NamedTuple
 from pencilml.generator import Matrix, Vector, ask, fields, notation
 from pencilml.solvers import linalg
 
+MOST = 12
+"""Of classes, and of values."""
+
 
 class Story(NamedTuple):
     setting: str
@@ -49,10 +52,10 @@ STORIES = {
 
 @dataclass(frozen=True, kw_only=True)
 class TableGivens:
-    priors: Annotated[Vector, fields.distribution(2, 8), "The prior of each class."]
+    priors: Annotated[Vector, fields.distribution(2, MOST), "The prior of each class."]
     table: Annotated[
         Matrix,
-        fields.rows(fields.distribution(2, 8), 2, 8),
+        fields.rows(fields.distribution(2, MOST), 2, MOST),
         "A row per class, holding P(value | class) for each value.",
     ]
     observed: Annotated[int, fields.whole(), "The observed value, as a column of the table."]
@@ -81,10 +84,6 @@ class TableGivens:
     def classes(self) -> tuple[ask.Option, ...]:
         return ask.classes(len(self.priors), self.setting.classes if self.setting else ())
 
-    def class_name(self, position: int) -> str:
-        name = f" ({self.setting.classes[position - 1]})" if self.setting else ""
-        return rf"$\omega_{position}${name}"
-
     def value_tex(self, position: int) -> str:
         if self.setting is None:
             return str(position)
@@ -98,7 +97,7 @@ class TableGivens:
         opening = f"{story.setting} Each {story.item}" if story else "An item"
         feature = f"the {story.feature}" if story else "a discrete feature"
         values = (f"$x = {self.value_tex(k + 1)}$" for k in range(len(self.table[0])))
-        rows = ((self.class_name(j + 1), self.priors[j], *self.table[j]) for j in range(count))
+        rows = ((c.caption, self.priors[j], *self.table[j]) for j, c in enumerate(self.classes()))
         return (
             f"{opening} belongs to one of {count} classes, and the only evidence is "
             f"{feature} $x$.\n"

@@ -12,10 +12,9 @@ from pencilml.generator import (
     Vector,
     ask,
     fields,
-    largest,
-    smallest,
 )
 from pencilml.solvers import bayes, linalg
+from pencilml.templates._steps import declare_decision, most_probable
 from pencilml.templates.probability._class_table import STORIES, Story, TableGivens
 
 
@@ -108,14 +107,7 @@ def likelihoods_copied(likelihoods: Vector) -> Vector:
     return likelihoods
 
 
-@family.part(ask.choice(Givens.classes), marks=1)
-def decision(posteriors: Vector) -> AnyOf[str]:
-    return largest(ask.labels("w", len(posteriors)), posteriors)
-
-
-@decision.mistake("You chose the least probable class. The largest posterior wins.")
-def least_probable(posteriors: Vector) -> AnyOf[str]:
-    return smallest(ask.labels("w", len(posteriors)), posteriors)
+declare_decision(family, Givens.classes)
 
 
 @family.part(ask.probability())
@@ -151,4 +143,4 @@ def prior_twice(given: Givens, second_joints: Vector) -> Vector:
 
 @family.part(ask.choice(Givens.classes), marks=1)
 def updated_decision(updated_posteriors: Vector) -> AnyOf[str]:
-    return largest(ask.labels("w", len(updated_posteriors)), updated_posteriors)
+    return most_probable(updated_posteriors)

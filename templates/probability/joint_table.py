@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import wraps
+from itertools import chain
 from typing import Annotated, NamedTuple
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.solvers import bayes, joint, linalg
+from pencilml.templates._steps import declare_story
 
-MOST_VALUES = 10
+MOST_VALUES = 12
 VERDICTS = (
     ask.Option("yes", "yes", ("independent", "they are independent")),
     ask.Option("no", "no", ("dependent", "not independent", "they are not independent")),
@@ -49,11 +52,21 @@ STORIES = {
 }
 
 
+_cells = fields.rows(fields.list_of(fields.number(0), 2, MOST_VALUES), 2, MOST_VALUES)
+
+
+@wraps(_cells)
+def _table(raw: object) -> Matrix:
+    table = _cells(raw)
+    cells = iter(fields.without_float_error(tuple(chain.from_iterable(table))))
+    return tuple(tuple(next(cells) for _ in row) for row in table)
+
+
 @dataclass(frozen=True)
 class Givens:
     table: Annotated[
         Matrix,
-        fields.rows(fields.list_of(fields.number(0), 2, MOST_VALUES), 2, MOST_VALUES),
+        _table,
         "Joint probabilities or counts: a row per value of X, a column per value of Y.",
     ]
     row: Annotated[int, fields.whole(), "The row whose conditional probability is asked."]
@@ -139,9 +152,7 @@ def _make_dependent(rng: Draws, table: list[list[Real]]) -> None:
         table[row][loses] -= shift
 
 
-@family.step(shown=True)
-def story(given: Givens) -> Story | None:
-    return STORIES[given.story] if given.story else None
+declare_story(family, STORIES)
 
 
 @family.part(ask.distribution(entries=row_names))

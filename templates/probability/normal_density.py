@@ -9,6 +9,7 @@ from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, gaussian, normal_table
 from pencilml.solvers.normal_table import phi
 from pencilml.templates import _units as units
+from pencilml.templates._steps import declare_story
 from pencilml.templates.probability._phi import (
     QUARTERS,
     calculator_phi,
@@ -149,9 +150,7 @@ def draw(rng: Draws, level: Level) -> Givens:
     return Givens(mean, deviation**2, mean + z * deviation, story=story, **extras)
 
 
-@family.step(shown=True)
-def story(given: Givens) -> Story | None:
-    return STORIES[given.story] if given.story else None
+declare_story(family, STORIES)
 
 
 @family.step()

@@ -94,7 +94,7 @@ def test_a_tie_is_accepted_either_way():
     change = {"counts": [[2, 1], [1, 2]], "labels": [1, 2], "query": [1, 1]}
     problem = pencilml.generate(FAMILY, givens=TEXTS | change)
     assert [problem.mark({"decision": label}).score for label in ("w1", "w2")] == [1, 1]
-    assert "tie for" in problem.to_dict(solution=True)["solution"]
+    assert "shared by" in problem.to_dict(solution=True)["solution"]
 
 
 @pytest.mark.parametrize(

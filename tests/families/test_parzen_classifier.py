@@ -36,7 +36,7 @@ def test_keys_agree_and_rounding_is_fair(level):
 def test_a_tie_is_accepted_either_way(window):
     problem = pencilml.generate(FAMILY, givens=PAIR | {"window": window})
     assert [problem.mark({"decision": label}).score for label in ("w1", "w2")] == [1, 1]
-    assert "tie for" in problem.to_dict(solution=True)["solution"]
+    assert "shared by" in problem.to_dict(solution=True)["solution"]
 
 
 def test_an_empty_window_has_densities_but_no_posteriors():

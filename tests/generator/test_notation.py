@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pencilml import check_answer
+from pencilml.generator import ask
 from pencilml.generator import notation as n
 from pencilml.generator.exact_text import number_text
 from pencilml.solvers.exact import log, sqrt
@@ -52,3 +53,17 @@ def test_prints(printed, expected):
 def test_a_number_reads_back_from_its_text_and_its_tex(number):
     assert F(number_text(number)) == number
     assert check_answer("number", number_text(number), n.tex(number)).status == "correct"
+
+
+def test_a_point_in_one_dimension_is_a_number():
+    assert (n.point((3,)), n.point((3, -1))) == ("3", n.tex((3, -1)))
+
+
+def test_only_one_is_singular():
+    assert [n.plural("word", count) for count in (0, 1, 2)] == ["words", "word", "words"]
+
+
+def test_a_winner_or_a_tie_is_announced():
+    assert n.winner("least risk", ["a2"]) == r"The least risk is that of $\alpha_{2}$."
+    tie = n.winner("best score", ["yes", "no"], ask.words("yes", "no"))
+    assert tie == "The best score is shared by yes and no, so any of them may be chosen."

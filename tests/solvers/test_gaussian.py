@@ -7,7 +7,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy.stats import multivariate_normal, norm
 
-from pencilml.solvers import gaussian
+from pencilml.solvers import gaussian, linalg
 
 QUICK = settings(derandomize=True, max_examples=25, deadline=None)
 SMALL = st.integers(-4, 4)
@@ -21,7 +21,8 @@ COVARIANCE = st.tuples(POINT, POINT, POINT).map(
 @given(POINT, POINT, COVARIANCE)
 def test_multivariate_density_agrees_with_scipy(x, mean, covariance):
     expected = multivariate_normal.pdf(x, mean, covariance)
-    found = gaussian.multivariate_density(x, mean, covariance)
+    distance = gaussian.squared_mahalanobis(x, mean, covariance)
+    found = gaussian.density_at_distance(distance, linalg.determinant(covariance), len(x))
     assert float(found) == pytest.approx(expected, rel=1e-9, abs=0)
 
 
@@ -42,12 +43,14 @@ def test_scalar_densities_and_their_ratio_agree_with_scipy(x, first, second, var
 @given(POINT, POINT, COVARIANCE, POINT)
 def test_the_hyperplane_gives_the_log_odds(first, second, covariance, x):
     assume(first != second)
-    normal, point = gaussian.linear_boundary([first, second], covariance, [0.3, 0.7])
+    normal = np.linalg.solve(covariance, np.subtract(first, second))
+    distance = gaussian.squared_mahalanobis(first, second, covariance)
+    point = gaussian.boundary_point([first, second], distance, 3 / 7)
     logs = [multivariate_normal.logpdf(x, mean, covariance) for mean in (first, second)]
-    found = np.array(normal, float) @ (x - np.array(point, float))
+    found = normal @ (x - np.array(point, float))
     assert found == pytest.approx(logs[0] - logs[1] + np.log(3 / 7))
 
 
 def test_exact_numbers_stay_exact():
-    assert gaussian.multivariate_density([0, 0], [0, 0], [[1, 0], [0, 1]]) == 1 / (2 * sympy.pi)
+    assert gaussian.density_at_distance(0, determinant=1, dimensions=2) == 1 / (2 * sympy.pi)
     assert gaussian.squared_mahalanobis([1, 0], [0, 0], [[2, 1], [1, 2]]) == Fraction(2, 3)

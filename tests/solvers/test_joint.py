@@ -15,4 +15,4 @@ def test_agrees_with_numpy(counts):
     assert joint.row_marginals(counts) == pytest.approx(table.sum(axis=1) / table.sum())
     assert joint.column_marginals(counts) == pytest.approx(table.sum(axis=0) / table.sum())
     assert joint.given_column(counts, 1) == pytest.approx(table[:, 1] / table[:, 1].sum())
-    assert joint.is_independent(counts) == (np.linalg.matrix_rank(table) == 1)
+    assert bool(joint.dependent_cells(counts)) == (np.linalg.matrix_rank(table) > 1)

@@ -1,0 +1,53 @@
+"""The log-likelihoods in one parameter that have two terms, on numbers or on SymPy symbols.
+
+>>> exponential = OneParameter(first=(1, 0), second=(0, -1), shape="theta")
+>>> exponential.estimate(n=4, total=10)
+Fraction(2, 5)
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pencilml.solvers.exact import Real, divide, log
+
+
+@dataclass(frozen=True)
+class OneParameter:
+    """ℓ(θ) = (A ln θ + B g(θ)) / divisor, without the terms that are free of θ.
+
+    `shape` is g. `first` gives A and `second` gives B, each as its multiples of the number of
+    samples n and of the total of their sufficient statistic.
+    """
+
+    first: tuple[int, int]
+    second: tuple[int, int]
+    shape: Literal["theta", "1/theta", "ln(1-theta)"]
+    divisor: int = 1
+
+    def log_likelihood(self, theta: Real, n: Real, total: Real) -> Real:
+        a, b = self._factors(n, total)
+        if self.shape == "ln(1-theta)":
+            second = b * log(1 - theta)
+        else:
+            second = b * theta if self.shape == "theta" else -divide(-b, theta)
+        return divide(a * log(theta) + second, self.divisor)
+
+    def derivative(self, theta: Real, n: Real, total: Real) -> Real:
+        """dℓ/dθ = (A / θ + B g′(θ)) / divisor."""
+        a, b = self._factors(n, total)
+        if self.shape == "ln(1-theta)":
+            second = -divide(b, 1 - theta)
+        else:
+            second = b if self.shape == "theta" else divide(-b, theta**2)
+        return divide(divide(a, theta) + second, self.divisor)
+
+    def estimate(self, n: Real, total: Real) -> Real:
+        """The θ at which the derivative is 0."""
+        a, b = self._factors(n, total)
+        if self.shape == "ln(1-theta)":
+            return divide(a, a + b)
+        return divide(a, -b) if self.shape == "theta" else divide(-b, -a)
+
+    def _factors(self, n: Real, total: Real) -> tuple[Real, Real]:
+        (p, q), (r, s) = self.first, self.second
+        return p * n + q * total, r * n + s * total
