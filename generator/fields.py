@@ -41,6 +41,7 @@ Reader = Callable[[Any], Any]
 MOST_CHARACTERS = 60
 LARGEST = 10**15
 _LARGEST_DENOMINATOR = 10**MOST_CHARACTERS
+_FLOAT_ERROR = Fraction(1, 10**14)
 _NUMBER = re.compile(r"[+-]?(\d+/\d*[1-9]\d*|(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?)", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"[+-]?(0,\d+|\d+,(\d{1,2}|\d{4,}))")
 _WORDS = re.compile(r"[A-Za-z0-9]+([ '-][A-Za-z0-9]+)*")
@@ -160,12 +161,28 @@ def distribution(least: int, most: int) -> Reader:
         values: tuple[Fraction, ...] = probabilities(raw)
         total = sum(values, Fraction(0))
         if total != 1:
+            values = without_float_error(values)
+            total = sum(values, Fraction(0))
+        if total != 1:
             rounded = abs(total - 1) <= Fraction(1, 50)
             advice = '. Write a repeating decimal as a fraction, such as "1/3"' if rounded else ""
             raise ValueError(f"must sum to 1, but sums to {number_text(total)}{advice}")
         return values
 
     return _taking(f"[{_span(least, most)} probabilities that sum to 1]", read)
+
+
+def without_float_error(shares: tuple[Fraction, ...]) -> tuple[Fraction, ...]:
+    """What a program meant by floats such as 1 / 3 or 1 - 0.7, whose sum only just misses 1."""
+    excess = sum(shares, Fraction(-1))
+    if not 0 < abs(excess) < _FLOAT_ERROR:
+        return shares
+    simple = tuple(share.limit_denominator() for share in shares)
+    errors = (abs(new - old) - old * 1e-10 for new, old in zip(simple, shares, strict=True))
+    if sum(simple) == 1 and max(errors) <= 0:
+        return simple
+    largest = shares.index(max(shares))
+    return tuple(share - excess * (i == largest) for i, share in enumerate(shares))
 
 
 def rows(row: Reader, least: int, most: int) -> Reader:

@@ -78,7 +78,7 @@ def test_a_tie_is_accepted_either_way():
         ({"table": [[0, 1], [0, 1]]}, "observed"),
         ({"table": [[1, 0], [0, 1]], "second": 2}, "second"),
         ({"observed": 3}, "observed"),
-        ({"priors": ["1/9"] * 9}, "priors"),
+        ({"priors": ["1/13"] * 13}, "priors"),
     ],
 )
 def test_bad_givens_name_their_field(change, field):

@@ -94,7 +94,7 @@ def test_a_wrong_column_is_carried_forward():
 @pytest.mark.parametrize(
     ("change", "field"),
     [
-        ({"observed": [1] * 61}, "observed"),
+        ({"observed": [1] * 101}, "observed"),
         ({"initial": [0, 1], "observed": [3]}, "observed"),
         ({"path": [1, 2]}, "path"),
         ({"path": [1, 2, 3]}, "path"),

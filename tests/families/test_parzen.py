@@ -62,7 +62,7 @@ def test_degenerate_givens(change, density):
         ({"x": [0, 0]}, "x"),
         ({"new_sample": [0, 0]}, "new_sample"),
         ({"window": "gaussian", "x": [100]}, "width"),
-        ({"samples": [[0]] * 101}, "samples"),
+        ({"samples": [[0]] * 201}, "samples"),
     ],
 )
 def test_bad_givens_name_their_field(change, field):

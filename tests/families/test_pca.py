@@ -154,7 +154,7 @@ def test_a_repeated_largest_eigenvalue_leaves_out_what_it_does_not_determine():
         ({"samples": [[1, 2]] * 3}, "samples"),
         ({"samples": [[1], [2]]}, "samples"),
         ({"samples": [[1, 2], [3]]}, "samples"),
-        ({"samples": [[k, 1] for k in range(51)]}, "samples"),
+        ({"samples": [[k, 1] for k in range(201)]}, "samples"),
         ({"divisor": "n-2"}, "divisor"),
     ],
 )

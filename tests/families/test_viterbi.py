@@ -100,7 +100,7 @@ def test_a_path_follows_from_wrong_columns():
     ("change", "field"),
     [
         (EVEN | {"observed": [1] * 60}, "observed"),
-        ({"observed": [1] * 61}, "observed"),
+        ({"observed": [1] * 101}, "observed"),
         ({"path": [1, 2]}, "path"),
     ],
 )
