@@ -94,7 +94,7 @@ class Givens:
         """That of the posterior mean, but only far from zero: a vague prior needs none."""
         tolerance, mean = self.first_tolerance(), linalg.mean(self.samples)
         near = math.isclose(mean, self.prior_mean, rel_tol=0.05)
-        return tolerance if tolerance and near and 100 * tolerance < abs(mean) else None
+        return tolerance if tolerance and near and 100 * tolerance < abs(float(mean)) else None
 
     def second_tolerance(self) -> float | None:
         first = self.after(self.prior, self.samples)
