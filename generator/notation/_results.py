@@ -1,0 +1,87 @@
+"""Whether a result is shown exactly, as a decimal, or both ways."""
+
+import math
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+from pencilml.generator.exact_text import as_rational, short_decimal
+from pencilml.generator.notation._tex import FIGURES, decimal, tex
+from pencilml.generator.values import leaves, map_leaves, to_float
+
+_LONGEST_EXACT = 64
+
+
+def rounded(value: Any) -> Any:
+    """The value in floats, so that it prints as decimals."""
+    return map_leaves(lambda leaf: leaf if isinstance(leaf, str) else to_float(leaf), value)
+
+
+def tidy(value: Any) -> Any:
+    """The value with each number exact if that is short, and a decimal if not."""
+    return map_leaves(lambda leaf: leaf if _is_tidy(leaf) else to_float(leaf), value)
+
+
+def relation(value: Any) -> str:
+    r"""`=` if `tidy` keeps every number of the value exact, and `\approx` if it rounds one."""
+    return "=" if all(map(_is_tidy, leaves(value))) else r"\approx"
+
+
+def brief(value: Any, show: Callable[[Any], str] = tex) -> str:
+    r"""A working value in one form only: `= \frac{3}{7}`, or `\approx 0.6931`."""
+    return f"{relation(value)} {show(tidy(value))}"
+
+
+def _is_tidy(leaf: Any) -> bool:
+    rational = as_rational(leaf)
+    if rational is None:
+        return isinstance(leaf, str)
+    return rational.denominator < 100 or _is_plain(rational)
+
+
+def _is_plain(leaf: Any) -> bool:
+    """Whether the exact form is already a decimal that needs no rounded twin."""
+    rational = as_rational(leaf)
+    if rational is None:
+        return isinstance(leaf, float) and math.isinf(leaf)
+    written = short_decimal(rational)
+    return written is not None and ("." not in written or len(written.lstrip("-0.")) <= 6)
+
+
+def _is_printable(leaf: Any) -> bool:
+    if isinstance(leaf, float):
+        return math.isinf(leaf)
+    rational = as_rational(leaf)
+    if rational is not None:
+        return rational.denominator < 10**6 or short_decimal(rational) is not None
+    written = tex(leaf)
+    return len(written) <= _LONGEST_EXACT and not re.search(r"\d{8}|CRootOf", written)
+
+
+def forms(value: Any, show: Callable[[Any], str] = tex) -> tuple[str | None, str | None]:
+    """The exact form unless it is unwieldy, and the decimal form unless it adds nothing."""
+    numbers = leaves(value)
+    if all(map(_is_plain, numbers)):
+        return show(value), None
+    return show(value) if all(map(_is_printable, numbers)) else None, show(rounded(value))
+
+
+def equals(value: Any, show: Callable[[Any], str] = tex) -> str:
+    r"""The end of a calculation: `= 0.45`, or `= \frac{3}{7} \approx 0.4286`."""
+    relations = zip(("=", r"\approx"), forms(value, show), strict=True)
+    return " ".join(f"{relation} {form}" for relation, form in relations if form)
+
+
+def within(tolerance: float | None, show: Callable[[Any], str] = tex) -> Callable[[Any], str]:
+    """A `show` for `equals`, whose decimals have enough figures for an absolute tolerance."""
+    if not tolerance:
+        return show
+
+    def written(leaf: Any) -> Any:
+        if not (isinstance(leaf, float) and leaf):
+            return leaf
+        needed = Decimal(leaf).adjusted() - Decimal(str(tolerance)).adjusted() + 2
+        return decimal(leaf, max(FIGURES, needed))
+
+    return lambda value: show(map_leaves(written, value))
