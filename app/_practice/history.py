@@ -10,10 +10,12 @@ from json import JSONDecodeError
 from pathlib import Path
 
 from pencilml._files import write_atomically
+from pencilml._sqlite import create_schema
 from pencilml.generator.errors import PencilMLError
 
 VARIABLE = "PENCILML_HISTORY"
 VERSION = 1
+_SCHEMA = Path(__file__).with_name("schema.sql")
 _APPLICATION = int.from_bytes(b"PMLh")
 _WAIT_SECONDS = 15
 _REMEDY = "It is left as it is. Move it away to start afresh, or name another with --history FILE."
@@ -47,7 +49,7 @@ class History:
             self.path.open("ab").close()
         with self._transaction("BEGIN IMMEDIATE") as db:
             if self.path.stat().st_size == 0:
-                _create(db)
+                create_schema(db, _SCHEMA, _APPLICATION, VERSION)
             self._check_format(db)
         with self.reading() as db:
             if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
@@ -114,14 +116,6 @@ class History:
 
     def _damaged(self) -> HistoryError:
         return HistoryError(f"{self.path} is damaged, or is not a practice history. {_REMEDY}")
-
-
-def _create(db: Database) -> None:
-    # `executescript` would commit first, and let another process see half a schema.
-    for statement in Path(__file__).with_name("schema.sql").read_text("utf-8").split(";"):
-        db.execute(statement)
-    db.execute(f"PRAGMA application_id = {_APPLICATION}")
-    db.execute(f"PRAGMA user_version = {VERSION}")
 
 
 def insert(db: Database, table: str, *, replace: bool = False, **row: object) -> int:

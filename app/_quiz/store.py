@@ -10,12 +10,14 @@ from pathlib import Path
 
 from pencilml._quiz.issued import Frozen, Issued, to_json
 from pencilml._quiz.spec import Quiz
+from pencilml._sqlite import create_schema
 from pencilml._tables import Student
 from pencilml.generator.errors import PencilMLError
 from pencilml.generator.render.paper import part_letter
 
 FORMAT_VERSION = 1
 STORE = Path("instructor", "quiz.sqlite")
+_SCHEMA = Path(__file__).with_name("schema.sql")
 _APPLICATION_ID = int.from_bytes(b"PnML")
 _LOCK_WAIT_SECONDS = 2.0
 
@@ -40,11 +42,7 @@ class Store:
         return not self.connection.execute("SELECT 1 FROM sqlite_master").fetchone()
 
     def create_tables(self) -> None:
-        # `executescript` would commit the transaction that the first build runs in.
-        for statement in Path(__file__).with_name("schema.sql").read_text("utf-8").split(";\n"):
-            self.connection.execute(statement)
-        self.connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-        self.connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        create_schema(self.connection, _SCHEMA, _APPLICATION_ID, FORMAT_VERSION)
 
     @cached_property
     def quiz(self) -> Quiz:
