@@ -6,6 +6,8 @@ import os
 import re
 import tomllib
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -16,6 +18,7 @@ MOST_SETTINGS_BYTES = 1_000_000
 MOST_DOTS = 50
 
 _ENCODINGS = ["utf_16", "utf_8", "cp1252"]
+_DRAFT = re.compile(r"\..+\.\d+\.tmp")
 _FENCED = re.compile(r"\A\s*```\w*(\n.*\n)```\Z", re.DOTALL)
 # In double quotes, \beta, \frac and \theta start with an escape. This is how `repr` shows them.
 _SWALLOWED_TEX = re.compile(r"\\(?:x08|x0c)[a-z]+|\\(?:theta|times|tau|rho|right|nabla)\b")
@@ -101,17 +104,39 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def write_atomically(path: Path, content: bytes) -> None:
     """A failure leaves whatever was at the path before."""
-    try:
+    with writing(path):
         if path.exists() and not path.is_file():
             path.write_bytes(content)  # A pipe or a device must not be replaced.
             return
-        target = path.resolve() if path.is_symlink() else path
-        draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.tmp")
-        try:
+        with _draft_of(path.resolve() if path.is_symlink() else path) as draft:
             draft.write_bytes(content)
-            draft.replace(target)
-        except BaseException:
-            draft.unlink(missing_ok=True)
-            raise
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """For a file too large to hold in memory: a draft that takes its place once it is whole."""
+    with writing(path), _draft_of(path) as draft:
+        yield draft
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
-        raise PencilMLError(f"cannot write {path}: {error.strerror}") from None
+        raise PencilMLError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    draft = path.with_name(f".{path.name[:100]}.{os.getpid()}.tmp")
+    try:
+        yield draft
+        draft.replace(path)
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise
+
+
+def is_draft(path: Path) -> bool:
+    return _DRAFT.fullmatch(path.name) is not None

@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
+from pencilml._files import writing
 from pencilml._quiz import changes, printing
 from pencilml._quiz.drawing import Recipe, draw, draw_all, recipe_for
 from pencilml._quiz.enrolment import check_size, enrol
@@ -20,7 +21,6 @@ from pencilml._quiz.folder import (
     remove_drafts,
     write_keys,
     write_responses,
-    writing,
 )
 from pencilml._quiz.issued import to_json
 from pencilml._quiz.quiz_file import read_quiz

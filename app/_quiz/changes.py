@@ -6,7 +6,8 @@ from contextlib import closing
 from itertools import count
 from pathlib import Path
 
-from pencilml._quiz.folder import RESPONSES, drafting, holds_answers
+from pencilml._files import drafting
+from pencilml._quiz.folder import RESPONSES, holds_answers
 from pencilml._quiz.issued import to_json
 from pencilml._quiz.spec import Quiz
 from pencilml._quiz.store import STORE, Store

@@ -1,12 +1,10 @@
 """Where a built quiz's files go, and the two tables among them."""
 
-import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from pencilml._files import write_atomically
+from pencilml._files import is_draft, write_atomically, writing
 from pencilml._quiz.store import STORE, Store, labels_of
 from pencilml._tables import csv_bytes, read_grids, xlsx_bytes
 from pencilml.generator.errors import PencilMLError
@@ -17,28 +15,7 @@ SOLUTIONS = INSTRUCTOR / "solutions"
 KEYS = INSTRUCTOR / "keys.csv"
 RESPONSES = SHEETS / "responses.xlsx"
 FIGURES = "figures"
-_DRAFT = re.compile(r"\..+\.\d+\.tmp")
 _HEADING = re.compile(r"id|\d+[a-z]+")
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise PencilMLError(f"cannot write {path}: {error.strerror or error}") from None
-
-
-@contextmanager
-def drafting(path: Path) -> Iterator[Path]:
-    """For a file too large to hold in memory: a draft that takes its place once it is whole."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    with writing(path):
-        try:
-            yield draft
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 def save(path: Path, content: bytes) -> None:
@@ -65,7 +42,7 @@ def remove_drafts(folder: Path) -> None:
     """What a killed run left. Only the holder of the lock may call this."""
     for part in (SHEETS, INSTRUCTOR):
         for path in (folder / part).rglob(".*.tmp"):
-            if _DRAFT.fullmatch(path.name):
+            if is_draft(path):
                 path.unlink()
 
 

@@ -4,8 +4,9 @@ import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
+from pencilml._files import drafting
 from pencilml._quiz.enrolment import described
-from pencilml._quiz.folder import FIGURES, INSTRUCTOR, SHEETS, SOLUTIONS, drafting, save
+from pencilml._quiz.folder import FIGURES, INSTRUCTOR, SHEETS, SOLUTIONS, save
 from pencilml._quiz.issued import Frozen, to_json
 from pencilml._quiz.papers import paper_for
 from pencilml._quiz.spec import Quiz
