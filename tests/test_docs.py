@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 import pencilml.solvers
-from support.commands import run
+from support.commands import examples_in_help, run
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -54,7 +54,7 @@ def test_page(page, tmp_path, monkeypatch):
 def test_examples_in_help(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("fruit.toml").write_text("priors = [0.4, 0.6]\ntable = [[1, 0], [0, 1]]\nobserved = 1")
-    examples = re.findall(r"^ +pencilml (.+)", run(f"{command} --help").stdout, re.MULTILINE)
+    examples = examples_in_help(command)
     assert examples
     for example in examples:
         run(re.sub(r"--draws \d+", "--draws 1", example))

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-EXAMPLES = Path(__file__).parents[1] / "_quiz" / "examples"
-NAMES = sorted(path.stem for path in EXAMPLES.glob("*.toml"))
+from pencilml._examples import EXAMPLES, example_paths
+
+NAMES = sorted(example_paths())
 
 
 @click.command("init")

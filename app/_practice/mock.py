@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from pencilml import _catalogue, _quiz
+from pencilml._examples import example_paths
 from pencilml._practice import skills
 from pencilml._practice.history import Database, find
 from pencilml._practice.ladder import Ladder
@@ -14,7 +15,6 @@ from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.generator.marking import Shares
 
 MOST_MINUTES = 24 * 60
-_EXAMPLES = Path(_quiz.__file__).with_name("examples")
 _WORDS = {"an": "1", "one": "1", "two": "2", "three": "3", "four": "4"}
 _NUMBER = r"(\d{1,4}(?:[.,]\d+)?)"
 _DURATION = re.compile(
@@ -24,18 +24,14 @@ _DURATION = re.compile(
 
 def example_quizzes() -> dict[str, Quiz]:
     """The quizzes that come with PencilML, by name."""
-    return {name: _quiz.read_quiz(path) for name, path in _examples().items()}
-
-
-def _examples() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(_EXAMPLES.glob("*.toml"))}
+    return {name: _quiz.read_quiz(path) for name, path in example_paths().items()}
 
 
 def quiz_path(quiz: str | Path) -> Path:
     """Text names an example, never a file, so a front end may pass on what it is sent."""
     if isinstance(quiz, Path):
         return quiz.absolute()
-    examples = _examples()
+    examples = example_paths()
     if quiz.lower() not in examples:
         raise PencilMLError(f"there is no quiz file or example '{quiz}'. {suggest(quiz, examples)}")
     return examples[quiz.lower()]

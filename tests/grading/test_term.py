@@ -8,7 +8,7 @@ import pytest
 
 from pencilml._quiz import Issued, open_store
 from pencilml.generator.marking import Marking
-from support.commands import run
+from support.commands import examples_in_help, run
 from support.terms import CLASS, FRUIT, RIGHT, Term
 
 AVERAGED = ["0.5", "0.6, 0.3", "w1"]
@@ -187,7 +187,7 @@ def test_examples_in_help(term, monkeypatch):
     term.write([["id", "1a"], ["1001", "0.45"]])
     term.out.rename("midterm")
     for command in ("grade", "override", "void", "history"):
-        examples = re.findall(r"^ +pencilml (.+)", run(f"{command} --help").stdout, re.MULTILINE)
+        examples = examples_in_help(command)
         assert examples
         for example in examples:
             run("", *shlex.split(example))

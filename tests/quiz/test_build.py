@@ -10,13 +10,13 @@ import pypdfium2
 import pytest
 
 from pencilml import _catalogue
-from pencilml._cli.init import EXAMPLES
+from pencilml._examples import EXAMPLES
 from pencilml._quiz import drawing, issued, labels_of, open_store, printing, read_quiz
 from pencilml._quiz.enrolment import file_name
 from pencilml._tables import read_grids
 from pencilml.generator.problem import Blueprint
 from support.building import BAYES, UPDATE, build, files, keys, papers, sheet, write_quiz
-from support.commands import run
+from support.commands import examples_in_help, run
 
 EVERY_FORMAT = "--format md --format tex --format html --format pdf"
 FRUIT = 'givens = { priors = [0.4, 0.6], table = [["3/4", 0.25], [0.25, 0.75]], observed = 1 }\n'
@@ -71,7 +71,7 @@ def test_the_starter_builds_with_its_comments_switched_on():
 
 def test_examples_in_help():
     for command in ("init", "build"):
-        examples = re.findall(r"(?m)^ +pencilml (.+)", run(f"{command} --help").stdout)
+        examples = examples_in_help(command)
         assert [run(example).exit_code for example in examples].count(0) >= 2
 
 
