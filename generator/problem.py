@@ -88,7 +88,8 @@ class WrongAnswer(NamedTuple):
 class Problem:
     """A problem with its keys.
 
-    Public: `family`, `level`, `seed`, `givens`, `warnings`, `to_dict` and `mark`.
+    Public: `family`, `level`, `seed`, `givens`, `warnings`, `to_dict` and `mark`. Every other
+    attribute, and the constructor, is internal: a problem comes from `pencilml.generate`.
     """
 
     blueprint: Blueprint
