@@ -7,7 +7,7 @@ inside and the outline are, from 0 (unpainted) to 1.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
+from typing import Any, Literal, NamedTuple
 
 Anchor = Literal["start", "middle", "end"]
 
@@ -78,11 +78,3 @@ class Figure:
             tuple(map(Circle._make, data["circles"])),
             tuple(map(Text._make, data["texts"])),
         )
-
-
-@runtime_checkable
-class Drawing(Protocol):
-    """What a family returns for a figure: a `Plot` or a `Diagram`."""
-
-    def figure(self) -> Figure:
-        """Lay the drawing out."""
