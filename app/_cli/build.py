@@ -62,6 +62,7 @@ def command(
       pencilml build quiz.toml --versions 4 --out mock --format html --format tex
       pencilml build quiz.toml --out quiz --reissue bayes-rule
     """
+    from pencilml._grading.model import counted
     from pencilml._quiz import enrolment, folder
     from pencilml._quiz.build import build
     from pencilml._quiz.store import STORE
@@ -74,9 +75,9 @@ def command(
     named = read_headings(columns)
     students = read_roster(roster, named) if roster else enrolment.versions(versions or 0)
     built = build(quiz, students, out, formats, reissue, Terminal())
-    noun = ("version" if versions else "student") + "s" * (built.students != 1)
+    sitters = counted(built.students, "version" if versions else "student")
     new = f" ({built.new:,} new)" if built.new != built.students else ""
-    click.echo(f"Built {', '.join(built.formats)} for {built.students:,} {noun}{new}.")
+    click.echo(f"Built {', '.join(built.formats)} for {sitters}{new}.")
     click.echo(f"Sheets:    {out / folder.SHEETS}")
     click.echo(f"To print:  {', '.join(str(out / path) for path in built.print_files)}")
     click.echo(f"Solutions: {out / folder.SOLUTIONS}")
