@@ -42,6 +42,8 @@ EXTRA_QUESTIONS = [
     ("choice", "w1", {"labels": ["w1", "w2"], "aliases": {"w1": ["sea bass"], "w2": ["not w1"]}}),
     ("formula", "log(x)/y", {"vars": ["x", "y"], "domain": {"x": [1, 2]}, "absolute": 0.01}),
     ("boundary", "x^2 - 4 = 0", {"vars": ["x"], "absolute": 0.01}),
+    ("integer", "27", {}),
+    ("integer", "-123456789012", {}),
 ]
 
 
