@@ -18,10 +18,14 @@ class Integer(Number):
         return abs(answer - key) <= min(0.25, ZERO_FLOOR + 1e-15 * abs(key))
 
     def write(self, value: float, figures: int = 6) -> str:
-        if abs(value) < _LARGEST and self.matches(value, round(value)):
+        if self._is_whole(value):
             return str(round(value))
         # Enough digits that 27.000001 is not shown as 27.
-        return write_number(value, max(figures, 12))
+        text = write_number(value, max(figures, 12))
+        return write_number(value, 17) if self._is_whole(float(text)) else text
+
+    def _is_whole(self, value: float) -> bool:
+        return abs(value) < _LARGEST and self.matches(value, round(value))
 
     def slip(self, answer: float, key: float) -> Slip | None:
         return SIGN if self.matches(-answer, key) else None
@@ -30,5 +34,4 @@ class Integer(Number):
         return int(answer) if float(answer).is_integer() else answer
 
     def flaw(self, key: float) -> str | None:
-        whole = abs(key) < _LARGEST and self.matches(key, round(key))
-        return None if whole else "It must be a whole number below 2^53."
+        return None if self._is_whole(key) else "It must be a whole number below 2^53."
