@@ -1,6 +1,6 @@
 """Search for typed text that crashes or stalls the answer reader, or that it cannot read back.
 
-    uv run --group fuzz python fuzz/answers.py /tmp/corpus -max_total_time=600
+    uv run --group fuzz python fuzz/answers.py ../corpus -max_total_time=600
 
 The folder keeps the corpus between runs, and any input that fails. Flags go to libFuzzer.
 An input is one byte that picks a question, and then the typed text.

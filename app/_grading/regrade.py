@@ -11,6 +11,7 @@ from pencilml._grading.marks import Change, grade_student, record_changes
 from pencilml._grading.model import REVIEW_FIELDS, Grade, ReviewItem
 from pencilml._grading.review import review_list
 from pencilml._lms.gradebooks import PLATFORMS, gradebook_csv
+from pencilml._quiz.folder import remove_drafts
 from pencilml._tables import csv_bytes
 from pencilml.generator.errors import PencilMLError
 
@@ -59,8 +60,7 @@ def publish(
     folder, sheets_folder = book.store.folder / "instructor", book.store.folder / feedback.FOLDER
     try:
         sheets_folder.mkdir(exist_ok=True)
-        for draft in [*folder.glob(".*.tmp"), *sheets_folder.glob(".*.tmp")]:
-            draft.unlink()  # Left by a run that was killed.
+        remove_drafts(book.store.folder)
         write_atomically(folder / "grades.csv", csv_bytes(_grade_rows(book, grades)))
         items = (item.to_dict().values() for item in review)
         write_atomically(folder / "review.csv", csv_bytes([REVIEW_FIELDS, *items]))

@@ -75,7 +75,7 @@ def test_help_and_list_load_nothing_heavy():
     code = (
         "import sys; from pencilml._cli import main\n"
         "for words in (['--help'], ['list']): main(words, standalone_mode=False)\n"
-        "sys.exit(' '.join({'sympy', 'numpy', 'jinja2', 'lark'} & set(sys.modules)) or 0)"
+        "sys.exit(' '.join({'sympy', 'numpy', 'jinja2', 'flask'} & set(sys.modules)) or 0)"
     )
     subprocess.run([sys.executable, "-c", code], check=True, stdout=subprocess.DEVNULL)
 

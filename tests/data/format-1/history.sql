@@ -30,8 +30,8 @@ CREATE TABLE events (
     feedback TEXT,
     score REAL
 );
-INSERT INTO "events" VALUES(1,1,'evidence',1.79823281700512981407e+09,'answer','0.75','incorrect','0.75','unweighted','You added the likelihoods without weighting them by the priors.',0.0);
-INSERT INTO "events" VALUES(2,1,'evidence',1.79823281703340506548e+09,'answer','0.23','correct','0.23',NULL,'',0.0);
+INSERT INTO "events" VALUES(1,1,'evidence',1.79823341027132105828e+09,'answer','0.75','incorrect','0.75','unweighted','You added the likelihoods without weighting them by the priors.',0.0);
+INSERT INTO "events" VALUES(2,1,'evidence',1.79823341027449178693e+09,'answer','0.23','correct','0.23',NULL,'',0.0);
 CREATE TABLE families (
     family TEXT PRIMARY KEY,
     problems INTEGER NOT NULL,
@@ -49,7 +49,7 @@ CREATE TABLE mistakes (
     mended INTEGER NOT NULL,
     PRIMARY KEY (family, mistake)
 );
-INSERT INTO "mistakes" VALUES('bayes-rule','unweighted','evidence','standard','Bayes'' rule from a table','You added the likelihoods without weighting them by the priors.',1.79823281700512981407e+09,1,0);
+INSERT INTO "mistakes" VALUES('bayes-rule','unweighted','evidence','standard','Bayes'' rule from a table','You added the likelihoods without weighting them by the priors.',1.79823341027132105828e+09,1,0);
 CREATE TABLE problems (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     session INTEGER NOT NULL REFERENCES sessions,
@@ -80,7 +80,7 @@ CREATE TABLE sessions (
     deadline REAL,
     ended REAL
 );
-INSERT INTO "sessions" VALUES(1,'chosen','Bayes'' rule from a table','{"targets":["bayes-rule"],"seed":1,"level":null,"queue":null,"instructions":"","shares":[1.0,0.5],"folders":[]}',1.79823281681359124187e+09,NULL,NULL);
+INSERT INTO "sessions" VALUES(1,'chosen','Bayes'' rule from a table','{"targets":["bayes-rule"],"seed":1,"level":null,"queue":null,"instructions":"","shares":[1.0,0.5],"folders":[]}',1.79823341019482827191e+09,NULL,NULL);
 CREATE TABLE topics (
     topic TEXT PRIMARY KEY,
     credit REAL NOT NULL,

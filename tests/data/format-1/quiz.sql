@@ -58,14 +58,14 @@ CREATE TABLE history (
     new TEXT NOT NULL,
     note TEXT NOT NULL
 );
-INSERT INTO "history" VALUES('2026-12-25T21:06:54Z','read','','','','','a.csv: 2 students, 11 new answers, 0 replaced');
-INSERT INTO "history" VALUES('2026-12-25T21:06:54Z','grade','001','','no grade','12.5/18','');
-INSERT INTO "history" VALUES('2026-12-25T21:06:54Z','grade','002','','no grade','6.25/18','');
-INSERT INTO "history" VALUES('2026-12-25T21:06:55Z','override','002','1b','','1/3.75','A sample reason.');
-INSERT INTO "history" VALUES('2026-12-25T21:06:55Z','grade','002','','6.25/18','7.25/18','1b 0/3.75 → 1/3.75');
-INSERT INTO "history" VALUES('2026-12-25T21:06:56Z','void','','2b','','','gaussian-boundary.x0');
-INSERT INTO "history" VALUES('2026-12-25T21:06:56Z','grade','001','','12.5/18','12.5/15','2b 0/3 → 0/0');
-INSERT INTO "history" VALUES('2026-12-25T21:06:56Z','grade','002','','7.25/18','7.25/15','2b 0/3 → 0/0');
+INSERT INTO "history" VALUES('2026-12-25T21:16:49Z','read','','','','','a.csv: 2 students, 11 new answers, 0 replaced');
+INSERT INTO "history" VALUES('2026-12-25T21:16:49Z','grade','001','','no grade','12.5/18','');
+INSERT INTO "history" VALUES('2026-12-25T21:16:49Z','grade','002','','no grade','6.25/18','');
+INSERT INTO "history" VALUES('2026-12-25T21:16:49Z','override','002','1b','','1/3.75','A sample reason.');
+INSERT INTO "history" VALUES('2026-12-25T21:16:49Z','grade','002','','6.25/18','7.25/18','1b 0/3.75 → 1/3.75');
+INSERT INTO "history" VALUES('2026-12-25T21:16:49Z','void','','2b','','','gaussian-boundary.x0');
+INSERT INTO "history" VALUES('2026-12-25T21:16:49Z','grade','001','','12.5/18','12.5/15','2b 0/3 → 0/0');
+INSERT INTO "history" VALUES('2026-12-25T21:16:49Z','grade','002','','7.25/18','7.25/15','2b 0/3 → 0/0');
 CREATE TABLE issued (
     student TEXT NOT NULL REFERENCES students (id),
     problem TEXT NOT NULL,
@@ -122,7 +122,7 @@ CREATE TABLE quiz (
     source TEXT NOT NULL,    -- the quiz file's path when it was last built
     settings TEXT NOT NULL   -- JSON: what that file said
 );
-INSERT INTO "quiz" VALUES(1,'7a2c3997730f58b9f94f29b6c67c47b1ac38d84e8d32cc88457ef98e44b41d02','quiz.toml','{"title":"Sample quiz","problems":[{"id":"bayes-rule","families":["bayes-rule"],"level":"standard","points":10.0,"parts":null,"tolerance":null,"givens":{"priors":["0.4","0.6"],"table":[["3/4","1/4"],["1/4","3/4"]],"observed":1}},{"id":"gaussian-boundary","families":["gaussian-boundary"],"level":"standard","points":8.0,"parts":null,"tolerance":null,"givens":{"means":[[4,6],[-2,4]],"covariance":3,"priors":["1/3","2/3"],"x":[-2,4]}}],"date":"","duration":"","instructions":"","paper":"a4","shares":{"diagnosed":1.0,"undiagnosed":0.5},"secret":null}');
+INSERT INTO "quiz" VALUES(1,'3531dd3a2d353cef2cb5509693429c903087a58a05081b3e605e9814898685ec','quiz.toml','{"title":"Sample quiz","problems":[{"id":"bayes-rule","families":["bayes-rule"],"level":"standard","points":10.0,"parts":null,"tolerance":null,"givens":{"priors":["0.4","0.6"],"table":[["3/4","1/4"],["1/4","3/4"]],"observed":1}},{"id":"gaussian-boundary","families":["gaussian-boundary"],"level":"standard","points":8.0,"parts":null,"tolerance":null,"givens":{"means":[[4,6],[-2,4]],"covariance":3,"priors":["1/3","2/3"],"x":[-2,4]}}],"date":"","duration":"","instructions":"","paper":"a4","shares":{"diagnosed":1.0,"undiagnosed":0.5},"secret":null}');
 CREATE TABLE reissues (
     problem TEXT PRIMARY KEY,
     times INTEGER NOT NULL
