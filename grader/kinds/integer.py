@@ -8,6 +8,8 @@ from pencilml.grader.kinds.number import Number
 
 _LARGEST = 2**53
 """Beyond this, floats skip whole numbers."""
+_LARGEST_COUNT = 10_000
+"""Later steps get a larger answer as a float, whose powers overflow at once instead of growing."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,7 +17,10 @@ class Integer(Number):
     name = "integer"
 
     def matches(self, answer: float, key: float, slack: float = 1.0) -> bool:
-        return abs(answer - key) <= min(0.25, ZERO_FLOOR + 1e-15 * abs(key))
+        try:
+            return abs(answer - key) <= min(0.25, ZERO_FLOOR + 1e-15 * abs(key))
+        except OverflowError:  # An `int` past the range of floats, made from a wrong answer.
+            return False
 
     def write(self, value: float, figures: int = 6) -> str:
         if self._is_whole(value):
@@ -31,7 +36,8 @@ class Integer(Number):
         return SIGN if self.matches(-answer, key) else None
 
     def shaped(self, answer: float, key: float) -> float:
-        return int(answer) if float(answer).is_integer() else answer
+        is_count = float(answer).is_integer() and abs(answer) <= _LARGEST_COUNT
+        return int(answer) if is_count else answer
 
     def flaw(self, key: float) -> str | None:
         return None if self._is_whole(key) else "It must be a whole number below 2^53."

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import pencilml
 from pencilml.generator.marking import Shares, mark
+from pencilml.grader import make_kind
 
 GIVENS = {"priors": [0.4, 0.6], "table": [[0.75, 0.25], [0.25, 0.75]], "observed": 1}
 PROBLEM = pencilml.generate("bayes-rule", givens=GIVENS)
@@ -101,6 +102,17 @@ def test_answers_that_overflow_into_an_undefined_decision():
     problem = pencilml.generate("fisher-lda", seed=0, level="hard")
     typed = {"mean_1": "[0.37, 1e300]", "mean_2": "[1e300, 5]"}
     assert sum(problem.mark(typed | {"decision": w}).score for w in ("w1", "w2")) == 1
+
+
+@pytest.mark.parametrize("typed", ["9999", "1e9", "1e300"])
+def test_huge_whole_answers_carried_into_powers(typed):
+    for seed in range(4):
+        problem = pencilml.generate("bag-of-words", seed=seed, level="hard")
+        assert problem.mark({key.id: typed for key in problem.keys}).score == 0
+
+
+def test_a_value_past_the_range_of_floats_matches_no_answer():
+    assert not make_kind("integer").matches(3.0, 10**400)
 
 
 @given(st.data(), st.sampled_from(pencilml.families()))
