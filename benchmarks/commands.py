@@ -77,6 +77,10 @@ def grade(students: int, share_wrong: float) -> Cost:
     return cost(*PENCILML, "grade", "graded", "responses.csv")
 
 
+def middle_grade(share_wrong: float) -> Cost:
+    return sorted(grade(300, share_wrong) for _ in range(3))[1]
+
+
 def spoiled(key: str, rng: random.Random) -> str:
     """A readable wrong answer: another label, or the first digit of a number changed."""
     if re.match(r"[ws]\d", key):
@@ -114,8 +118,8 @@ def measure(scale: int) -> None:
     built = build(300, "md")
     report("`build`, 300 students, Markdown", built.seconds, 10)
     report("`build`, 30 students, PDF", build(30, "pdf").seconds, 7)
-    report("`grade`, 300 students, all right", grade(300, 0).seconds, 3)
-    graded = grade(300, 1 / 3)
+    report("`grade`, 300 students, all right", middle_grade(0).seconds, 3)
+    graded = middle_grade(1 / 3)
     report("`grade`, 300 students, a third wrong", graded.seconds, 6)
     if scale:
         report_scaling("`build`, Markdown", build(scale, "md"), built)
