@@ -5,7 +5,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import starmap
+from itertools import chain, islice, starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -16,12 +16,15 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
 T = TypeVar("T")
+J = TypeVar("J")
 
 SECONDS_PER_WORKER = 6.0
 """The least work that repays starting a process and importing everything in it."""
 MOST_WORKERS = 60
 """Windows can wait for no more."""
-_JOBS_AHEAD = 8
+_JOBS_AHEAD = 4
+BATCH = 25
+"""Students. The same code run for many in a row stays in the processor's cache."""
 
 
 class Workers(NamedTuple):
@@ -40,6 +43,16 @@ class Workers(NamedTuple):
                 yield started.popleft().result()
         while started:
             yield started.popleft().result()
+
+    def map_batches(
+        self, work: Callable[[list[J]], list[T]], jobs: Iterable[J], total: int
+    ) -> Iterator[T]:
+        """The result of each job, from `work` that does several jobs at a time."""
+        # Smaller batches let every process have some of a short list.
+        size = min(BATCH, 1 + total // (_JOBS_AHEAD * self.size)) if self.pool else BATCH
+        remaining = iter(jobs)
+        batches = iter(lambda: list(islice(remaining, size)), [])
+        return chain.from_iterable(self.map(work, zip(batches)))
 
 
 def cores() -> int:

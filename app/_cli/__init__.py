@@ -45,7 +45,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         # Most of what the collector would search, again and again and at exit, is imported code.
-        gc.set_threshold(10_000)
+        gc.set_threshold(50_000)
         atexit.register(gc.freeze)
         # Windows gives a pipe its local code page, which has no mathematics.
         for stream in (sys.stdout, sys.stderr):

@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -34,9 +34,9 @@ def finish(
     from pencilml._grading.regrade import publish, regrade
     from pencilml.generator.render.source import one_line
 
-    outcome = regrade(book, dismissing, _progress)
+    outcome = regrade(book, dismissing, Terminal().track)
     if not dry_run:
-        publish(book, outcome, formats, _progress, gradebooks)
+        publish(book, outcome, formats, Terminal().track, gradebooks)
     for note in book.notes:
         click.echo(one_line(note), err=True)
     if as_json:
@@ -49,10 +49,6 @@ def finish(
     folder = book.store.folder / "instructor"
     written = f"Wrote grades.csv, review.csv, report.html and feedback/ in {folder}."
     click.echo("Dry run: nothing was written." if dry_run else written, err=True)
-
-
-def _progress(items: Sequence[Any], caption: str) -> Iterator[Any]:
-    return Terminal().track(caption, items, len(items))
 
 
 def _totals(outcome: "Outcome") -> Iterator[str]:

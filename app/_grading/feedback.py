@@ -45,13 +45,20 @@ def stale_sheets(book: Gradebook, grades: Sequence[Grade], formats: Iterable[str
     return stale
 
 
-def write_sheet(book: Gradebook, sheet: Sheet) -> None:
+def render_all(book: Gradebook, sheets: Sequence[Sheet]) -> list[bytes]:
+    """Markdown describes its figures in words, so that a sheet is one file to send."""
+    return [
+        b"" if grade.is_missing else render(_paper(book, student, grade), format).content
+        for student, grade, format, _, _ in sheets
+    ]
+
+
+def write_sheet(book: Gradebook, sheet: Sheet, content: bytes) -> None:
     student, grade, format, path, digest = sheet
     if grade.is_missing:
         path.unlink(missing_ok=True)
     else:
-        # Markdown describes its figures in words, so that a sheet is one file to send.
-        write_atomically(path, render(_paper(book, student, grade), format).content)
+        write_atomically(path, content)
         if format in ("pdf", "tex"):
             _warn_of_glyphs(book, grade, format)
     book.ledger.sheets[student.id, format] = (digest,)

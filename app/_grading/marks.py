@@ -2,9 +2,10 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
+from itertools import product
 from typing import Any, NamedTuple
 
 from pencilml._grading.gradebook import Gradebook
@@ -54,10 +55,13 @@ class Change(NamedTuple):
         }
 
 
-def grade_student(book: Gradebook, student: Student) -> Grade:
-    labels = {part: label for label, part in book.labels[student.id].items()}
-    parts = (part for spec in book.quiz.problems for part in _parts(book, student.id, spec, labels))
-    return Grade(student.id, student.name, tuple(parts))
+def grade_students(book: Gradebook, students: Sequence[Student]) -> list[Grade]:
+    """Problem by problem, which is quicker than student by student."""
+    labels = {s.id: {part: label for label, part in book.labels[s.id].items()} for s in students}
+    parts: dict[str, list[PartGrade]] = {student.id: [] for student in students}
+    for spec, student in product(book.quiz.problems, parts):
+        parts[student] += _parts(book, student, spec, labels[student])
+    return [Grade(student.id, student.name, tuple(parts[student.id])) for student in students]
 
 
 def _parts(

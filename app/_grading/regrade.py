@@ -1,21 +1,23 @@
 """One run of grading: mark the stored answers, then save and write what came of it."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from pencilml._files import write_atomically
 from pencilml._grading import feedback
 from pencilml._grading.decisions import dismiss
 from pencilml._grading.gradebook import Gradebook
-from pencilml._grading.marks import Change, grade_student, record_changes
+from pencilml._grading.marks import Change, grade_students, record_changes
 from pencilml._grading.model import REVIEW_FIELDS, Grade, ReviewItem
 from pencilml._grading.review import review_list
 from pencilml._lms.gradebooks import PLATFORMS, gradebook_csv
 from pencilml._quiz.folder import remove_drafts
 from pencilml._tables import csv_bytes
+from pencilml._workers import Workers
 from pencilml.generator.errors import PencilMLError
 
-Progress = Callable[[Sequence[Any], str], Iterable[Any]]
+Progress = Callable[[str, Iterable[Any], int], Iterable[Any]]
 """Goes through the items while it shows a caption and how far it has come."""
 
 
@@ -35,7 +37,9 @@ class Outcome(NamedTuple):
 
 def regrade(book: Gradebook, dismissing: Iterable[str], progress: Progress) -> Outcome:
     """Nothing is written."""
-    grades = [grade_student(book, student) for student in progress(book.students, "Marking")]
+    students = book.students
+    graded = Workers().map_batches(partial(grade_students, book), students, len(students))
+    grades = list(progress("Marking", graded, len(students)))
     review = review_list(book, grades)
     dismiss(book, review, dismissing)
     review = [item for item in review if (item.id,) not in book.ledger.dismissed]
@@ -74,8 +78,10 @@ def publish(
                 book.notes.append(f"Wrote {path} for {lms.capitalize()} to import.")
         report = class_report(book.quiz.title, grades, review)
         write_atomically(folder / "report.html", report.encode())
-        for sheet in progress(sheets, "Writing feedback"):
-            feedback.write_sheet(book, sheet)
+        files = Workers().map_batches(partial(feedback.render_all, book), sheets, len(sheets))
+        tracked = progress("Writing feedback", files, len(sheets))
+        for sheet, content in zip(sheets, tracked, strict=True):
+            feedback.write_sheet(book, sheet, content)
     except (OSError, PencilMLError) as error:
         raise PencilMLError(
             f"{error}. The answers and grades are stored, but the files are out of date. "

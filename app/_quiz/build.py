@@ -7,7 +7,7 @@ store alone. So a run that is stopped has issued everything or nothing, and the 
 import secrets
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -146,30 +146,30 @@ class _Build:
         recipes = {name: recipe(name)._replace(reissues=reissues.get(name, 0)) for name in wanted}
         for warning in (warning for made in recipes.values() for warning in made.warnings):
             self.report.warn(warning)
-        jobs = {id: [recipes[name] for name in own] for id, own in lacking.items() if own}
+        jobs = [(student, own) for student, own in lacking.items() if own]
         with workers_for(_SECONDS["draw"] * wanted.total()) as workers:
-            repeats = self._draw(jobs, workers)
+            repeats = self._draw(jobs, recipes, workers)
         for name, times in repeats.items():
             self.report.warn(
                 f"'{name}' has few different draws: {times:,} students share one with another."
             )
 
-    def _draw(self, jobs: Mapping[str, list[Recipe]], workers: Workers) -> Counter[str]:
+    def _draw(
+        self, jobs: Sequence[tuple[str, list[str]]], recipes: Mapping[str, Recipe], workers: Workers
+    ) -> Counter[str]:
         """Returns, by problem, how many students got an earlier student's draw after all."""
         secret = self.store.secret
         taken: dict[str, set[str]] = {spec.id: set() for spec in self.store.quiz.problems}
         for name, givens in self.database.execute("SELECT problem, givens FROM issued"):
             taken[name].add(givens)
-        # Other processes cannot know what is taken, so their repeats are drawn again here.
-        known = {} if workers.pool else taken
-        drawn = workers.map(draw_all, ((secret, id, own, known) for id, own in jobs.items()))
+        # A batch cannot know all that is taken by its turn, so its repeats are drawn again here.
+        work = partial(draw_all, secret, recipes, {} if workers.pool else taken)
+        drawn = self.report.track("Drawing", workers.map_batches(work, jobs, len(jobs)), len(jobs))
         repeats: Counter[str] = Counter()
-        for student, draws in zip(
-            jobs, self.report.track("Drawing", drawn, len(jobs)), strict=True
-        ):
-            for recipe, frozen in zip(jobs[student], draws, strict=True):
-                name = recipe.spec.id
-                if workers.pool and frozen.givens in taken[name]:
+        for (student, _), draws in zip(jobs, drawn, strict=True):
+            for name, frozen in draws.items():
+                recipe = recipes[name]
+                if frozen.givens in taken[name]:
                     frozen = draw(secret, student, recipe, taken[name])
                 repeats[name] += not recipe.fixed and frozen.givens in taken[name]
                 taken[name].add(frozen.givens)
@@ -183,12 +183,12 @@ class _Build:
         store, quiz = self.store, self.store.quiz
         due = printing.papers_due(store, formats)
         printing.warn_of_glyphs(quiz, due, self.report.warn)
-        jobs = ((quiz, s, store.file_name(s.id), store.frozen(s.id), own) for s, own in due)
+        jobs = (printing.Job(s, store.file_name(s.id), store.frozen(s.id), own) for s, own in due)
         seconds = len(quiz.problems) * sum(_SECONDS[format] for _, own in due for format in own)
         # Papers count as written only once the print file holds them too.
         with store.transaction():
             with workers_for(seconds) as workers:
-                rendered = workers.map(printing.render_student, jobs)
+                rendered = workers.map_batches(partial(printing.render_all, quiz), jobs, len(due))
                 tracked = self.report.track("Writing", rendered, len(due))
                 for (student, _), papers in zip(due, tracked, strict=True):
                     printing.save_papers(store, student, papers)

@@ -52,27 +52,49 @@ def recipe_for(path: Path, number: int, spec: ProblemSpec) -> Recipe:
 
 
 def draw_all(
-    secret: str, student: str, recipes: Sequence[Recipe], taken: Mapping[str, Container[str]]
-) -> list[Frozen]:
-    return [draw(secret, student, recipe, taken.get(recipe.spec.id, ())) for recipe in recipes]
+    secret: str,
+    recipes: Mapping[str, Recipe],
+    taken: Mapping[str, Container[str]],
+    lacking: Sequence[tuple[str, Sequence[str]]],
+) -> list[dict[str, Frozen]]:
+    """For each student, the problems that they lack. Two of them may get the same draw."""
+    drawn: dict[str, dict[str, Frozen]] = {student: {} for student, _ in lacking}
+    for name, recipe in recipes.items():
+        students = [student for student, names in lacking if name in names]
+        frozen = _draw_each(secret, students, recipe, taken.get(name, ()))
+        for student, own in zip(students, frozen, strict=True):
+            drawn[student][name] = own
+    return list(drawn.values())
 
 
 def draw(secret: str, student: str, recipe: Recipe, taken: Container[str]) -> Frozen:
-    """The first of this student's draws whose givens are not taken, or else the last."""
+    return _draw_each(secret, [student], recipe, taken)[0]
+
+
+def _draw_each(
+    secret: str, students: Sequence[str], recipe: Recipe, taken: Container[str]
+) -> list[Frozen]:
     if recipe.fixed:
-        return recipe.fixed
+        return [recipe.fixed] * len(students)
+    problems = [_first_free(secret, student, recipe, taken) for student in students]
+    return [freeze(problem, recipe.spec.tolerance) for problem in problems]
+
+
+def _first_free(secret: str, student: str, recipe: Recipe, taken: Container[str]) -> "Problem":
+    """The first of this student's draws whose givens are not taken, or else the last."""
     spec = recipe.spec
 
     def seed(purpose: str | int) -> int:
         message = to_json([student, spec.id, recipe.reissues, purpose])
         return int.from_bytes(hmac.digest(secret.encode(), message.encode(), "sha256"))
 
-    family = sorted(spec.families)[seed("pool") % len(spec.families)]
+    pool = sorted(spec.families)
+    family = pool[seed("pool") % len(pool)] if len(pool) > 1 else pool[0]
     for attempt in range(1 + MOST_REDRAWS):
         problem = _with_parts(family, spec, seed(attempt))
         if to_json(problem.givens) not in taken:
             break
-    return freeze(problem, spec.tolerance)
+    return problem
 
 
 def _with_parts(family: str, spec: ProblemSpec, seed: int) -> "Problem":

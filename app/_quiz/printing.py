@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from pencilml._files import drafting
 from pencilml._quiz.enrolment import described
@@ -24,6 +25,15 @@ Due = list[tuple[Student, list[str]]]
 """Students, with the formats that they lack."""
 
 
+class Job(NamedTuple):
+    """One student's papers, as plain data that another process can take."""
+
+    student: Student
+    file_name: str
+    frozen: Mapping[str, Frozen]
+    formats: Sequence[str]
+
+
 def papers_due(store: Store, formats: Sequence[str]) -> Due:
     rows = store.connection.execute("SELECT student, format, files FROM printed WHERE current")
     done = {
@@ -35,9 +45,13 @@ def papers_due(store: Store, formats: Sequence[str]) -> Due:
     return [(student, lacking) for student, lacking in due if lacking]
 
 
-def render_student(
-    quiz: Quiz, student: Student, name: str, frozen: Mapping[str, Frozen], formats: Sequence[str]
-) -> dict[str, Files]:
+def render_all(quiz: Quiz, jobs: Sequence[Job]) -> list[dict[str, Files]]:
+    """For each job, its files by format."""
+    return [_render_student(quiz, job) for job in jobs]
+
+
+def _render_student(quiz: Quiz, job: Job) -> dict[str, Files]:
+    student, name, frozen, formats = job
     issued = {problem: columns.thaw() for problem, columns in frozen.items()}
     files: dict[str, Files] = {format: {} for format in formats}
     for place, solutions in ((SHEETS, False), (SOLUTIONS, True)):

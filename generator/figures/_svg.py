@@ -1,4 +1,4 @@
-"""A figure as SVG, for a page, a file or Typst."""
+"""A figure as SVG, for a page or a file."""
 
 from functools import lru_cache
 from html import escape
@@ -6,7 +6,7 @@ from html import escape
 from pencilml.generator.figures._lettering import one_line, runs
 from pencilml.generator.figures._scene import TENTHS, Figure, Path
 
-# Typst bundles the first; browsers take the first that they have.
+# The first is the font of the PDFs. Browsers take the first that they have.
 _FONTS = "'Libertinus Serif','Times New Roman',Times,serif"
 
 

@@ -23,8 +23,22 @@
 // A displayed formula that may break at its relations and operators.
 #let flowing(body) = centred(text(top-edge: "bounds", bottom-edge: "bounds", body))
 
-#let data(aligns, header, ..cells) = table(
+// Shapes in SVG, and labels whose places and sizes are in points. Each label's frame is the same
+// in every figure, so that Typst can reuse its layout.
+#let drawing(svg, width, alt, ..labels) = block(breakable: false, {
+  image(bytes(svg), format: "svg", width: width * 1pt, alt: alt)
+  set text(top-edge: "baseline", bottom-edge: "baseline")
+  place(top + left, pdf.artifact(block(width: 1000pt, height: 0pt, {
+    for (x, y, side, size, words) in labels.pos() {
+      let shift = if side == left { 0 } else if side == center { 500 } else { 1000 }
+      place(side, dx: (x - shift) * 1pt, dy: y * 1pt, text(size * 1pt, words))
+    }
+  })))
+})
+
+#let data(aligns, height, header, ..cells) = table(
   columns: aligns.len(),
+  rows: height,
   align: aligns.map(side => side + horizon),
   stroke: none,
   inset: (x: 0.6em, y: 0.5em),
@@ -107,6 +121,6 @@
 // counts as coming from this place, so what students share is laid out once.
 #let typeset(source) = eval(source, mode: "markup", scope: (
   answer: answer, blank: blank, cells: cells, centred: centred, code: code, data: data,
-  digits: digits, fit: fit, flowing: flowing, framed: framed, front: front, indented: indented,
-  lead: lead, paper: paper, problem: problem, prompt: prompt, ticks: ticks,
+  digits: digits, drawing: drawing, fit: fit, flowing: flowing, framed: framed, front: front,
+  indented: indented, lead: lead, paper: paper, problem: problem, prompt: prompt, ticks: ticks,
 ))

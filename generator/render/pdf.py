@@ -9,16 +9,19 @@ from itertools import zip_longest
 
 import typst
 
+from pencilml.generator.figures import to_typst as drawing
 from pencilml.generator.render import markup
 from pencilml.generator.render.formula.parser import parse
 from pencilml.generator.render.formula.typst import string, to_typst
 from pencilml.generator.render.formula.width import ems
 from pencilml.generator.render.outline import BLANK_WIDTHS, Box, Figures, Outline, Part, Section
 from pencilml.generator.render.source import breakable
+from pencilml.generator.render.table_size import has_single_lines
 
 _SIZES = {"a4": "a4", "letter": "us-letter"}
 _SURELY_FITS = 39
 """Ems. Only wider formulas are worth the cost of measuring."""
+_LONG_TABLE_SIZE = 0.9
 _PRODUCT = re.compile(r"-?[0-9.]+(?: \\cdot [0-9.]+)*")
 _TIMES = "\N{MEDIUM MATHEMATICAL SPACE}\N{DOT OPERATOR}\N{MEDIUM MATHEMATICAL SPACE}"
 
@@ -134,27 +137,27 @@ def _block(block: markup.Block, figures: Figures) -> str:
             return _line(body)
         case markup.Display(tex):
             return _display(tex)
-        case markup.Picture(name, alt):
-            from pencilml.generator.figures import to_svg
-
-            svg = string(to_svg(figures[name]))
-            return f'#centred(image(bytes({svg}),format:"svg",alt:{string(alt)}))'
+        case markup.Picture(name):
+            return f"#centred({drawing(figures[name], string)})"
         case markup.Items(items, start):
             call = "#list(tight:false)" if start is None else f"#enum(tight:false,start:{start})"
             return call + "".join(f"[{_blocks(item, figures)}]" for item in items)
-        case markup.Table(aligns, header, rows):
-            head = "".join(f"{_cell(cell)}," for cell in header)
-            cells = "".join(f"{_cell(cell)}," for row in rows for cell in row)
-            table = f"data(({','.join(aligns)},),({head}),{cells})"
-            return (
-                f"#centred(text(0.9em,{table}))"
-                if block.is_long
-                else f"#centred(block(breakable:false,{table}))"
-            )
+        case markup.Table():
+            return f"#centred({_table(block)})"
+
+
+def _table(table: markup.Table) -> str:
+    size = _LONG_TABLE_SIZE if table.is_long else 1
+    # Given a height, Typst need not lay each cell out once more to find it.
+    height = "1.7em" if has_single_lines(table, _SURELY_FITS / size) else "auto"
+    head = "".join(f"{_cell(cell)}," for cell in table.header)
+    cells = "".join(f"{_cell(cell)}," for row in table.rows for cell in row)
+    data = f"data(({','.join(table.aligns)},),{height},({head}),{cells})"
+    return f"text({size}em,{data})" if table.is_long else f"block(breakable:false,{data})"
 
 
 def _cell(line: markup.Line) -> str:
-    """Typst lays each cell out three times, and numbers look the same as text, which is quicker."""
+    """Numbers look the same as text, which is quicker to lay out."""
     match [inline for inline in line if inline != ""]:
         case [markup.Math(tex)] if _PRODUCT.fullmatch(tex):
             text = tex.replace("-", "\N{MINUS SIGN}").replace(" \\cdot ", _TIMES)

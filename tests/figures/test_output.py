@@ -8,7 +8,17 @@ import pytest
 import typst
 
 from pencilml.generator import figures
-from pencilml.generator.figures import LATEX_PREAMBLE, Figure, Plot, state_diagram, to_latex, to_svg
+from pencilml.generator.figures import (
+    LATEX_PREAMBLE,
+    Figure,
+    Plot,
+    state_diagram,
+    to_latex,
+    to_svg,
+    to_typst,
+)
+from pencilml.generator.render import pdf
+from pencilml.generator.render.formula.typst import string
 from support.programs import need
 
 # As a first release stored it. It must be readable for ever.
@@ -59,8 +69,8 @@ def test_every_label_passes_through_the_latex_escape():
     assert r"50\% of {\itshape x}\%" in latex
 
 
-def assert_draws_stored_figure(pdf):
-    command = [need("pdftoppm"), "-gray", "-r", "72", "-W", "100", "-H", "60", pdf]
+def assert_draws_stored_figure(path):
+    command = [need("pdftoppm"), "-gray", "-r", "72", "-W", "100", "-H", "60", path]
     picture = subprocess.run(command, capture_output=True, check=True).stdout
     darkness = 1 - np.frombuffer(picture[-6000:], np.uint8).reshape(60, 100) / 255
     expected = {(25, 20): 0.5, (70, 20): 1, (77, 27): 0, (15, 50): 1, (30, 50): 0, (45, 50): 1}
@@ -75,6 +85,13 @@ def test_typst_draws_the_svg(tmp_path):
     source = tmp_path / "a.typ"
     source.write_text('#set page(margin: 0pt)\n#image(read("a.svg", encoding: none))')
     typst.compile(str(source), output=str(tmp_path / "a.pdf"), ignore_system_fonts=True)
+    assert_draws_stored_figure(tmp_path / "a.pdf")
+
+
+def test_a_paper_draws_the_figure_with_its_own_lettering(tmp_path):
+    call = to_typst(Figure.from_data(STORED), string)
+    source = f"{pdf._template()}#set page(margin: 0pt)\n#{call}"
+    (tmp_path / "a.pdf").write_bytes(pdf._compile(source))
     assert_draws_stored_figure(tmp_path / "a.pdf")
 
 

@@ -112,6 +112,16 @@ def test_draws_depend_on_the_secret_the_student_and_the_problem_alone():
     assert keys("one") != keys("two")
 
 
+def test_draws_do_not_depend_on_who_shares_a_batch(monkeypatch):
+    draw = Blueprint.draw
+    monkeypatch.setattr(Blueprint, "draw", lambda self, seed, level: draw(self, seed % 12, level))
+    for size in (1, 3, 25):
+        monkeypatch.setattr("pencilml._workers.BATCH", size)
+        run(f"build quiz.toml --versions 7 --out by-{size} --format md")
+    assert keys("by-1") == keys("by-3") == keys("by-25")
+    assert len({row["1b"] for row in keys("by-25").values()}) == 7
+
+
 def test_a_repeated_draw_is_redrawn_and_a_shortage_is_reported(monkeypatch):
     draw = Blueprint.draw
     monkeypatch.setattr(Blueprint, "draw", lambda self, seed, level: draw(self, seed % 5, level))

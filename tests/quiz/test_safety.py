@@ -47,7 +47,10 @@ def assert_a_rerun_completes_the_folder():
 @posix
 @pytest.mark.parametrize(
     "setup",
-    [killed_at("pencilml._quiz.build", "draw_all", 3), killed_at("pathlib.Path", "replace", 4)],
+    [
+        killed_at("pencilml._quiz.build", "draw_all", 3) + "pencilml._workers.BATCH = 2",
+        killed_at("pathlib.Path", "replace", 4),
+    ],
     ids=["drawing", "writing"],
 )
 def test_a_killed_build(setup):

@@ -159,6 +159,24 @@ def test_numbers_in_a_table_keep_their_signs(read):
     assert "−0.5 0.9 ⋅ 0.65" in read(paper_of(table), "pdf")
 
 
+@pytest.mark.parametrize("cell", ["word " * 40, r"$\begin{bmatrix} 1 \\ 2 \\ 3 \end{bmatrix}$"])
+def test_a_row_grows_to_hold_a_long_or_tall_cell(cell):
+    def distance(middle):
+        pdf = render(paper_of(f"| A |\n|--|\n| {middle} |\n| Z |"), "pdf").content
+        text = pypdfium2.PdfDocument(pdf)[0].get_textpage()
+        places = (text.search(letter, match_case=True).get_next()[0] for letter in "AZ")
+        first, last = (text.get_charbox(place)[1] for place in places)
+        return first - last
+
+    assert distance(cell) > distance("word") + 10
+
+
+def test_a_figures_words_stay_text_in_a_pdf(read):
+    plot = Plot("A plot", x_label='"#panic()" $5 *b*').points([(0, 0), (1, 1)])
+    view = StudentView("Sample", "![A plot](figure:plot)", (), {"plot": plot.figure()})
+    assert '"#panic()" $5 *b*' in read(Paper("Sample", problems=(PaperProblem(view),)), "pdf")
+
+
 @pytest.mark.parametrize("term", ["0.125", "W", "m_{ij}^2", r"\frac{1}{2}", r"\sqrt{2}", r"\exp x"])
 def test_equations_of_every_width_stay_in_the_margins(term):
     sums = (" + ".join([term] * count) for count in range(8, 30))
