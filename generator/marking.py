@@ -133,10 +133,10 @@ class _Marker:
         self.accepted |= {k.id: k.grader.shaped(k.values[0], k.values[0]) for k in self.unread}
         self.unread.clear()
         try:
-            answer = key.read(text)
+            answer = key.grader.shaped(key.read(text), key.values[0])
         except UnreadableError as reason:
             return PartMark(key.id, "invalid", 0, key.marks, feedback=str(reason))
-        read_as, answer = key.grader.write(answer), key.grader.shaped(answer, key.values[0])
+        read_as = key.grader.write(answer)
         if key.kind not in ("set", "interval") and shape_of(answer) != shape_of(key.values[0]):
             self.misshapen.add(key.id)
         if any_match(key.grader, [answer], key.values) or self._follows(

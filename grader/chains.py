@@ -15,8 +15,8 @@ EQUALS = re.compile(r"(?<![<>!])=(?!>)|:(?= )")
 _NAME = re.compile(r"([^\W\d]\w*?)(?:_?\d(?:, ?\d)+)?['*]*(?:\([\w, |;=]*\)|\[[\w, |]*\])?")
 _INNERMOST = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
 _NOT_IN_A_NAME = re.compile(r"(?<![\w^])(?<!\^-)\.?\d|[,;<>!±?\n]|^-(?! *l)")
-_PART_OF_A_NAME = re.compile(r"^1 ?- ?(?=[Pp]\()|(?<=[A-Za-z]) (?=\d(?: [a-z]|$))")
-"""What is no value in "1 - P(A)" and "lambda 1"."""
+_PART_OF_A_NAME = re.compile(r"^1 ?- ?(?=[Pp]\()|^[12] ?/ ?(?=\|)|(?<=[A-Za-z]) (?=\d(?: [a-z]|$))")
+"""What is no value in "1 - P(A)", "2/|w|" and "lambda 1"."""
 _INDEX = re.compile(r"\d*\.\d+|\d+")
 _HEDGE = re.compile(r"\b(?:or|maybe|either)\b|^not\b", re.IGNORECASE)
 _DECIMALS_ONLY = re.compile(r"(?:[-\d\s.,;%()\[\]{}']|[eE][-+]?\d|\^T)*")

@@ -128,7 +128,7 @@ def check_answer(kind: str, key: str, typed: str, **options: Any) -> Verdict:
     if is_blank(typed):
         return Verdict("blank")
     try:
-        answer = marker.read(typed)
+        answer = marker.shaped(marker.read(typed), wanted)
     except UnreadableError as error:
         return Verdict("invalid", feedback=str(error))
     read_as = marker.write(answer)

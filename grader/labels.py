@@ -91,6 +91,10 @@ class Labelled(Kind[V]):
         spellings += [(name, label) for label, names in self.aliases.items() for name in names]
         names = _names(tuple(spellings), run_together)
         longest = max(map(len, names), default=0)
+        if any(label[0] in "+-" for label in self.labels):
+            text = re.sub(r"([-+]) +(?=\d)", r"\1", text)
+            if re.search(r"\w-\d", text):  # A hyphen, or a sign?
+                raise self.unknown(text)
         found, position, typed = [], 0, words(text)
         while position < len(typed):
             ahead = typed[position : position + longest]
@@ -103,7 +107,7 @@ class Labelled(Kind[V]):
             elif not (_is_filler(typed, position) or (run_together and word in _LINKS)):
                 raise self.unknown(text)
             position += len(name) if name else 1
-        if not found or "<-" in text:
+        if not found or "<-" in text or ".." in text:
             raise self.unknown(text)
         return found
 

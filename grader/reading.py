@@ -17,7 +17,7 @@ _Replacement = str | Callable[[re.Match[str]], str]
 
 _SIMPLE = re.compile(rf"([-+]?{NUMBER})(?: ?/ ?({NUMBER})|( ?%))?")
 """Most answers and most entries, which are worth reading without the parser."""
-_ORDINARY = re.compile(r"(?:[-+/*(),;\[\] √]|[\d.]++(?!\()|sqrt|ln|log|exp|pi(?!\())*+")
+_ORDINARY = re.compile(r"(?:[-+/*(),;\[\] √]|[\d.]++(?!\()|sqrt|ln|log(?! )|exp|pi(?!\())*+")
 """Text in which none of the notations below can occur."""
 _START = r"(?<![\w.^/])"
 _SCIENTIFIC = rf"(?<![\d.]){NUMBER} *\* *10\^(?:[-+]?\d+|[({{][-+]?\d+[)}}])"
@@ -30,11 +30,14 @@ _NOTATIONS: list[tuple[str, str, _Replacement]] = [
     ("cent", r"(?<=\d) *per ?cent\b", "%"),
     ("C", r"\bC(?=\(\d+, ?\d+\))", "binomial"),
     ("C", r"\b(\d+) ?C ?(\d+)\b", r"binomial(\1, \2)"),
+    ("choose", r"\b(\d+) choose (\d+)\b", r"binomial(\1, \2)"),
+    ("Log[", r"Log\[([^\[\](),]+), *([^\[\],]+)\]", r"log(\2, \1)"),  # Mathematica's order.
     ("^", r"(ln|log|(?:sin|cos|tan)h?)\^(\d|\(\d\)|\{\d\}) ?(\([^()]*\))", r"\1\3^\2"),
     ("()", r"(?i)(?<=pi)\(\)", ""),
     ("dtype", r", *dtype *= *\w+", ""),
     ("⁄", rf"{_START}(\d+)\((\d+)⁄(\d+)\)", lambda match: _mixed(match)),
 ]
+_SPACED_BASE = re.compile(r"log (2|10) ?\(")
 _TRANSPOSE = re.compile(r"\^ *(?:[T']|\{[T']\}|\(T\))(?![a-z]{2})|(?<=[\])])(?:\^t\b|\.?T\b)")
 _LOOSE_EXPONENT = re.compile(r"(?<=[\d.])(?: +[eE] ?|E |[dD]|[eE](?=\{))\{?([-+]?\d+)\}?(?![\d.])")
 _TIMES_X = re.compile(r"(?!(?<=^0)x)(?<=[\d.)\]]) *[xX] *(?=[-\d.(\[√]|sqrt)")
@@ -45,7 +48,7 @@ _SPACED_GROUPS = re.compile(
 )
 _WITH_COMMA = re.compile(r"(?<![\w.])[\d.]*\d,\d[\d.,]*")
 _TAKES_COMMAS = re.compile(
-    r"\[|\b(?:max|min|root|pow|binom|comb|c\(|choose|rational|fraction)|log\((?!0,)", re.IGNORECASE
+    r"\[|choose|\b(?:max|min|root|pow|binom|comb|c\(|rational|fraction)|log\((?!0,)", re.IGNORECASE
 )
 _MANGLED = re.compile(
     r"(?P<date>\d\d?[-/ ][A-Z][a-z]{2}(?:[-/ ]\d+)?|[A-Z][a-z]{2}-\d\d"
@@ -53,13 +56,24 @@ _MANGLED = re.compile(
     r"|-?\d(?:\.\d+ *\*|(?:\.\d+)? *[xX]) *10-\d+"
 )
 _LIST_NOTATIONS: list[tuple[re.Pattern[str], _Replacement]] = [
-    (re.compile(r"<([^<>=]*)>|^c\((.*)\)$"), r"(\1\2)"),
+    (re.compile(r"<([^<>=]*)>|\bc\((.*?)\)(?=$|, *c\(|\)$)"), r"(\1\2)"),
     (re.compile(r"(?:, ?)?(?:\band\b|&)"), ","),
     (re.compile(r"""(?<=[(\[, ])(['"])([-\d./,; ]+)\1"""), r"\2"),
     (re.compile(r"^([^,;]*)binomial(?=\([^,]*,[^,]*$)"), r"\1"),  # LaTeX's short column.
     (re.compile(r" transposed?$"), "'"),
+    (re.compile(r"(?<=[\d)]) +(?=I_?\d|eye|diag)"), "*"),
     (re.compile(r"I_?([2-5])|eye\(([2-5])\)"), lambda m: f"diag({'1,' * int(m[1] or m[2])})"),
 ]
+_ENTRY = r"-?\d[\d.,/]*"
+_PRINTED_LISTS: list[tuple[re.Pattern[str], _Replacement]] = [
+    (re.compile(r"(1\.0+e[-+]\d+) *\*\s([-\d.\s]+)"), r"\1*[\2]"),  # MATLAB's common factor.
+    (re.compile(r"(?s)(?:\[,\d\]\s*)+(.*)"), lambda m: re.sub(r"\[\d,\]", "", m[1])),  # R's matrix.
+    (
+        re.compile(rf"\(?{_ENTRY}(?:(?: \| {_ENTRY})+|(?:\|{_ENTRY})+)\)?"),  # As in (1 | -2 | 3).
+        lambda match: match[0].replace("|", ";"),
+    ),
+]
+"""Each is the whole of the text."""
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])(\d+),(\d+)(?![\d.,])")
 
 
@@ -95,6 +109,11 @@ def _single_number_notations(text: str) -> str:
 
 
 def _usual_notation(text: str, variables: Mapping[str, Value]) -> str:
+    if base := _SPACED_BASE.search(text):
+        raise UnreadableError(
+            f"It is unclear whether {base[1]} is the base. "
+            f"Type log{base[1]}(x) for that base, or ln({base[1]})*x for a product."
+        )
     for trigger, pattern, replacement in _NOTATIONS:
         if trigger in text:
             text = re.sub(pattern, replacement, text)
@@ -180,8 +199,11 @@ def read_rows(text: str, *, matrix: bool = False) -> Rows:
     >>> read_rows("[1 -2]"), read_rows("[1 - 2]"), read_rows("(0,25; 0,75)")
     (((1.0, -2.0),), ((-1.0,),), ((0.25,), (0.75,)))
     """
+    for pattern, replacement in _PRINTED_LISTS:
+        if pattern.fullmatch(text):
+            text = pattern.sub(replacement, text, count=1).strip()
     if "," in text:
-        text = _decimal_commas(text, matrix=matrix)
+        text = _decimal_commas(text, matrix=matrix and "diag" not in text)
     if simple := _simple_rows(text):
         return simple
     if "," in text and (mixed := _MIXED.search(text)):

@@ -126,6 +126,8 @@ class _Reader:
     def inequality(self, text: str) -> Region:
         pieces = [piece.strip() for piece in _RELATION.split(text)]
         sides, relations = pieces[::2], pieces[1::2]
+        if len(sides) == 2 and not sides[0] and not _subject(sides[1]):
+            sides[0] = "x"  # As in "> 2".
         if not all(sides) and relations:
             raise UnreadableError(f"One side of the inequality is missing. {_HOW}")
         place = next((i for i, side in enumerate(sides) if _subject(side)), None)

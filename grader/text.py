@@ -30,11 +30,13 @@ _SPELLINGS = str.maketrans(
             "!=": "≠",
             "<": "⟨〈",
             ">": "⟩〉",
-            "->": "→⟶⇒⟹➔➜↦",
+            "->": "→⟶⇒⟹➔➜➡↦",
             "'": "′’‘",
             '"': "“”",
             ".": "。٫",
             ",": "、",
+            "(": "〖",
+            ")": "〗",
             "[": "【⎡⎢⎣⎛⎜⎝",
             "]": "】⎤⎥⎦⎞⎟⎠",
             "e": "ᴇ⏨",
@@ -60,6 +62,7 @@ _SUBSCRIPT = re.compile("[₀-₉ₐ-ₜᵢⱼ]+")
 _SMALL_FRACTION = re.compile("[¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]+[⁄/][₀-₉]+")
 _LEAD_IN = re.compile(
     r"(?:(?:(?:the|my) +)?(?:final +)?(?:answer|ans|result)\b *(?:is\b|:|=)?"
+    r"|\[1\] (?= *(?:[\d\"]|-\d))"  # How R starts its output.
     r"|(?:about|approximately|approx|roughly|so|the line)\b\.?|[-=]>|[=~]|\s)+",
     re.IGNORECASE,
 )
@@ -68,7 +71,9 @@ _PRECISION_NOTE = re.compile(
     r" \(?(?:(?:to )?\d ?(?:s\.? ?f|d\.? ?p|sig\.? figs?)|approx(?:imately)?|rounded)\.?\)?$"
 )
 _BRACKET = re.compile(r"[(\[{]|[)\]}]")
-_NEEDS_WORK = re.compile(r"[^\w\-+*/()\[\],;<> .^=%√]|^\*|_|\+-|\+/|\.\.|[a-z]\.[a-z]|=[=<>]|<>")
+_NEEDS_WORK = re.compile(
+    r"[^\w\-+*/()\[\],;<> .^=%√]|^\*|_|\+-|\+/|\.\.|[a-z]\.[a-z]|\.[*/^]|=[=<>]|<>"
+)
 _REWRITES = [
     (re.compile(pattern), plain)
     for pattern, plain in [
@@ -81,6 +86,7 @@ _REWRITES = [
         (r"==|~=|=~|:=|(?<=[\w)\] ])~", "="),
         (r"\{,\}", ","),
         (r"\b(?:np|numpy|math|sympy|sp|torch)\.(?=[A-Za-z])", ""),
+        (r"\.(?=[*/^])", ""),  # As in MATLAB's x.^2.
         (r"(?<=log)_\{(\w+)\} ?", r"_\1 "),
         (r"_\{([\w, ]+)\}", r"_\1"),
         (r"(?<=\d)\.\.\.(?!\d)", ""),

@@ -110,6 +110,8 @@ class Boundary(Kind[Terms]):
 
     def matches(self, answer: Terms, key: Terms, slack: float = 1.0) -> bool:
         largest = max(map(abs, key.values()), default=0.0)
+        sizes = ((sum(powers), abs(c)) for powers, c in key.items() if abs(c) > DUST * largest)
+        degree, leading = max(sizes, default=(0, 0.0))
         pinned = None
         if self.absolute is not None:
             pinned = next((p for p in _by_degree(key) if abs(key[p]) > DUST * largest), None)
@@ -117,8 +119,10 @@ class Boundary(Kind[Terms]):
         low, high = -math.inf, math.inf
         for powers in key.keys() | answer.keys():
             given, wanted = answer.get(powers, 0.0), key.get(powers, 0.0)
+            # Beside a large constant, a conic would otherwise pass for a line.
+            scale = leading if sum(powers) > degree else largest
             room = (
-                DUST * abs(wanted) if powers == pinned else slack * allowance(self, wanted, largest)
+                DUST * abs(wanted) if powers == pinned else slack * allowance(self, wanted, scale)
             )
             if given:
                 one, other = (wanted - room) / given, (wanted + room) / given

@@ -1,11 +1,15 @@
 """One of the question's labels."""
 
+import re
 from dataclasses import dataclass
 
 from pencilml.grader.chains import members
 from pencilml.grader.kind import UnreadableError
 from pencilml.grader.labels import Labelled
 from pencilml.grader.text import plain
+
+_NEGATED = re.compile(r"~.*|[^'‘’]*\d['′’]")
+"""Ways to write the complement of a label."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,6 +20,8 @@ class Choice(Labelled[str]):
         if typed.strip() in self.labels:
             return typed.strip()
         text = plain(typed).rstrip("!")
+        if _NEGATED.fullmatch(typed.strip()):
+            raise self.unknown(typed)
         try:
             found = self.find_labels(text)
         except UnreadableError:

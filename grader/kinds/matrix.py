@@ -15,6 +15,7 @@ _SPACED_ROW = r" *+-?[\d.][\d./]*+(?: ++-?[\d.][\d./]*+)++ *+"
 _ROWS_BY_COMMAS = re.compile(rf"[\[(]?{_SPACED_ROW}(?:(?:, |\||/ ){_SPACED_ROW})+[\])]?")
 _SEMICOLON_FILE = re.compile(r"(?:[-\d.,/ ]++(?:;[-\d.,/ ]++)++(?:\n|$)){2,}")
 _NESTED = re.compile(r"[\[{]\s*[\[{]")
+_IDENTITY = re.compile(r"(?<![A-Za-z])I(?!\w)")
 _CELL = re.compile(r"\d\D?\d|^d$")
 """The name of one entry of several rows and columns: "s12", or the last of a, b, c and d."""
 
@@ -23,7 +24,15 @@ class _Flat(tuple[tuple[float, ...], ...]):
     """One row typed as a plain list, which may as well stand for a column."""
 
 
+class _Sizeless(tuple[tuple[float, ...], ...]):
+    """A multiple of the identity, such as 2I, which has whatever size the key has."""
+
+
 def _read(text: str) -> Rows:
+    if _IDENTITY.search(text):
+        rows = _read(_IDENTITY.sub("I2", text))
+        is_multiple = rows == ((rows[0][0], 0), (0, rows[0][0])) and "," not in text
+        return _Sizeless(rows) if is_multiple else rows
     if _ROWS_BY_COMMAS.fullmatch(text):
         text = re.sub("[,|]| / ", ";", text)
     elif _SEMICOLON_FILE.fullmatch(text):
@@ -32,6 +41,18 @@ def _read(text: str) -> Rows:
         text = re.sub(r"(?m)^ *\|([^|\n]*)\| *$", r"\1", text)
     rows = read_rows(text, matrix=True)
     return _Flat(rows) if len(rows) == 1 and not _NESTED.search(text) else rows
+
+
+def _by_cell(names: Sequence[str], values: Rows) -> Rows | None:
+    """The matrix of "a11 = 1, a12 = 2, …", if the names, which are in order, fill one."""
+    places = sorted(re.sub(r"\D", "", name) for name in names)
+    if len(places[-1]) != 2:
+        return None
+    height, width = map(int, places[-1])
+    if places != [f"{i}{j}" for i in range(1, height + 1) for j in range(1, width + 1)]:
+        return None
+    cells = _entries(values)
+    return tuple(tuple(cells[start : start + width]) for start in range(0, len(cells), width))
 
 
 def _entries(rows: Rows) -> list[float]:
@@ -63,14 +84,19 @@ class Matrix(Kind[Rows]):
         if own:
             return rows
         names, are_numbers = [name.lower() for name, _ in named], len(rows[0]) == 1
+        if are_numbers and (cells := _by_cell(names, rows)):
+            return cells
         if self.entries or (are_numbers and any(map(_CELL.search, names))):
             raise UnreadableError("These names are unclear. Please type rows as in [1, 2; 3, 4].")
         if are_numbers:
             return _Flat(zip(*rows, strict=True))
-        are_columns = all(name.startswith("col") for name in names)
+        are_columns = all(re.match(r"col|c_?\d", name) for name in names)
         return tuple(zip(*rows, strict=True)) if are_columns else rows
 
     def shaped(self, answer: Rows, key: Rows) -> Rows:
+        if isinstance(answer, _Sizeless):
+            sizes = range(len(key))
+            return tuple(tuple(answer[0][0] if i == j else 0.0 for j in sizes) for i in sizes)
         if not isinstance(answer, _Flat):
             return answer
         return tuple(zip(*answer, strict=True)) if len(key[0]) == 1 else tuple(answer)

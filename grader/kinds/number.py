@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -10,11 +10,16 @@ from pencilml.grader.chains import read_chain
 from pencilml.grader.closeness import allowance, general_slip, write_number
 from pencilml.grader.kind import Kind, Slip, UnreadableError
 from pencilml.grader.reading import read_number
-from pencilml.grader.text import plain
+from pencilml.grader.text import plain, split_outside_brackets, unwrapped
 from pencilml.grader.units import without_count, without_unit
 
+Numbers = tuple[float, ...]
+
+_BETWEEN_CHAINS = re.compile(r"[;\n]\s*|,\s+(?:and )?| and ")
 _GLOSS = re.compile(
-    r"(?:(/\d+|%)|\d)( \([=~]? ?|,? or |,? i\.e\.,? | ?[-=]> ?)((?(1)-?\d*\.\d+%?|-?[\d.]+%))\)?$"
+    r"(?:(?P<exact>/\d+|%)|(?P<long>\.\d{3,})|\d)"
+    r"(?P<link> [(\[][=~]? ?|,? or |,? i\.e\.,? | ?[-=]> ?)"
+    r"(?P<twin>-?(?:[\d.]+%|(?(exact)\d*\.\d+|(?(long)\d+/\d+|(?!)))))[)\]]?$"
 )
 """Another form of the same value, as in "3/7 (0.429)". If it differs, the text is read as it is."""
 _OUT_OF = re.compile(r"(?:^|(?<== ))(\d+) out of (\d+)$")
@@ -33,9 +38,9 @@ class Number(Kind[float]):
             text = _OUT_OF.sub(r"\1/\2", without_count(text))
         if text.lower() in _SPELT:
             return float(_SPELT.index(text.lower()))
-        if (gloss := _GLOSS.search(text)) and ("(" in gloss[2]) == (text[-1] == ")"):
+        if (gloss := _GLOSS.search(text)) and (gloss["link"][1] in "([") == (text[-1] in ")]"):
             with suppress(UnreadableError):
-                return self._read_chain(f"{text[: gloss.start(2)]} = {gloss[3]}")
+                return self._read_chain(f"{text[: gloss.start('link')]} = {gloss['twin']}")
         return self._read_chain(text)
 
     def _read_chain(self, text: str) -> float:
@@ -49,3 +54,20 @@ class Number(Kind[float]):
 
     def slip(self, answer: float, key: float) -> Slip | None:
         return general_slip([answer], [key], lambda undone: self.matches(undone[0], key))
+
+
+def read_list(
+    text: str,
+    read: Callable[[str], Numbers],
+    matches: Callable[[Numbers, Numbers], bool],
+    numbers: Callable[[Numbers], Sequence[float]],
+) -> Numbers:
+    """A chain of whole lists, or else a list of chains, as in "1/4 = 0.25, 3/4 = 0.75"."""
+    try:
+        return read_chain(text, read, matches, numbers)
+    except UnreadableError:
+        entries = split_outside_brackets(unwrapped(text), _BETWEEN_CHAINS)
+        if len(entries) > 1 and "=" in entries[0] + entries[-1]:
+            with suppress(UnreadableError):
+                return tuple(map(Number().read, entries))
+        raise

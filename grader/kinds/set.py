@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pencilml.grader.chains import named_entries, read_chain
+from pencilml.grader.chains import named_entries
 from pencilml.grader.closeness import DUST, all_close, general_slip, write_entries, wrong_count
 from pencilml.grader.kind import Kind, Slip
-from pencilml.grader.kinds.number import Number
+from pencilml.grader.kinds.number import Number, read_list
 from pencilml.grader.reading import read_rows
 from pencilml.grader.text import plain
 
@@ -20,6 +20,7 @@ EMPTY = re.compile(
     re.IGNORECASE,
 )
 _CONJUNCTION = re.compile(r"(?:, ?| )?(?:\band\b|\bor\b|&) *", re.IGNORECASE)
+_PLUS_MINUS = re.compile(r"\+-|plus or minus")
 _MEMBERSHIP = re.compile(r"^[^\W\d]\w* *(?:∈|in\b) *")
 _NUMBER_SIGN = re.compile(r"(?i)(?<![^\s,{\[(])(?:#|(?:point|example|sample)s? #?)(?=\d)")
 _TWICE = re.compile(
@@ -55,10 +56,10 @@ class Set(Kind[Members]):
     name = "set"
 
     def read(self, typed: str) -> Members:
-        text = _NUMBER_SIGN.sub("", _MEMBERSHIP.sub("", plain(typed)))
+        text = _NUMBER_SIGN.sub("", _MEMBERSHIP.sub("", _PLUS_MINUS.sub("±", plain(typed))))
         if named := named_entries(text):
             return tuple(member for _, value in named for member in self._read_named(value))
-        return read_chain(text, _read_members, self.matches, sorted)
+        return read_list(text, _read_members, self.matches, sorted)
 
     def _read_named(self, text: str) -> Members:
         return self.read(text) if "±" in text else (Number().read(text),)

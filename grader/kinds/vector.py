@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from pencilml.grader.chains import EQUALS, in_order, is_name, named_entries, order_of, read_chain
+from pencilml.grader.chains import EQUALS, in_order, is_name, named_entries, order_of
 from pencilml.grader.closeness import all_close, general_slip, write_entries, wrong_count
 from pencilml.grader.kind import Kind, Slip, UnreadableError
-from pencilml.grader.kinds.number import Number
+from pencilml.grader.kinds.number import Number, read_list
 from pencilml.grader.reading import read_rows
 from pencilml.grader.text import plain, split_outside_brackets, unwrapped
 from pencilml.grader.units import without_unit
@@ -16,6 +17,8 @@ Entries = tuple[float, ...]
 
 _EVENT = re.compile(r"[pq]r?\((?:\w+=)?(.+?)(?:\|d)?\)|(?:\w=)?(.+)")
 """The value that "P(X=good)" is about, or a name as it stands."""
+_SQUARED = re.compile(r"\^[({]2[)}]")
+_TIGHT_COMMA = re.compile(r"(?<![\d.,])(\d+),(\d+)(?![\d.]|,\d)")
 
 
 class _Block(tuple[float, ...]):
@@ -24,8 +27,15 @@ class _Block(tuple[float, ...]):
     rows: tuple[Entries, ...]
 
 
+class _Commas(tuple[float, ...]):
+    """Such as "1,5, 2", which has three entries or two. Only one reading can fit the key."""
+
+    as_decimals: Entries
+
+
 def _bare(name: str) -> str:
-    return _EVENT.sub(r"\1\2", name.lower().replace(" ", "").replace("_", ""))
+    name = re.sub("[ _]", "", _SQUARED.sub("^2", name.lower()))
+    return _EVENT.sub(r"\1\2", name.replace("omega", "w"))
 
 
 def by_own_names(
@@ -55,6 +65,17 @@ def _spread(named: list[tuple[str, str]]) -> list[tuple[str, str]]:
 
 
 def _read_entries(text: str) -> Entries:
+    entries = _read_row_or_column(text)
+    if entries and "." not in text and (pointed := _TIGHT_COMMA.sub(r"\1.\2", text)) != text:
+        with suppress(UnreadableError):
+            fewer = _read_row_or_column(pointed)
+            if 0 < len(fewer) < len(entries) and not re.search(r"\d,[-\d]", pointed):
+                entries = _Commas(entries)
+                entries.as_decimals = fewer
+    return entries
+
+
+def _read_row_or_column(text: str) -> Entries:
     rows = read_rows(text)
     if len(rows) == 1:
         return rows[0]
@@ -85,7 +106,7 @@ class Vector(Kind[Entries]):
             if self.entries and not own:
                 own = by_own_names(self.entries, _spread(named))
             return tuple(map(Number().read, own or in_order(named)))
-        entries = read_chain(text, _read_entries, self.matches, tuple)
+        entries = read_list(text, _read_entries, self.matches, tuple)
         # In "(x2, x1) = (1, 2)" the names give the order too.
         if "=" in text and is_name(left := split_outside_brackets(text, EQUALS)[0]):
             names = split_outside_brackets(unwrapped(left), re.compile(","))
@@ -104,6 +125,11 @@ class Vector(Kind[Entries]):
         names = "|".join(re.escape(name) for names in self.entries for name in names)
         text = re.sub(rf"(?<![\w.])(?=\d)({names}): ", r"P(\1) = ", text)
         return re.sub(rf"(?i)(?<!\w)(?=[a-z])({names})(?: +|:)(?=-?[\d.])", r"\1 = ", text)
+
+    def shaped(self, answer: Entries, key: Entries) -> Entries:
+        if isinstance(answer, _Commas) and len(answer.as_decimals) == len(key):
+            return answer.as_decimals
+        return answer
 
     def matches(self, answer: Entries, key: Entries, slack: float = 1.0) -> bool:
         return all_close(self, answer, key, slack)

@@ -19,6 +19,7 @@ from pencilml.generator import (
     notation,
 )
 from pencilml.solvers import bayes, linalg, naive_bayes
+from pencilml.templates._names import Names, entry_names
 from pencilml.templates._steps import declare_decision, most_probable
 
 Document = tuple[int, ...]
@@ -116,14 +117,13 @@ class Givens:
             return self.setting.words[:size]
         return [notation.maths(notation.label(name)) for name in ask.labels("v", size)]
 
-    def class_names(self) -> list[tuple[str, ...]]:
-        """What a student may call each entry of the priors."""
-        return [(each.label, f"omega{each.label[1:]}", *each.names) for each in self.classes()]
+    def class_names(self) -> Names:
+        return entry_names(self.classes())
 
-    def posterior_names(self) -> list[tuple[str, ...]]:
-        return [(*names, *(f"P({name}|x)" for name in names)) for names in self.class_names()]
+    def posterior_names(self) -> Names:
+        return entry_names(self.classes(), "P({}|x)")
 
-    def word_names(self, index: int) -> list[tuple[str, ...]]:
+    def word_names(self, index: int) -> Names:
         words = self.words() if self.story else ask.labels("v", len(self.query))
         own = self.class_names()[index - 1]
         return [(word, f"theta_{word}", *(f"P({word}|{name})" for name in own)) for word in words]

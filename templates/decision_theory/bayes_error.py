@@ -19,6 +19,7 @@ from pencilml.generator import (
 from pencilml.generator.figures import Plot
 from pencilml.generator.values import to_float
 from pencilml.solvers import bayes, exact, linalg
+from pencilml.templates._names import Names, entry_names
 from pencilml.templates.decision_theory._stories import STORIES
 from pencilml.templates.decision_theory._two_densities import Givens, Normal
 from pencilml.templates.probability._phi import or_calculated
@@ -86,7 +87,11 @@ def equal_heights(given: Givens) -> Vector | None:
     return tuple(each.density(given.x) * (each.high - each.low) for each in given.densities)
 
 
-@family.part(ask.distribution(), marks=3)
+def posterior_names(given: Givens) -> Names:
+    return entry_names(given.classes(), "P({}|x)")
+
+
+@family.part(ask.distribution(entries=posterior_names), marks=3)
 def posteriors(given: Givens, likelihoods: Vector) -> Vector:
     return bayes.posteriors(given.priors, likelihoods)
 

@@ -18,6 +18,7 @@ from pencilml.generator import (
 )
 from pencilml.generator.values import to_floats
 from pencilml.solvers import bayes, decision, linalg
+from pencilml.templates._names import Names, entry_names
 from pencilml.templates.probability._class_table import MOST, STORIES, TableGivens
 
 
@@ -45,6 +46,9 @@ class Givens(TableGivens):
     def actions(self) -> tuple[ask.Option, ...]:
         names = (*self.setting.classes[: len(self.priors)], "reject") if self.setting else ()
         return ask.actions(len(self.loss), names)
+
+    def risk_names(self) -> Names:
+        return entry_names(self.actions(), "R({}|x)", "R({})")
 
 
 def _zero_one(size: int) -> Matrix:
@@ -99,7 +103,7 @@ def joints(given: Givens, priors: Vector) -> Vector:
     return linalg.multiply(priors, given.column(given.observed))
 
 
-@family.part(ask.distribution(), marks=3)
+@family.part(ask.distribution(entries=Givens.posterior_names), marks=3)
 def posteriors(joints: Vector) -> Vector:
     return linalg.normalise(joints)
 
@@ -119,7 +123,7 @@ def loss_transposed(given: Givens) -> Matrix | None:
     return linalg.transpose(given.loss) if len(given.loss) == len(given.priors) else None
 
 
-@family.part(ask.vector(), marks=3)
+@family.part(ask.vector(entries=Givens.risk_names), marks=3)
 def risks(loss: Matrix, posteriors: Vector) -> Vector:
     return decision.conditional_risks(loss, posteriors)
 

@@ -19,6 +19,7 @@ from pencilml.generator import (
 from pencilml.generator.figures import Plot
 from pencilml.solvers import discriminant, gaussian, linalg, moments
 from pencilml.templates import _samples
+from pencilml.templates._names import Names, entry_names
 from pencilml.templates.gaussian_classifiers import _classes
 from pencilml.templates.gaussian_classifiers._classes import MOST_DIMENSIONS, STORIES
 
@@ -108,8 +109,8 @@ def groups(given: Givens) -> Matrices:
     return given.groups()
 
 
-def class_names(given: Givens) -> list[tuple[str, ...]]:
-    return [(option.label, *option.names) for option in _classes.classes(given)]
+def class_names(given: Givens) -> Names:
+    return entry_names(_classes.classes(given))
 
 
 @family.part(ask.distribution(entries=class_names))

@@ -9,6 +9,7 @@ from pencilml.generator import Draws, Family, Matrix, Real, Vector, ask, fields,
 from pencilml.generator.family import Step
 from pencilml.generator.values import leaves, map_leaves
 from pencilml.solvers import hmm, linalg
+from pencilml.templates._names import Names, entry_names
 from pencilml.templates.hmm._stories import EVERY_STORY, Story
 
 if TYPE_CHECKING:
@@ -57,9 +58,8 @@ class ChainGivens:
     def states(self) -> tuple[ask.Option, ...]:
         return ask.states(len(self.initial), self.setting.states if self.setting else ())
 
-    def state_names(self) -> tuple[tuple[str, ...], ...]:
-        """What a student may call each entry of a vector that has one per state."""
-        return tuple((state.label, *state.names) for state in self.states())
+    def state_names(self) -> Names:
+        return entry_names(self.states())
 
     def state_order(self) -> str:
         return ", ".join(f"${notation.label(state.label)}$" for state in self.states())

@@ -219,7 +219,7 @@ def state_joints(
     return tuple(sums)
 
 
-@family.part(ask.distribution(), marks=3)
+@family.part(ask.distribution(entries=Givens.state_names), marks=3)
 def state_posteriors(state_joints: Vector, total: Real) -> AnyOf[Vector]:
     # The two routes part only for a student whose total is not the sum of the paths.
     routes = (linalg.normalise(state_joints), tuple(joint / total for joint in state_joints))

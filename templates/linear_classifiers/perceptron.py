@@ -27,7 +27,7 @@ class Givens(Labelled):
         self.check_point("x", self.x)
 
     def entries(self) -> list[tuple[str, ...]]:
-        return [*self.weight_names(), ("b", "bias")]
+        return [*self.weight_names(), ("b", "bias", "w0")]
 
     def variables(self) -> tuple[str, ...]:
         return ask.labels("x", len(self.samples[0]))

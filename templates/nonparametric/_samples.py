@@ -9,6 +9,7 @@ from typing import Annotated, NamedTuple, Protocol
 from pencilml.generator import Draws, Matrix, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
 from pencilml.solvers.linalg import squared_distance
+from pencilml.templates._names import Names, entry_names
 
 Offset = tuple[int, ...]
 """A sample's place relative to x, in steps of a grid."""
@@ -98,16 +99,8 @@ def options(given: Labelled) -> tuple[ask.Option, ...]:
     return ask.classes(max(given.labels), STORIES[given.story].classes if given.story else ())
 
 
-def class_names(given: Labelled) -> tuple[tuple[str, ...], ...]:
-    """What a student may call each entry of a vector that has one per class."""
-    return tuple(
-        tuple(
-            form.format(name)
-            for name in (option.label, *option.names)
-            for form in ("{}", "P({}|x)", "p(x|{})")
-        )
-        for option in options(given)
-    )
+def class_names(given: Labelled) -> Names:
+    return entry_names(options(given), "P({}|x)", "p(x|{})")
 
 
 def setting(given: Sampled) -> str:

@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple
 
 from pencilml.generator import Matrix, Vector, ask, fields, notation
 from pencilml.solvers import linalg
+from pencilml.templates._names import Names, entry_names
 
 MOST = 12
 """Of classes, and of values."""
@@ -83,6 +84,9 @@ class TableGivens:
 
     def classes(self) -> tuple[ask.Option, ...]:
         return ask.classes(len(self.priors), self.setting.classes if self.setting else ())
+
+    def posterior_names(self) -> Names:
+        return entry_names(self.classes(), "P({}|x)")
 
     def value_tex(self, position: int) -> str:
         if self.setting is None:

@@ -87,7 +87,7 @@ def averaged(likelihoods: Vector) -> Real:
     return linalg.mean(likelihoods)
 
 
-@family.part(ask.distribution(), marks=3)
+@family.part(ask.distribution(entries=Givens.posterior_names), marks=3)
 def posteriors(joints: Vector, evidence: Real) -> Vector:
     return tuple(joint / evidence for joint in joints)
 
@@ -126,7 +126,7 @@ def second_joints(given: Givens, posteriors: Vector) -> Vector | None:
     return linalg.multiply(posteriors, given.column(given.second)) if given.second else None
 
 
-@family.part(ask.distribution(), marks=3)
+@family.part(ask.distribution(entries=Givens.posterior_names), marks=3)
 def updated_posteriors(second_joints: Vector) -> Vector:
     return linalg.normalise(second_joints)
 

@@ -14,6 +14,8 @@ MODELS = {"loss": "squared", "train": [1], "test": [1]} | dict.fromkeys(
 MACHINE = {"means": [[1, 0], [0, 2], [0, 0]], "covariance": 1, "priors": ["1/3"] * 3, "x": [1, 1]}
 FITTED = {"samples": [1, 2, 3, 5, 9], "labels": [1, 1, 2, 2, 2], "x": 2, "story": "birds"}
 TURNED = {"data": [[1, 0, -1], [0, 1, -1]], "basis": [[0, 1], [-1, 0]]}
+TABLE = {"priors": [0.5, 0.5], "table": [[0.8, 0.2], [0.2, 0.8]], "observed": 1, "story": "mail"}
+SEPARABLE = {"samples": [[2, 3], [-2, -2]], "labels": [1, -1]}
 MAIL = {"counts": [2, 3, 5], "story": "mail"}
 NORMAL = {"distribution": "normal", "samples": [1, 5]}
 APART = dict.fromkeys(("samples", "means"), ((1, 2), (9, 8))) | {
@@ -26,6 +28,9 @@ APART = dict.fromkeys(("samples", "means"), ((1, 2), (9, 8))) | {
     ("family", "givens", "part", "form", "values"),
     [
         ("markov-chain", CHAIN, "distribution_1", "kitchen {}, hall {}", (0.65, 0.35)),
+        ("bayes-rule", TABLE, "posteriors", "work: {}, spam: {}", (0.2, 0.8)),
+        ("bayes-rule", TABLE, "posteriors", "P(ω₂|x) = {}, P(spam|x) = {}", (0.2, 0.8)),
+        ("perceptron", SEPARABLE, "first_pass", "w1 = {}, w2 = 3, w0 = {}", (2, 1)),
         ("hmm-forward", HIDDEN, "alpha_1", "s2 {}, s1 {}", (0.35, 0.3)),
         ("knn-classifier", BIRDS | {"k": 3}, "posteriors", "wren: {}, robin: {}", ("2/3", "1/3")),
         ("parzen-classifier", WINDOWED, "densities", "p(x|wren)={}, p(x|robin)={}", (0.25, 0.125)),

@@ -1,0 +1,13 @@
+"""What a student may call the entries of a vector that has one for each class, state or action."""
+
+from collections.abc import Iterable
+
+from pencilml.generator import ask
+
+Names = list[tuple[str, ...]]
+
+
+def entry_names(options: Iterable[ask.Option], *forms: str) -> Names:
+    """Each option's label and story name, alone or inside a form such as "P({}|x)"."""
+    spellings = ((option.label, *option.names) for option in options)
+    return [tuple(form.format(n) for n in names for form in ("{}", *forms)) for names in spellings]
