@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
@@ -250,7 +251,10 @@ def words(*labels: str) -> tuple[Option, ...]:
 
 def lettered(texts: Iterable[str]) -> tuple[Option, ...]:
     """The options A, B, ..., whose texts are listed under the prompt."""
-    return tuple(
-        Option(ascii_uppercase[index], ascii_uppercase[index], text=text)
-        for index, text in enumerate(texts)
-    )
+    options = []
+    for index, text in enumerate(texts):
+        letter = ascii_uppercase[index]
+        # Anything but plain words is known only with its letter, since signs are lost in a name.
+        alone = (text,) if re.fullmatch(r"[A-Za-z ,]{3,}\.?", text) else ()
+        options.append(Option(letter, letter, (f"{letter}. {text}", *alone), text))
+    return tuple(options)

@@ -12,9 +12,14 @@ from pencilml.generator.errors import RejectedError
 T = TypeVar("T")
 Level = Literal["easy", "standard", "hard"]
 LEVELS: tuple[Level, ...] = ("easy", "standard", "hard")
-Written = int | str | Fraction
-"""An exact number as an author writes it: 3, "0.25" or "1/3"."""
+Written = int | float | str | Fraction
+"""An exact number as an author writes it: 3, 0.25 or "1/3"."""
 _fraction = lru_cache(maxsize=1024)(Fraction)
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _exact(number: Written) -> Fraction:
+    return Fraction(str(number))
 
 
 class Draws:
@@ -29,8 +34,11 @@ class Draws:
 
     def number(self, low: Written, high: Written, step: Written = 1) -> Fraction:
         """One of low, low + step, ... up to high."""
-        start, stride = _fraction(low), _fraction(step)
-        return start + stride * self.integer(0, (_fraction(high) - start) // stride)
+        start, stride = _exact(low), _exact(step)
+        steps, spare = divmod(_exact(high) - start, stride)
+        if spare and not steps:
+            raise ValueError(f"from {low} to {high} needs a step smaller than {step}")
+        return start + stride * self.integer(0, steps)
 
     def numbers(
         self, size: int, low: Written, high: Written, step: Written = 1

@@ -31,7 +31,7 @@ def suggest(name: str, known: Iterable[str]) -> str:
     by_spelling = {candidate.casefold(): candidate for candidate in known}
     typed = name.casefold()[:100]
     close = get_close_matches(typed, by_spelling, n=1) or [
-        spelling for spelling in by_spelling if typed and typed in spelling
+        spelling for spelling in by_spelling if len(typed) > 1 and typed in spelling
     ]
     if close:
         return "Did you mean " + " or ".join(f"'{by_spelling[c]}'" for c in close[:4]) + "?"

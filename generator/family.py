@@ -115,6 +115,8 @@ class Family(Generic[G]):
         need it. With `each` it is repeated as name_1, name_2, ...: it may then ask for `index`,
         and its name stands for the tuple of its values so far.
         """
+        if not isinstance(ask, Ask):
+            raise TypeError("a part needs a call with its brackets, such as ask.number()")
         return lambda function: self._add(function, ask, marks, each, shown=False)
 
     def step(

@@ -28,6 +28,8 @@ def fields_of(givens_class: type) -> dict[str, Field]:
             raise AuthorError(
                 f"declare the given '{field.name}' as Annotated[type, reader, description]"
             )
+        if getattr(notes[0], "__annotations__", {}).get("return") is Reader:
+            raise AuthorError(f"the given '{field.name}' needs brackets: {notes[0].__name__}(...)")
         found[field.name] = Field(notes[0], notes[1], field.default is dataclasses.MISSING)
     return found
 

@@ -72,9 +72,7 @@ class Graph:
         """The asked nodes that have a value in this trace."""
         for node in self.nodes:
             if (ask := node.step.ask) and node.id in trace and node.id not in self._parts:
-                ask = ask.at(node.position)
-                options = ask.grader_options(self.given)
-                self._parts[node.id] = Part(node, ask, options, make_kind(ask.kind, **options))
+                self._parts[node.id] = _part(node, ask.at(node.position), self.given)
         return {
             node.id: self._parts[node.id]
             for node in self.nodes
@@ -200,6 +198,17 @@ def _attempt(formula: Formula, scope: Mapping[str, Any], exact: bool, forgiving:
     except (ArithmeticError, ValueError, TypeError):
         pass
     return None
+
+
+def _part(node: Node, ask: Ask, given: Any) -> Part:
+    try:
+        options = ask.grader_options(given)
+        return Part(node, ask, options, make_kind(ask.kind, **options))
+    except Exception as error:
+        raise AuthorError(
+            f"{node.step.formula.place}: the settings of its ask.{ask.kind} are wrong "
+            f"({type(error).__name__}: {error})"
+        ) from error
 
 
 def _repeats(step: Step, given: Any) -> list[Node]:

@@ -1,6 +1,7 @@
 """A part's key: plain data that is enough to mark an answer right or wrong."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -17,6 +18,10 @@ from pencilml.grader import Kind, UnreadableError, make_kind
 
 SAME = 1e-6
 """The share of the tolerance within which two values are one value, computed two ways."""
+_BOTH_SIGNS = re.compile(
+    r"\s*(?:\w+ ?= ?)?(?:(?:±|\+/?-|\\pm) ?(?P<once>[^-+]+)"
+    r"|(?:\+|(?P<minus>-))?(?P<twice>[^-+]+) or (?(minus)\+?|-)(?P=twice))\s*"
+)
 _SURELY_READABLE = 200
 """Fractions in fewer characters than this are within all of the grader's limits."""
 
@@ -43,6 +48,13 @@ class Key:
 
     def read(self, text: str) -> Any:
         return _reading(self.kind, self._settings, text)
+
+    def read_answer(self, text: str) -> Any:
+        """A student's text, in the key's shape. Where either sign is right, it may give both."""
+        both = _BOTH_SIGNS.fullmatch(text.replace("−", "-")) if self.kind == "number" else None
+        if both and self.values[0] and -self.values[0] in self.values:
+            text = both["once"] or both["twice"]
+        return self.grader.shaped(self.read(text), self.values[0])
 
     @cached_property
     def values(self) -> tuple[Any, ...]:

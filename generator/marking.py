@@ -133,7 +133,7 @@ class _Marker:
         self.accepted |= {k.id: k.grader.shaped(k.values[0], k.values[0]) for k in self.unread}
         self.unread.clear()
         try:
-            answer = key.grader.shaped(key.read(text), key.values[0])
+            answer = key.read_answer(text)
         except UnreadableError as reason:
             return PartMark(key.id, "invalid", 0, key.marks, feedback=str(reason))
         read_as = key.grader.write(answer)

@@ -99,7 +99,7 @@ def map_leaves(change: Callable[[Any], Any], value: Any) -> Any:
     if container is AnyOf:
         return AnyOf(map_leaves(change, value.options), value.margin)
     if isinstance(value, tuple):
-        return container(*[map_leaves(change, item) for item in value])
+        return getattr(container, "_make", tuple)([map_leaves(change, item) for item in value])
     return change(value)
 
 

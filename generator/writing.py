@@ -10,7 +10,7 @@ from pencilml.generator.errors import AuthorError, RejectedError, suggest
 from pencilml.generator.graph import Graph, Node, Part, call
 from pencilml.generator.keys import Key
 from pencilml.generator.template import FilledTemplate, Template
-from pencilml.generator.values import options_of, shape_of
+from pencilml.generator.values import options_of, shape_of, to_floats
 from pencilml.generator.view import Question, Solution, StudentView, WorkedPart
 
 if TYPE_CHECKING:
@@ -73,11 +73,19 @@ def write_solution(template: Template, graph: Graph, keys: Sequence[Key]) -> Sol
         unshown = [node for node in unshown if node not in nodes]
         blocks = (_block(template, text, graph, node) for node in nodes)
         listed = right[key.id][:_MOST_ANSWERS]
-        answers = list(dict.fromkeys(_answer(graph, part, value) for value in listed))
+        answers = list(dict.fromkeys(_answer(graph, part, v) for v in _distinct(part, listed)))
         if others := len(right[key.id]) - len(listed):
             answers.append(f"any of {others} more that tie with these")
         worked.append(WorkedPart(key.id, "\n\n".join(filter(None, blocks)), " or ".join(answers)))
     return Solution(tuple(worked), figures)
+
+
+def _distinct(part: Part, values: Sequence[Any]) -> list[Any]:
+    """Without the numbers that only restate the first, as a table's value does the exact one."""
+    first, *others = values
+    if part.ask.kind == "number":
+        others = [v for v in others if not part.kind.matches(to_floats(v), to_floats(first))]
+    return [first, *others]
 
 
 def _block(template: Template, text: FilledTemplate, graph: Graph, node: Node) -> str:

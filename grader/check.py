@@ -113,7 +113,7 @@ def _read_key(kind: Kind[Any], key: str) -> Any:
     return value
 
 
-def check_answer(kind: str, key: str, typed: str, **options: Any) -> Verdict:
+def check_answer(kind: str, key: str, typed: object, **options: Any) -> Verdict:
     """Mark typed text against a key. Only a bad kind, key or option raises `BadKeyError`.
 
     >>> check_answer("number", "3/7", "42.9%").status
@@ -125,6 +125,7 @@ def check_answer(kind: str, key: str, typed: str, **options: Any) -> Verdict:
     if not isinstance(key, str):
         raise BadKeyError(f'A key is text, such as "3/7" or "[1, -2]", not {key!r}.')
     wanted = _read_key(marker, key)
+    typed = "" if typed is None else str(typed)
     if is_blank(typed):
         return Verdict("blank")
     try:

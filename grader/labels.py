@@ -25,6 +25,7 @@ _FILLER = re.compile(
     r"|assigned|take|class|state|action|option|choice|label|category|cluster|path|sequence|array"
     r"|the|it|is|as|to|for|we|i|belongs|in|[,;:=.∈#]|[-=]+>"
 )
+_GLOSSED = re.compile(r"([\w ]{1,40}+)\(([\w -]{1,40})\)")
 _LINKS = ("<", ">", "|", "and", "then")
 """Filler between the steps of a sequence."""
 
@@ -63,11 +64,26 @@ def _names(spellings: tuple[tuple[str, str], ...], initials: bool) -> dict[Words
     """Each name's label. A name that two labels share stands for neither."""
     given, derived = defaultdict(set), defaultdict(set)
     for spelling, label in spellings:
-        name = words(plain(spelling))
+        try:
+            name = words(plain(spelling))
+        except UnreadableError:
+            continue  # Nobody could type it, so it names nothing.
         given[name].add(label)
         for form in _short_forms(name, initials):
             derived[form].add(label)
     return {name: min(found) for name, found in (derived | given).items() if len(found) == 1}
+
+
+def _without_glosses(text: str, names: Mapping[Words, str]) -> str:
+    """In "s2 (rainy)", the bracket only gives the label before it another name."""
+
+    def kept(match: re.Match[str]) -> str:
+        before, gloss = words(match[1]), words(match[2])
+        endings = (before[start:] for start in range(len(before)))
+        name = next((ending for ending in endings if ending in names), gloss)
+        return match[1] if name != gloss and names[name] == names.get(gloss) else match[0]
+
+    return _GLOSSED.sub(kept, text) if "(" in text else text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,7 +111,7 @@ class Labelled(Kind[V]):
             text = re.sub(r"([-+]) +(?=\d)", r"\1", text)
             if re.search(r"\w-\d", text):  # A hyphen, or a sign?
                 raise self.unknown(text)
-        found, position, typed = [], 0, words(text)
+        found, position, typed = [], 0, words(_without_glosses(text, names))
         while position < len(typed):
             ahead = typed[position : position + longest]
             name = next((ahead[:n] for n in range(len(ahead), 0, -1) if ahead[:n] in names), None)

@@ -138,7 +138,8 @@ def _unknown(match: re.Match[str], variables: Mapping[str, Value]) -> Unreadable
     text, position = match.string, match.end() - 1
     if text[position] in "±∓" or re.search(r"\bor\b", text, re.IGNORECASE):
         return UnreadableError("This gives more than one answer. Please choose one.")
-
+    if text[position] == "?":
+        return UnreadableError('A "?" marks a value that is missing, unreadable or in doubt.')
     for word in re.finditer(r"[^\W\d]\w*", text):
         if word.start() <= position < word.end():
             allowed = f"Use only {', '.join(variables)}" if variables else "Type only numbers"

@@ -67,7 +67,7 @@ def _describe(report: "Report") -> Iterator[str]:
         f"{report.kept:.0%} of draws kept"
     )
     for rule, times in report.rejections.most_common(1):
-        yield f"    {times} discarded by the rule: {rule}"
+        yield f"    {times} discarded for breaking the rule: {rule}"
     for part, labels in report.choices.items():
         shares = [f"{label} {n / labels.total():.0%}" for label, n in labels.most_common()]
         others = f" and {len(shares) - 4} rarer" if len(shares) > 4 else ""

@@ -8,6 +8,7 @@ from pencilml.grader.chains import in_order, named_entries, read_chain
 from pencilml.grader.closeness import TRANSPOSED, all_close, general_slip, write_entries
 from pencilml.grader.kind import Kind, Slip, UnreadableError
 from pencilml.grader.kinds.vector import Vector, by_own_names
+from pencilml.grader.other_readings import of_length, open_to_rereading
 from pencilml.grader.reading import Rows, read_rows
 from pencilml.grader.text import plain
 
@@ -40,7 +41,9 @@ def _read(text: str) -> Rows:
     elif "\n" in text:
         text = re.sub(r"(?m)^ *\|([^|\n]*)\| *$", r"\1", text)
     rows = read_rows(text, matrix=True)
-    return _Flat(rows) if len(rows) == 1 and not _NESTED.search(text) else rows
+    if len(rows) > 1 or _NESTED.search(text):
+        return rows
+    return _Flat([open_to_rereading(text, lambda row: read_rows(row, matrix=True)[0])])
 
 
 def _by_cell(names: Sequence[str], values: Rows) -> Rows | None:
@@ -99,7 +102,8 @@ class Matrix(Kind[Rows]):
             return tuple(tuple(answer[0][0] if i == j else 0.0 for j in sizes) for i in sizes)
         if not isinstance(answer, _Flat):
             return answer
-        return tuple(zip(*answer, strict=True)) if len(key[0]) == 1 else tuple(answer)
+        row = of_length(answer[0], len(key) * len(key[0]))
+        return tuple(zip(row, strict=True)) if len(key[0]) == 1 else (tuple(row),)
 
     def matches(self, answer: Rows, key: Rows, slack: float = 1.0) -> bool:
         answer = self.shaped(answer, key)
@@ -116,9 +120,11 @@ class Matrix(Kind[Rows]):
         if self.matches(tuple(zip(*answer, strict=True)), key):
             return TRANSPOSED
         given, needed = (f"{len(rows)} by {len(rows[0])}" for rows in (answer, key))
+        wanted = _entries(key)
+        if given != needed and all_close(self, _entries(answer), wanted):
+            return Slip("layout", f"The entries are right, but they should be laid out {needed}.")
         if given != needed:
             return Slip("shape", f"The matrix should be {needed}, and yours is {given}.")
-        wanted = _entries(key)
         return general_slip(
             _entries(answer), wanted, lambda undone: all_close(self, undone, wanted)
         )

@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from pencilml.grader.chains import read_chain
 from pencilml.grader.closeness import allowance, general_slip, write_number
 from pencilml.grader.kind import Kind, Slip, UnreadableError
+from pencilml.grader.other_readings import Numbers
 from pencilml.grader.reading import read_number
 from pencilml.grader.text import plain, split_outside_brackets, unwrapped
 from pencilml.grader.units import without_count, without_unit
-
-Numbers = tuple[float, ...]
 
 _BETWEEN_CHAINS = re.compile(r"[;\n]\s*|,\s+(?:and )?| and ")
 _GLOSS = re.compile(

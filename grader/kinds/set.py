@@ -8,6 +8,7 @@ from pencilml.grader.chains import named_entries
 from pencilml.grader.closeness import DUST, all_close, general_slip, write_entries, wrong_count
 from pencilml.grader.kind import Kind, Slip
 from pencilml.grader.kinds.number import Number, read_list
+from pencilml.grader.other_readings import of_length, open_to_rereading
 from pencilml.grader.reading import read_rows
 from pencilml.grader.text import plain
 
@@ -40,6 +41,10 @@ def _read_members(text: str) -> Members:
     # Between "4,41 and 1,59" a semicolon leaves the commas to be read as decimal points.
     separator = "; " if re.fullmatch(r"-?\d+,\d+ \w+ -?\d+,\d+", text) else ", "
     text = _CONJUNCTION.sub(separator, _TWICE.sub(r"\1, \1", text))
+    return open_to_rereading(text, _read_all)
+
+
+def _read_all(text: str) -> Members:
     return tuple(member for row in read_rows(text) for member in row)
 
 
@@ -64,7 +69,11 @@ class Set(Kind[Members]):
     def _read_named(self, text: str) -> Members:
         return self.read(text) if "±" in text else (Number().read(text),)
 
+    def shaped(self, answer: Members, key: Members) -> Members:
+        return of_length(answer, len(key))
+
     def matches(self, answer: Members, key: Members, slack: float = 1.0) -> bool:
+        answer = self.shaped(answer, key)
         wanted = sorted(key) if len(answer) >= len(key) else _distinct(key)
         return all_close(self, sorted(answer), wanted, slack)
 

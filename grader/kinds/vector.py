@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from pencilml.grader.chains import EQUALS, in_order, is_name, named_entries, order_of
 from pencilml.grader.closeness import all_close, general_slip, write_entries, wrong_count
 from pencilml.grader.kind import Kind, Slip, UnreadableError
 from pencilml.grader.kinds.number import Number, read_list
+from pencilml.grader.other_readings import of_length, open_to_rereading
 from pencilml.grader.reading import read_rows
 from pencilml.grader.text import plain, split_outside_brackets, unwrapped
 from pencilml.grader.units import without_unit
@@ -18,19 +18,12 @@ Entries = tuple[float, ...]
 _EVENT = re.compile(r"[pq]r?\((?:\w+=)?(.+?)(?:\|d)?\)|(?:\w=)?(.+)")
 """The value that "P(X=good)" is about, or a name as it stands."""
 _SQUARED = re.compile(r"\^[({]2[)}]")
-_TIGHT_COMMA = re.compile(r"(?<![\d.,])(\d+),(\d+)(?![\d.]|,\d)")
 
 
 class _Block(tuple[float, ...]):
     """A matrix typed where a vector belongs: no entries that could match, but still shown."""
 
     rows: tuple[Entries, ...]
-
-
-class _Commas(tuple[float, ...]):
-    """Such as "1,5, 2", which has three entries or two. Only one reading can fit the key."""
-
-    as_decimals: Entries
 
 
 def _bare(name: str) -> str:
@@ -65,14 +58,7 @@ def _spread(named: list[tuple[str, str]]) -> list[tuple[str, str]]:
 
 
 def _read_entries(text: str) -> Entries:
-    entries = _read_row_or_column(text)
-    if entries and "." not in text and (pointed := _TIGHT_COMMA.sub(r"\1.\2", text)) != text:
-        with suppress(UnreadableError):
-            fewer = _read_row_or_column(pointed)
-            if 0 < len(fewer) < len(entries) and not re.search(r"\d,[-\d]", pointed):
-                entries = _Commas(entries)
-                entries.as_decimals = fewer
-    return entries
+    return open_to_rereading(text, _read_row_or_column)
 
 
 def _read_row_or_column(text: str) -> Entries:
@@ -127,12 +113,10 @@ class Vector(Kind[Entries]):
         return re.sub(rf"(?i)(?<!\w)(?=[a-z])({names})(?: +|:)(?=-?[\d.])", r"\1 = ", text)
 
     def shaped(self, answer: Entries, key: Entries) -> Entries:
-        if isinstance(answer, _Commas) and len(answer.as_decimals) == len(key):
-            return answer.as_decimals
-        return answer
+        return of_length(answer, len(key))
 
     def matches(self, answer: Entries, key: Entries, slack: float = 1.0) -> bool:
-        return all_close(self, answer, key, slack)
+        return all_close(self, of_length(answer, len(key)), key, slack)
 
     def write(self, value: Entries, figures: int = 6) -> str:
         if isinstance(value, _Block):

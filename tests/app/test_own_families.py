@@ -90,6 +90,10 @@ def test_an_entry_point_adds_families(folder, tmp_path, monkeypatch):
         ("py", "= Family(Givens)", "= Family(Given)", ["my_loss.py, line 17: NameError"]),
         ("py", "def draw(", "def draw((", ["my_loss.py", "SyntaxError", "line 21"]),
         ("py", "prediction: Real", "predicton: Real", ["'loss'", "Did you mean 'prediction'"]),
+        ("py", "ask.number())", "ask.number)", ["my_loss.py, line 27", "such as ask.number()"]),
+        ("py", "ask.number())", "ask.choice(['a', 'b']))", ["'prediction'", "its ask.choice"]),
+        ("py", 'number(), "The bias', 'number, "The bias', ["my_loss.py", "'b' needs brackets"]),
+        ("py", "rng.number(2, 6)", "rng.number(0.1, 0.9)", ["'draw' raised", "a step smaller"]),
         ("md.j2", "loss|equals", "los|equals", ["my_loss.md.j2, line 26", "seed 5"]),
         ("md.j2", "# hint loss", "# hint los", ["no section '# hint loss'"]),
         ("md.j2", "minutes = 3", "", ["my_loss.md.j2: the header needs"]),
@@ -99,6 +103,11 @@ def test_an_authors_error_is_placed(folder, name, old, new, messages):
     edit(folder / f"my_loss.{name}", old, new)
     error = run("show my-loss --families families --seed 5 --solution", status=1).stderr
     assert [message for message in messages if message not in error] == [], error
+
+
+def test_a_draw_takes_decimals_as_they_are_written(folder):
+    edit(folder / "my_loss.py", '"1.5", 4, "0.5"', "1.1, 1.9, 0.1")
+    assert "passed" in run("vet my-loss --families families --draws 5").stdout
 
 
 @pytest.mark.parametrize(("name", "status"), [("my-loss", 1), ("pca", 1), ("../x", 2), ("9", 2)])

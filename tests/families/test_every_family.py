@@ -1,6 +1,7 @@
 """What must hold for every family, at every level."""
 
 import random
+import re
 import subprocess
 from statistics import mean
 
@@ -61,6 +62,31 @@ def test_one_named_mistake_costs_only_its_own_part(family):
                     possible = parts[key.id].ask.is_possible(key.grader.read(answers[key.id]))
                     assert part.score == (part.max if possible else 0), context
                     assert possible or family not in CORE, context
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_an_answer_copied_from_the_solution_is_right(family):
+    for problem in sample(family, 4):
+        # Where several are right, the solution lists them with "or".
+        printed = {
+            part.id: re.split(r"(?<=\$),? or ", part.answer)[0] for part in problem.solution.parts
+        }
+        marked = problem.mark(printed).parts
+        assert [(printed[p.id], p) for p in marked if p.status != "correct"] == [], problem
+
+
+def test_where_either_sign_is_right_both_may_be_given():
+    problem = pencilml.generate("pca", seed=1)
+    size = abs(problem.to_dict(solution=True)["parts"][-1]["value"])
+
+    def status(part, text):
+        return next(p.status for p in problem.mark({part: text}).parts if p.id == part)
+
+    for form in ("±{0}", "+/-{0}", "z = {0} or −{0}", "-{0} or {0}"):
+        assert status("projection", form.format(size)) == "correct"
+        assert status("projection", form.format(size + 1)) == "incorrect"
+        assert status("explained", form.format(0.9)) == "invalid"
+    assert status("projection", f"{size} or -{size + 1}") == "invalid"
 
 
 def blind_average(problems, number):

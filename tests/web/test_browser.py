@@ -18,6 +18,9 @@ FLAGS = (
     "--disable-component-update --disable-sync --disable-dev-shm-usage"
 )
 PHONE = {"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": False}
+LABEL_HEIGHTS = """
+return [...document.querySelectorAll(".plot text")].map(text => text.getBoundingClientRect().height)
+"""
 PASTE = """
 const clipboardData = new DataTransfer();
 clipboardData.setData("text", arguments[0]);
@@ -76,6 +79,10 @@ def test_a_whole_session(student, quiz, tmp_path):
         student.browser.get(address)
         sit_an_exam(student, tutor)
         run_out_of_time(student, tutor, quiz, address)
+        student.browser.get(f"{address}progress")
+        student.sees("Parts worked in the last week")
+        heights = student.run(LABEL_HEIGHTS)
+        assert min(heights) > 8
         assert student.browser.get_log("browser") == []
 
 

@@ -200,6 +200,8 @@ def _factor(row: Row) -> str:
         and (role_of(nodes[0]) in ("function", "limit") or _node(nodes[0]) in ("P", "p"))
         and _is_bracketed(nodes[1])
     )
+    if len(nodes) == 2 and nodes[0] == symbols.ATOMS["\\partial"]:
+        nodes = nodes[1:]
     single = len(nodes) == 1 and not _is_quotient(nodes[0])
     return write(row) if single or is_call else f"({write(row)})"
 
