@@ -54,6 +54,7 @@ def set_override(book: Gradebook, who: str, name: str, score: float, reason: str
         raise PencilMLError(f"the score for {label} must be from 0 to {marks_text(worth)}")
     old = book.ledger.overrides.get((student, problem, part))
     new = book.ledger.overrides[student, problem, part] = Override(score, worth, one_line(reason))
+    _settle(book, student, label)
     if new != old:
         before = out_of(old.score, old.max) if old else ""
         book.ledger.record("override", student, label, before, out_of(score, worth), new.reason)
@@ -64,7 +65,15 @@ def remove_override(book: Gradebook, who: str, name: str) -> None:
     label, part = _find_part([book.labels[student]], name)
     if not (old := book.ledger.overrides.pop((student, *part), None)):
         raise PencilMLError(f"{student} has no override for {label}")
+    _settle(book, student, label)
     book.ledger.record("override", student, label, out_of(old.score, old.max), note="removed")
+
+
+def _settle(book: Gradebook, student: str, label: str) -> None:
+    """An override that has been looked at again needs no more review."""
+    for key, notice in list(book.ledger.notices.items()):
+        if (notice.kind, notice.student, notice.label) == ("overridden", student, label):
+            del book.ledger.notices[key]
 
 
 def set_voided(book: Gradebook, name: str, voided: bool) -> None:

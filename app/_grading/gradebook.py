@@ -98,6 +98,8 @@ class Gradebook:
             )
             return
         edited = read_quiz(path or self._quiz_path)
+        if path is None and not self._is_own_file(edited):
+            return
         specs = {spec.id: spec for spec in edited.problems}
         problems = tuple(_remarked(spec, specs.get(spec.id)) for spec in self.quiz.problems)
         # A file that shares no problem with this quiz has been reused for another.
@@ -115,6 +117,23 @@ class Gradebook:
                 self.ledger.record("setting", before=before[name], after=value, note=name)
                 self.notes.append(f"Changed {name} from {before[name]} to {value}.")
         self.quiz = quiz
+
+    def _is_own_file(self, edited: Quiz) -> bool:
+        """The file may have been reused for the next quiz, or left behind by a copy."""
+        source = self._quiz_path
+        if edited.title != self.quiz.title:
+            self.notes.append(
+                f"{source} now has another title, so the stored points and tolerances are used. "
+                "If it is still this quiz, name it with --quiz."
+            )
+            return False
+        beside = self.store.folder.resolve().parent / source.name
+        if beside.is_file() and not beside.samefile(source):
+            self.notes.append(
+                f"The points and tolerances are those of {source}. For those of {beside}, "
+                "name it with --quiz."
+            )
+        return True
 
     def solve_again(self) -> None:
         """Take this release's keys, solutions and verdicts for the givens that were issued."""

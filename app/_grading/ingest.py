@@ -1,7 +1,6 @@
 """Turn rows of responses into stored answers. Nothing is marked here."""
 
 import filecmp
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -9,16 +8,11 @@ from pathlib import Path
 
 from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.ledger import Answer, Notice, Slot
-from pencilml._grading.model import ReviewItem, counted, quoted
+from pencilml._grading.model import ReviewItem, counted, out_of, quoted
+from pencilml._grading.timestamps import in_time_order
 from pencilml._quiz.folder import KEYS
 from pencilml._tables import Cell, Response, Responses, read_responses
 from pencilml.generator.render.source import one_line
-
-_TIMESTAMP = re.compile(
-    r"(?P<day>(?P<iso>\d{4}[-/.]\d\d?[-/.]\d\d?)|.*?)[ T,]*"
-    r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))?[.\d]*\s*(?P<half>[ap]m)?",
-    re.IGNORECASE,
-)
 
 
 def read_into(book: Gradebook, path: Path, columns: Mapping[str, str]) -> None:
@@ -73,7 +67,8 @@ class _Reading:
             else:
                 self._unknown(row)
         for student, rows in by_student.items():
-            self._store(student, _in_order(rows))
+            self._store(student, in_time_order(rows))
+        self._moved_rows(by_student)
         outcome = (
             f"{one_line(str(self.path))}: {counted(len(by_student), 'student')}, "
             f"{counted(self.tally['new'], 'new answer')}, {self.tally['replaced']:,} replaced"
@@ -122,7 +117,10 @@ class _Reading:
     def _unknown(self, row: Response) -> None:
         who = one_line(row.identity)[:200]
         message = f"No student matches {quoted(who)}." if who else "This row names no student."
-        action = "Correct the id, or add the student with 'pencilml build'. Then grade it again."
+        action = (
+            'Correct the id, name its column with --column id="HEADING", or add the student with '
+            "'pencilml build'. Then grade it again."
+        )
         about = repr([cell.text for cell in row.answers.values()])
         item = ReviewItem("unknown-student", who, "", _place(row), message, action, about)
         self._notice(row.place.file, item)
@@ -160,6 +158,37 @@ class _Reading:
             self.tally["replaced"] += 1
             self.ledger.record("answer", student, label, old.text, new.text, new.place)
         self.ledger.answers[slot] = new
+        stored, override = self.ledger.answers.stored(slot), self.ledger.overrides.get(slot)
+        if override and (stored is None or stored.text != new.text):
+            message = (
+                f"The answer {quoted(new.text)} came after the override of "
+                f"{out_of(override.score, override.max)}, which still sets the score."
+            )
+            action = "Remove it with 'pencilml override --undo', or set it again."
+            item = ReviewItem("overridden", student, label, new.place, message, action, new.text)
+            # It belongs to no file, or reading the file once more would clear it.
+            self.ledger.notices[item.id,] = Notice("", *item)
+
+    def _moved_rows(self, by_student: Mapping[str, Sequence[Response]]) -> None:
+        """A corrected id leaves the row's answers with the student whom it named before."""
+        owners = {
+            (self.absolute(row.place.file), _filled(row.answers)): (student, row)
+            for student, rows in by_student.items()
+            for row in rows
+        }
+        for student in (student for student in self.book.labels if student not in by_student):
+            by_file: defaultdict[str, dict[str, Cell]] = defaultdict(dict)
+            for label in self.book.labels[student]:
+                if answer := self.ledger.answers.get(self._slot(student, label)):
+                    by_file[answer.file][label] = Cell(answer.text)
+            for file, cells in by_file.items():
+                if found := owners.get((file, _filled(cells))):
+                    message = f"Their row is gone, and its answers are now those of {found[0]}."
+                    action = (
+                        "If the id was mistyped, grade every file again, the first with --replace."
+                    )
+                    item = ReviewItem("kept-answer", student, "", _place(found[1]), message, action)
+                    self._notice(found[1].place.file, item)
 
     def _stray(self, student: str, label: str, row: Response) -> None:
         text = row.answers[label].text
@@ -193,7 +222,7 @@ class _Reading:
         }
         if conflicts := [label for label in given if len(texts[label]) > 1]:
             rows = [row for label in conflicts for row in given[label]]
-            message = "The rows disagree, and the latest counts: " + "; ".join(
+            message = "The rows disagree. What counts is " + "; ".join(
                 f"{label} {quoted(texts[label][0], 30)} over {quoted(texts[label][1], 30)}"
                 for label in conflicts
             )
@@ -213,23 +242,9 @@ class _Reading:
             self._notice(rows[-1].place.file, item)
 
 
+def _filled(cells: Mapping[str, Cell]) -> frozenset[tuple[str, str]]:
+    return frozenset((label, cell.text) for label, cell in cells.items() if cell.text)
+
+
 def _place(row: Response) -> str:
     return one_line(str(row.place))
-
-
-def _in_order(rows: list[Response]) -> list[Response]:
-    """By timestamp where that is beyond doubt, and otherwise as they were read."""
-    stamps = [found for row in rows if (found := _TIMESTAMP.match(row.timestamp[:100]))]
-    # 3/4/2026 could be in March or in April, which matters only if the days differ.
-    is_clear = all(s["iso"] for s in stamps) or len({s["day"] for s in stamps}) == 1
-    if len(stamps) < len(rows) or not is_clear:
-        return rows
-    return [rows[at] for at in sorted(range(len(rows)), key=lambda at: _moment(stamps[at]))]
-
-
-def _moment(stamp: re.Match[str]) -> tuple[int, ...]:
-    hour = int(stamp["hour"])
-    if stamp["half"]:
-        hour = hour % 12 + 12 * (stamp["half"].lower() == "pm")
-    day = map(int, re.findall(r"\d+", stamp["iso"] or ""))
-    return *day, hour, int(stamp["minute"]), int(stamp["second"] or 0)

@@ -84,6 +84,10 @@ class Table(dict[K, V], Generic[K, V]):
         self._name, self._width, self._saved = name, width, dict(self)
         self._columns = [column[0] for column in rows.description]
 
+    def stored(self, key: K) -> V | None:
+        """The row as this run found it."""
+        return self._saved.get(key)
+
     def save(self, db: Connection) -> None:
         matching = " AND ".join(f"{column} = ?" for column in self._columns[: self._width])
         db.executemany(f"DELETE FROM {self._name} WHERE {matching}", self._saved.keys() - self)

@@ -94,7 +94,7 @@ class Lookalikes:
         name = part.problem, part.family, part.part
         key = self._key(grade.id, name)
         assert key
-        value = key.read(part.typed)
+        value = key.read_answer(part.typed)
         if part.status == "correct" or key.kind not in _INDEXED:
             return _Typed(part, name, value, ())
         if name not in self._indexes:

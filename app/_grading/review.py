@@ -25,8 +25,10 @@ KINDS = (
     "other-version",
     "no-such-part",
     "kept-answer",
+    "overridden",
     "date",
     "unreadable",
+    "layout",
     "missing-student",
     "half-marks",
 )
@@ -59,7 +61,8 @@ def _missing(grade: Grade) -> ReviewItem:
 
 def _doubtful_answers(book: Gradebook, grade: Grade) -> Iterator[ReviewItem]:
     for part in grade.parts:
-        if part.is_settled or not (part.status == "invalid" or part.undiagnosed):
+        is_doubtful = part.status == "invalid" or part.undiagnosed or part.mistake == "layout"
+        if part.is_settled or not is_doubtful:
             continue
         answer = book.ledger.answers[grade.id, part.problem, part.part]
         if part.undiagnosed:
@@ -72,7 +75,8 @@ def _doubtful_answers(book: Gradebook, grade: Grade) -> Iterator[ReviewItem]:
                 f"explains, and earned {out_of(part.score, part.max)}."
             )
         else:
-            kind, action = "date" if answer.flag in ("date", "time") else "unreadable", _RETYPE
+            cause = "layout" if part.mistake else "unreadable"
+            kind, action = "date" if answer.flag in ("date", "time") else cause, _RETYPE
             message = f"The answer {quoted(part.typed)} earned nothing. {part.feedback}"
         yield ReviewItem(kind, grade.id, part.label, answer.place, message, action, part.typed)
 
@@ -144,6 +148,6 @@ def _renumbered(book: Gradebook, grades: Sequence[Grade]) -> Iterator[ReviewItem
 
 def _is_right(key: Key, typed: str) -> bool:
     try:
-        return bool(typed) and any_match(key.grader, [key.read(typed)], key.values)
+        return bool(typed) and any_match(key.grader, [key.read_answer(typed)], key.values)
     except UnreadableError:
         return False

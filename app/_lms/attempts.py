@@ -1,5 +1,6 @@
 """Turn a platform's attempts into students, the versions that they had, and their answers."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -19,6 +20,7 @@ from pencilml.generator.errors import PencilMLError
 from pencilml.generator.export.model import GAP
 from pencilml.generator.render.source import one_line
 
+_LONE_COMMA = re.compile(r"^([-+]?\d+),(\d+)$")
 _IDENTIFIERS = ("ID", "SIS User ID", "ID number", "Username")
 _Boxes = list[tuple[Source, str]]
 
@@ -181,8 +183,9 @@ class _Reader:
             if slots := (layout := self.book.layouts[code]).slots:
                 answers[slots[layout.slot][0]] = answer_from(GAP, boxes)
             else:
-                for box in boxes:
-                    parts[box[0].part].append(box)
+                # Moodle takes a lone comma for a decimal point, even in 1,342.
+                for source, text in boxes:
+                    parts[source.part].append((source, _LONE_COMMA.sub(r"\1.\2", text)))
         for part, boxes in parts.items():
             template, by_entry = boxes[0][0].template, {box[0].entry: box for box in boxes}
             answers[part] = answer_from(template, [*map(by_entry.get, range(template.count(GAP)))])

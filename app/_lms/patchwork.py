@@ -155,7 +155,7 @@ def _known_values(issued: Issued, key: Key, earlier: Mapping[str, str]) -> Itera
     for other in issued.keys:
         if other.id in earlier:
             try:
-                used[other.id] = other.grader.read(earlier[other.id])
+                used[other.id] = other.read_answer(earlier[other.id])
             except UnreadableError:
                 continue
     yield from options_of(issued.graph.vary(answers=used).get(key.id))

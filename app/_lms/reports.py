@@ -17,6 +17,7 @@ from pencilml.generator.errors import PencilMLError
 _CANVAS_QUESTION = re.compile(r"\d+:\s")
 _MOODLE_GRADE = re.compile(r"[^\d/]+/\s*\d[\d.,]*")
 _MOODLE_RESPONSE = re.compile(r"response\d+")
+_TRANSLATED_QUESTION = re.compile(r"[^\W\d]{2,30} \d+")
 _NUMBERED = re.compile(r"\D+?(\d+)")
 _FIRST_GAP = re.compile(r"([^\d;:]{1,20})1\s?:")
 _UNFINISHED = ("inprogress", "overdue", "neversubmitted", "notstarted")
@@ -73,7 +74,8 @@ def gaps_of(response: str, count: int) -> list[str] | None:
 
 
 def _recognise(heading: str) -> int:
-    return bool(_CANVAS_QUESTION.match(heading) or squash(heading[:30]) in _USUAL_HEADINGS)
+    is_question = _CANVAS_QUESTION.match(heading) or _TRANSLATED_QUESTION.fullmatch(heading)
+    return bool(is_question or squash(heading[:30]) in _USUAL_HEADINGS)
 
 
 def _is_moodle(header: Row, rows: Sequence[Row]) -> bool:

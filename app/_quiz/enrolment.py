@@ -38,11 +38,13 @@ def enrol(store: Store, roster: Sequence[Student], note: Callable[[str], None]) 
     """Returns the newcomers. Nobody is ever removed."""
     known = {student.id: student for student in store.students}
     listed = {student.id for student in roster}
-    absent = {_likeness(old): old for old in known.values() if old.id not in listed}
+    absent = {_likeness(old, old.id): old for old in known.values() if old.id not in listed}
     taken = {_folded(file) for (file,) in store.connection.execute("SELECT file FROM students")}
     newcomers = []
     for student in roster:
-        if old := known.get(student.id) or absent.pop(_likeness(student), None):
+        likenesses = (_likeness(student, id) for id in _ids_of(student))
+        earlier = (absent.pop(likeness) for likeness in likenesses if likeness in absent)
+        if old := known.get(student.id) or next(earlier, None):
             listed.add(old.id)
             _update(store, old, student, note)
             continue
@@ -59,9 +61,14 @@ def enrol(store: Store, roster: Sequence[Student], note: Callable[[str], None]) 
     return newcomers
 
 
-def _likeness(student: Student) -> tuple[str, str]:
+def _ids_of(student: Student) -> list[str]:
+    """An address or a login may have stood in for an id that has since been filled in."""
+    return list(filter(None, [student.id, student.email, student.lms.get("SIS Login ID")]))
+
+
+def _likeness(student: Student, identity: str) -> tuple[str, str]:
     """Equal for one student whose id changed case, or lost its zeros in a spreadsheet."""
-    return student.id.casefold().lstrip("0"), student.name.casefold()
+    return identity.casefold().lstrip("0"), student.name.casefold()
 
 
 def _update(store: Store, old: Student, new: Student, note: Callable[[str], None]) -> None:

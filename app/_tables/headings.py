@@ -23,7 +23,7 @@ _HEADINGS = {
         r"|adresse(?:decourriel|e?mail)|(?:direccionde)?correo(?:electronico)?",
     ),
     "name": (
-        r"(?:full|students?|display)names?|nameofstudent|lastnamefirstname|姓名",
+        r"(?:full|students?|display)names?|nameof(?:the)?(?:student|candidate)|lastnamefirstname|姓名",
         r"names?|nom|nombre",
         r"students?|candidate|participant",
     ),

@@ -1,7 +1,7 @@
 """Find the student that a row or a file's name speaks of, and never guess between two."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from pencilml._tables.headings import squash
@@ -29,7 +29,7 @@ def _name_words(text: str) -> str:
 
 
 def _aliases(student: Student) -> list[str]:
-    logins = ("SIS User ID", "SIS Login ID", "Username")
+    logins = ("SIS User ID", "SIS Login ID", "Username", "ID number")
     return [student.email, *(student.lms.get(heading, "") for heading in logins)]
 
 
@@ -46,6 +46,7 @@ class Matcher:
         self._aliases = index(_exact, _aliases)
         self._numbers = index(_unpadded, lambda student: [student.id])
         self._names = index(_name_words, lambda student: [student.name])
+        self._words = index(str, lambda student: _name_words(student.name).split())
         self._fragments = index(squash, lambda student: [student.id, student.email, student.name])
 
     def match(self, ids: Iterable[str], name: str) -> Student | None:
@@ -60,7 +61,16 @@ class Matcher:
             claims.append(named)
         elif not written and name:
             claims.append(self._by_id(name))  # A column headed "Student" may hold ids.
-        return _only(set.intersection(*claims)) if claims else None
+        agreed = _only(set.intersection(*claims)) if claims else None
+        return None if agreed and not named and self._is_anothers(name, agreed) else agreed
+
+    def _is_anothers(self, name: str, student: Student) -> bool:
+        """Whether a name has no word of this student's, and two of somebody else's."""
+        words = set(_name_words(name).split())
+        if not student.name or not words.isdisjoint(_name_words(student.name).split()):
+            return False
+        shared = Counter(other for word in words for other in self._words.get(word, ()))
+        return max(shared.values(), default=0) >= 2
 
     def match_file(self, stem: str) -> Student | None:
         stem = _COPY_NUMBER.sub("", tidy(stem))

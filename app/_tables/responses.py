@@ -138,6 +138,12 @@ class _Reader:
         self.named_columns_seen.update(map(self.headings.named_role, table.header.texts))
         if columns.strays:
             self.notices.append(f"{where}: the quiz has no part {', '.join(columns.strays)}.")
+        for label, column in columns.answers.items():
+            if _runs_on(table, column):
+                self.notices.append(
+                    f"{where}: the column after {label} has no heading, so its numbers are not "
+                    "read. A vector or a matrix goes in one cell."
+                )
         rows = [row for row in table.rows if columns.ids or columns.names or not is_aside(row, "")]
         if len(rows) > 1 and not (columns.ids or columns.names):
             raise PencilMLError(
@@ -156,6 +162,13 @@ class _Reader:
             check_alignment(table, row)
             time = "".join(row.at(column).text for column in columns.time)
             yield Response(student, ", ".join(written), table.grid.place(row), answers, time)
+
+
+def _runs_on(table: Table, column: int) -> bool:
+    """Whether answers seem to go on in the next column, as under a merged heading."""
+    return not table.header.at(column + 1).text and any(
+        row.at(column).text and any(map(str.isdigit, row.at(column + 1).text)) for row in table.rows
+    )
 
 
 def _is_built_paper(file: Path) -> bool:

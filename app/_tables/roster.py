@@ -205,13 +205,19 @@ def _students(table: Table, headings: Headings) -> Iterator[tuple[Student, Place
             continue
         check_alignment(table, row)
         email = tidy("".join(row.at(column).text for column in columns.email))
-        if email and "@" not in email and len(row.cells) > len(table.header.cells):
+        if email and "@" not in email and _has_moved(table, row, name, email):
             raise PencilMLError(
-                f"{place}: it has more cells than the header, and '{email}' is not an e-mail "
-                "address. Put double quotes around a name that holds a comma."
+                f"{place}: '{email}' is not an e-mail address, and the cells seem to have moved "
+                "along. Put double quotes around a name that holds a comma."
             )
         student = Student(_checked_id(identity, name, place), name, email, lms)
         yield within_limits(student, place), place
+
+
+def _has_moved(table: Table, row: Row, name: str, email: str) -> bool:
+    """Whether an unquoted "Roe, Jo" has put half of a name where the address belongs."""
+    looks_split = table.grid.separator == "," and (name + email).isalpha() and email.istitle()
+    return looks_split or len(row.cells) > len(table.header.cells)
 
 
 def _identity(row: Row, columns: _Columns) -> Cell:

@@ -1,8 +1,10 @@
 """What several files and rows come to, and what the review list says of them."""
 
+import shutil
+
 import pytest
 
-from support.terms import CLASS, HEADER, RIGHT
+from support.terms import CLASS, HEADER, RIGHT, Term
 
 
 def test_a_file_for_each_part_adds_up(term):
@@ -134,3 +136,75 @@ def test_scores_are_not_taken_for_answers(term):
     assert "holds scores" in term.run("grade", term.instructor / "grades.csv", status=1).stderr
     assert "holds the keys" in term.run("grade", term.instructor, status=1).stderr
     assert term.grade().scores == [6, None, None]
+
+
+def test_a_corrected_id_points_out_the_answers_that_it_left_behind(term):
+    term.grade(["007", "0.9", "", "w2"], ["1002", *RIGHT])
+    assert term.grade(["007", "0.9", "", "w2"], ["1003", *RIGHT]).review == [
+        ("kept-answer", "1002", None)
+    ]
+    assert term.grade(["007", "0.9", "", "w2"]).review == []
+
+
+def test_an_answer_that_comes_after_an_override_is_listed_until_that_is_settled(term):
+    term.run("override", "007", "1a", "0", "--reason", "absent")
+    for _ in range(2):
+        graded = term.grade(["007", *RIGHT])
+        assert (graded.scores[0], graded.review) == (4, [("overridden", "007", "1a")])
+    assert term.json("override", "007", "1a", "1", "--reason", "late").review == []
+    assert term.grade(["007", *RIGHT], options=["--replace"]).review == []
+
+
+def test_numbers_that_run_on_under_no_heading_are_pointed_out(term):
+    header = ["id", "1a", "1b", "", "1c"]
+    graded = term.grade(["007", "0.45", "2/3", "1/3", "w1"], header=header)
+    assert "the column after 1b has no heading" in graded["review"][0]["message"]
+    assert term.grade(["007", *RIGHT[:2], "", "w1"], header=header).review == []
+
+
+def test_a_matrix_typed_in_one_line_is_listed(tmp_path):
+    givens = '{ samples = [[0, 0], [2, 0], [4, 6], [6, 2]], divisor = "n" }'
+    quiz = f'title = "Q"\n[[problems]]\nfamily = "pca"\nparts = ["covariance"]\ngivens = {givens}'
+    graded = Term(tmp_path, quiz).grade(["007", "5,3,3,6"], ["1002", "5,3,3,7"], header=HEADER[:2])
+    assert graded.review == [("layout", "007", "1a")]
+
+
+def test_a_name_that_is_plainly_another_students_is_not_overruled_by_the_id(tmp_path):
+    term = Term(tmp_path, students=[["1", "Sample One"], ["2", "Specimen Twö"]])
+    header = ["id", "name", *HEADER[1:]]
+    graded = term.grade(["1", "Specimen X. Two", *RIGHT], ["2", "Nickname", *RIGHT], header=header)
+    assert (graded.scores, graded.review[0][0]) == ([None, 6], "unknown-student")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "winner"),
+    [
+        ("3/15/2027", "3/14/2027", "0.45"),
+        ("15.03.2027", "14.03.2027", "0.45"),
+        ("3/5/2027", "3/4/2027", "0.45"),
+        ("4/3/2027", "3/4/2027", "0.9"),
+    ],
+)
+def test_dates_order_the_rows_unless_day_and_month_could_be_swapped(term, first, second, winner):
+    rows = [f"{first} 10:01:22", "007", "0.45"], [f"{second} 10:01:22", "007", "0.9"]
+    graded = term.grade(*rows, header=["Timestamp", "id", "1a"])
+    assert graded.part("007", "1a")["answer"] == winner
+
+
+def test_a_quiz_file_reused_for_the_next_quiz_changes_no_grade(term):
+    term.grade(["007", *RIGHT])
+    term.edit('"Quiz"', '"Next quiz"')
+    term.edit("points = 6", "points = 12")
+    assert "another title" in term.run("grade").stderr
+    assert term.grade().scores[0] == 6
+    assert term.grade(options=["--quiz", term.quiz]).scores[0] == 12
+
+
+def test_a_copied_course_folder_says_whose_quiz_file_it_reads(term, tmp_path_factory):
+    copy = shutil.copytree(term.home, tmp_path_factory.mktemp("copy") / "course")
+    assert "--quiz" not in term.run("grade", term.write([HEADER, ["007", *RIGHT]])).stderr
+    term.out = copy / "out"
+    assert (
+        f"For those of {copy / 'quiz.toml'}"
+        in term.run("grade", term.home / "responses.csv").stderr
+    )

@@ -115,6 +115,12 @@ def test_what_moodle_cannot_read_is_marked_and_half_a_vector_is_reviewed():
     assert [kind for kind, *_ in graded.review] == ["unreadable"] * 2
 
 
+def test_a_lone_comma_is_a_decimal_point_as_in_moodle():
+    ((question, *_),) = export("moodle", FRUIT)
+    graded = grade(lms.moodle_rows(("A", "Finished", [(question, ["1,342", "", "", ""])])))
+    assert graded.part("a@example.org", "1a")["read_as"] == "1.342"
+
+
 def test_the_best_finished_attempt_counts_and_the_rest_are_explained():
     (questions,) = export("moodle")
     poor = "A", "Finished", [(questions[0], [""] * len(questions[0].boxes))]
@@ -146,6 +152,9 @@ def test_a_translated_report_with_a_question_of_the_instructors_own():
     ]
     graded = grade([header, row])
     assert (graded.scores, graded.review) == ([6], [("unread", None, None)])
+    with Path("semicolons.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=";").writerows([header, row])
+    assert "Graded 1 of 1" in run("grade out semicolons.csv").stdout
 
 
 def test_columns_may_be_in_any_order():

@@ -52,6 +52,15 @@ def test_a_corrected_name_and_an_id_that_lost_its_zeros():
     assert sheet() == text.replace("Sample A", "Sample Z")
 
 
+def test_an_id_number_that_is_filled_in_later_makes_no_second_student():
+    roster = "First name,Last name,ID number,Email address\nSample,C,{},c@example.edu\n"
+    build(roster=roster.format(""), out="moodle")
+    assert "11 is taken to be Sample C" in build(roster=roster.format(11), out="moodle").stderr
+    assert list(keys("moodle")) == ["c@example.edu"]
+    Path("answers.csv").write_text("id,1a\n11,0.5\n", "utf-8")
+    assert "Graded 1 of 1" in run("grade moodle answers.csv").stdout
+
+
 def test_ids_that_differ_only_in_case_get_their_own_files():
     build(roster="id,name\nab,Sample C\n")
     build(roster="id,name\nAB,Sample D\n")

@@ -54,6 +54,7 @@ def test_encodings(tmp_path, encoding):
         ("z@example.edu\nj@example.edu", [("z@example.edu", ""), ("j@example.edu", "")]),
         ("id,name\n1001.0,=1+1\n../x,<b>", [("1001", "=1+1"), ("../x", "<b>")]),
         ("last,first,id\nSum,Min,1\nMax,,2", [("1", "Min Sum"), ("2", "Max")]),
+        ("Roll No,Name of the Student\n7,Jo", [("7", "Jo")]),
         ("Student,Role\nJo,Student", [("Jo", "Jo")]),
     ],
 )
@@ -97,7 +98,8 @@ Jo,Doe,,,j@example.edu,-
         (CLEAN + "B2,Al,", "row 4: the id 'B2' is already in row 3"),
         (CLEAN + ",Al Poe,", "row 4: 'Al Poe' has no id"),
         (CLEAN + "3,Poe, Al,a@example.edu", "row 4: it has 4 cells under 3 headings"),
-        (CLEAN + "3,Poe, Al,", "row 4: it has more cells than the header"),
+        (CLEAN + "3,Poe, Al,", "row 4: 'Al' is not an e-mail address"),
+        (CLEAN + "3,Poe, Al", "row 4: 'Al' is not an e-mail address"),
         (CLEAN + "1.23457E+11,Al,", "row 4: .* rounded number"),
         (CLEAN + "07-Mar,Al,", "row 4: .* date"),
         ("Student ID,Student number\n1,2", "both 'Student ID' and 'Student number'.*--column"),
