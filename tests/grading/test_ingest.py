@@ -74,6 +74,11 @@ def test_duplicate_rows(term, rows, score, review):
         ("2026-03-05 09:00:00", "2026-03-04 10:00:00", "w1"),
         ("2026/03/04 1:05:00 PM GMT+1", "2026/03/04 12:55:00 PM GMT+1", "w1"),
         ("3/4/2026 10:00:01", "3/4/2026 9:59:00", "w1"),
+        ("3/15/2027 10:01:22", "3/14/2027 10:01:22", "w1"),
+        ("15.03.2027 10:01:22", "14.03.2027 10:01:22", "w1"),
+        ("3/5/2027 10:01:22", "3/4/2027 10:01:22", "w1"),
+        # Where day and month could be swapped, the last row read counts.
+        ("4/3/2027 10:01:22", "3/4/2027 10:01:22", "w2"),
         ("3/4/2026 10:00", "4/3/2026 9:00", "w2"),
         ("2026-03-05 09:00", "", "w2"),
     ],
@@ -174,21 +179,6 @@ def test_a_name_that_is_plainly_another_students_is_not_overruled_by_the_id(tmp_
     header = ["id", "name", *HEADER[1:]]
     graded = term.grade(["1", "Specimen X. Two", *RIGHT], ["2", "Nickname", *RIGHT], header=header)
     assert (graded.scores, graded.review[0][0]) == ([None, 6], "unknown-student")
-
-
-@pytest.mark.parametrize(
-    ("first", "second", "winner"),
-    [
-        ("3/15/2027", "3/14/2027", "0.45"),
-        ("15.03.2027", "14.03.2027", "0.45"),
-        ("3/5/2027", "3/4/2027", "0.45"),
-        ("4/3/2027", "3/4/2027", "0.9"),
-    ],
-)
-def test_dates_order_the_rows_unless_day_and_month_could_be_swapped(term, first, second, winner):
-    rows = [f"{first} 10:01:22", "007", "0.45"], [f"{second} 10:01:22", "007", "0.9"]
-    graded = term.grade(*rows, header=["Timestamp", "id", "1a"])
-    assert graded.part("007", "1a")["answer"] == winner
 
 
 def test_a_quiz_file_reused_for_the_next_quiz_changes_no_grade(term):
