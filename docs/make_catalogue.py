@@ -8,7 +8,7 @@ import pencilml
 from pencilml import _catalogue
 from pencilml.generator.givens import fields_of
 from pencilml.generator.info import FamilyInfo
-from pencilml.generator.render import part_letter
+from pencilml.render import part_letter
 
 PAGE = Path(__file__).with_name("catalogue.md")
 SEEDS = range(1, 7)

@@ -17,7 +17,7 @@ import atheris
 
 with atheris.instrument_imports(include=["pencilml"]):
     from pencilml import grader
-    from pencilml.grader.tokens import FUNCTION_NAMES
+    from pencilml.grader.parsing.tokens import FUNCTION_NAMES
 
     for module in pkgutil.walk_packages(grader.__path__, "pencilml.grader."):
         import_module(module.name)

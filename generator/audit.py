@@ -10,7 +10,7 @@ from pencilml.generator.ask import LABEL_KINDS
 from pencilml.generator.draws import Level
 from pencilml.generator.errors import AuthorError
 from pencilml.generator.problem import Blueprint, Problem, blaming
-from pencilml.generator.render import MarkupError, check_markup
+from pencilml.render import MarkupError, check_markup
 
 MOST_FAULTS = 5
 LOPSIDED = 0.85

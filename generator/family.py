@@ -17,7 +17,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True, eq=False)
-class Formula:
+class Calculation:
     """An author's function with the names that it asks for."""
 
     function: Callable[..., Any]
@@ -39,7 +39,7 @@ class Formula:
 class Mistake:
     id: str
     step: str
-    formula: Formula
+    calculation: Calculation
     feedback: str | Callable[..., str]
     separately: bool = False
     position: int | None = None
@@ -56,7 +56,7 @@ class Step:
 
     _family: "Family[Any]"
     name: str
-    formula: Formula
+    calculation: Calculation
     ask: Ask | None
     marks: int
     each: Callable[[Any], int] | None
@@ -74,11 +74,11 @@ class Step:
         """
 
         def declare(function: F) -> F:
-            formula = self._family._formula(function, self)
-            identifier = formula.name.strip("_").replace("_", "-")
+            calculation = self._family._calculation(function, self)
+            identifier = calculation.name.strip("_").replace("_", "-")
             if any(mistake.id == identifier for mistake in self._family.mistakes):
-                raise AuthorError(f"{formula.place}: two mistakes have this name")
-            mistake = Mistake(identifier, self.name, formula, feedback, separately)
+                raise AuthorError(f"{calculation.place}: two mistakes have this name")
+            mistake = Mistake(identifier, self.name, calculation, feedback, separately)
             self._family.mistakes.append(mistake)
             return function
 
@@ -98,8 +98,8 @@ class Family(Generic[G]):
         self.drawer: Callable[[Draws, Level], G] | None = None
         self.steps: dict[str, Step] = {}
         self.mistakes: list[Mistake] = []
-        self.rules: list[tuple[str, Formula]] = []
-        self.figures: dict[str, Formula] = {}
+        self.rules: list[tuple[str, Calculation]] = []
+        self.figures: dict[str, Calculation] = {}
 
     def draw(self, function: Callable[[Draws, Level], G]) -> Callable[[Draws, Level], G]:
         """Declare how givens are drawn."""
@@ -129,14 +129,14 @@ class Family(Generic[G]):
         """Declare a test that every draw must pass. It is not applied to a user's own givens."""
 
         def declare(function: F) -> F:
-            self.rules.append((description, self._formula(function)))
+            self.rules.append((description, self._calculation(function)))
             return function
 
         return declare
 
     def figure(self, function: F) -> F:
         """Declare a figure. It gets floats, and returns a `Plot`, a `Diagram` or None."""
-        self.figures[function.__name__] = self._formula(function)
+        self.figures[function.__name__] = self._calculation(function)
         return function
 
     def _add(
@@ -149,34 +149,34 @@ class Family(Generic[G]):
     ) -> Step:
         step = Step(self, function.__name__, _inspect(function), ask, marks, each, shown)
         if step.name in (*self.steps, "given", "index"):
-            raise AuthorError(f"{step.formula.place}: this name is taken")
-        for name in self._formula(function, step).needs:
+            raise AuthorError(f"{step.calculation.place}: this name is taken")
+        for name in self._calculation(function, step).needs:
             if name in self.steps:
                 step.upstream |= {name, *self.steps[name].upstream}
-        if each and step.name in step.formula.needs:
+        if each and step.name in step.calculation.needs:
             step.upstream.add(step.name)
         if shown and not all(self.steps[name].shown for name in step.upstream - {step.name}):
-            raise AuthorError(f"{step.formula.place}: a shown step may use only shown steps")
+            raise AuthorError(f"{step.calculation.place}: a shown step may use only shown steps")
         self.steps[step.name] = step
         return step
 
-    def _formula(self, function: Callable[..., Any], step: Step | None = None) -> Formula:
+    def _calculation(self, function: Callable[..., Any], step: Step | None = None) -> Calculation:
         """The function, checked to ask only for what comes before its step."""
-        formula = _inspect(function)
+        calculation = _inspect(function)
         known = ["given", *self.steps]
         if step is not None and step.name in self.steps:
             known = known[: known.index(step.name)]
         if step is not None and step.each:
             known += ["index", step.name]
-        for name in formula.needs:
+        for name in calculation.needs:
             if name not in known:
                 raise AuthorError(
-                    f"{formula.place}: '{name}' is not an earlier step. {suggest(name, known)}"
+                    f"{calculation.place}: '{name}' is not an earlier step. {suggest(name, known)}"
                 )
-        return formula
+        return calculation
 
 
-def _inspect(function: Callable[..., Any]) -> Formula:
+def _inspect(function: Callable[..., Any]) -> Calculation:
     parameters = inspect.signature(function).parameters
     optional = (name for name, each in parameters.items() if each.default is not each.empty)
-    return Formula(function, tuple(parameters), frozenset(optional))
+    return Calculation(function, tuple(parameters), frozenset(optional))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pencilml.generator.ask import Ask
 from pencilml.generator.errors import AuthorError, RejectedError
-from pencilml.generator.family import Family, Formula, Mistake, Step
+from pencilml.generator.family import Calculation, Family, Mistake, Step
 from pencilml.generator.givens import givens_in_floats
 from pencilml.generator.values import AnyOf, leaves, map_leaves, options_of, to_floats
 from pencilml.grader import Kind, make_kind
@@ -51,7 +51,7 @@ class Graph:
         for node in self.nodes:
             if any(map(_is_inexact, leaves(trace.get(node.id)))):
                 raise AuthorError(
-                    f"{node.step.formula.place} returned a float from exact givens. "
+                    f"{node.step.calculation.place} returned a float from exact givens. "
                     "Use Fraction, and the functions in pencilml.solvers.exact."
                 )
         return trace
@@ -85,7 +85,7 @@ class Graph:
         for node in self.nodes:
             _enter(scope, node)
             try:
-                result = tidy(call(node.step.formula, scope))
+                result = tidy(call(node.step.calculation, scope))
             except AuthorError:
                 raise
             except (ArithmeticError, ValueError) as error:
@@ -123,8 +123,8 @@ class Graph:
         With `within`, every other step is passed over.
         """
         base = self.exact if exact else self.floats
-        swaps = {m.step: m.formula for m in mistakes if m.position is None}
-        lone_swaps = {(m.step, m.position): m.formula for m in mistakes if m.position}
+        swaps = {m.step: m.calculation for m in mistakes if m.position is None}
+        lone_swaps = {(m.step, m.position): m.calculation for m in mistakes if m.position}
         scope = {"given": self.given if exact else self.float_given}
         changed: set[str] = set()
         broken: set[str] = set()
@@ -133,16 +133,16 @@ class Graph:
             result = original = base.get(identifier)
             if result is None or (within and step.name not in within):
                 continue
-            formula = swaps.get(step.name, step.formula)
+            calculation = swaps.get(step.name, step.calculation)
             if position is not None:
                 _enter(scope, node)
-                formula = lone_swaps.get((step.name, position), formula)
+                calculation = lone_swaps.get((step.name, position), calculation)
             if answers and identifier in answers:
                 result = answers[identifier]
-            elif broken and not broken.isdisjoint(formula.needs):
+            elif broken and not broken.isdisjoint(calculation.needs):
                 result = None
-            elif formula is not step.formula or not changed.isdisjoint(formula.needs):
-                result = _attempt(formula, scope, exact, forgiving=bool(answers))
+            elif calculation is not step.calculation or not changed.isdisjoint(calculation.needs):
+                result = _attempt(calculation, scope, exact, forgiving=bool(answers))
             if blur and not step.shown:
                 result = blur(result)
             if result is not original:
@@ -171,26 +171,28 @@ class Graph:
         return scope
 
 
-def call(formula: Formula, scope: Mapping[str, Any]) -> Any:
+def call(calculation: Calculation, scope: Mapping[str, Any]) -> Any:
     """The function's result, or None if a step that it needs has no value."""
     arguments = {}
-    for name in formula.needs:
+    for name in calculation.needs:
         if name in scope:
             arguments[name] = scope[name]
-        elif name not in formula.optional:
+        elif name not in calculation.optional:
             return None
     try:
-        return formula.function(**arguments)
+        return calculation.function(**arguments)
     except (ArithmeticError, ValueError):
         raise
     except Exception as error:
-        raise AuthorError(f"{formula.place} raised {type(error).__name__}: {error}") from error
+        raise AuthorError(f"{calculation.place} raised {type(error).__name__}: {error}") from error
 
 
-def _attempt(formula: Formula, scope: Mapping[str, Any], exact: bool, forgiving: bool) -> Any:
+def _attempt(
+    calculation: Calculation, scope: Mapping[str, Any], exact: bool, forgiving: bool
+) -> Any:
     """Wrong values may lead nowhere, and no student's answer may stop the marking."""
     try:
-        result = call(formula, scope)
+        result = call(calculation, scope)
         return _tuples(result) if exact else to_floats(result)
     except AuthorError:
         if not forgiving:
@@ -206,7 +208,7 @@ def _part(node: Node, ask: Ask, given: Any) -> Part:
         return Part(node, ask, options, make_kind(ask.kind, **options))
     except Exception as error:
         raise AuthorError(
-            f"{node.step.formula.place}: the settings of its ask.{ask.kind} are wrong "
+            f"{node.step.calculation.place}: the settings of its ask.{ask.kind} are wrong "
             f"({type(error).__name__}: {error})"
         ) from error
 

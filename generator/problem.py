@@ -17,7 +17,7 @@ from pencilml.generator.marking import Marking, mark
 from pencilml.generator.mistakes import Symptom, any_match, symptoms
 from pencilml.generator.values import options_of, to_floats
 from pencilml.generator.vet import Vetted, draw_vetted
-from pencilml.generator.view import Solution, StudentView
+from pencilml.render.view import Solution, StudentView
 
 if TYPE_CHECKING:
     from pencilml.generator.template import Template
@@ -125,7 +125,7 @@ class Problem:
 
     def to_dict(self, solution: bool = False) -> dict[str, Any]:
         """The problem as JSON data. Texts are Markdown, with figures described in words."""
-        from pencilml.generator.render import describe_figures
+        from pencilml.render import describe_figures
 
         parts: list[dict[str, Any]] = [
             {"id": q.id, "prompt": describe_figures(q.prompt), "kind": q.kind, "max": q.marks}

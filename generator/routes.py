@@ -40,8 +40,8 @@ class Router:
         steps = {part.step.name}
         for name, step in reversed(self._graph.family.steps.items()):
             if name in steps and name not in answers:
-                steps.update(step.formula.needs)
+                steps.update(step.calculation.needs)
                 for mistake in mistakes:
                     if mistake.step == name:
-                        steps.update(mistake.formula.needs)
+                        steps.update(mistake.calculation.needs)
         return steps

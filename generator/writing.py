@@ -11,10 +11,10 @@ from pencilml.generator.graph import Graph, Node, Part, call
 from pencilml.generator.keys import Key
 from pencilml.generator.template import FilledTemplate, Template
 from pencilml.generator.values import options_of, shape_of, to_floats
-from pencilml.generator.view import Question, Solution, StudentView, WorkedPart
+from pencilml.render.view import Question, Solution, StudentView, WorkedPart
 
 if TYPE_CHECKING:
-    from pencilml.generator.figures import Figure
+    from pencilml.render.figure import Figure
 
 USUAL_TOLERANCE = 0.01
 _MOST_ANSWERS = 6

@@ -4,9 +4,10 @@ Only `check_answer` is public, as `pencilml.check_answer`. The rest serves the o
 """
 
 from pencilml.grader.check import Verdict, check_answer, make_kind
-from pencilml.grader.kind import BadKeyError, Kind, UnreadableError
-from pencilml.grader.limits import MAX_DEPTH, MAX_LENGTH
-from pencilml.grader.text import is_blank
+from pencilml.grader.errors import BadKeyError, UnreadableError
+from pencilml.grader.kinds.kind import Kind
+from pencilml.grader.parsing.limits import MAX_DEPTH, MAX_LENGTH
+from pencilml.grader.parsing.text import is_blank
 
 __all__ = [
     "MAX_DEPTH",

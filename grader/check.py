@@ -7,8 +7,9 @@ from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any, Literal
 
-from pencilml.grader.kind import BadKeyError, Kind, UnreadableError
-from pencilml.grader.text import is_blank, quoted
+from pencilml.grader.errors import BadKeyError, UnreadableError
+from pencilml.grader.kinds.kind import Kind
+from pencilml.grader.parsing.text import is_blank, quoted
 
 _KINDS = (
     "number", "integer", "vector", "direction", "matrix", "set",

@@ -32,7 +32,7 @@ def finish(
     gradebooks: Sequence[str] = (),
 ) -> None:
     from pencilml._grading.regrade import publish, regrade
-    from pencilml.generator.render.source import one_line
+    from pencilml.render.source import one_line
 
     outcome = regrade(book, dismissing, Terminal().track)
     if not dry_run:
@@ -69,7 +69,7 @@ def _totals(outcome: "Outcome") -> Iterator[str]:
 def _changes(outcome: "Outcome", dry_run: bool) -> Iterator[str]:
     """A dry run lists every change. Otherwise first grades are left to grades.csv."""
     from pencilml._grading.model import counted
-    from pencilml.generator.render.source import one_line
+    from pencilml.render.source import one_line
 
     if not outcome.changes:
         yield "No grade would change." if dry_run else "No grade changed."
@@ -87,7 +87,7 @@ def _changes(outcome: "Outcome", dry_run: bool) -> Iterator[str]:
 
 def _review(outcome: "Outcome") -> Iterator[str]:
     from pencilml._grading.model import counted
-    from pencilml.generator.render.source import one_line
+    from pencilml.render.source import one_line
 
     review = outcome.review
     if not review:

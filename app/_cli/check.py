@@ -68,7 +68,7 @@ def _by_part(answers: tuple[str, ...]) -> dict[str, str]:
 def _describe(marking: "Marking") -> str:
     from textwrap import indent
 
-    from pencilml.generator.render import to_text
+    from pencilml.render import to_text
 
     lines = []
     for part in marking.parts:

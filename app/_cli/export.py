@@ -37,7 +37,7 @@ def command(quiz: Path, lms: str, versions: int, out: Path) -> None:
     """
     from pencilml._grading.model import counted
     from pencilml._lms.export import export
-    from pencilml.generator.render.source import one_line
+    from pencilml.render.source import one_line
 
     done = export(quiz, lms, versions, out, Terminal())
     questions = counted(sum(len(group.items) for group in done.groups), "question")

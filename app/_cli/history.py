@@ -39,7 +39,7 @@ def command(folder: Path, student: str | None) -> None:
 
 
 def _line(event: "Event") -> str:
-    from pencilml.generator.render.source import one_line
+    from pencilml.render.source import one_line
 
     change = (event.before or event.after) and f"{event.before or 'none'} → {event.after or 'none'}"
     fields = (event.time, event.event, event.student, event.label, change, event.note)

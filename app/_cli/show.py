@@ -74,7 +74,7 @@ def command(
 def _render(
     problem: "Problem", solution: bool, output_format: str, output: Path | None
 ) -> tuple[bytes, dict[str, bytes]]:
-    from pencilml.generator.render import Paper, PaperProblem, render
+    from pencilml.render import Paper, PaperProblem, render
 
     if output_format == "json":
         return (as_json_text(problem.to_dict(solution)) + "\n").encode(), {}

@@ -8,7 +8,7 @@ from pencilml._grading.model import ReviewItem, marks_text, out_of, quoted
 from pencilml._quiz import Labels
 from pencilml._tables import Student
 from pencilml.generator.errors import PencilMLError, suggest
-from pencilml.generator.render.source import one_line
+from pencilml.render.source import one_line
 
 
 def find_student(students: Sequence[Student], name: str) -> str:

@@ -11,8 +11,8 @@ from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.model import Grade, PartGrade
 from pencilml._quiz import paper_for
 from pencilml._tables import Student
-from pencilml.generator.render import Paper, Remark, escape_markdown, missing_glyphs, render
 from pencilml.grader import MAX_LENGTH
+from pencilml.render import Paper, Remark, escape_markdown, missing_glyphs, render
 
 FOLDER = Path("instructor", "feedback")
 _VERDICTS = {"invalid": "could not be read", "blank": "no answer"}

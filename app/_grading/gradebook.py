@@ -8,7 +8,7 @@ from pathlib import Path
 from pencilml._grading.ledger import Ledger
 from pencilml._grading.model import counted
 from pencilml._lms.layouts import load_layouts
-from pencilml._lms.patchwork import Patchwork, patchwork
+from pencilml._lms.mixed_versions import MixedVersions, mix_versions
 from pencilml._quiz import Issued, ProblemSpec, Quiz, Store, labels_of, open_store, read_quiz
 from pencilml._quiz.enrolment import enrol, is_version
 from pencilml._quiz.issued import Frozen
@@ -27,7 +27,7 @@ class Gradebook:
         self.ledger = Ledger(store.connection)
         self.layouts = load_layouts(store.connection)
         """Of the questions that were exported to a learning platform, by code."""
-        self._patch_together()
+        self._mix_versions()
         self.notes: list[str] = []
         """For the instructor to read now."""
         self._quiz_path = store.quiz_path
@@ -57,7 +57,7 @@ class Gradebook:
         """The problem that these exported questions make up."""
         layouts = [self.layouts[code] for code in codes]
         if layouts[0].slots:
-            return patchwork(spec, layouts, self.issued)
+            return mix_versions(spec, layouts, self.issued)
         return self.issued[layouts[0].version][spec.id]
 
     def seat(self, student: str, spec: ProblemSpec, codes: Sequence[str]) -> list[str]:
@@ -79,11 +79,11 @@ class Gradebook:
         self._seated[student, spec.id] = self.layouts[codes[0]].version
         return ended
 
-    def _patch_together(self) -> None:
+    def _mix_versions(self) -> None:
         """Make each problem whose parts come from several versions anew from those versions."""
         specs = {spec.id: spec for spec in self.quiz.problems}
         for (student, problem), (codes,) in self.ledger.sittings.items():
-            if isinstance(asked := self.asked(specs[problem], codes.split()), Patchwork):
+            if isinstance(asked := self.asked(specs[problem], codes.split()), MixedVersions):
                 self.issued[student][problem] = asked
         self.labels = {student: labels_of(issued) for student, issued in self.issued.items()}
 
@@ -141,7 +141,7 @@ class Gradebook:
         for student, issued in self.issued.items():
             stored = self.store.frozen(student)
             for spec in self.quiz.problems:
-                if isinstance(issued[spec.id], Patchwork):
+                if isinstance(issued[spec.id], MixedVersions):
                     for key in issued[spec.id].keys:
                         self.ledger.verdicts.pop((student, spec.id, key.id), None)
                     continue
@@ -157,7 +157,7 @@ class Gradebook:
                     issued[spec.id] = solved._replace(view=old.view).thaw()
                 for key in issued[spec.id].keys:
                     self.ledger.verdicts.pop((student, spec.id, key.id), None)
-        self._patch_together()
+        self._mix_versions()
         self.ledger.sheets.update(dict.fromkeys(self.ledger.sheets, ("",)))
         outcome = f"The keys of {counted(changed, 'issued problem')} changed."
         self.ledger.record("new-keys", note=outcome)

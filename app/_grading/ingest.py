@@ -12,7 +12,7 @@ from pencilml._grading.model import ReviewItem, counted, out_of, quoted
 from pencilml._grading.timestamps import in_time_order
 from pencilml._quiz.folder import KEYS
 from pencilml._tables import Cell, Response, Responses, read_responses
-from pencilml.generator.render.source import one_line
+from pencilml.render.source import one_line
 
 
 def read_into(book: Gradebook, path: Path, columns: Mapping[str, str]) -> None:

@@ -6,7 +6,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from pencilml.generator.marking import Status
-from pencilml.generator.render.source import one_line
+from pencilml.render.source import one_line
 
 
 class PartGrade(NamedTuple):

@@ -9,8 +9,9 @@ from jinja2 import Environment, StrictUndefined
 
 from pencilml._grading.analysis import FEWEST_TO_COMPARE, Item, analyse, commonest_mistakes
 from pencilml._grading.model import Grade, ReviewItem, counted, marks_text
-from pencilml.generator.figures import Plot, to_svg
-from pencilml.generator.render import to_html
+from pencilml.generator.figures import Plot
+from pencilml.render import to_html
+from pencilml.render.figure import to_svg
 
 _BINS = 10
 _MOST_MISTAKES = 10

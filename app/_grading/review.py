@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from pencilml._grading.copied_answers import CopyFinder
 from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.ledger import PROVISIONAL
-from pencilml._grading.lookalikes import Lookalikes
 from pencilml._grading.model import Grade, PartGrade, ReviewItem, counted, out_of, quoted
 from pencilml._quiz import labels_of
 from pencilml.generator.keys import Key
@@ -119,9 +119,9 @@ def _absent_families(book: Gradebook) -> Iterator[ReviewItem]:
 def _other_versions(book: Gradebook, grades: Sequence[Grade]) -> Iterator[ReviewItem]:
     if any(layout.slots for layout in book.layouts.values()):
         return  # Where each part has a version of its own, there is no sheet to mistake.
-    lookalikes = Lookalikes(book.issued)
+    copies = CopyFinder(book.issued)
     for grade in grades:
-        for other, parts in lookalikes.find(grade):
+        for other, parts in copies.find(grade):
             if all(part.is_settled for part in parts):
                 continue
             place = book.ledger.answers[grade.id, parts[0].problem, parts[0].part].place

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pencilml._lms.layouts import Layout, sources_of
+from pencilml._lms.questions.entries import magnified
+from pencilml._lms.questions.model import Asked, Box, Form, Group, Item
 from pencilml._quiz import Issued, ProblemSpec
 from pencilml._quiz.spec import spread
-from pencilml.generator.export.entries import magnified
-from pencilml.generator.export.model import Asked, Box, Form, Group, Item
-from pencilml.generator.render import part_letter
+from pencilml.render import part_letter
 
 
 class Version(NamedTuple):

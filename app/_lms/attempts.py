@@ -13,12 +13,12 @@ from pencilml._grading.ingest import ingest
 from pencilml._grading.ledger import Notice
 from pencilml._grading.model import ReviewItem, counted, marks_text, quoted
 from pencilml._lms.layouts import UNANSWERED, Layout, Source, answer_from
+from pencilml._lms.questions.model import GAP
 from pencilml._lms.reports import Attempt, Reply, Report, gaps_of
 from pencilml._quiz import ProblemSpec, enrolment
 from pencilml._tables import Cell, Response, Responses, Student
 from pencilml.generator.errors import PencilMLError
-from pencilml.generator.export.model import GAP
-from pencilml.generator.render.source import one_line
+from pencilml.render.source import one_line
 
 _LONE_COMMA = re.compile(r"^([-+]?\d+),(\d+)$")
 _IDENTIFIERS = ("ID", "SIS User ID", "ID number", "Username")

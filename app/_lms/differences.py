@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from pencilml._lms.arranging import Version
+from pencilml._lms.questions.entries import magnified
 from pencilml._quiz import ProblemSpec
-from pencilml.generator.export.entries import magnified
 
 _BOTH = (
     "It gives no follow-through marks, and may reject an answer worked from a rounded earlier one.",

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pencilml._grading.model import Grade, marks_text
 from pencilml._quiz.enrolment import some_of
 from pencilml._tables import Student, csv_bytes
-from pencilml.generator.render.source import one_line
+from pencilml.render.source import one_line
 
 PLATFORMS = ("moodle", "canvas")
 _CANVAS_TOTALS = re.compile(r"(Current|Final|Override) (Score|Points|Grade)", re.IGNORECASE)

@@ -8,9 +8,9 @@ from decimal import Decimal
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from pencilml._lms.questions.entries import fill
+from pencilml._lms.questions.model import Form
 from pencilml._quiz.issued import to_json
-from pencilml.generator.export.entries import fill
-from pencilml.generator.export.model import Form
 from pencilml.grader import UnreadableError, make_kind
 
 _LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"

@@ -38,7 +38,7 @@ Afterwards each answered part has one attempt, and every part its score and solu
 `tutor.reset` serve the history as a whole.
 
 Statements, prompts, hints, captions, feedback and solutions are Markdown, for `to_text` or
-`to_html` of `generator.render`. All other text is plain. An unknown id raises `NotFoundError`, a
+`to_html` of `render`. All other text is plain. An unknown id raises `NotFoundError`, a
 history that cannot be used `HistoryError`, and any other fault of the user's `PencilMLError`,
 their base. Every message is fit to show.
 

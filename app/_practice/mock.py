@@ -7,7 +7,7 @@ from pencilml import _catalogue, _quiz
 from pencilml._examples import example_paths
 from pencilml._practice import skills
 from pencilml._practice.history import Database, find
-from pencilml._practice.ladder import Ladder
+from pencilml._practice.problem_state import ProblemState
 from pencilml._practice.sessions import Drawn, end_session
 from pencilml._quiz import Quiz
 from pencilml._quiz.drawing import draw, recipe_for
@@ -71,19 +71,19 @@ def mark_exam(db: Database, session: int, now: float) -> None:
     now = min(now, row["deadline"])
     end_session(db, session, now)
     for (problem,) in db.execute("SELECT id FROM problems WHERE session = ?", [session]).fetchall():
-        _mark_problem(db, Ladder(db, problem), now)
+        _mark_problem(db, ProblemState(db, problem), now)
 
 
-def _mark_problem(db: Database, ladder: Ladder, now: float) -> None:
-    shares = Shares(*ladder.plan.shares)
-    marking = ladder.issued.mark(ladder.drafts, shares, ladder.row["tolerance"], ladder.points)
-    ladder.finish(db, marking.score)
+def _mark_problem(db: Database, state: ProblemState, now: float) -> None:
+    shares = Shares(*state.plan.shares)
+    marking = state.issued.mark(state.drafts, shares, state.row["tolerance"], state.points)
+    state.finish(db, marking.score)
     if all(mark.status == "blank" for mark in marking.parts):
         return  # A problem never reached says nothing of its topic.
     for mark in marking.parts:
         if mark.status != "blank":
-            ladder.record_answer(db, mark, ladder.drafts[mark.id], now)
+            state.record_answer(db, mark, state.drafts[mark.id], now)
         if mark.max:
-            skills.note_part(db, ladder.row, mark.id, mark.score / mark.max, now)
+            skills.note_part(db, state.row, mark.id, mark.score / mark.max, now)
     if marking.max:
-        skills.note_problem(db, ladder.row, marking.score / marking.max, now)
+        skills.note_problem(db, state.row, marking.score / marking.max, now)

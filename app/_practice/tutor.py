@@ -10,7 +10,7 @@ from typing import Literal
 from pencilml import _catalogue
 from pencilml._practice import choosing, mock, progress, sessions, skills
 from pencilml._practice.history import History, find, insert, usual_path
-from pencilml._practice.ladder import Ladder
+from pencilml._practice.problem_state import ProblemState
 from pencilml._practice.sessions import Plan, session_view
 from pencilml._practice.views import Mode, ProblemView, Progress, Reading, SessionView
 from pencilml._quiz import read_quiz
@@ -116,7 +116,7 @@ class Tutor:
                 return None
             chooser = choosing.Chooser(db, row, self._clock())
             if chooser.last and chooser.last["score"] is None:
-                return Ladder(db, chooser.last["id"]).view()
+                return ProblemState(db, chooser.last["id"]).view()
         chosen = chooser.draw()
         with self._history.writing() as db:
             find(db, "session", session)
@@ -127,15 +127,15 @@ class Tutor:
                 return None
             last = sessions.last_problem(db, session)
             if last and last["number"] >= chosen[0]:  # Another request got here first.
-                return Ladder(db, last["id"]).view()
-            return Ladder(db, sessions.add_problem(db, session, *chosen)).view()
+                return ProblemState(db, last["id"]).view()
+            return ProblemState(db, sessions.add_problem(db, session, *chosen)).view()
 
     def problem(self, problem: int) -> ProblemView:
         self._enforce_deadlines()
-        return self._ladder(problem).view()
+        return self._state(problem).view()
 
     def read_as(self, problem: int, part: str, typed: str) -> Reading:
-        grader = self._ladder(problem).key(part).grader
+        grader = self._state(problem).key(part).grader
         try:
             return Reading() if is_blank(typed) else Reading(grader.write(grader.read(typed)))
         except UnreadableError as reason:
@@ -146,16 +146,16 @@ class Tutor:
 
         A blank does nothing. An answer to a part that is not open is kept, but not marked.
         """
-        before, typed = self._ladder(problem), _storable(typed)
+        before, typed = self._state(problem), _storable(typed)
         mark = before.mark(part, typed)
         if mark.status == "blank":
             return before.view()
         with self._history.writing() as db:
-            ladder = Ladder(db, problem)
-            if ladder.current != before.current:
-                mark = ladder.mark(part, typed)
-            ladder.answer(db, mark, typed, step, self._clock())
-            return ladder.view()
+            state = ProblemState(db, problem)
+            if state.current != before.current:
+                mark = state.mark(part, typed)
+            state.answer(db, mark, typed, step, self._clock())
+            return state.view()
 
     def hint(self, problem: int, part: str) -> ProblemView:
         return self._act(problem, part, "hint")
@@ -170,17 +170,17 @@ class Tutor:
 
     def leave(self, problem: int) -> ProblemView:
         with self._history.writing() as db:
-            ladder = Ladder(db, problem)
-            while part := ladder.current:
-                ladder.act(db, part, "skip", self._clock())
-            return ladder.view()
+            state = ProblemState(db, problem)
+            while part := state.current:
+                state.act(db, part, "skip", self._clock())
+            return state.view()
 
     def save(self, problem: int, part: str, typed: str) -> bool:
         """Keep a mock exam's answer in place of any earlier one. False if it came too late."""
         with self._history.writing() as db:
-            ladder, now = Ladder(db, problem), self._clock()
-            place = {"problem": problem, "part": ladder.key(part).id}
-            if ladder.mode != "mock" or ladder.finished or now >= ladder.session["deadline"]:
+            state, now = ProblemState(db, problem), self._clock()
+            place = {"problem": problem, "part": state.key(part).id}
+            if state.mode != "mock" or state.finished or now >= state.session["deadline"]:
                 return False
             insert(db, "drafts", replace=True, at=now, typed=_storable(typed), **place)
             return True
@@ -210,15 +210,15 @@ class Tutor:
             now = self._clock()
             return session_view(db, sessions.add_session(db, mode, title, plan, now), now)
 
-    def _ladder(self, problem: int) -> Ladder:
+    def _state(self, problem: int) -> ProblemState:
         with self._history.reading() as db:
-            return Ladder(db, problem)
+            return ProblemState(db, problem)
 
     def _act(self, problem: int, part: str, action: str) -> ProblemView:
         with self._history.writing() as db:
-            ladder = Ladder(db, problem)
-            ladder.act(db, part, action, self._clock())
-            return ladder.view()
+            state = ProblemState(db, problem)
+            state.act(db, part, action, self._clock())
+            return state.view()
 
     def _enforce_deadlines(self) -> None:
         with self._history.reading() as db:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from pencilml.generator.marking import Status
 
 if TYPE_CHECKING:
-    from pencilml.generator.figures import Figure
+    from pencilml.render.figure import Figure
 
 Mode = Literal["adaptive", "chosen", "diagnostic", "retry", "mock"]
 State = Literal["waiting", "open", "solved", "revealed", "skipped", "marked"]

@@ -13,11 +13,11 @@ from pencilml.generator.errors import PencilMLError
 from pencilml.generator.graph import Graph
 from pencilml.generator.keys import Key
 from pencilml.generator.marking import Marking, Shares, mark, reproduces
-from pencilml.generator.view import Question, Solution, StudentView, WorkedPart
+from pencilml.render.view import Question, Solution, StudentView, WorkedPart
 
 if TYPE_CHECKING:
-    from pencilml.generator.figures import Figure
     from pencilml.generator.problem import Problem
+    from pencilml.render.figure import Figure
 
 _COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
@@ -133,6 +133,6 @@ class Issued:
 def _figures(data: Mapping[str, Any]) -> dict[str, "Figure"]:
     if not data["figures"]:
         return {}
-    from pencilml.generator.figures import Figure
+    from pencilml.render.figure import Figure
 
     return {name: Figure.from_data(figure) for name, figure in data["figures"].items()}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pencilml._quiz.issued import Issued
 from pencilml._quiz.spec import Quiz
 from pencilml._tables import Student
-from pencilml.generator.render import Paper, PaperProblem
+from pencilml.render import Paper, PaperProblem
 
 
 def paper_for(

@@ -13,8 +13,8 @@ from pencilml._quiz.papers import paper_for
 from pencilml._quiz.spec import Quiz
 from pencilml._quiz.store import Store
 from pencilml._tables import Student
-from pencilml.generator.render import join_pdfs, missing_glyphs, render, write_merged
-from pencilml.generator.render.markdown import PAGE_BREAK
+from pencilml.render import join_pdfs, missing_glyphs, render, write_merged
+from pencilml.render.markdown import PAGE_BREAK
 
 MOST_IN_ONE_PDF = 1000
 """Students. PDFs are joined in memory."""

@@ -13,7 +13,7 @@ from pencilml._quiz.spec import Quiz
 from pencilml._sqlite import create_schema
 from pencilml._tables import Student
 from pencilml.generator.errors import PencilMLError
-from pencilml.generator.render.paper import part_letter
+from pencilml.render.paper import part_letter
 
 FORMAT_VERSION = 1
 STORE = Path("instructor", "quiz.sqlite")

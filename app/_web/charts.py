@@ -3,7 +3,8 @@
 from datetime import date, timedelta
 
 from pencilml._practice.views import Progress
-from pencilml.generator.figures import Figure, Plot
+from pencilml.generator.figures import Plot
+from pencilml.render.figure import Figure
 
 _SIZE = (270, 165)
 _WEEK = 7

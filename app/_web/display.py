@@ -10,8 +10,8 @@ from pencilml._practice.choosing import topic_title
 from pencilml._practice.views import Attempt, PartView, ProblemView, Reading
 from pencilml._practice.wording import counted, form_of, marks
 from pencilml._web import fields
-from pencilml.generator.figures import Figure, to_svg
-from pencilml.generator.render import ROUNDING_RULE, to_html, to_text
+from pencilml.render import ROUNDING_RULE, to_html, to_text
+from pencilml.render.figure import Figure, to_svg
 
 
 def prose(markdown: str, figures: Mapping[str, Figure] | None = None) -> Markup:

@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 
 from pencilml.generator.figures._canvas import PENS, Canvas
 from pencilml.generator.figures._geometry import Box, Run
-from pencilml.generator.figures._lettering import SMALL, text_width
 from pencilml.generator.figures._tracing import Span
+from pencilml.render.figure.lettering import SMALL, text_width
 
 Tick = tuple[float, str]
 

@@ -8,9 +8,9 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from pencilml.generator.figures._geometry import Box, Run, unit
-from pencilml.generator.figures._lettering import SIZE, one_line, text_width
 from pencilml.generator.figures._room import Room
-from pencilml.generator.figures._scene import TENTHS, Anchor, Circle, Figure, Path, Text
+from pencilml.render.figure.lettering import SIZE, one_line, text_width
+from pencilml.render.figure.scene import TENTHS, Anchor, Circle, Figure, Path, Text
 
 Style = Literal["solid", "dashed", "dotted", "dash-dot", "bold", "thin", "faint"]
 Marker = Literal["dot", "circle", "triangle", "square", "cross", "diamond", "plus", "ring"]

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple, Self
 
 from pencilml.generator.figures._canvas import PENS, Canvas, Pen, Style, beside, half_size
 from pencilml.generator.figures._geometry import UNIT_CIRCLE, Box, Run, point, unit
-from pencilml.generator.figures._lettering import SIZE, SMALL, text_width
-from pencilml.generator.figures._scene import Figure
+from pencilml.render.figure.lettering import SIZE, SMALL, text_width
+from pencilml.render.figure.scene import Figure
 
 Outline = Literal["round", "box", "none"]
 

@@ -9,9 +9,9 @@ from typing import Self, SupportsFloat, TypeVar
 from pencilml.generator.figures._axes import Axes, fit
 from pencilml.generator.figures._canvas import NO_PEN, PENS, Marker, Pen, Style
 from pencilml.generator.figures._geometry import UNIT_CIRCLE, Box, Run, point, real
-from pencilml.generator.figures._scene import Figure
 from pencilml.generator.figures._sheet import Key, Sheet, overlap
 from pencilml.generator.figures._tracing import Field, Function, Graph, Span, graph, zero_contour
+from pencilml.render.figure.scene import Figure
 
 Numbers = Iterable[SupportsFloat]
 Pair = Iterable[SupportsFloat]

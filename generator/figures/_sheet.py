@@ -17,8 +17,8 @@ from pencilml.generator.figures._canvas import (
     half_size,
 )
 from pencilml.generator.figures._geometry import Box, Run, unit
-from pencilml.generator.figures._lettering import SIZE, text_width
 from pencilml.generator.figures._tracing import Span
+from pencilml.render.figure.lettering import SIZE, text_width
 
 
 class Key(NamedTuple):

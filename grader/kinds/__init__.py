@@ -1,1 +1,1 @@
-"""The kinds of answer, a module each."""
+"""The kinds of answer, a module each, and what they share."""

@@ -7,14 +7,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from pencilml.grader.arithmetic import Value, apply
-from pencilml.grader.arrays import Array
-from pencilml.grader.chains import EQUALS, is_name, rounds
-from pencilml.grader.closeness import DUST, TOO_FEW_DIGITS, allowance, write_number
-from pencilml.grader.kind import Kind, Slip, UnreadableError
-from pencilml.grader.polynomials import Polynomial, Terms, terms_of
-from pencilml.grader.reading import read_expression
-from pencilml.grader.text import plain, split_outside_brackets
+from pencilml.grader.errors import UnreadableError
+from pencilml.grader.kinds.closeness import DUST, TOO_FEW_DIGITS, allowance
+from pencilml.grader.kinds.kind import Kind, Slip
+from pencilml.grader.parsing.arithmetic import Value, apply
+from pencilml.grader.parsing.arrays import Array
+from pencilml.grader.parsing.chains import EQUALS, is_name, rounds
+from pencilml.grader.parsing.digits import write_number
+from pencilml.grader.parsing.polynomials import Polynomial, Terms, terms_of
+from pencilml.grader.parsing.reading import read_expression
+from pencilml.grader.parsing.text import plain, split_outside_brackets
 
 _ONE_SIGN = Slip("sign", "The sizes of the coefficients are right, but check their signs.")
 

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from pencilml.grader.chains import members
-from pencilml.grader.kind import UnreadableError
-from pencilml.grader.labels import Labelled
-from pencilml.grader.text import plain
+from pencilml.grader.errors import UnreadableError
+from pencilml.grader.kinds.labels import Labelled
+from pencilml.grader.parsing.chains import members
+from pencilml.grader.parsing.text import plain
 
 _NEGATED = re.compile(r"~.*|[^'‘’]*\d['′’]")
 """Ways to write the complement of a label."""

@@ -4,10 +4,10 @@ import math
 import re
 from dataclasses import dataclass
 
-from pencilml.grader.chains import rounds
-from pencilml.grader.closeness import DUST, EDGE, TOO_FEW_DIGITS
-from pencilml.grader.kind import Slip
+from pencilml.grader.kinds.closeness import DUST, EDGE, TOO_FEW_DIGITS
+from pencilml.grader.kinds.kind import Slip
 from pencilml.grader.kinds.vector import Entries, Vector
+from pencilml.grader.parsing.chains import rounds
 
 _ANY_MULTIPLE = re.compile(r"(^|^[^=]*= *)(?:±(?=[^,]*[(\[<])|(?:span|[ctk] ?\*?) ?(?=[(\[{<]))")
 _ONE_SIGN = Slip("sign", "Check the sign of each entry against the others.")

@@ -6,15 +6,23 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from pencilml.grader.arithmetic import Value
-from pencilml.grader.chains import read_chain, rounds
-from pencilml.grader.closeness import COMPLEMENT, EDGE, RECIPROCAL, SIGN, TOO_FEW_DIGITS, ZERO_FLOOR
-from pencilml.grader.expressions import Operation, Variable, evaluate, write_tree
-from pencilml.grader.fitting import Sample, fitted
-from pencilml.grader.kind import BadKeyError, Kind, Slip
-from pencilml.grader.limits import MAX_DEPTH
-from pencilml.grader.reading import read_expression
-from pencilml.grader.text import check_depth, plain
+from pencilml.grader.errors import BadKeyError
+from pencilml.grader.kinds.closeness import (
+    COMPLEMENT,
+    EDGE,
+    RECIPROCAL,
+    SIGN,
+    TOO_FEW_DIGITS,
+    ZERO_FLOOR,
+)
+from pencilml.grader.kinds.fitting import Sample, fitted
+from pencilml.grader.kinds.kind import Kind, Slip
+from pencilml.grader.parsing.arithmetic import Value
+from pencilml.grader.parsing.chains import read_chain, rounds
+from pencilml.grader.parsing.expressions import Operation, Variable, evaluate, write_tree
+from pencilml.grader.parsing.limits import MAX_DEPTH
+from pencilml.grader.parsing.reading import read_expression
+from pencilml.grader.parsing.text import check_depth, plain
 
 Function = Callable[..., float]
 

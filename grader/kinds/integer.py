@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from pencilml.grader.closeness import SIGN, ZERO_FLOOR, write_number
-from pencilml.grader.kind import Slip
+from pencilml.grader.kinds.closeness import SIGN, ZERO_FLOOR
+from pencilml.grader.kinds.kind import Slip
 from pencilml.grader.kinds.number import Number
+from pencilml.grader.parsing.digits import write_number
 
 _LARGEST = 2**53
 """Beyond this, floats skip whole numbers."""

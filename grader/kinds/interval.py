@@ -5,12 +5,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pencilml.grader.chains import members, read_chain, rounds
-from pencilml.grader.closeness import COMPLEMENT, SIGN, TOO_FEW_DIGITS, all_close, write_number
-from pencilml.grader.kind import Kind, Slip
-from pencilml.grader.regions import Region, complement, merged, read_region
-from pencilml.grader.text import plain
-from pencilml.grader.units import without_unit
+from pencilml.grader.kinds.closeness import COMPLEMENT, SIGN, TOO_FEW_DIGITS, all_close
+from pencilml.grader.kinds.kind import Kind, Slip
+from pencilml.grader.kinds.regions import Region, complement, merged, read_region
+from pencilml.grader.parsing.chains import members, read_chain, rounds
+from pencilml.grader.parsing.digits import write_number
+from pencilml.grader.parsing.text import plain
+from pencilml.grader.parsing.units import without_unit
 
 _WITHOUT = re.compile(r"(?<=[Rℝ]) ?\\ ?(?=[(\[{])")
 """The backslash of a set difference, which LaTeX would take for its own."""

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pencilml.grader.chains import in_order, named_entries, read_chain
-from pencilml.grader.closeness import TRANSPOSED, all_close, general_slip, write_entries
-from pencilml.grader.kind import Kind, Slip, UnreadableError
+from pencilml.grader.errors import UnreadableError
+from pencilml.grader.kinds.closeness import TRANSPOSED, all_close, general_slip, write_entries
+from pencilml.grader.kinds.kind import Kind, Slip
 from pencilml.grader.kinds.vector import Vector, by_own_names
-from pencilml.grader.other_readings import of_length, open_to_rereading
-from pencilml.grader.reading import Rows, read_rows
-from pencilml.grader.text import plain
+from pencilml.grader.parsing.ambiguous_lists import of_length, open_to_rereading
+from pencilml.grader.parsing.chains import in_order, named_entries, read_chain
+from pencilml.grader.parsing.reading import Rows, read_rows
+from pencilml.grader.parsing.text import plain
 
 _SPACED_ROW = r" *+-?[\d.][\d./]*+(?: ++-?[\d.][\d./]*+)++ *+"
 _ROWS_BY_COMMAS = re.compile(rf"[\[(]?{_SPACED_ROW}(?:(?:, |\||/ ){_SPACED_ROW})+[\])]?")

@@ -6,13 +6,15 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from pencilml.grader.chains import read_chain
-from pencilml.grader.closeness import allowance, general_slip, write_number
-from pencilml.grader.kind import Kind, Slip, UnreadableError
-from pencilml.grader.other_readings import Numbers
-from pencilml.grader.reading import read_number
-from pencilml.grader.text import plain, split_outside_brackets, unwrapped
-from pencilml.grader.units import without_count, without_unit
+from pencilml.grader.errors import UnreadableError
+from pencilml.grader.kinds.closeness import allowance, general_slip
+from pencilml.grader.kinds.kind import Kind, Slip
+from pencilml.grader.parsing.ambiguous_lists import Numbers
+from pencilml.grader.parsing.chains import read_chain
+from pencilml.grader.parsing.digits import write_number
+from pencilml.grader.parsing.reading import read_number
+from pencilml.grader.parsing.text import plain, split_outside_brackets, unwrapped
+from pencilml.grader.parsing.units import without_count, without_unit
 
 _BETWEEN_CHAINS = re.compile(r"[;\n]\s*|,\s+(?:and )?| and ")
 _GLOSS = re.compile(

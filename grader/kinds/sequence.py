@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from pencilml.grader.chains import in_order, named_entries, read_chain
-from pencilml.grader.closeness import wrong_count
-from pencilml.grader.kind import Slip
-from pencilml.grader.labels import Labelled
-from pencilml.grader.text import plain
+from pencilml.grader.kinds.closeness import wrong_count
+from pencilml.grader.kinds.kind import Slip
+from pencilml.grader.kinds.labels import Labelled
+from pencilml.grader.parsing.chains import in_order, named_entries, read_chain
+from pencilml.grader.parsing.text import plain
 
 Path = tuple[str, ...]
 

@@ -4,13 +4,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pencilml.grader.chains import named_entries
-from pencilml.grader.closeness import DUST, all_close, general_slip, write_entries, wrong_count
-from pencilml.grader.kind import Kind, Slip
+from pencilml.grader.kinds.closeness import (
+    DUST,
+    all_close,
+    general_slip,
+    write_entries,
+    wrong_count,
+)
+from pencilml.grader.kinds.kind import Kind, Slip
 from pencilml.grader.kinds.number import Number, read_list
-from pencilml.grader.other_readings import of_length, open_to_rereading
-from pencilml.grader.reading import read_rows
-from pencilml.grader.text import plain
+from pencilml.grader.parsing.ambiguous_lists import of_length, open_to_rereading
+from pencilml.grader.parsing.chains import named_entries
+from pencilml.grader.parsing.reading import read_rows
+from pencilml.grader.parsing.text import plain
 
 Members = tuple[float, ...]
 

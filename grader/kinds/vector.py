@@ -4,14 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pencilml.grader.chains import EQUALS, in_order, is_name, named_entries, order_of
-from pencilml.grader.closeness import all_close, general_slip, write_entries, wrong_count
-from pencilml.grader.kind import Kind, Slip, UnreadableError
+from pencilml.grader.errors import UnreadableError
+from pencilml.grader.kinds.closeness import all_close, general_slip, write_entries, wrong_count
+from pencilml.grader.kinds.kind import Kind, Slip
 from pencilml.grader.kinds.number import Number, read_list
-from pencilml.grader.other_readings import of_length, open_to_rereading
-from pencilml.grader.reading import read_rows
-from pencilml.grader.text import plain, split_outside_brackets, unwrapped
-from pencilml.grader.units import without_unit
+from pencilml.grader.parsing.ambiguous_lists import of_length, open_to_rereading
+from pencilml.grader.parsing.chains import EQUALS, in_order, is_name, named_entries, order_of
+from pencilml.grader.parsing.reading import read_rows
+from pencilml.grader.parsing.text import plain, split_outside_brackets, unwrapped
+from pencilml.grader.parsing.units import without_unit
 
 Entries = tuple[float, ...]
 

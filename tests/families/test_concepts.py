@@ -7,7 +7,7 @@ from importlib.resources import files
 import pytest
 
 import pencilml
-from pencilml.generator.render import Paper, PaperProblem, render
+from pencilml.render import Paper, PaperProblem, render
 from pencilml.templates import TOPICS
 from support.families import assert_refused, drawn
 from support.programs import need

@@ -10,7 +10,7 @@ import pytest
 import pencilml
 from pencilml import _catalogue, templates
 from pencilml.generator.audit import audit
-from pencilml.generator.render import Paper, PaperProblem, render
+from pencilml.render import Paper, PaperProblem, render
 from support.families import drawn, levels
 from support.programs import need
 from support.students import guessing, making

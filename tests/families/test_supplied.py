@@ -11,7 +11,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import KernelDensity, KNeighborsClassifier
 
 import pencilml
-from pencilml.generator.render import check_markup
+from pencilml.render import check_markup
 from support.families import typed
 
 FLOWERS, SPECIES = load_iris(return_X_y=True)

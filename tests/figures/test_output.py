@@ -8,17 +8,10 @@ import pytest
 import typst
 
 from pencilml.generator import figures
-from pencilml.generator.figures import (
-    LATEX_PREAMBLE,
-    Figure,
-    Plot,
-    state_diagram,
-    to_latex,
-    to_svg,
-    to_typst,
-)
-from pencilml.generator.render import pdf
-from pencilml.generator.render.formula.typst import string
+from pencilml.generator.figures import Plot, state_diagram
+from pencilml.render import pdf
+from pencilml.render.figure import LATEX_PREAMBLE, Figure, to_latex, to_svg, to_typst
+from pencilml.render.formula.typst import string
 from support.programs import need
 
 # As a first release stored it. It must be readable for ever.

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from pencilml.grader import check_answer, limits
+from pencilml.grader import check_answer
+from pencilml.grader.parsing import limits
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = (DOCS / "answers.md").read_text(encoding="utf-8")

@@ -9,7 +9,7 @@ import pytest
 import pencilml
 from pencilml._lms.layouts import CODE, load_layouts
 from pencilml._quiz import open_store
-from pencilml.generator.render import to_html
+from pencilml.render import to_html
 from support import lms
 from support.commands import run
 

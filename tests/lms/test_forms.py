@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pencilml
-from pencilml.generator.export.canvas import canvas_zip
-from pencilml.generator.export.entries import fill, magnified, number_form
-from pencilml.generator.export.forms import forms_for
-from pencilml.generator.export.model import Asked, Box, Form, Group, Item, Option, Window
-from pencilml.generator.export.moodle import moodle_xml
-from pencilml.generator.export.wrong import Wrong
+from pencilml._lms.questions.canvas import canvas_zip
+from pencilml._lms.questions.entries import fill, magnified, number_form
+from pencilml._lms.questions.forms import forms_for
+from pencilml._lms.questions.model import Asked, Box, Form, Group, Item, Option, Window
+from pencilml._lms.questions.moodle import moodle_xml
+from pencilml._lms.questions.wrong import Wrong
 from pencilml.generator.keys import Key
-from pencilml.generator.render import to_html
+from pencilml.render import to_html
 from support import lms
 
 AWKWARD = r"Use $\frac{a}{b} < \{1\}$ & $x~y$, not #3 ~ {2:NM:=1} \<b\>."

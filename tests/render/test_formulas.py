@@ -6,7 +6,7 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pencilml.generator.render import MarkupError, check_markup, to_html, to_text
+from pencilml.render import MarkupError, check_markup, to_html, to_text
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from pencilml.generator.render import (
+from pencilml.render import (
     MarkupError,
     check_markup,
     describe_figures,

@@ -10,7 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from pencilml.generator.figures import Plot
-from pencilml.generator.render import (
+from pencilml.render import (
     ROUNDING_RULE,
     Paper,
     PaperProblem,
@@ -22,8 +22,8 @@ from pencilml.generator.render import (
     render,
     write_merged,
 )
-from pencilml.generator.render.formula import symbols
-from pencilml.generator.view import StudentView
+from pencilml.render.formula import symbols
+from pencilml.render.view import StudentView
 from support.papers import SOLUTION, VIEW, sample_paper
 from support.programs import need
 

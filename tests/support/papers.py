@@ -1,8 +1,8 @@
 """Sample papers that use every construct that the renderers support."""
 
 from pencilml.generator.figures import Plot
-from pencilml.generator.render import Paper, PaperProblem
-from pencilml.generator.view import Question, Solution, StudentView, WorkedPart
+from pencilml.render import Paper, PaperProblem
+from pencilml.render.view import Question, Solution, StudentView, WorkedPart
 
 FIGURE = Plot("A parabola", x_label="θ₀", x_range=(-1, 3)).curve(lambda x: x * x).figure()
 

@@ -12,7 +12,7 @@ from unittest.mock import patch
 from pencilml import generate
 from pencilml._practice import Tutor
 from pencilml._practice.history import History
-from pencilml._practice.ladder import Ladder
+from pencilml._practice.problem_state import ProblemState
 from pencilml._practice.sessions import Drawn, Plan, add_problem, add_session
 from pencilml._quiz.issued import Frozen
 from pencilml.generator.marking import PartMark
@@ -38,12 +38,12 @@ class Clock:
 
 def keys(tutor, problem):
     """By part, a right answer to the problem with this id."""
-    return {key.id: key.texts[0] for key in tutor._ladder(problem).issued.keys}
+    return {key.id: key.texts[0] for key in tutor._state(problem).issued.keys}
 
 
 def mistakes(tutor, problem):
     """By part, the answers that named mistakes give, each with `id`, `answer` and `feedback`."""
-    issued = tutor._ladder(problem).issued
+    issued = tutor._state(problem).issued
     return generate(issued.family, level=issued.level, givens=issued.givens).wrong_answers
 
 
@@ -91,9 +91,9 @@ def fill_history(path, answers, days=7, names=CORE):
                 session = add_session(db, "adaptive", "Practice", Plan(), now)
             rank = int(rng.triangular(0, 1, given / answers) * len(samples))
             _, frozen, events = samples[rank]
-            ladder = Ladder(db, add_problem(db, session, count % 10 + 1, Drawn(frozen)))
+            state = ProblemState(db, add_problem(db, session, count % 10 + 1, Drawn(frozen)))
             for event in events:
-                given += _replay(db, ladder, event, now)
+                given += _replay(db, state, event, now)
     return Tutor(path)
 
 
@@ -103,17 +103,17 @@ def _worked_samples(names, count, rng):
         for seed, name in zip(range(count), itertools.cycle(names)):
             problem = tutor.next_problem(tutor.start([name], seed=seed).id)
             problem = work(tutor, problem, lambda: rng.random() < 0.7)
-            ladder = tutor._ladder(problem.id)
-            frozen = Frozen(*(ladder.row[column] for column in Frozen._fields))
-            yield problem.score / problem.max, frozen, ladder.events
+            state = tutor._state(problem.id)
+            frozen = Frozen(*(state.row[column] for column in Frozen._fields))
+            yield problem.score / problem.max, frozen, state.events
 
 
-def _replay(db, ladder, event, now):
+def _replay(db, state, event, now):
     part = event["part"]
     if event["action"] != "answer":
-        ladder.act(db, part, event["action"], now)
+        state.act(db, part, event["action"], now)
         return 0
     said = event["read_as"], event["mistake"], event["feedback"]
     mark = PartMark(part, event["status"], 0, 0, *said)
-    ladder.answer(db, mark, event["typed"], len(ladder.rungs[part].attempts), now)
+    state.answer(db, mark, event["typed"], len(state.parts[part].attempts), now)
     return 1

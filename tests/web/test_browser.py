@@ -97,7 +97,7 @@ def work_a_problem(student, tutor):
     student.sees(wrong.feedback)
     student.types(Keys.BACKSPACE * len(wrong.answer), right["evidence"])
     student.presses("Hint")
-    student.sees(tutor._ladder(student.problem).rungs["evidence"].question.hint[:12])
+    student.sees(tutor._state(student.problem).parts["evidence"].question.hint[:12])
     student.browser.refresh()
     student.types(Keys.ENTER)  # What was typed before the hint is still there.
     student.sees("✓ Correct")

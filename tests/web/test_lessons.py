@@ -36,7 +36,7 @@ def test_every_family_earns_full_marks_through_its_fields(tutor, open_problem, f
 
 def test_a_mistake_is_named_and_help_comes_only_when_asked_for(tutor, open_problem):
     page = open_problem()
-    issued = tutor._ladder(page.id).issued
+    issued = tutor._state(page.id).issued
     hints = [prose(question.hint) for question in issued.view.questions]
     workings = [prose(part.working, issued.solution.figures) for part in issued.solution.parts]
 

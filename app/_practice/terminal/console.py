@@ -12,8 +12,8 @@ from typing import Any
 import click
 
 from pencilml._practice.views import PartView
-from pencilml.generator.render import to_text
-from pencilml.generator.render.source import one_line
+from pencilml.render import to_text
+from pencilml.render.source import one_line
 
 INDENT = "    "
 _WIDTHS = range(40, 101)

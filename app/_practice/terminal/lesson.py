@@ -5,7 +5,7 @@ from pencilml._practice.terminal import display
 from pencilml._practice.terminal.console import INDENT, Console, command_in
 from pencilml._practice.views import PartView, ProblemView, SessionView
 from pencilml._practice.wording import counted, form_of, marks
-from pencilml.generator.render import ROUNDING_RULE
+from pencilml.render import ROUNDING_RULE
 
 _COMMANDS = {
     "hint": "a nudge for this part",

@@ -1,0 +1,92 @@
+"""Questions as a learning platform holds them. Every text is Markdown."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from pencilml.render.figure import Figure
+
+GAP = "#"
+"""Stands for a box in a form's template."""
+
+
+class Window(NamedTuple):
+    """The numbers within an absolute tolerance of a value, both ends included."""
+
+    value: float
+    tolerance: float
+    feedback: str = ""
+
+    def meets(self, other: "Window") -> bool:
+        return abs(self.value - other.value) <= self.tolerance + other.tolerance
+
+
+class Option(NamedTuple):
+    letter: str
+    caption: str
+    answer: str
+    """What a student would have typed to give this answer."""
+    is_right: bool
+    feedback: str = ""
+
+    @property
+    def text(self) -> str:
+        """A platform's report strips the markup, so the letter in front tells what was chosen."""
+        return f"({self.letter})" + f" {self.caption}" * (self.caption != self.letter)
+
+
+class Box(NamedTuple):
+    """One number, or with options, one choice."""
+
+    name: str = ""
+    right: tuple[Window, ...] = ()
+    wrong: tuple[Window, ...] = ()
+    options: tuple[Option, ...] = ()
+    power: int = 0
+    """The student gives the number times ten to this power."""
+
+
+@dataclass(frozen=True)
+class Form:
+    """How one part is asked."""
+
+    instruction: str
+    """Follows the prompt, and overrides what that says about typing."""
+    boxes: tuple[Box, ...]
+    template: str = GAP
+    """The part's answer as it would be typed, with a gap for each box."""
+    pivot: int | None = None
+    """The entry of a direction that is fixed at 1."""
+    columns: int = 0
+    """Of a matrix whose boxes are laid out as one."""
+    cautions: tuple[str, ...] = ()
+    """For the instructor: what this form gives away, or lets pass."""
+
+
+class Asked(NamedTuple):
+    label: str
+    prompt: str
+    form: Form
+    points: float
+
+
+@dataclass(frozen=True)
+class Item:
+    """One question of the platform's."""
+
+    code: str
+    name: str
+    statement: str
+    parts: tuple[Asked, ...]
+    figures: Mapping[str, "Figure"]
+    solution: str
+    solution_figures: Mapping[str, "Figure"]
+
+
+class Group(NamedTuple):
+    """Items of which each student gets one."""
+
+    name: str
+    points: float
+    items: tuple[Item, ...]

@@ -1,0 +1,1 @@
+"""From typed text to values. Nothing here knows a key."""

@@ -1,0 +1,52 @@
+"""Lists whose commas and spaces can be taken in more than one way.
+
+"1,5, 2" has three entries or two, and "2 ln 3" has two or one. The readings differ in length, so
+at most one of them can be the key.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from pencilml.grader.errors import UnreadableError
+from pencilml.grader.parsing.reading import read_number
+from pencilml.grader.parsing.text import split_outside_brackets, unwrapped
+
+Numbers = tuple[float, ...]
+
+_TIGHT_COMMA = re.compile(r"(?<![\d.,])(\d+),(\d+)(?![\d.]|,[-\d])")
+_NOT_A_SPACE = re.compile(r"[,;\n\t]| and ")
+_SIGNED_ENTRY = re.compile(r" [-+]\S")
+
+
+class _Typed(tuple[float, ...]):
+    """The usual reading, which remembers its text."""
+
+    text: str
+    read: Callable[[str], Numbers]
+
+
+def open_to_rereading(text: str, read: Callable[[str], Numbers]) -> Numbers:
+    if not (numbers := read(text)):
+        return numbers
+    typed = _Typed(numbers)
+    typed.text, typed.read = text, read
+    return typed
+
+
+def of_length(numbers: Numbers, length: int) -> Numbers:
+    """The reading that has this many entries, or else the usual one."""
+    if len(numbers) <= length or not isinstance(numbers, _Typed):
+        return numbers
+    return next((other for other in _others(numbers) if len(other) == length), numbers)
+
+
+def _others(typed: _Typed) -> Iterator[Numbers]:
+    text = typed.text
+    pointed = _TIGHT_COMMA.sub(r"\1.\2", text)
+    if pointed != text and "." not in text and not re.search(r"\d,[-\d]", pointed):
+        with suppress(UnreadableError):
+            yield typed.read(pointed)
+    if not _SIGNED_ENTRY.search(text):
+        with suppress(UnreadableError):
+            yield tuple(map(read_number, split_outside_brackets(unwrapped(text), _NOT_A_SPACE)))

@@ -1,0 +1,114 @@
+"""The operations that an answer may use, on floats and on richer operands."""
+
+import math
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import ClassVar, TypeAlias
+
+from pencilml.grader.errors import UnreadableError
+from pencilml.grader.parsing.limits import in_range, out_of_range
+
+
+class Operand(ABC):
+    """A value that is more than one float: an array, a polynomial or a formula."""
+
+    __slots__ = ()
+    rank: ClassVar[int] = 0
+    """Of two kinds of operand in one operation, the one of higher rank carries it out."""
+
+    @classmethod
+    @abstractmethod
+    def combine(cls, operation: str, operands: Sequence["Value"]) -> "Value":
+        """Apply the operation to operands, of which at least one is of this class."""
+
+
+Value: TypeAlias = float | Operand
+
+
+def _add(left: float, right: float) -> float:
+    total = left + right
+    # What is left of 0.1 + 0.2 - 0.3 is rounding error.
+    return 0.0 if abs(total) < 1e-15 * abs(left) else total
+
+
+def _factorial(n: float) -> float:
+    return float(math.factorial(int(n))) if 0 <= n <= 170 and n == int(n) else math.gamma(n + 1)
+
+
+def _binomial(n: float, k: float) -> float:
+    if 0 <= n <= 1000 and n == int(n) and k == int(k):
+        return float(math.comb(int(n), int(k)))
+    return _factorial(n) / _factorial(k) / _factorial(n - k)
+
+
+def _root(x: float, index: float) -> float:
+    return -math.pow(-x, 1 / index) if x < 0 and index % 2 == 1 else math.pow(x, 1 / index)
+
+
+FUNCTIONS: dict[str, Callable[..., float]] = {
+    "sqrt": math.sqrt,
+    "cbrt": math.cbrt,
+    "exp": math.exp,
+    "log": math.log,
+    "abs": abs,
+    "sign": lambda x: float((x > 0) - (x < 0)),
+    "floor": lambda x: float(math.floor(x)),
+    "ceiling": lambda x: float(math.ceil(x)),
+    "sin": math.sin,
+    "cos": math.cos,
+    "tan": math.tan,
+    "asin": math.asin,
+    "acos": math.acos,
+    "atan": math.atan,
+    "sinh": math.sinh,
+    "cosh": math.cosh,
+    "tanh": math.tanh,
+    "erf": math.erf,
+    "erfc": math.erfc,
+    "sigmoid": lambda x: 1 / (1 + math.exp(-x)),
+    "factorial": _factorial,
+    "binomial": _binomial,
+    "root": _root,
+    "max": max,
+    "min": min,
+}
+OPERATIONS: dict[str, Callable[..., float]] = FUNCTIONS | {
+    "+": _add,
+    "-": lambda left, right: _add(left, -right),
+    "*": operator.mul,
+    "/": operator.truediv,
+    "^": math.pow,
+    "negate": operator.neg,
+    "transpose": operator.pos,
+}
+_ZERO_ONLY_BY_UNDERFLOW = {"*", "/", "^", "exp"}
+
+
+def apply(operation: str, *operands: Value) -> Value:
+    """One step of a calculation, on any values."""
+    richest: Operand | None = None
+    for operand in operands:
+        if not isinstance(operand, float) and (richest is None or operand.rank > richest.rank):
+            richest = operand
+    if richest is not None:
+        return richest.combine(operation, operands)
+    return calculated(operation, *operands)  # type: ignore[arg-type]
+
+
+def calculated(operation: str, *operands: float) -> float:
+    """One step on floats, refused if it is undefined or out of range."""
+    try:
+        result = OPERATIONS[operation](*operands)
+    except ZeroDivisionError:
+        raise UnreadableError("This divides by zero, so it has no value.") from None
+    except OverflowError:
+        raise out_of_range() from None
+    except ValueError:
+        what = "A power" if operation == "^" else f"The {operation}"
+        raise UnreadableError(
+            f"{what} here has no real value. Check what it is applied to."
+        ) from None
+    if result == 0 and operation in _ZERO_ONLY_BY_UNDERFLOW and all(operands):
+        raise out_of_range()
+    return in_range(result)

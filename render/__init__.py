@@ -1,0 +1,141 @@
+"""Print problems for a terminal, or as Markdown, LaTeX, HTML or PDF.
+
+Each format's writer is imported when it is first used, which keeps start-up short.
+"""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
+from io import BytesIO
+from itertools import filterfalse
+from typing import TYPE_CHECKING, BinaryIO, Literal
+
+from pencilml.render.errors import MarkupError
+from pencilml.render.outline import outline
+from pencilml.render.paper import (
+    ROUNDING_RULE,
+    Paper,
+    PaperProblem,
+    Remark,
+    Rendered,
+    part_letter,
+)
+from pencilml.render.source import describe_figures, escape_markdown, one_line
+
+if TYPE_CHECKING:
+    from pencilml.render.figure import Figure
+
+__all__ = [
+    "ROUNDING_RULE",
+    "MarkupError",
+    "Paper",
+    "PaperProblem",
+    "Remark",
+    "Rendered",
+    "check_markup",
+    "describe_figures",
+    "escape_markdown",
+    "join_pdfs",
+    "missing_glyphs",
+    "part_letter",
+    "render",
+    "to_html",
+    "to_text",
+    "write_merged",
+]
+
+
+def check_markup(markdown: str) -> None:
+    """Raise MarkupError unless every format can print this Markdown and its TeX."""
+    from pencilml.render import markup
+
+    markup.check_markup(markdown)
+
+
+def to_text(markdown: str, width: int = 80) -> str:
+    """Markdown as text for a terminal of this width."""
+    from pencilml.render import text
+
+    return text.to_text(markdown, width)
+
+
+def to_html(
+    markdown: str,
+    figures: Mapping[str, "Figure"],
+    math: Literal["mathml", "tex"] = "mathml",
+    image: Callable[[str, "Figure"], str] | None = None,
+) -> str:
+    r"""Markdown as a fragment of HTML that needs no style sheet.
+
+    With `math="tex"`, formulas stay TeX between `\( \)` or `$$`, for MathJax. Figures are inline
+    SVG, unless `image` is given: it takes a figure's name and the figure, and returns its URL.
+    """
+    from pencilml.render import html
+
+    return html.Fragments(figures, math, image).prose(markdown)
+
+
+def render(
+    paper: Paper, format: str, *, figure_prefix: str | None = None, width: int = 80
+) -> Rendered:
+    """One paper as a file of "text", "md", "tex", "html" or "pdf".
+
+    Markdown's figures become attachments whose names start with `figure_prefix`; without one they
+    are described in words. `width` is the terminal's, for text.
+    """
+    if format == "text":
+        from pencilml.render import text
+
+        return Rendered(text.document(outline(paper), width).encode())
+    if format == "pdf":
+        from pencilml.render import pdf
+
+        return Rendered(pdf.document(outline(paper)))
+    if format == "md":
+        from pencilml.render import markdown
+
+        writer = markdown.Writer(figure_prefix)
+        return Rendered(writer.document(outline(paper)).encode(), writer.attachments)
+    write_merged([paper], format, output := BytesIO())
+    return Rendered(output.getvalue())
+
+
+def write_merged(papers: Iterable[Paper], format: str, output: BinaryIO) -> None:
+    """Many papers as one "tex" or "html" file to print. For PDF there is `join_pdfs`."""
+    if format == "tex":
+        from pencilml.render import latex
+
+        latex.write(map(outline, papers), output)
+    elif format == "html":
+        from pencilml.render import html
+
+        html.write(map(outline, papers), output)
+    else:
+        raise ValueError(f"cannot write the format {format!r}")
+
+
+def join_pdfs(pdfs: Iterable[bytes], output: BinaryIO) -> None:
+    """Write rendered PDFs as one, to print double-sided with each starting on a new sheet."""
+    import pypdfium2
+
+    with closing(pypdfium2.PdfDocument.new()) as merged:
+        for content in pdfs:
+            with closing(pypdfium2.PdfDocument(content)) as paper:
+                merged.import_pages(paper)
+                if len(paper) % 2:
+                    merged.new_page(*paper.get_page_size(0)).close()
+        merged.save(output)
+
+
+def missing_glyphs(text: str, format: str) -> str:
+    """The characters of a plain text that this format's fonts lack, each one once."""
+    characters = dict.fromkeys(unicodedata.normalize("NFC", one_line(text)))
+    if format == "pdf":
+        from pencilml.render import pdf
+
+        return "".join(filterfalse(pdf.can_set, characters))
+    if format == "tex":
+        from pencilml.render import latex_text
+
+        return "".join(filterfalse(latex_text.can_set, characters))
+    return ""

@@ -1,0 +1,175 @@
+"""HTML: a fragment for another page, or one whole file that needs no script and no network."""
+
+from collections.abc import Callable, Iterable
+from html import escape
+from importlib.resources import files
+from typing import TYPE_CHECKING, BinaryIO, Literal, NamedTuple
+
+from pencilml.render import markup
+from pencilml.render.formula.mathml import to_mathml
+from pencilml.render.outline import BLANK_WIDTHS, Box, Figures, Outline, Part, Section
+from pencilml.render.spool import enclose, spool
+
+if TYPE_CHECKING:
+    from pencilml.render.figure import Figure
+
+# A fragment carries its own layout, because a learning platform takes no style sheet.
+_CENTRED = 'style="text-align:center;margin:0.7em 0;padding:0.2em 0;overflow:auto hidden"'
+_TABLE = 'style="border-collapse:collapse;margin:0 auto"'
+_CELL = 'style="text-align:{};padding:0.15em 0.7em"'
+
+
+class Fragments(NamedTuple):
+    """Turns Markdown into HTML."""
+
+    figures: Figures
+    math: Literal["mathml", "tex"] = "mathml"
+    image: "Callable[[str, Figure], str] | None" = None
+
+    def prose(self, markdown: str) -> str:
+        return "\n".join(map(self._block, markup.parse(markdown)))
+
+    def _block(self, block: markup.Block) -> str:
+        match block:
+            case markup.Paragraph(body):
+                return f"<p>{self._line(body)}</p>"
+            case markup.Display(tex) if self.math == "tex":
+                return f"<p>$${escape(tex, quote=False)}$$</p>"
+            case markup.Display(tex):
+                return f"<div {_CENTRED}>{to_mathml(tex, display=True)}</div>"
+            case markup.Picture(name, alt):
+                return f"<div {_CENTRED}>{self._picture(name, alt)}</div>"
+            case markup.Items(items, start):
+                listed = "".join(f"<li>{''.join(map(self._block, item))}</li>" for item in items)
+                return (
+                    f"<ul>{listed}</ul>" if start is None else f'<ol start="{start}">{listed}</ol>'
+                )
+            case markup.Table(aligns, header, rows):
+                head = self._row(header, aligns, "th")
+                lines = "\n".join(self._row(row, aligns, "td") for row in rows)
+                table = f"<table {_TABLE}><thead>{head}</thead><tbody>\n{lines}</tbody></table>"
+                return f"<div {_CENTRED}>{table}</div>"
+
+    def _picture(self, name: str, alt: str) -> str:
+        from pencilml.render.figure import to_svg
+
+        figure = self.figures[name]
+        if self.image is None:
+            return to_svg(figure)
+        return f'<img src="{escape(self.image(name, figure))}" alt="{escape(alt)}">'
+
+    def _row(self, cells: tuple[markup.Line, ...], aligns: tuple[str, ...], tag: str) -> str:
+        row = "".join(
+            f"<{tag} {_CELL.format(align)}>{self._line(cell)}</{tag}>"
+            for cell, align in zip(cells, aligns, strict=True)
+        )
+        return f"<tr>{row}</tr>"
+
+    def _line(self, line: markup.Line) -> str:
+        return "".join(map(self._inline, line))
+
+    def _inline(self, inline: markup.Inline) -> str:
+        match inline:
+            case markup.Math(tex):
+                return f"\\({escape(tex, quote=False)}\\)" if self.math == "tex" else to_mathml(tex)
+            case markup.Code(text):
+                return f"<code>{escape(text)}</code>"
+            case markup.Emphasis(body, strong):
+                tag = "strong" if strong else "em"
+                return f"<{tag}>{self._line(body)}</{tag}>"
+            case _:
+                return escape(inline, quote=False)
+
+
+def write(papers: Iterable[Outline], output: BinaryIO) -> None:
+    title, pages = "", []
+    with spool() as articles:
+        for index, paper in enumerate(papers):
+            title = paper.full_title
+            pages.append(_page_rule(paper, f"paper{index}"))
+            article = f'<article style="page:paper{index}">\n{_paper(paper)}\n</article>\n'
+            articles.write(article.encode())
+        if len(pages) == 1:  # A browser counts the pages of the whole file, not of each paper.
+            count = '"Page " counter(page) " of " counter(pages)'
+            pages.append(f"@page {{ @bottom-right {{ content: {count}; font-size: 9pt }} }}")
+        style = files(__package__).joinpath("paper.css").read_text("utf-8") + "\n".join(pages)
+        head = (
+            '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+            '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+            f"<title>{escape(title)}</title>\n<style>\n{style}\n</style>\n</head>\n<body>\n"
+        )
+        enclose(head, articles, "</body>\n</html>\n", output)
+
+
+def _page_rule(paper: Outline, name: str) -> str:
+    student = "\N{EM SPACE}".join(f"{label}: {value or '_' * 24}" for label, value in paper.student)
+    corners = {"top-left": student, "top-right": paper.banner.upper(), "bottom-left": paper.title}
+    boxes = " ".join(
+        f"@{corner} {{ content: {_css_string(text)}; font-size: 9pt }}"
+        for corner, text in corners.items()
+    )
+    return f"@page {name} {{ size: {paper.size}; margin: 22mm 20mm; {boxes} }}"
+
+
+def _css_string(text: str) -> str:
+    return '"' + "".join(f"\\{ord(c):06x} " if c in '"\\<>&' else c for c in text) + '"'
+
+
+def _paper(paper: Outline) -> str:
+    student = "".join(
+        f"<span>{caption}: <b>{escape(value)}</b></span>"
+        if value
+        else f'<span>{caption}: <span class="blank" style="width:{BLANK_WIDTHS[caption]}mm">'
+        "</span></span>"
+        for caption, value in paper.student
+    )
+    banner = paper.banner and f'<p class="banner">{paper.banner.upper()}</p>'
+    lines = "".join(f"<p>{escape(line)}</p>" for line in (paper.subtitle, paper.facts) if line)
+    return "\n".join(
+        [
+            student and f'<div class="student">{student}</div>',
+            f"<header><h1>{escape(paper.title)}</h1>{banner}{lines}</header>",
+            *(f"<p>{'<br>'.join(map(escape, lines))}</p>" for lines in paper.instructions),
+            *map(_section, paper.sections),
+        ]
+    )
+
+
+def _section(section: Section) -> str:
+    marks = f'<span class="marks">[{section.marks}]</span>'
+    return "\n".join(
+        [
+            '<section class="starts-page">' if section.starts_page else "<section>",
+            section.heading and f"<h2>{escape(section.heading)} {marks}</h2>",
+            Fragments(section.figures).prose(section.statement),
+            *(_part(part, section) for part in section.parts),
+            "</section>",
+        ]
+    )
+
+
+def _part(part: Part, section: Section) -> str:
+    solved = Fragments(section.solution_figures)
+    name = part.id and f"<p><code>{escape(part.id)}</code></p>"
+    pieces = [
+        f'<div class="part"><div class="prompt"><b>{part.label}</b>',
+        f"<div>{name}{Fragments(section.figures).prose(part.prompt)}</div>",
+        f'<span class="marks">[{part.marks}]</span></div>',
+        part.remark and f'<div class="remark">{solved.prose(part.remark)}</div>',
+        solved.prose(part.working),
+        solved.prose(part.answer),
+        _box(part.box, part.label) if part.box else "",
+        "</div>",
+    ]
+    return "\n".join(filter(None, pieces))
+
+
+def _box(box: Box, label: str) -> str:
+    if box.choices:
+        body = "".join(f'<div class="tick">{Fragments({}).prose(c)}</div>' for c in box.choices)
+    else:
+        columns = f"grid-template-columns:repeat({box.columns},minmax(0,{box.cell_width}mm))"
+        cells = "<span></span>" * (box.rows * box.columns)
+        body = f'<div class="cells" style="{columns}">{cells}</div>'
+    caption = f"<small>Answer {label}</small>"
+    return f'<div class="answer" style="padding-top:{box.room}mm">{caption}{body}</div>'

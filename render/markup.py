@@ -1,0 +1,222 @@
+"""Parse the Markdown that families write into a small tree that every format can print."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple, TypeAlias
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+from pencilml.render import source
+from pencilml.render.errors import MarkupError
+from pencilml.render.formula.parser import parse as parse_formula
+
+
+class Math(NamedTuple):
+    tex: str
+
+
+class Code(NamedTuple):
+    text: str
+
+
+class Emphasis(NamedTuple):
+    body: "Line"
+    strong: bool
+
+
+Inline: TypeAlias = str | Math | Code | Emphasis
+Line: TypeAlias = tuple[Inline, ...]
+
+
+class Paragraph(NamedTuple):
+    body: Line
+
+
+class Display(NamedTuple):
+    tex: str
+
+
+class Picture(NamedTuple):
+    name: str
+    alt: str
+
+
+class Items(NamedTuple):
+    items: tuple["Blocks", ...]
+    start: int | None
+    """The first item's number, or None for bullets."""
+
+
+class Table(NamedTuple):
+    aligns: tuple[str, ...]
+    header: tuple[Line, ...]
+    rows: tuple[tuple[Line, ...], ...]
+
+    @property
+    def is_long(self) -> bool:
+        """Whether it should run on over a page's end instead of moving whole to the next."""
+        return len(self.rows) > _ROWS_KEPT_TOGETHER
+
+
+Block: TypeAlias = Paragraph | Display | Picture | Items | Table
+Blocks: TypeAlias = tuple[Block, ...]
+_Held: TypeAlias = Iterator[Math | Display | Picture]
+
+_ROWS_KEPT_TOGETHER = 12
+_SLOT = "\ue000"
+_UNSUPPORTED = {
+    "heading": "a heading",
+    "fence": "a code block",
+    "code_block": "a block indented by four spaces",
+    "blockquote": "a quotation",
+    "hr": "a horizontal rule",
+    "html_block": "raw HTML",
+    "html_inline": "raw HTML",
+    "link": "a link",
+    "image": "an image other than ![alt](figure:NAME)",
+    "hardbreak": "a forced line break",
+}
+
+
+@lru_cache(maxsize=512)
+def parse(markdown: str) -> Blocks:
+    """Formulas and figures are lifted out first. What remains seldom differs between draws."""
+    held: list[Math | Display | Picture] = []
+
+    def lift(piece: re.Match[str]) -> str:
+        if piece["escaped"] or piece["code"]:
+            return piece[0]
+        held.append(_lifted(piece))
+        return _SLOT
+
+    skeleton = source.PIECE.sub(lift, markdown.replace(_SLOT, "\N{REPLACEMENT CHARACTER}"))
+    return _blocks(_syntax(skeleton), iter(held))
+
+
+def check_markup(markdown: str) -> None:
+    parse(markdown)
+    for piece in source.PIECE.finditer(markdown):
+        if tex := source.formula_of(piece):
+            parse_formula(tex)
+
+
+def _lifted(piece: re.Match[str]) -> Math | Display | Picture:
+    if piece["figure"]:
+        return Picture(piece["figure"], source.alt_text(piece))
+    if tex := source.formula_of(piece):
+        return Math(tex) if piece["inline"] else Display(tex)
+    near = " ".join(piece.string[max(0, piece.start() - 30) : piece.end() + 30].split())
+    if piece[0].startswith("$"):
+        raise MarkupError(f"unbalanced dollars, near: {near}")
+    raise MarkupError(f"the TeX command {piece[0]} is outside mathematics, near: {near}")
+
+
+@cache
+def _reader() -> MarkdownIt:
+    return MarkdownIt("commonmark").enable("table").disable("reference")
+
+
+@lru_cache(maxsize=1024)
+def _syntax(skeleton: str) -> SyntaxTreeNode:
+    tree = SyntaxTreeNode(_reader().parse(skeleton))
+    lines = skeleton.split("\n")
+    for node in tree.walk(include_self=False):
+        if node.type in _UNSUPPORTED:
+            raise MarkupError(f"{_UNSUPPORTED[node.type]} is not supported, in: {_quote(skeleton)}")
+        if node.type == "tr" and node.map:
+            row = lines[node.map[0]].strip().removeprefix("|").removesuffix("|")
+            if len(re.split(r"(?<!\\)\|", row)) != len(node.children):
+                raise MarkupError(f"a table row has the wrong number of cells: {_quote(row)}")
+    return tree
+
+
+def _quote(skeleton: str) -> str:
+    return " ".join(skeleton.replace(_SLOT, "$…$").split())[:80]
+
+
+def _blocks(parent: SyntaxTreeNode, held: _Held) -> Blocks:
+    blocks: list[Block] = []
+    for node in parent.children:
+        if node.type == "paragraph":
+            blocks += _paragraphs(_inlines(node.children[0], held))
+        elif node.type == "table":
+            blocks.append(_table(node, held))
+        else:
+            start = int(node.attrs.get("start", 1)) if node.type == "ordered_list" else None
+            blocks.append(Items(tuple(_blocks(item, held) for item in node.children), start))
+    return tuple(blocks)
+
+
+def _inlines(parent: SyntaxTreeNode, held: _Held) -> list[Inline | Display | Picture]:
+    found: list[Inline | Display | Picture] = []
+    for node in parent.children:
+        kind = node.type
+        if kind == "text":
+            first, *rest = node.content.split(_SLOT)
+            found.append(first)
+            for text in rest:
+                found += (next(held), text)
+        elif kind == "softbreak":
+            found.append(" ")
+        elif kind == "code_inline":
+            found.append(Code(node.content))
+        else:
+            found.append(Emphasis(_line(node, held), strong=kind == "strong"))
+    return found
+
+
+def _line(parent: SyntaxTreeNode, held: _Held) -> Line:
+    line = []
+    for inline in _inlines(parent, held):
+        if isinstance(inline, Display | Picture):
+            raise MarkupError("a displayed formula or a figure cannot be in a table or in emphasis")
+        line.append(inline)
+    return tuple(line)
+
+
+def _paragraphs(inlines: list[Inline | Display | Picture]) -> Iterator[Block]:
+    """A paragraph's text, cut at each displayed formula and figure."""
+    line: list[Inline] = []
+    for inline in (*inlines, None):
+        if inline is None or isinstance(inline, Display | Picture):
+            if body := _stripped(line):
+                yield Paragraph(body)
+            if inline is not None:
+                yield inline
+            line = []
+        else:
+            line.append(inline)
+
+
+def _stripped(line: list[Inline]) -> Line:
+    shown = [i for i, item in enumerate(line) if not isinstance(item, str) or item.strip()]
+    line = line[shown[0] : shown[-1] + 1] if shown else []
+    for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
+        if line and isinstance(text := line[end], str):
+            line[end] = strip(text)
+    return tuple(line)
+
+
+def _table(node: SyntaxTreeNode, held: _Held) -> Table:
+    rows = [row.children for section in node.children for row in section.children]
+    aligns = (str(cell.attrs.get("style", "left")).removeprefix("text-align:") for cell in rows[0])
+    header, *body = (tuple(_cell(cell, held) for cell in row) for row in rows)
+    return Table(tuple(aligns), header, tuple(body))
+
+
+def _cell(node: SyntaxTreeNode, held: _Held) -> Line:
+    line = _line(node.children[0], held)
+    _refuse_bars(line)
+    return line
+
+
+def _refuse_bars(line: Line) -> None:
+    for inline in line:
+        if isinstance(inline, Emphasis):
+            _refuse_bars(inline.body)
+        elif isinstance(inline, Math) and re.search(r"(?<!\\)\|", inline.tex):
+            raise MarkupError(
+                f"a bare | ends a table cell; write \\mid or \\vert in ${inline.tex}$"
+            )

@@ -1,0 +1,67 @@
+"""The document to print: a problem, an exam sheet, its solutions or a student's feedback."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from string import ascii_lowercase
+from typing import Literal
+
+from pencilml.render.view import Solution, StudentView
+
+ROUNDING_RULE = (
+    "Carry four significant figures in your working and answer with at least three, or exactly."
+)
+
+
+@dataclass(frozen=True)
+class Remark:
+    """How one answer was marked. Only `feedback` is Markdown; the rest is plain text."""
+
+    typed: str
+    read_as: str
+    verdict: str
+    score: float
+    feedback: str = ""
+
+
+@dataclass(frozen=True)
+class PaperProblem:
+    view: StudentView
+    solution: Solution | None = None
+    number: int | None = None
+    """With a number, the problem is headed "Problem 1" and its parts are 1a, 1b and so on."""
+    remarks: Mapping[str, Remark] = field(default_factory=dict)
+    """By part id."""
+    efforts: Mapping[str, float] = field(default_factory=dict)
+    """By part id, the family's own marks, which size the room for working whatever the points."""
+
+
+@dataclass(frozen=True)
+class Paper:
+    """Every string here is plain text, and is printed as it is."""
+
+    title: str
+    subtitle: str = ""
+    problems: tuple[PaperProblem, ...] = ()
+    instructions: str = ""
+    show_ids: bool = False
+    student_name: str = ""
+    student_id: str = ""
+    date: str = ""
+    duration: str = ""
+    size: Literal["a4", "letter"] = "a4"
+    answer_boxes: bool = False
+    """Leave room for working, and a box for each answer, wherever no solution is printed."""
+    score: float | None = None
+
+
+@dataclass(frozen=True)
+class Rendered:
+    content: bytes
+    attachments: Mapping[str, bytes] = field(default_factory=dict)
+    """Files to save beside the content, by name."""
+
+
+def part_letter(index: int) -> str:
+    """The letter of a problem's part, counting from 0: a, b, ..., z, aa, ab and so on."""
+    rounds, letter = divmod(index, len(ascii_lowercase))
+    return (part_letter(rounds - 1) if rounds else "") + ascii_lowercase[letter]

@@ -1,0 +1,51 @@
+"""A problem's finished text: what a student sees, and apart from it, the solution.
+
+Every text is Markdown with TeX between dollars. A figure is a paragraph `![alt](figure:NAME)`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pencilml.render.figure import Figure
+
+
+@dataclass(frozen=True)
+class Question:
+    """One asked part, without its key."""
+
+    id: str
+    prompt: str
+    hint: str
+    kind: str
+    marks: float
+    shape: tuple[int, ...]
+    """Boxes to draw: (n,) for a vector, direction or sequence, (rows, columns) for a matrix."""
+    options: Mapping[str, str]
+    """For a choice or sequence, each label's caption."""
+
+
+@dataclass(frozen=True)
+class StudentView:
+    """All that a student's sheet may be built from. It holds no keys."""
+
+    title: str
+    statement: str
+    questions: tuple[Question, ...]
+    figures: Mapping[str, "Figure"]
+
+
+@dataclass(frozen=True)
+class WorkedPart:
+    """The model answer to one part, with the working steps that lead up to it."""
+
+    id: str
+    working: str
+    answer: str
+
+
+@dataclass(frozen=True)
+class Solution:
+    parts: tuple[WorkedPart, ...]
+    figures: Mapping[str, "Figure"]
