@@ -49,3 +49,7 @@ class WorkedPart:
 class Solution:
     parts: tuple[WorkedPart, ...]
     figures: Mapping[str, "Figure"]
+
+    def working_up_to(self, at: int) -> str:
+        """A part's working leans on that of the parts before it."""
+        return "\n\n".join(part.working for part in self.parts[: at + 1])

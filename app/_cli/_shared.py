@@ -20,6 +20,26 @@ F = TypeVar("F", bound=Callable[..., Any])
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
+def _check_encoding(
+    _context: click.Context, _option: click.Parameter, name: str | None
+) -> str | None:
+    try:
+        b"\0".decode(name or "utf-8", "ignore")
+    except (LookupError, ValueError):
+        raise click.BadParameter(
+            f"there is no encoding '{name}'. Try cp1250, cp1251 or utf-8."
+        ) from None
+    return name
+
+
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_check_encoding,
+    help="Of CSV files that are not Unicode, such as cp1250. By default cp1252.",
+)
+
+
 def _include(_context: click.Context, _option: click.Parameter, named: tuple[Path, ...]) -> None:
     for folder in named:
         _catalogue.include(folder)

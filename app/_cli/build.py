@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from pencilml._cli._shared import families_option, read_headings
+from pencilml._cli._shared import encoding_option, families_option, read_headings, warn
 from pencilml._cli._terminal import Terminal
 
 FORMATS = ("md", "tex", "html", "pdf")
@@ -41,6 +41,7 @@ FORMATS = ("md", "tex", "html", "pdf")
     metavar="ROLE=HEADING",
     help="Name the roster's id, name, first, last or email column, or its sheet.",
 )
+@encoding_option
 @families_option
 def command(
     quiz: Path,
@@ -50,6 +51,7 @@ def command(
     formats: tuple[str, ...],
     reissue: tuple[str, ...],
     columns: tuple[str, ...],
+    encoding: str | None,
 ) -> None:
     """Make each student's own sheet and solutions.
 
@@ -66,14 +68,18 @@ def command(
     from pencilml._quiz import enrolment, folder
     from pencilml._quiz.build import build
     from pencilml._quiz.store import STORE
-    from pencilml._tables import read_roster
+    from pencilml._tables import Reading, read_roster
 
     if roster and versions:
         raise click.UsageError("use either --roster or --versions, not both")
     if not (roster or versions or (out / STORE).exists()):
         raise click.UsageError("say who the quiz is for, with --roster FILE or --versions N")
     named = read_headings(columns)
-    students = read_roster(roster, named) if roster else enrolment.versions(versions or 0)
+    students = (
+        read_roster(roster, named, Reading(encoding, warn))
+        if roster
+        else enrolment.versions(versions or 0)
+    )
     built = build(quiz, students, out, formats, reissue, Terminal())
     sitters = counted(built.students, "version" if versions else "student")
     new = f" ({built.new:,} new)" if built.new != built.students else ""

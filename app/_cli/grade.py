@@ -1,11 +1,12 @@
 """`pencilml grade`."""
 
+from functools import cache
 from pathlib import Path
 
 import click
 
 from pencilml._cli._regrading import dry_run_option, finish, folder_argument
-from pencilml._cli._shared import families_option, json_option, read_headings
+from pencilml._cli._shared import encoding_option, families_option, json_option, read_headings, warn
 
 
 @click.command("grade")
@@ -48,6 +49,7 @@ from pencilml._cli._shared import families_option, json_option, read_headings
     metavar="ITEM",
     help="Take an item off the review list, by its id or its kind. Repeatable.",
 )
+@encoding_option
 @families_option
 @dry_run_option
 @json_option
@@ -55,6 +57,7 @@ def command(
     folder: Path,
     responses: Path | None,
     columns: tuple[str, ...],
+    encoding: str | None,
     replace: bool,
     formats: tuple[str, ...],
     gradebooks: tuple[str, ...],
@@ -81,10 +84,11 @@ def command(
     from pencilml._grading.ingest import forget_answers, read_into
     from pencilml._lms.attempts import read_attempts
     from pencilml._lms.reports import read_report
+    from pencilml._tables import Reading
 
     if responses is None and (replace or columns):
         raise click.UsageError("--replace and --column need RESPONSES")
-    headings = read_headings(columns)
+    headings, reading = read_headings(columns), Reading(encoding, cache(warn))
     with open_gradebook(folder, quiz_file) as book:
         if new_keys:
             book.solve_again()
@@ -92,8 +96,8 @@ def command(
             forget_answers(book)
         if responses is not None:
             may_be_report = book.layouts and not headings and responses.is_file()
-            if may_be_report and (report := read_report(responses)):
+            if may_be_report and (report := read_report(responses, reading)):
                 read_attempts(book, responses, report)
             else:
-                read_into(book, responses, headings)
+                read_into(book, responses, headings, reading)
         finish(book, dry_run, as_json, formats, dismissing, gradebooks)

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from pencilml._grading.ledger import Ledger
 from pencilml._grading.model import counted
-from pencilml._lms.layouts import load_layouts
-from pencilml._lms.mixed_versions import MixedVersions, mix_versions
 from pencilml._quiz import Issued, ProblemSpec, Quiz, Store, labels_of, open_store, read_quiz
 from pencilml._quiz.enrolment import enrol, is_version
+from pencilml._quiz.exported import load_layouts
 from pencilml._quiz.issued import Frozen
+from pencilml._quiz.mixed_versions import MixedVersions, mix_versions
 from pencilml._tables import Student
 from pencilml.generator.errors import PencilMLError
 

@@ -10,13 +10,14 @@ from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.ledger import Answer, Notice, Slot
 from pencilml._grading.model import ReviewItem, counted, out_of, quoted
 from pencilml._grading.timestamps import in_time_order
+from pencilml._quiz.enrolment import described
 from pencilml._quiz.folder import KEYS
-from pencilml._tables import Cell, Response, Responses, read_responses
+from pencilml._tables import Cell, Reading, Response, Responses, read_responses
 from pencilml.render.source import one_line
 
 
-def read_into(book: Gradebook, path: Path, columns: Mapping[str, str]) -> None:
-    ingest(book, path, read_responses(path, book.students, book.store.labels(), columns))
+def read_into(book: Gradebook, path: Path, columns: Mapping[str, str], reading: Reading) -> None:
+    ingest(book, path, read_responses(path, book.students, book.store.labels(), columns, reading))
 
 
 def ingest(book: Gradebook, path: Path, responses: Responses) -> None:
@@ -117,6 +118,8 @@ class _Reading:
     def _unknown(self, row: Response) -> None:
         who = one_line(row.identity)[:200]
         message = f"No student matches {quoted(who)}." if who else "This row names no student."
+        if row.candidates:
+            message = f"{quoted(who, 200)} could be {' or '.join(map(described, row.candidates))}."
         action = (
             'Correct the id, name its column with --column id="HEADING", or add the student with '
             "'pencilml build'. Then grade it again."

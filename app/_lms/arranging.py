@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from pencilml._lms.layouts import Layout, sources_of
+from pencilml._lms.codes import code_for
 from pencilml._lms.questions.entries import magnified
 from pencilml._lms.questions.model import Asked, Box, Form, Group, Item
 from pencilml._quiz import Issued, ProblemSpec
+from pencilml._quiz.exported import Layout, Source
 from pencilml._quiz.spec import spread
 from pencilml.render import part_letter
 
@@ -46,7 +47,7 @@ class Arranger:
             zip(issued.view.questions, version.forms, issued.points(spec.points), strict=True)
         )
         parts = [Asked(part_letter(at), q.prompt, form, p) for at, (q, form, p) in enumerate(rows)]
-        sources = (source for q, form, _ in rows for source in sources_of(q.id, form))
+        sources = (source for q, form, _ in rows for source in _sources_of(q.id, form))
         solution = "\n\n".join(
             f"**Part ({part.label})**\n\n{worked.working}\n\n**Answer:** {worked.answer}"
             for part, worked in zip(parts, issued.solution.parts, strict=True)
@@ -93,27 +94,40 @@ class Arranger:
         """A question for each box of one part."""
         issued, form = version.issued, version.forms[at]
         question = issued.view.questions[at]
-        for box, source in zip(form.boxes, sources_of(question.id, form), strict=True):
+        for box, source in zip(form.boxes, _sources_of(question.id, form), strict=True):
             alone = replace(form, boxes=(box,), instruction=_instruction(form, box))
             name = " ".join(filter(None, [spec.id, version.id, question.id, box.name]))
             layout = Layout(version.id, spec.id, (source,), slots, slot)
-            solution = (
-                f"{working_up_to(issued, at)}\n\n**Answer:** {issued.solution.parts[at].answer}"
-            )
+            worked = issued.solution
+            solution = f"{worked.working_up_to(at)}\n\n**Answer:** {worked.parts[at].answer}"
             yield self._item(layout, name, issued, [Asked("", question.prompt, alone, 1)], solution)
 
     def _item(
         self, layout: Layout, name: str, issued: Issued, parts: Sequence[Asked], solution: str
     ) -> Item:
-        code = layout.code(self.secret, [issued.givens, [part.form.instruction for part in parts]])
+        code = code_for(
+            layout, self.secret, [issued.givens, [part.form.instruction for part in parts]]
+        )
         self.layouts[code] = layout
         view, figures = issued.view, issued.solution.figures
         return Item(code, name, view.statement, tuple(parts), view.figures, solution, figures)
 
 
-def working_up_to(issued: Issued, at: int) -> str:
-    """A part's working leans on that of the parts before it."""
-    return "\n\n".join(part.working for part in issued.solution.parts[: at + 1])
+def _sources_of(part: str, form: Form) -> list[Source]:
+    scaled = "" if form.pivot is None else f", scaled so that entry {form.pivot + 1} is 1"
+    order = ", counted from the smallest" * form.template.startswith("{")
+    return [
+        Source(
+            part,
+            form.template,
+            form.pivot,
+            entry,
+            box.power,
+            {option.letter: option.answer for option in box.options},
+            box.name and f"Only **{box.name}** was asked{scaled}{order}.",
+        )
+        for entry, box in enumerate(form.boxes)
+    ]
 
 
 def _draw(version: Version) -> object:

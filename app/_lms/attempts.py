@@ -1,6 +1,5 @@
 """Turn a platform's attempts into students, the versions that they had, and their answers."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -12,17 +11,15 @@ from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.ingest import ingest
 from pencilml._grading.ledger import Notice
 from pencilml._grading.model import ReviewItem, counted, marks_text, quoted
-from pencilml._lms.layouts import UNANSWERED, Layout, Source, answer_from
-from pencilml._lms.questions.model import GAP
+from pencilml._lms.replies import UNANSWERED, Filled, answers_in
 from pencilml._lms.reports import Attempt, Reply, Report, gaps_of
 from pencilml._quiz import ProblemSpec, enrolment
+from pencilml._quiz.exported import Layout
 from pencilml._tables import Cell, Response, Responses, Student
 from pencilml.generator.errors import PencilMLError
 from pencilml.render.source import one_line
 
-_LONE_COMMA = re.compile(r"^([-+]?\d+),(\d+)$")
 _IDENTIFIERS = ("ID", "SIS User ID", "ID number", "Username")
-_Boxes = list[tuple[Source, str]]
 
 
 class _Sitting(NamedTuple):
@@ -155,7 +152,7 @@ class _Reader:
         return total
 
     def _sittings(self, student: str, attempt: Attempt) -> dict[str, _Sitting]:
-        found: defaultdict[str, dict[str, _Boxes]] = defaultdict(dict)
+        found: defaultdict[str, dict[str, Filled]] = defaultdict(dict)
         for reply in attempt.replies:
             layout = self.book.layouts.get(reply.code)
             if layout is None:
@@ -170,26 +167,12 @@ class _Reader:
             elif any(_clash(layout, other) for other in others):
                 self._unread(student, attempt, reply, f"asks {layout.problem} a second time")
             else:
-                found[layout.problem][reply.code] = list(zip(layout.sources, texts, strict=True))
+                issued = self.book.issued[layout.version][layout.problem]
+                found[layout.problem][reply.code] = Filled(layout, issued, texts)
         return {
-            problem: _Sitting(self._filled(problem, list(own)), self._answers(own))
+            problem: _Sitting(self._filled(problem, list(own)), answers_in([*own.values()]))
             for problem, own in found.items()
         }
-
-    def _answers(self, replies: Mapping[str, _Boxes]) -> dict[str, str]:
-        answers = {}
-        parts: defaultdict[str, _Boxes] = defaultdict(list)
-        for code, boxes in replies.items():
-            if slots := (layout := self.book.layouts[code]).slots:
-                answers[slots[layout.slot][0]] = answer_from(GAP, boxes)
-            else:
-                # Moodle takes a lone comma for a decimal point, even in 1,342.
-                for source, text in boxes:
-                    parts[source.part].append((source, _LONE_COMMA.sub(r"\1.\2", text)))
-        for part, boxes in parts.items():
-            template, by_entry = boxes[0][0].template, {box[0].entry: box for box in boxes}
-            answers[part] = answer_from(template, [*map(by_entry.get, range(template.count(GAP)))])
-        return answers
 
     def _filled(self, problem: str, codes: Sequence[str]) -> list[str]:
         """The codes that tell what was asked: one for a whole version, or one for each slot."""

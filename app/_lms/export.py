@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from pencilml._lms import differences
 from pencilml._lms.arranging import Arranger, Version
-from pencilml._lms.layouts import save_layouts
 from pencilml._lms.questions.canvas import canvas_zip
 from pencilml._lms.questions.forms import forms_for
 from pencilml._lms.questions.model import Group
@@ -14,6 +13,7 @@ from pencilml._lms.questions.moodle import moodle_xml
 from pencilml._lms.questions.preview import preview_html
 from pencilml._quiz import Issued, ProblemSpec, Quiz, Store, enrolment, open_store, read_quiz
 from pencilml._quiz.build import Reporter, build
+from pencilml._quiz.exported import save_layouts
 from pencilml._quiz.folder import INSTRUCTOR, save
 from pencilml._quiz.store import STORE
 from pencilml._tables.cells import MOST_COLUMNS

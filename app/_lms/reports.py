@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pencilml._lms.layouts import CODE, UNANSWERED
-from pencilml._tables import Grid, Place, Row, Student, read_grids
+from pencilml._lms.codes import CODE
+from pencilml._lms.replies import UNANSWERED
+from pencilml._tables import Grid, Place, Reading, Row, Student, read_grids
 from pencilml._tables.headings import squash
 from pencilml._tables.roster import tidy, tidy_id, within_limits
 from pencilml.generator.errors import PencilMLError
@@ -49,9 +50,9 @@ class Report(NamedTuple):
     attempts: list[Attempt]
 
 
-def read_report(path: Path) -> Report | None:
+def read_report(path: Path, reading: Reading) -> Report | None:
     """None if the file is neither report."""
-    for grid in read_grids(path, _recognise):
+    for grid in read_grids(path, _recognise, reading):
         for at, header in enumerate(grid.rows[:50]):
             rows = [row for row in grid.rows[at + 1 :] if row.texts != header.texts]
             if any(_CANVAS_QUESTION.match(text) and CODE.search(text) for text in header.texts):

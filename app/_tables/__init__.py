@@ -1,7 +1,7 @@
 """Rosters, responses and other tables, as people and spreadsheets save them."""
 
 from pencilml._tables.cells import Cell, Flag, Grid, Place, Row
-from pencilml._tables.grids import read_grids
+from pencilml._tables.grids import Reading, read_grids
 from pencilml._tables.responses import Response, Responses, read_responses
 from pencilml._tables.roster import Student, read_roster
 from pencilml._tables.writing import csv_bytes, xlsx_bytes
@@ -11,6 +11,7 @@ __all__ = [
     "Flag",
     "Grid",
     "Place",
+    "Reading",
     "Response",
     "Responses",
     "Row",

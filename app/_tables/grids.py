@@ -1,6 +1,8 @@
 """Open a table by what the file holds, whatever its name ends in."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from pencilml._files import decode, read_bytes
 from pencilml._tables.cells import MOST_BYTES, Grid
@@ -17,7 +19,19 @@ _OTHER_FORMATS = {
 }
 
 
-def read_grids(path: Path, recognise: Recogniser = lambda heading: 0) -> list[Grid]:
+class Reading(NamedTuple):
+    """What the user said of a file's encoding, and how to warn them of what is found in it."""
+
+    encoding: str | None = None
+    warn: Callable[[str], None] = lambda message: None
+
+
+QUIETLY = Reading()
+
+
+def read_grids(
+    path: Path, recognise: Recogniser = lambda heading: 0, reading: Reading = QUIETLY
+) -> list[Grid]:
     """A grid per sheet. `recognise` scores a heading, which helps to find a CSV's separator."""
     content = read_bytes(path, MOST_BYTES)
     if content.startswith(b"PK\x03\x04"):

@@ -9,7 +9,7 @@ from pencilml._tables.answer_columns import ResponseHeadings
 from pencilml._tables.answer_tables import answer_tables
 from pencilml._tables.cells import Cell, Place
 from pencilml._tables.delimited import HEADER_ROWS
-from pencilml._tables.grids import read_grids
+from pencilml._tables.grids import QUIETLY, Reading, read_grids
 from pencilml._tables.layout import Table, check_alignment, first_row, is_aside
 from pencilml._tables.matching import Matcher
 from pencilml._tables.roster import Student
@@ -35,6 +35,8 @@ class Response:
     place: Place
     answers: Mapping[str, Cell]
     timestamp: str = ""
+    candidates: tuple[Student, ...] = ()
+    """Without a student, all those whom the row, its file or its folders point at."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ def read_responses(
     students: Sequence[Student],
     labels: Sequence[str],
     columns: Mapping[str, str] | None = None,
+    reading: Reading = QUIETLY,
 ) -> Responses:
     """`columns` maps a label, id, email or name to a heading."""
     reader = _Reader(students, labels, columns or {})

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pencilml._tables.cells import Cell, Grid, Place, Row
 from pencilml._tables.delimited import HEADER_ROWS
-from pencilml._tables.grids import read_grids
+from pencilml._tables.grids import QUIETLY, Reading, read_grids
 from pencilml._tables.headings import Headings, squash
 from pencilml._tables.layout import Table, check_alignment, find_tables, first_row, is_aside
 from pencilml.generator.errors import PencilMLError
@@ -56,7 +56,9 @@ def within_limits(student: Student, place: Place) -> Student:
     return student
 
 
-def read_roster(path: Path, columns: Mapping[str, str] | None = None) -> list[Student]:
+def read_roster(
+    path: Path, columns: Mapping[str, str] | None = None, reading: Reading = QUIETLY
+) -> list[Student]:
     """`columns` maps id, name, first, last or email to a heading, and sheet to a sheet's name."""
     named = {role.casefold(): heading for role, heading in (columns or {}).items()}
     sheet = named.pop("sheet", None)

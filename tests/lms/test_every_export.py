@@ -7,7 +7,7 @@ from itertools import groupby
 import pytest
 
 import pencilml
-from pencilml._lms.layouts import CODE, load_layouts
+from pencilml._lms.codes import CODE, load_layouts
 from pencilml._quiz import open_store
 from pencilml.render import to_html
 from support import lms

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pencilml._lms.layouts import CODE
+from pencilml._lms.codes import CODE
 from support import lms
 from support.building import keys
 from support.commands import run

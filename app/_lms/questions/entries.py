@@ -1,14 +1,16 @@
 """Ask a number, vector, matrix, direction or set as one number to a box."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from pencilml._lms.questions.model import GAP, Box, Form, Window
+from pencilml._lms.questions.model import Box, Form, Window
 from pencilml._lms.questions.wrong import Wrong
+from pencilml._quiz.exported import entries
 from pencilml.generator.keys import Key
-from pencilml.generator.values import leaves, shape_of
+from pencilml.generator.values import shape_of
+from pencilml.grader.kinds.boxes import GAP
 from pencilml.grader.kinds.closeness import DUST, ZERO_FLOOR, allowance
 
 _SMALLEST_PIVOT = 0.2
@@ -21,21 +23,6 @@ _INSTRUCTIONS = {
     "integer": "Give a whole number.",
     "set": "Here the order matters: count the entries from the smallest to the largest.",
 }
-
-
-def entries(kind: str, value: Any, pivot: int | None = None) -> list[float]:
-    """A value's numbers in the order of its boxes. None if it cannot be scaled to the pivot."""
-    numbers = [float(number) for number in leaves(value)]
-    if pivot is not None:
-        if pivot >= len(numbers) or not numbers[pivot]:
-            return []
-        return [number / numbers[pivot] for at, number in enumerate(numbers) if at != pivot]
-    return sorted(numbers) if kind == "set" else numbers
-
-
-def fill(template: str, texts: Iterable[str]) -> str:
-    first, *rest = template.split(GAP)
-    return first + "".join(text + after for text, after in zip(texts, rest, strict=True))
 
 
 def pivots(key: Key) -> list[int]:

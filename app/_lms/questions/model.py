@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from pencilml.grader.kinds.boxes import GAP
+
 if TYPE_CHECKING:
     from pencilml.render.figure import Figure
-
-GAP = "#"
-"""Stands for a box in a form's template."""
 
 
 class Window(NamedTuple):

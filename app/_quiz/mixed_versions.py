@@ -5,15 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pencilml._lms.arranging import working_up_to
-from pencilml._lms.layouts import Layout, Source
-from pencilml._lms.questions.entries import entries, fill
-from pencilml._lms.questions.model import GAP
-from pencilml._quiz import Issued, ProblemSpec
+from pencilml._quiz.exported import Layout, Source, entries
+from pencilml._quiz.issued import Issued
+from pencilml._quiz.spec import ProblemSpec
 from pencilml.generator.keys import Key
 from pencilml.generator.marking import Marking, PartMark, Shares
 from pencilml.generator.values import options_of, shape_of
 from pencilml.grader import UnreadableError, make_kind
+from pencilml.grader.kinds.boxes import GAP, fill
 from pencilml.render.view import Solution, StudentView, WorkedPart
 
 if TYPE_CHECKING:
@@ -64,7 +63,7 @@ class MixedVersions(Issued):
         figures: dict[str, Figure] = {}
         for key, piece in zip(self.keys, self.pieces, strict=True):
             solution, at = piece.issued.solution, piece.position
-            working, own = _renamed(working_up_to(piece.issued, at), solution.figures, key.id)
+            working, own = _renamed(solution.working_up_to(at), solution.figures, key.id)
             parts.append(WorkedPart(key.id, working, solution.parts[at].answer))
             figures |= own
         return Solution(tuple(parts), figures)
