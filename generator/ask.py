@@ -7,9 +7,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from string import ascii_uppercase
-from typing import Any, NamedTuple, TypeAlias, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict, TypeVar, Unpack
 
 from pencilml.generator.values import leaves
+
+if TYPE_CHECKING:
+    from pencilml.grader import Kind
 
 __all__ = [
     "Option",
@@ -38,8 +41,6 @@ __all__ = [
 T = TypeVar("T")
 ByGivens: TypeAlias = T | Callable[..., T]
 """A setting, or a function of the givens, which in a repeated step may also ask for `index`."""
-
-LABEL_KINDS = ("choice", "sequence")
 
 
 class Option(NamedTuple):
@@ -111,15 +112,13 @@ class Ask:
         }
         return {name: setting for name, setting in settings.items() if setting}
 
-    def is_possible(self, value: Any) -> bool:
+    def is_possible(self, kind: "Kind[Any]", value: Any) -> bool:
         numbers = [leaf for leaf in leaves(value) if isinstance(leaf, int | float)]
-        if self.kind == "direction" and not any(numbers):
+        if kind.any_multiple and not any(numbers):
             return False
         return all(self.low <= number <= self.high for number in numbers)
 
     def is_trivial(self, value: Any) -> bool:
-        if self.kind in LABEL_KINDS:
-            return False
         blind = all(leaf in (0, 1) for leaf in leaves(value))
         return blind or (self.trivial is not None and self.trivial(value))
 

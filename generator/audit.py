@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pencilml.generator.ask import LABEL_KINDS
 from pencilml.generator.draws import Level
 from pencilml.generator.errors import AuthorError
 from pencilml.generator.problem import Blueprint, Problem, blaming
+from pencilml.grader import MadeOf
 from pencilml.render import MarkupError, check_markup
 
 MOST_FAULTS = 5
@@ -57,7 +57,7 @@ def audit(blueprint: Blueprint, level: Level, draws: int) -> Report:
         seen.add(json.dumps(problem.givens))
         for key in problem.keys:
             report.mistakes.update(wrong.id for wrong in problem.wrong_answers[key.id])
-            if key.kind in LABEL_KINDS:
+            if key.grader.made_of is MadeOf.LABELS:
                 report.choices[key.id][key.texts[0]] += 1
     report.distinct = len(seen)
     report.faults += _lopsided_choices(report)

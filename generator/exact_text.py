@@ -73,49 +73,11 @@ def as_expression(formula: Callable[..., Real], variables: Sequence[str]) -> Any
     return sympify(formula(*(Symbol(name, real=True) for name in variables)), strict=True)
 
 
-def exact_text(kind: str, value: Any, variables: Sequence[str] = ()) -> str:
-    match kind:
-        case "choice":
-            return str(value)
-        case "sequence":
-            return " ".join(value)
-        case "set":
-            return "{" + ", ".join(map(number_text, value)) + "}"
-        case "interval":
-            pieces = (f"({number_text(low)}, {number_text(high)})" for low, high in value)
-            return " U ".join(pieces) or "{}"
-        case "formula":
-            return _expression_text(as_expression(value, variables), None)
-        case "boundary":
-            return _polynomial_text(value, variables) + " = 0"
-    return _nested_text(value)
-
-
-def _nested_text(value: Any) -> str:
-    if isinstance(value, tuple):
-        return "[" + ", ".join(map(_nested_text, value)) + "]"
-    return number_text(value)
+def formula_text(formula: Callable[..., Real], variables: Sequence[str]) -> str:
+    return _expression_text(as_expression(formula, variables), None)
 
 
 def ordered_terms(polynomial: Polynomial) -> list[tuple[tuple[int, ...], Real]]:
     """The terms that are not 0, from the highest degree down."""
     terms = [term for term in polynomial.items() if term[1] != 0]
     return sorted(terms, key=lambda term: (sum(term[0]), term[0]), reverse=True)
-
-
-def _polynomial_text(polynomial: Polynomial, variables: Sequence[str]) -> str:
-    terms = []
-    for exponents, coefficient in ordered_terms(polynomial):
-        written = number_text(coefficient)
-        factors = [
-            name if power == 1 else f"{name}^{power}"
-            for name, power in zip(variables, exponents, strict=True)
-            if power
-        ]
-        if factors and written in ("1", "-1"):
-            terms.append(written[:-1] + "*".join(factors))
-        else:
-            terms.append(
-                "*".join([f"({written})" if factors and " " in written else written, *factors])
-            )
-    return " + ".join(terms).replace("+ -", "- ") or "0"

@@ -1,7 +1,6 @@
 """A part's key: plain data that is enough to mark an answer right or wrong."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -9,19 +8,14 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any
 
-from pencilml.generator.ask import LABEL_KINDS
 from pencilml.generator.errors import RejectedError
-from pencilml.generator.exact_text import exact_text
+from pencilml.generator.exact_text import formula_text, number_text
 from pencilml.generator.graph import Graph, Part
 from pencilml.generator.values import leaves, to_float, to_floats
-from pencilml.grader import Kind, UnreadableError, make_kind
+from pencilml.grader import Kind, MadeOf, UnreadableError, kind_named, make_kind
 
 SAME = 1e-6
 """The share of the tolerance within which two values are one value, computed two ways."""
-_BOTH_SIGNS = re.compile(
-    r"\s*(?:\w+ ?= ?)?(?:(?:±|\+/?-|\\pm) ?(?P<once>[^-+]+)"
-    r"|(?:\+|(?P<minus>-))?(?P<twice>[^-+]+) or (?(minus)\+?|-)(?P=twice))\s*"
-)
 _SURELY_READABLE = 200
 """Fractions in fewer characters than this are within all of the grader's limits."""
 
@@ -51,9 +45,7 @@ class Key:
 
     def read_answer(self, text: str) -> Any:
         """A student's text, in the key's shape. Where either sign is right, it may give both."""
-        both = _BOTH_SIGNS.fullmatch(text.replace("−", "-")) if self.kind == "number" else None
-        if both and self.values[0] and -self.values[0] in self.values:
-            text = both["once"] or both["twice"]
+        text = self.grader.with_one_sign(text, self.values)
         return self.grader.shaped(self.read(text), self.values[0])
 
     @cached_property
@@ -62,7 +54,7 @@ class Key:
 
     def with_tolerance(self, tolerance: float | None) -> "Key":
         """With another relative tolerance. A part that has an absolute one keeps it."""
-        if tolerance is None or self.kind in (*LABEL_KINDS, "integer"):
+        if tolerance is None or kind_named(self.kind).is_exact:
             return self
         return replace(self, options={**self.options, "tolerance": tolerance})
 
@@ -99,7 +91,7 @@ def _write(part: Part, value: Any, expected: Sequence[Any]) -> tuple[str, Any]:
     kind, numbers = part.kind, leaves(value)
     text = reading = None
     with suppress(ValueError):  # Past the grader's limits, or Python's on an integer's digits.
-        text = exact_text(part.ask.kind, value, part.options.get("vars", ()))
+        text = _exact_text(kind, value)
         if len(text) <= _SURELY_READABLE and all(type(n) in (Fraction, int) for n in numbers):
             return text, to_floats(value)
         reading = kind.read(text)
@@ -116,6 +108,12 @@ def _write(part: Part, value: Any, expected: Sequence[Any]) -> tuple[str, Any]:
             if kind.matches(kind.read(text), floats, SAME):
                 return text, floats
     raise RejectedError(f"the key of '{part.node.id}' reads back as itself")
+
+
+def _exact_text(kind: Kind[Any], value: Any) -> str:
+    if kind.made_of is MadeOf.SYMBOLS:
+        return formula_text(value, kind.variables)
+    return kind.write_exactly(value, number_text)
 
 
 def _is_out_of_range(leaf: Any) -> bool:

@@ -5,15 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
-from pencilml.generator.ask import LABEL_KINDS, Ask
+from pencilml.generator.ask import Ask
 from pencilml.generator.errors import PencilMLError, RejectedError, suggest
 from pencilml.generator.family import Mistake
 from pencilml.generator.graph import Graph, Node
 from pencilml.generator.keys import SAME, Key
 from pencilml.generator.mistakes import any_match, symptom
 from pencilml.generator.routes import Answers, Route, Router
-from pencilml.generator.values import shape_of
-from pencilml.grader import UnreadableError, is_blank
+from pencilml.grader import BoxType, MadeOf, UnreadableError, is_blank, kind_named
 
 Status = Literal["correct", "follow-through", "incorrect", "invalid", "blank"]
 
@@ -84,7 +83,7 @@ def mark(
             raise PencilMLError(f"this problem has no part '{name}'. {suggest(str(name), known)}")
     marker = _Marker(keys, load_graph, shares or Shares())
     marks = [marker.mark(key, answers.get(key.id)) for key in keys]
-    numeric = {key.id for key in keys if key.kind not in LABEL_KINDS}
+    numeric = {key.id for key in keys if kind_named(key.kind).made_of is not MadeOf.LABELS}
     if not any(part.score for part in marks if part.id in numeric):
         marks = [_unsupported(m) if m.undiagnosed and m.id not in numeric else m for m in marks]
     return Marking(tuple(marks))
@@ -137,7 +136,7 @@ class _Marker:
         except UnreadableError as reason:
             return PartMark(key.id, "invalid", 0, key.marks, feedback=str(reason))
         read_as = key.grader.write(answer)
-        if key.kind not in ("set", "interval") and shape_of(answer) != shape_of(key.values[0]):
+        if key.grader.shape(answer) != key.grader.shape(key.values[0]):
             self.misshapen.add(key.id)
         if any_match(key.grader, [answer], key.values) or self._follows(
             key, answer, self._fair(key)
@@ -148,7 +147,7 @@ class _Marker:
         return self._follow_through(key, answer, wrong) or self._diagnose(key, answer, wrong)
 
     def _follow_through(self, key: Key, answer: Any, wrong: PartMark) -> PartMark | None:
-        if key.id not in self.asks or not self.asks[key.id].is_possible(answer):
+        if key.id not in self.asks or not self._is_possible(key.id, answer):
             return None
         if self._follows(key, answer, self._carried()):
             self.explained[key.id] = answer
@@ -172,7 +171,7 @@ class _Marker:
         slip = next(filter(None, (key.grader.slip(answer, value) for value in key.values)), None)
         if slip is None:
             self.unexplained[key.id] = answer
-            possible = key.id not in self.asks or self.asks[key.id].is_possible(answer)
+            possible = key.id not in self.asks or self._is_possible(key.id, answer)
             return replace(wrong, feedback=_WRONG if possible else _IMPOSSIBLE)
         self.explained[key.id] = self.slipped[key.id] = answer
         return replace(wrong, mistake=slip.id, feedback=slip.feedback)
@@ -194,7 +193,7 @@ class _Marker:
                 if self._home(graph, mistake) == key.id:
                     return mistake
                 # Some mistake or other leads to every wrong label, so only its own are named.
-                if key.kind != "choice" and mistake not in self.charged:
+                if key.grader.box is not BoxType.TICK and mistake not in self.charged:
                     further_up = further_up or mistake
         return further_up
 
@@ -225,7 +224,7 @@ class _Marker:
         usable = {
             name: value
             for name, value in self._fitting(self.unexplained).items()
-            if self.asks[name].is_possible(value) and not self.asks[name].is_trivial(value)
+            if self._is_possible(name, value) and not self.asks[name].is_trivial(value)
         }
         if usable:
             yield self.charged, self.accepted | self.explained | usable
@@ -246,6 +245,9 @@ class _Marker:
             if any_match(key.grader, [answer], values):
                 return True
         return False
+
+    def _is_possible(self, name: str, answer: Any) -> bool:
+        return self.asks[name].is_possible(self.keys[name].grader, answer)
 
     def _fitting(self, answers: Answers) -> Answers:
         if self.misshapen.isdisjoint(answers):

@@ -17,6 +17,7 @@ from pencilml.generator.marking import Marking, mark
 from pencilml.generator.mistakes import Symptom, any_match, symptoms
 from pencilml.generator.values import options_of, to_floats
 from pencilml.generator.vet import Vetted, draw_vetted
+from pencilml.grader import BoxType
 from pencilml.render.view import Solution, StudentView
 
 if TYPE_CHECKING:
@@ -218,6 +219,6 @@ class Problem:
         return key_text(self.graph.parts(self.graph.exact)[symptom.part], options_of(exact)[0])
 
     def _value(self, key: Key) -> Any:
-        if key.kind in ("interval", "formula", "boundary"):
+        if key.grader.box is BoxType.LINE:
             return None
         return as_lists(to_floats(options_of(self.graph.exact[key.id])[0]))

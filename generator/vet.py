@@ -6,7 +6,6 @@ from functools import cache, partial
 from itertools import combinations, cycle
 from typing import Any, NamedTuple
 
-from pencilml.generator.ask import LABEL_KINDS
 from pencilml.generator.draws import Draws, Level
 from pencilml.generator.errors import AuthorError, GivensError, RejectedError
 from pencilml.generator.family import Family
@@ -15,6 +14,7 @@ from pencilml.generator.graph import Graph, Part, call
 from pencilml.generator.keys import SAME, Key, exact_keys
 from pencilml.generator.mistakes import any_match, symptoms
 from pencilml.generator.values import AnyOf, is_short, leaves, map_leaves, options_of, shape_of
+from pencilml.grader import BoxType, MadeOf
 
 MOST_ATTEMPTS = 1000
 LEAST_MISTAKES = 2
@@ -107,7 +107,7 @@ def _without_dust(leaf: Any) -> Any:
 def _check_decisions(graph: Graph, parts: Parts) -> None:
     for name, result in graph.floats.items():
         if isinstance(result, AnyOf):
-            is_label = name in parts and parts[name].ask.kind in LABEL_KINDS
+            is_label = name in parts and parts[name].kind.made_of is MadeOf.LABELS
             tied = is_label and len(set(result.options)) > 1
             _require(not tied and result.margin >= LEAST_MARGIN, f"no near-tie in '{name}'")
 
@@ -115,16 +115,16 @@ def _check_decisions(graph: Graph, parts: Parts) -> None:
 def _check_blind_answers(graph: Graph, parts: Parts, right: Right) -> None:
     guesses = cache(partial(_blind_answers, tuple(vars(graph.float_given).values())))
     for name, part in parts.items():
-        ask = part.ask
-        possible = ask.is_possible(right[name]) or ask.is_possible(
-            map_leaves(_without_dust, right[name])
+        ask, kind = part.ask, part.kind
+        possible = ask.is_possible(kind, right[name]) or ask.is_possible(
+            kind, map_leaves(_without_dust, right[name])
         )
         _require(possible, f"'{name}' is a possible value")
-        if ask.computed and ask.kind in ("integer", "number", "vector", "matrix", "direction"):
-            blind = (0, 1) if ask.kind == "integer" else guesses(shape_of(right[name][0]))
+        if ask.computed and kind.box is BoxType.NUMBER:
+            shape = shape_of(right[name][0])
+            blind = (_filled(shape, 0), _filled(shape, 1)) if kind.is_exact else guesses(shape)
             _require(
-                not any_match(part.kind, blind, right[name]),
-                f"no blind answer is right for '{name}'",
+                not any_match(kind, blind, right[name]), f"no blind answer is right for '{name}'"
             )
 
 
@@ -201,7 +201,7 @@ def _pushed_by(bit: int, spare_short: bool) -> Callable[[Any], Any]:
 def _check_free_directions(graph: Graph, parts: Parts, right: Right) -> None:
     """Whatever length and sign a student picks for a direction, later parts stay right."""
     for name, part in parts.items():
-        if part.ask.kind == "direction":
+        if part.kind.any_multiple:
             multiple = {name: tuple(-3 * entry for entry in right[name][0])}
             if later := _first_astray(graph.changes(answers=multiple), parts, right, 1.0):
                 raise RejectedError(f"'{later}' allows any multiple of '{name}'")

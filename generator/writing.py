@@ -5,12 +5,13 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from pencilml.generator import notation
-from pencilml.generator.ask import LABEL_KINDS
+from pencilml.generator.answer_tex import model_answer
 from pencilml.generator.errors import AuthorError, RejectedError, suggest
 from pencilml.generator.graph import Graph, Node, Part, call
 from pencilml.generator.keys import Key
 from pencilml.generator.template import FilledTemplate, Template
-from pencilml.generator.values import options_of, shape_of, to_floats
+from pencilml.generator.values import options_of, to_floats
+from pencilml.grader import BoxType
 from pencilml.render.view import Question, Solution, StudentView, WorkedPart
 
 if TYPE_CHECKING:
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
 USUAL_TOLERANCE = 0.01
 _MOST_ANSWERS = 6
-_SHAPED_KINDS = ("vector", "direction", "matrix", "sequence")
 
 
 def write_view(template: Template, title: str, graph: Graph, keys: Sequence[Key]) -> StudentView:
@@ -43,7 +43,7 @@ def _question(text: FilledTemplate, graph: Graph, part: Part, key: Key) -> Quest
         hint=text.section(f"hint {name}", position),
         kind=key.kind,
         marks=key.marks,
-        shape=shape_of(key.values[0]) if key.kind in _SHAPED_KINDS else (),
+        shape=key.grader.shape(key.values[0]),
         options={option.label: option.caption for option in options},
     )
 
@@ -73,7 +73,9 @@ def write_solution(template: Template, graph: Graph, keys: Sequence[Key]) -> Sol
         unshown = [node for node in unshown if node not in nodes]
         blocks = (_block(template, text, graph, node) for node in nodes)
         listed = right[key.id][:_MOST_ANSWERS]
-        answers = list(dict.fromkeys(_answer(graph, part, v) for v in _distinct(part, listed)))
+        options = part.ask.options_for(graph.given)
+        written = (model_answer(part.kind, value, options) for value in _distinct(part, listed))
+        answers = list(dict.fromkeys(written))
         if others := len(right[key.id]) - len(listed):
             answers.append(f"any of {others} more that tie with these")
         worked.append(WorkedPart(key.id, "\n\n".join(filter(None, blocks)), " or ".join(answers)))
@@ -83,7 +85,7 @@ def write_solution(template: Template, graph: Graph, keys: Sequence[Key]) -> Sol
 def _distinct(part: Part, values: Sequence[Any]) -> list[Any]:
     """Without the numbers that only restate the first, as a table's value does the exact one."""
     first, *others = values
-    if part.ask.kind == "number":
+    if part.kind.box is BoxType.NUMBER and not part.kind.shape(first):
         others = [v for v in others if not part.kind.matches(to_floats(v), to_floats(first))]
     return [first, *others]
 
@@ -93,37 +95,6 @@ def _block(template: Template, text: FilledTemplate, graph: Graph, node: Node) -
     if node.step.ask is None and heading not in template.sections:
         return ""
     return text.section(heading, node.position, options_of(graph.exact[node.id])[0])
-
-
-def _answer(graph: Graph, part: Part, value: Any) -> str:
-    kind, variables = part.ask.kind, part.options.get("vars", ())
-    if kind in LABEL_KINDS:
-        options = {option.label: option for option in part.ask.options_for(graph.given)}
-        if kind == "sequence":
-            return ", ".join(options[label].caption for label in value)
-        return ". ".join(filter(None, (options[value].caption, options[value].text)))
-    if kind == "formula":
-        return notation.maths(notation.formula(value, *variables))
-    show = notation.within(part.options.get("absolute"), partial(_show, kind, variables))
-    exact, decimal = notation.forms(value, show)
-    if kind == "boundary" and exact and decimal:
-        return f"${exact}$, or in decimals ${decimal}$"
-    return notation.maths(r" \approx ".join(filter(None, (exact, decimal))))
-
-
-def _show(kind: str, variables: Sequence[str], value: Any) -> str:
-    match kind:
-        case "boundary":
-            return notation.polynomial(value, variables) + " = 0"
-        case "interval":
-            return notation.region(value)
-        case "set":
-            return r"\left\{" + r",\ ".join(map(notation.tex, value)) + r"\right\}"
-        case "vector" if len(value) == 1:
-            return notation.tex(value[0])
-        case "matrix" if shape_of(value) == (1, 1):
-            return notation.tex(value[0][0])
-    return notation.tex(value)
 
 
 def _fill(

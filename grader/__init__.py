@@ -5,7 +5,9 @@ Only `check_answer` is public, as `pencilml.check_answer`. The rest serves the o
 
 from pencilml.grader.check import Verdict, check_answer, make_kind
 from pencilml.grader.errors import BadKeyError, UnreadableError
-from pencilml.grader.kinds.kind import Kind
+from pencilml.grader.kinds import kind_named
+from pencilml.grader.kinds.boxes import Boxes, BoxType
+from pencilml.grader.kinds.kind import Kind, MadeOf
 from pencilml.grader.parsing.limits import MAX_DEPTH, MAX_LENGTH
 from pencilml.grader.parsing.text import is_blank
 
@@ -13,10 +15,14 @@ __all__ = [
     "MAX_DEPTH",
     "MAX_LENGTH",
     "BadKeyError",
+    "BoxType",
+    "Boxes",
     "Kind",
+    "MadeOf",
     "UnreadableError",
     "Verdict",
     "check_answer",
     "is_blank",
+    "kind_named",
     "make_kind",
 ]

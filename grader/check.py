@@ -4,17 +4,12 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from functools import cache, lru_cache
-from importlib import import_module
 from typing import Any, Literal
 
 from pencilml.grader.errors import BadKeyError, UnreadableError
+from pencilml.grader.kinds import kind_named
 from pencilml.grader.kinds.kind import Kind
 from pencilml.grader.parsing.text import is_blank, quoted
-
-_KINDS = (
-    "number", "integer", "vector", "direction", "matrix", "set",
-    "choice", "sequence", "interval", "formula", "boundary",
-)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -72,10 +67,8 @@ _OPTIONS: dict[str, tuple[Callable[[Any], bool], str]] = {
 
 
 @cache
-def _load(name: str) -> tuple[type[Kind[Any]], list[str]]:
-    """A kind's class and options. Its module is imported on first use, to keep start-up short."""
-    kind = getattr(import_module(f"pencilml.grader.kinds.{name}"), name.title())
-    return kind, [option.name for option in fields(kind)]
+def _options_of(name: str) -> list[str]:
+    return [option.name for option in fields(kind_named(name))]
 
 
 def make_kind(name: str, **options: Any) -> Kind[Any]:
@@ -84,9 +77,7 @@ def make_kind(name: str, **options: Any) -> Kind[Any]:
     >>> make_kind("vector", tolerance=0.05).read("(3, 4)/5")
     (0.6, 0.8)
     """
-    if name not in _KINDS:
-        raise BadKeyError(f"There is no kind {name!r}. The kinds are: {', '.join(_KINDS)}.")
-    kind, allowed = _load(name)
+    kind, allowed = kind_named(name), _options_of(name)
     for option, value in options.items():
         if option not in allowed:
             raise BadKeyError(

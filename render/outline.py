@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from pencilml.grader import BoxType
 from pencilml.render.paper import ROUNDING_RULE, Paper, PaperProblem, Remark, part_letter
 from pencilml.render.source import escape_markdown, one_line
 from pencilml.render.view import Question
@@ -17,7 +18,6 @@ Figures = Mapping[str, "Figure"]
 # Lengths are in millimetres.
 BLANK_WIDTHS = {"Name": 65, "ID": 35}
 _ROOM_PER_MARK, _LEAST_ROOM, _MOST_ROOM = 12, 16, 70
-_WIDE_KINDS = ("formula", "boundary", "interval")
 _WIDE_BOX, _NARROW_BOX, _CELL, _ROW_OF_CELLS = 115, 55, 26, 130
 
 
@@ -148,7 +148,7 @@ def _part(index: int, problem: PaperProblem, paper: Paper) -> Part:
     box = _box(question, effort) if paper.answer_boxes and not (worked or remark) else None
     prompt = question.prompt.strip()
     if question.options and not (worked or remark or (box and box.choices)):
-        lead = "Choose one of" if question.kind == "choice" else "Use the labels"
+        lead = "Choose one of" if question.boxes.type is BoxType.TICK else "Use the labels"
         prompt += f"\n\n{lead} {'; '.join(_options(question))}."
     return Part(
         label=f"({letter})" if problem.number is None else f"{problem.number}{letter}",
@@ -172,12 +172,12 @@ def _options(question: Question) -> tuple[str, ...]:
 
 def _box(question: Question, effort: float) -> Box:
     room = round(min(max(effort * _ROOM_PER_MARK, _LEAST_ROOM), _MOST_ROOM))
-    if question.kind == "choice" and question.options:
+    boxes = question.boxes
+    if boxes.type is BoxType.TICK and question.options:
         return Box(room, choices=_options(question))
-    if not question.shape:
-        is_wide = question.kind in _WIDE_KINDS
-        return Box(room, cell_width=_WIDE_BOX if is_wide else _NARROW_BOX)
-    rows, columns = (1, *question.shape)[-2:]
+    if not boxes.shape:
+        return Box(room, cell_width=_WIDE_BOX if boxes.type is BoxType.LINE else _NARROW_BOX)
+    rows, columns = (1, *boxes.shape)[-2:]
     return Box(room, rows, columns, min(_CELL, _ROW_OF_CELLS // columns))
 
 

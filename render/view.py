@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from pencilml.grader import Boxes, kind_named
+
 if TYPE_CHECKING:
     from pencilml.render.figure import Figure
 
@@ -21,9 +23,13 @@ class Question:
     kind: str
     marks: float
     shape: tuple[int, ...]
-    """Boxes to draw: (n,) for a vector, direction or sequence, (rows, columns) for a matrix."""
+    """Of its boxes."""
     options: Mapping[str, str]
-    """For a choice or sequence, each label's caption."""
+    """For an answer made of labels, each one's caption."""
+
+    @property
+    def boxes(self) -> Boxes:
+        return Boxes(kind_named(self.kind).box, self.shape)
 
 
 @dataclass(frozen=True)

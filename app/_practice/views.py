@@ -6,6 +6,7 @@ from datetime import date, datetime
 from typing import TYPE_CHECKING, Literal
 
 from pencilml.generator.marking import Status
+from pencilml.grader import Boxes, kind_named
 
 if TYPE_CHECKING:
     from pencilml.render.figure import Figure
@@ -52,9 +53,9 @@ class PartView:
     prompt: str
     kind: str
     shape: tuple[int, ...]
-    """(n,) for a vector, direction or sequence, (rows, columns) for a matrix, otherwise ()."""
+    """Of its boxes."""
     options: Mapping[str, str]
-    """For a choice or sequence, each label's caption."""
+    """For an answer made of labels, each one's caption."""
     marks: float
     score: float | None
     """None until the part is closed. Outside a mock exam, hints and further tries lower it."""
@@ -70,6 +71,10 @@ class PartView:
     @property
     def step(self) -> int:
         return len(self.attempts)
+
+    @property
+    def boxes(self) -> Boxes:
+        return Boxes(kind_named(self.kind).box, self.shape)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from pencilml._practice.choosing import topic_title
 from pencilml._practice.views import Attempt, PartView, ProblemView, Reading
 from pencilml._practice.wording import counted, form_of, marks
 from pencilml._web import fields
+from pencilml.grader import BoxType
 from pencilml.render import ROUNDING_RULE, to_html, to_text
 from pencilml.render.figure import Figure, to_svg
 
@@ -56,6 +57,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "topic_title": topic_title,
 }
 GLOBALS: dict[str, Any] = {
+    "BoxType": BoxType,
     "ROUNDING_RULE": ROUNDING_RULE,
     "fields": fields,
     "form_of": form_of,

@@ -8,8 +8,9 @@ from functools import lru_cache
 from itertools import pairwise
 
 from pencilml.grader.errors import UnreadableError
+from pencilml.grader.kinds.boxes import BoxType
 from pencilml.grader.kinds.closeness import DUST, TOO_FEW_DIGITS, allowance
-from pencilml.grader.kinds.kind import Kind, Slip
+from pencilml.grader.kinds.kind import Kind, Slip, Spell
 from pencilml.grader.parsing.arithmetic import Value, apply
 from pencilml.grader.parsing.arrays import Array
 from pencilml.grader.parsing.chains import EQUALS, is_name, rounds
@@ -53,11 +54,23 @@ def _by_degree(terms: Terms) -> list[tuple[int, ...]]:
     return sorted(terms, key=lambda powers: (sum(powers), powers), reverse=True)
 
 
+def _exact_term(coefficient: str, factors: list[str]) -> str:
+    if factors and coefficient in ("1", "-1"):
+        return coefficient[:-1] + "*".join(factors)
+    is_sum = factors and " " in coefficient
+    return "*".join([f"({coefficient})" if is_sum else coefficient, *factors])
+
+
 @dataclass(frozen=True, kw_only=True)
 class Boundary(Kind[Terms]):
     """An absolute tolerance applies once the leading coefficients are made equal."""
 
     name = "boundary"
+    box = BoxType.LINE
+    how_to_type = "an equation, such as x1 + 2*x2 - 3 = 0"
+    how_to_choose = (
+        f"{Kind.how_to_choose} Each equation is scaled so that its first coefficient is 1."
+    )
     vars: Sequence[str] = ("x1", "x2")
 
     def read(self, typed: str) -> Terms:
@@ -139,12 +152,15 @@ class Boundary(Kind[Terms]):
         text = ""
         for powers in _by_degree(value):
             if abs(value[powers]) > floor:
-                named = zip(self.vars, powers, strict=True)
-                factors = [name if n == 1 else f"{name}^{n}" for name, n in named if n]
+                factors = self._factors(powers)
                 size = write_number(abs(value[powers]), figures)
                 term = "*".join(factors if factors and size == "1" else [size, *factors])
                 text += f" - {term}" if value[powers] < 0 else f" + {term}"
         return f"{'-' if text[1:2] == '-' else ''}{text[3:] or '0'} = 0"
+
+    def _factors(self, powers: tuple[int, ...]) -> list[str]:
+        named = zip(self.vars, powers, strict=True)
+        return [name if n == 1 else f"{name}^{n}" for name, n in named if n]
 
     def slip(self, answer: Terms, key: Terms) -> Slip | None:
         if self.matches(_sizes(answer), _sizes(key)):
@@ -163,3 +179,20 @@ class Boundary(Kind[Terms]):
     def flaw(self, key: Terms) -> str | None:
         involves_variable = any(any(powers) and c for powers, c in key.items())
         return None if involves_variable else "It must involve a variable."
+
+    @property
+    def variables(self) -> Sequence[str]:
+        return self.vars
+
+    def standard(self, value: Terms) -> Terms:
+        floor = 1000 * DUST * max(map(abs, value.values()), default=0)
+        kept = [powers for powers in _by_degree(value) if abs(value[powers]) > floor]
+        return {powers: value[powers] / value[kept[0]] for powers in kept}
+
+    def write_exactly(self, value: Terms, spell: Spell) -> str:
+        terms = [
+            _exact_term(spell(value[powers]), self._factors(powers))
+            for powers in _by_degree(value)
+            if value[powers] != 0
+        ]
+        return (" + ".join(terms).replace("+ -", "- ") or "0") + " = 0"

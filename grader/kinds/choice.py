@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 
 from pencilml.grader.errors import UnreadableError
+from pencilml.grader.kinds.boxes import BoxType
+from pencilml.grader.kinds.kind import Spell
 from pencilml.grader.kinds.labels import Labelled
 from pencilml.grader.parsing.chains import members
 from pencilml.grader.parsing.text import plain
@@ -15,6 +17,8 @@ _NEGATED = re.compile(r"~.*|[^'‘’]*\d['′’]")
 @dataclass(frozen=True, kw_only=True)
 class Choice(Labelled[str]):
     name = "choice"
+    box = BoxType.TICK
+    how_to_type = "one label"
 
     def read(self, typed: str) -> str:
         if typed.strip() in self.labels:
@@ -37,3 +41,6 @@ class Choice(Labelled[str]):
 
     def write(self, value: str, figures: int = 6) -> str:
         return value
+
+    def write_exactly(self, value: str, spell: Spell) -> str:
+        return str(value)

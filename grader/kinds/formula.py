@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from pencilml.grader.errors import BadKeyError
+from pencilml.grader.kinds.boxes import BoxType
 from pencilml.grader.kinds.closeness import (
     COMPLEMENT,
     EDGE,
@@ -16,7 +17,7 @@ from pencilml.grader.kinds.closeness import (
     ZERO_FLOOR,
 )
 from pencilml.grader.kinds.fitting import Sample, fitted
-from pencilml.grader.kinds.kind import Kind, Slip
+from pencilml.grader.kinds.kind import Kind, MadeOf, Slip
 from pencilml.grader.parsing.arithmetic import Value
 from pencilml.grader.parsing.chains import read_chain, rounds
 from pencilml.grader.parsing.expressions import Operation, Variable, evaluate, write_tree
@@ -78,6 +79,9 @@ def _median(values: list[float]) -> float:
 @dataclass(frozen=True, kw_only=True)
 class Formula(Kind[Function]):
     name = "formula"
+    made_of = MadeOf.SYMBOLS
+    box = BoxType.LINE
+    how_to_type = "a formula, such as 1/(1 + exp(-x))"
     vars: Sequence[str] = ("x",)
     domain: Mapping[str, Sequence[float]] = field(default_factory=dict, hash=False)
     """The range of each variable that is not free to take any value where the key is defined."""
@@ -163,3 +167,7 @@ class Formula(Kind[Function]):
         if len(self._samples(key)) < _FEWEST_SAMPLES:
             return "It is undefined at nearly every point tried. Give the option domain."
         return None
+
+    @property
+    def variables(self) -> Sequence[str]:
+        return self.vars

@@ -1,5 +1,6 @@
 """A whole number, which must be exact."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pencilml.grader.kinds.closeness import SIGN, ZERO_FLOOR
@@ -16,6 +17,9 @@ _LARGEST_COUNT = 10_000
 @dataclass(frozen=True, kw_only=True)
 class Integer(Number):
     name = "integer"
+    is_exact = True
+    how_to_type = "a whole number"
+    how_to_fill = "Give a whole number."
 
     def matches(self, answer: float, key: float, slack: float = 1.0) -> bool:
         try:
@@ -42,3 +46,6 @@ class Integer(Number):
 
     def flaw(self, key: float) -> str | None:
         return None if self._is_whole(key) else "It must be a whole number below 2^53."
+
+    def with_one_sign(self, typed: str, keys: Sequence[float]) -> str:
+        return typed  # A count or an index has no sign to choose.

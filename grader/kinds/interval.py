@@ -5,8 +5,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pencilml.grader.kinds.boxes import BoxType
 from pencilml.grader.kinds.closeness import COMPLEMENT, SIGN, TOO_FEW_DIGITS, all_close
-from pencilml.grader.kinds.kind import Kind, Slip
+from pencilml.grader.kinds.kind import Kind, Slip, Spell
 from pencilml.grader.kinds.regions import Region, complement, merged, read_region
 from pencilml.grader.parsing.chains import members, read_chain, rounds
 from pencilml.grader.parsing.digits import write_number
@@ -27,6 +28,8 @@ def _outline(region: Region) -> tuple[bool, list[float]]:
 @dataclass(frozen=True, kw_only=True)
 class Interval(Kind[Region]):
     name = "interval"
+    box = BoxType.LINE
+    how_to_type = "inequalities or intervals, such as x < -1 or x > 2"
     unit: Sequence[str] = ()
 
     def read(self, typed: str) -> Region:
@@ -44,11 +47,7 @@ class Interval(Kind[Region]):
         ends = set(_outline(value)[1])
         if len({write_number(end, figures) for end in ends}) < len(ends):
             figures = 17  # Rounding would close a gap.
-        pieces = [
-            f"({write_number(low, figures)}, {write_number(high, figures)})"
-            for low, high in merged(value)
-        ]
-        return " U ".join(pieces) or "{}"
+        return self.write_exactly(merged(value), lambda end: write_number(end, figures))
 
     def slip(self, answer: Region, key: Region) -> Slip | None:
         (side, ends), (key_side, key_ends) = _outline(answer), _outline(key)
@@ -59,3 +58,9 @@ class Interval(Kind[Region]):
         if side == key_side and all_close(self, [-end for end in reversed(ends)], key_ends):
             return SIGN
         return None
+
+    def standard(self, value: Region) -> Region:
+        return merged(value)
+
+    def write_exactly(self, value: Region, spell: Spell) -> str:
+        return " U ".join([f"({spell(low)}, {spell(high)})" for low, high in value]) or "{}"

@@ -1,10 +1,27 @@
-"""What every kind of answer can do: read typed text, compare values and write one back."""
+"""What every kind of answer can do, and what it says about itself.
+
+It reads typed text, compares values and writes one back. Papers, pages, exports and the vet ask it
+how it is given and what it is made of, and never go by its name.
+"""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from enum import Enum, auto
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from pencilml.grader.kinds.boxes import GAP, Boxes, BoxType, Gaps
 
 V = TypeVar("V")
+Spell = Callable[[Any], str]
+"""Writes one exact number, which may be a fraction or a SymPy expression."""
+
+
+class MadeOf(Enum):
+    NUMBERS = auto()
+    LABELS = auto()
+    SYMBOLS = auto()
+    """A function of the kind's variables, which has no numbers that could be listed or rounded."""
 
 
 class Slip(NamedTuple):
@@ -19,6 +36,20 @@ class Kind(ABC, Generic[V]):
     """One kind of answer with its options. Values are plain floats, labels and tuples."""
 
     name: ClassVar[str]
+    made_of: ClassVar[MadeOf] = MadeOf.NUMBERS
+    is_exact: ClassVar[bool] = False
+    """Whether no tolerance applies."""
+    any_multiple: ClassVar[bool] = False
+    """Whether the numbers in its boxes count only up to a common factor."""
+
+    box: ClassVar[BoxType]
+    how_to_type: ClassVar[str]
+    """Follows the word "Type"."""
+    how_to_fill: ClassVar[str] = "Give a decimal in each box, not a fraction or a formula."
+    """Where a learning platform asks for its `gaps`."""
+    how_to_choose: ClassVar[str] = "choose the option that equals your answer, up to rounding."
+    """Where a learning platform offers options in their `standard` form instead."""
+
     tolerance: float = 0.01
     """Relative to the key, edge included."""
     absolute: float | None = None
@@ -47,3 +78,42 @@ class Kind(ABC, Generic[V]):
     def flaw(self, key: V) -> str | None:
         """Why this value cannot serve as a key, if it cannot."""
         return None
+
+    def with_one_sign(self, typed: str, keys: Sequence[V]) -> str:
+        """Where either sign is right and the text gives both, a text that gives one."""
+        return typed
+
+    @property
+    def variables(self) -> Sequence[str]:
+        return ()
+
+    def shape(self, value: V) -> tuple[int, ...]:
+        """Of its boxes. An answer of another shape cannot stand in for the key in a later step."""
+        return ()
+
+    def standard(self, value: V) -> V:
+        """One form for all the values that are the same answer."""
+        return value
+
+    def write_exactly(self, value: Any, spell: Spell) -> str:
+        """Text that `read` takes back, for a value whose numbers are exact."""
+        if isinstance(value, tuple):
+            return f"[{', '.join([self.write_exactly(item, spell) for item in value])}]"
+        return spell(value)
+
+    def gaps(self, keys: Sequence[V]) -> list[Gaps]:
+        """The ways, if any, to ask one number to a box so that each of these keys can be given."""
+        if self.box is not BoxType.NUMBER:
+            return []
+        boxes = Boxes(self.box, self.shape(keys[0]))
+        return [Gaps(boxes, boxes.join([GAP] * boxes.size))]
+
+    def in_gaps(self, value: V, pivot: int | None = None) -> list[float]:
+        """The number that goes in each gap. Empty if the value cannot be scaled to the pivot."""
+        return _numbers(value)
+
+
+def _numbers(value: Any) -> list[float]:
+    if isinstance(value, tuple):
+        return [number for item in value for number in _numbers(item)]
+    return [float(value)]

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from pencilml.grader.errors import BadKeyError, UnreadableError
-from pencilml.grader.kinds.kind import Kind
+from pencilml.grader.kinds.kind import Kind, MadeOf
 from pencilml.grader.parsing.text import plain, quoted
 
 V = TypeVar("V")
@@ -91,6 +91,9 @@ def _without_glosses(text: str, names: Mapping[Words, str]) -> str:
 class Labelled(Kind[V]):
     """A kind whose values are made of labels."""
 
+    made_of = MadeOf.LABELS
+    is_exact = True
+    how_to_choose = "choose one option."
     labels: Sequence[str] = ()
     aliases: Mapping[str, Sequence[str]] = field(default_factory=dict, hash=False)
     """Other names that a label may be given by."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pencilml.grader.errors import UnreadableError
+from pencilml.grader.kinds.boxes import BoxType
 from pencilml.grader.kinds.closeness import TRANSPOSED, all_close, general_slip, write_entries
 from pencilml.grader.kinds.kind import Kind, Slip
 from pencilml.grader.kinds.vector import Vector, by_own_names
@@ -66,6 +67,8 @@ def _entries(rows: Rows) -> list[float]:
 @dataclass(frozen=True, kw_only=True)
 class Matrix(Kind[Rows]):
     name = "matrix"
+    box = BoxType.NUMBER
+    how_to_type = "the rows with ; between them, such as 1 2; 3 4"
     entries: Sequence[Sequence[str]] = field(default=(), hash=False)
     """For each row, the words that it may be named by, as in "w1 = (1, 2), w2 = (3, 4)"."""
 
@@ -129,3 +132,6 @@ class Matrix(Kind[Rows]):
         return general_slip(
             _entries(answer), wanted, lambda undone: all_close(self, undone, wanted)
         )
+
+    def shape(self, value: Rows) -> tuple[int, ...]:
+        return len(value), len(value[0])

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from pencilml.grader.errors import UnreadableError
+from pencilml.grader.kinds.boxes import BoxType
 from pencilml.grader.kinds.closeness import allowance, general_slip
 from pencilml.grader.kinds.kind import Kind, Slip
 from pencilml.grader.parsing.ambiguous_lists import Numbers
@@ -23,6 +24,10 @@ _GLOSS = re.compile(
     r"(?P<twin>-?(?:[\d.]+%|(?(exact)\d*\.\d+|(?(long)\d+/\d+|(?!)))))[)\]]?$"
 )
 """Another form of the same value, as in "3/7 (0.429)". If it differs, the text is read as it is."""
+_BOTH_SIGNS = re.compile(
+    r"\s*(?:\w+ ?= ?)?(?:(?:±|\+/?-|\\pm) ?(?P<once>[^-+]+)"
+    r"|(?:\+|(?P<minus>-))?(?P<twice>[^-+]+) or (?(minus)\+?|-)(?P=twice))\s*"
+)
 _OUT_OF = re.compile(r"(?:^|(?<== ))(\d+) out of (\d+)$")
 _SPELT = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 
@@ -30,6 +35,9 @@ _SPELT = "zero one two three four five six seven eight nine ten eleven twelve".s
 @dataclass(frozen=True, kw_only=True)
 class Number(Kind[float]):
     name = "number"
+    box = BoxType.NUMBER
+    how_to_type = "a number or some arithmetic, such as 0.429, 3/7 or ln(2)/3"
+    how_to_fill = "Give a decimal, not a fraction or a formula."
     unit: Sequence[str] = ()
     """The spellings of the one unit that may follow the value."""
 
@@ -55,6 +63,10 @@ class Number(Kind[float]):
 
     def slip(self, answer: float, key: float) -> Slip | None:
         return general_slip([answer], [key], lambda undone: self.matches(undone[0], key))
+
+    def with_one_sign(self, typed: str, keys: Sequence[float]) -> str:
+        both = _BOTH_SIGNS.fullmatch(typed.replace("−", "-"))
+        return both["once"] or both["twice"] if both and keys[0] and -keys[0] in keys else typed
 
 
 def read_list(

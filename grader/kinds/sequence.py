@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from pencilml.grader.kinds.boxes import BoxType
 from pencilml.grader.kinds.closeness import wrong_count
-from pencilml.grader.kinds.kind import Slip
+from pencilml.grader.kinds.kind import Slip, Spell
 from pencilml.grader.kinds.labels import Labelled
 from pencilml.grader.parsing.chains import in_order, named_entries, read_chain
 from pencilml.grader.parsing.text import plain
@@ -14,6 +15,8 @@ Path = tuple[str, ...]
 @dataclass(frozen=True, kw_only=True)
 class Sequence(Labelled[Path]):
     name = "sequence"
+    box = BoxType.LABEL
+    how_to_type = "the labels in order, with spaces between them"
 
     def read(self, typed: str) -> Path:
         path = tuple(typed.split())
@@ -36,3 +39,9 @@ class Sequence(Labelled[Path]):
 
     def slip(self, answer: Path, key: Path) -> Slip | None:
         return wrong_count(len(answer), len(key), "steps") if len(answer) != len(key) else None
+
+    def shape(self, value: Path) -> tuple[int, ...]:
+        return (len(value),)
+
+    def write_exactly(self, value: Path, spell: Spell) -> str:
+        return " ".join(value)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pencilml.grader.kinds.boxes import GAP, Boxes, BoxType, Gaps
 from pencilml.grader.kinds.closeness import (
     DUST,
     all_close,
@@ -11,7 +12,7 @@ from pencilml.grader.kinds.closeness import (
     write_entries,
     wrong_count,
 )
-from pencilml.grader.kinds.kind import Kind, Slip
+from pencilml.grader.kinds.kind import Kind, Slip, Spell
 from pencilml.grader.kinds.number import Number, read_list
 from pencilml.grader.parsing.ambiguous_lists import of_length, open_to_rereading
 from pencilml.grader.parsing.chains import named_entries
@@ -65,6 +66,12 @@ class Set(Kind[Members]):
     """A value that the key repeats may be given that many times, or all values once each."""
 
     name = "set"
+    box = BoxType.LIST
+    how_to_type = "the members in any order, such as {2, 5}"
+    how_to_fill = (
+        "Here the order matters: count the entries from the smallest to the largest. "
+        + Kind.how_to_fill
+    )
 
     def read(self, typed: str) -> Members:
         text = _NUMBER_SIGN.sub("", _MEMBERSHIP.sub("", _PLUS_MINUS.sub("±", plain(typed))))
@@ -92,3 +99,19 @@ class Set(Kind[Members]):
         return general_slip(
             sorted(answer), sorted(key), lambda undone: self.matches(tuple(undone), key)
         )
+
+    def standard(self, value: Members) -> Members:
+        return tuple(sorted(value))
+
+    def write_exactly(self, value: Members, spell: Spell) -> str:
+        return "{" + ", ".join(map(spell, value)) + "}"
+
+    def gaps(self, keys: Sequence[Members]) -> list[Gaps]:
+        size = len(keys[0])
+        # No box can say "none", and a choice only for empty sets would say it for the student.
+        if size < 2 or any(len(key) != size for key in keys):
+            return []
+        return [Gaps(Boxes(BoxType.NUMBER, (size,)), "{" + ", ".join([GAP] * size) + "}")]
+
+    def in_gaps(self, value: Members, pivot: int | None = None) -> list[float]:
+        return sorted(super().in_gaps(value))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pencilml.grader.errors import UnreadableError
+from pencilml.grader.kinds.boxes import BoxType
 from pencilml.grader.kinds.closeness import all_close, general_slip, write_entries, wrong_count
 from pencilml.grader.kinds.kind import Kind, Slip
 from pencilml.grader.kinds.number import Number, read_list
@@ -76,6 +77,8 @@ def _read_row_or_column(text: str) -> Entries:
 @dataclass(frozen=True, kw_only=True)
 class Vector(Kind[Entries]):
     name = "vector"
+    box = BoxType.NUMBER
+    how_to_type = "the entries in order, such as 1, -2, 0.5"
     entries: Sequence[Sequence[str]] = field(default=(), hash=False)
     """For each entry, the words that it may be named by, as in "mean = 3, variance = 2"."""
     unit: Sequence[str] = ()
@@ -133,3 +136,6 @@ class Vector(Kind[Entries]):
 
     def flaw(self, key: Entries) -> str | None:
         return None if key else "It must be one row or one column."
+
+    def shape(self, value: Entries) -> tuple[int, ...]:
+        return (len(value),)

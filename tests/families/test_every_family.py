@@ -59,7 +59,8 @@ def test_one_named_mistake_costs_only_its_own_part(family):
                 if part.id == home:
                     assert (part.score, part.mistake) == (0, wrong.id), context
                 elif part.id in answers:
-                    possible = parts[key.id].ask.is_possible(key.grader.read(answers[key.id]))
+                    answer = key.grader.read(answers[key.id])
+                    possible = parts[key.id].ask.is_possible(key.grader, answer)
                     assert part.score == (part.max if possible else 0), context
                     assert possible or family not in CORE, context
 

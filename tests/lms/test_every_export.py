@@ -7,8 +7,9 @@ from itertools import groupby
 import pytest
 
 import pencilml
-from pencilml._lms.codes import CODE, load_layouts
+from pencilml._lms.codes import CODE
 from pencilml._quiz import open_store
+from pencilml._quiz.exported import load_layouts
 from pencilml.render import to_html
 from support import lms
 from support.commands import run

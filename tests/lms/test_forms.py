@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 
 import pencilml
 from pencilml._lms.questions.canvas import canvas_zip
-from pencilml._lms.questions.entries import fill, magnified, number_form
+from pencilml._lms.questions.entries import magnified, number_form
 from pencilml._lms.questions.forms import forms_for
 from pencilml._lms.questions.model import Asked, Box, Form, Group, Item, Option, Window
 from pencilml._lms.questions.moodle import moodle_xml
 from pencilml._lms.questions.wrong import Wrong
 from pencilml.generator.keys import Key
+from pencilml.grader.kinds.boxes import fill
 from pencilml.render import to_html
 from support import lms
 

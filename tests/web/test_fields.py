@@ -7,11 +7,17 @@ from hypothesis import strategies as st
 from pencilml import check_answer
 from pencilml._practice.views import Reading
 from pencilml._web import fields
+from pencilml.grader import Boxes, kind_named
 
-SINGLE = SimpleNamespace(kind="vector", shape=(1,))
-VECTOR = SimpleNamespace(kind="vector", shape=(2,))
-MATRIX = SimpleNamespace(kind="matrix", shape=(2, 2))
-PATH = SimpleNamespace(kind="sequence", shape=(3,))
+
+def part_of(kind, *shape):
+    return SimpleNamespace(kind=kind, shape=shape, boxes=Boxes(kind_named(kind).box, shape))
+
+
+SINGLE = part_of("vector", 1)
+VECTOR = part_of("vector", 2)
+MATRIX = part_of("matrix", 2, 2)
+PATH = part_of("sequence", 3)
 SPELLINGS = {
     "0,25": "1/4",
     "3 1/2": "7/2",

@@ -15,27 +15,20 @@ from pencilml._lms.questions.model import Box, Form, Option
 from pencilml._lms.questions.variations import Variation, variations
 from pencilml._lms.questions.wrong import Wrong
 from pencilml.generator import notation
+from pencilml.generator.answer_tex import numbers_tex
 from pencilml.generator.errors import PencilMLError, RejectedError
-from pencilml.generator.exact_text import as_expression, exact_text, ordered_terms
+from pencilml.generator.exact_text import as_expression, formula_text
 from pencilml.generator.graph import Graph
 from pencilml.generator.keys import Key
 from pencilml.generator.mistakes import any_match
 from pencilml.generator.values import map_leaves, options_of
-from pencilml.grader import UnreadableError
-from pencilml.grader.kinds.closeness import DUST
-from pencilml.grader.kinds.regions import merged
+from pencilml.grader import MadeOf, UnreadableError
 from pencilml.render.paper import part_letter
 
 _FEWEST_OPTIONS = 4
 _MOST_PAIRS = 4
 _APART = 3
 """Options differ by this many tolerances, so that no fair rounding lies between two."""
-_CHOOSE = "Here you type nothing: choose the option that equals your answer, up to rounding."
-_INSTRUCTIONS = {
-    "sequence": "Here you type nothing: choose one option.",
-    "boundary": f"{_CHOOSE} Each equation is scaled so that its first coefficient is 1.",
-    "direction": "Here you type nothing: choose the option that is a multiple of your answer.",
-}
 
 
 def listed_choice(key: Key, captions: Mapping[str, str], wrong: Sequence[Wrong]) -> Form:
@@ -68,7 +61,8 @@ def made_choice(
         Option(_letter(at), c.caption, c.answer, c.is_right, c.feedback)
         for at, c in enumerate(others)
     )
-    return Form(_INSTRUCTIONS.get(key.kind, _CHOOSE), (Box(options=tuple(options)),))
+    instruction = f"Here you type nothing: {key.grader.how_to_choose}"
+    return Form(instruction, (Box(options=tuple(options)),))
 
 
 def _letter(index: int) -> str:
@@ -88,7 +82,7 @@ class _Candidate(NamedTuple):
 class _Maker:
     def __init__(self, key: Key, captions: Mapping[str, str], graph: Graph) -> None:
         self.key, self.captions, self.graph = key, captions, graph
-        self.variables = key.options.get("vars", ())
+        self.variables = key.grader.variables
         self.figures = next((n for n in range(3, 8) if self._is_precise_enough(n)), 8)
 
     def candidates(self, wrong: Sequence[Wrong], rng: Random) -> list[_Candidate]:
@@ -120,13 +114,13 @@ class _Maker:
         return best
 
     def _right_values(self) -> list[Any]:
-        if self.key.kind != "formula":
+        if self.key.grader.made_of is not MadeOf.SYMBOLS:
             return list(self.key.values)
         exact = self.graph.right_values(exact=True)[self.key.id]
         return [as_expression(formula, self.variables) for formula in exact]
 
     def _values_of(self, wrong: Wrong) -> Iterator[Any]:
-        if self.key.kind != "formula":
+        if self.key.grader.made_of is not MadeOf.SYMBOLS:
             yield wrong.value
             return
         exact = self.graph.vary([wrong.mistake], exact=True).get(self.key.id)
@@ -157,54 +151,28 @@ class _Maker:
         return new
 
     def _candidate(self, value: Any) -> _Candidate:
-        kind, grader = self.key.kind, self.key.grader
-        if kind == "formula":
-            answer = exact_text(kind, lambda *_: value, self.variables)
+        grader = self.key.grader
+        if grader.made_of is MadeOf.SYMBOLS:
+            answer = formula_text(lambda *_: value, self.variables)
             caption = f"${notation.tex(value)}$"
-        elif kind == "sequence":
+        elif grader.made_of is MadeOf.LABELS:
             answer = grader.write(value)
             caption = ", ".join(self.captions[label] for label in value)
         else:
-            value = _in_one_style(kind, value)
+            value = grader.standard(value)
             answer = grader.write(value, 12)
             caption = self._caption(_rounded(value, self.figures))
         return _Candidate(value, caption, answer, grader.read(answer))
 
     def _caption(self, value: Any) -> str:
-        if not value:
-            return "none"
-        match self.key.kind:
-            case "boundary":
-                return f"${notation.polynomial(value, self.variables)} = 0$"
-            case "interval":
-                return f"${notation.region(value)}$"
-            case "set":
-                return r"$\{" + r",\ ".join(map(notation.tex, value)) + r"\}$"
-        return f"${notation.tex(value)}$"
+        return f"${numbers_tex(self.key.grader, value, may_be_tall=False)}$" if value else "none"
 
     def _is_precise_enough(self, figures: int) -> bool:
-        if self.key.kind in ("formula", "sequence"):
-            return True
-        return all(
-            self.key.grader.matches(
-                map_leaves(float, _rounded(_in_one_style(self.key.kind, value), figures)), value
-            )
+        grader = self.key.grader
+        return grader.made_of is not MadeOf.NUMBERS or all(
+            grader.matches(map_leaves(float, _rounded(grader.standard(value), figures)), value)
             for value in self.key.values
         )
-
-
-def _in_one_style(kind: str, value: Any) -> Any:
-    match kind:
-        case "interval":
-            return merged(value)
-        case "set":
-            return tuple(sorted(value))
-        case "direction":
-            largest = max(value, key=abs)
-            return tuple(entry / largest for entry in value)
-    floor: float = 1000 * DUST * max(map(abs, value.values()), default=0)
-    terms = [(powers, c) for powers, c in ordered_terms(value) if abs(float(c)) > floor]
-    return {powers: c / terms[0][1] for powers, c in terms}
 
 
 def _rounded(value: Any, figures: int) -> Any:

@@ -1,4 +1,4 @@
-"""Ask a number, vector, matrix, direction or set as one number to a box."""
+"""Ask a part as one number to a box, in the gaps that its kind offers."""
 
 import math
 from collections.abc import Sequence
@@ -7,37 +7,20 @@ from typing import Any
 
 from pencilml._lms.questions.model import Box, Form, Window
 from pencilml._lms.questions.wrong import Wrong
-from pencilml._quiz.exported import entries
 from pencilml.generator.keys import Key
 from pencilml.generator.values import shape_of
-from pencilml.grader.kinds.boxes import GAP
+from pencilml.grader.kinds.boxes import Gaps
 from pencilml.grader.kinds.closeness import DUST, ZERO_FLOOR, allowance
 
-_SMALLEST_PIVOT = 0.2
-"""Relative to a direction's largest entry. Dividing by less would magnify rounding."""
 _FINEST_INPUT = 1e-4
 """Canvas rounds what a student types to four decimal places."""
-_DECIMALS = "Give a decimal in each box, not a fraction or a formula."
-_INSTRUCTIONS = {
-    "number": "Give a decimal, not a fraction or a formula.",
-    "integer": "Give a whole number.",
-    "set": "Here the order matters: count the entries from the smallest to the largest.",
-}
-
-
-def pivots(key: Key) -> list[int]:
-    """The entries of a direction that can be fixed at 1, whichever right answer is meant."""
-    return [
-        at
-        for at in range(len(key.values[0]))
-        if all(abs(value[at]) >= _SMALLEST_PIVOT * max(map(abs, value)) for value in key.values)
-    ]
 
 
 def number_form(key: Key, wrong: Sequence[Wrong], rng: Random) -> Form:
-    shape = shape_of(key.values[0])
-    # Always the first entry that is not 0 would tell when the first one is.
-    pivot = rng.choice(pivots(key)) if key.kind == "direction" else None
+    kind = key.grader
+    # Always the first entry that is not 0 as the pivot would tell when the first one is.
+    gaps = rng.choice(kind.gaps(key.values))
+    shape, pivot = gaps.boxes.shape, gaps.pivot
     right = [_windows(key, value, pivot) for value in key.values]
     mistaken = [
         [window._replace(feedback=w.feedback) for window in windows]
@@ -47,28 +30,28 @@ def number_form(key: Key, wrong: Sequence[Wrong], rng: Random) -> Form:
     ]
     boxes = tuple(
         _box(name, [windows[at] for windows in right], [windows[at] for windows in mistaken])
-        for at, name in enumerate(_names(shape, pivot))
+        for at, name in enumerate(_names(gaps))
     )
     cautions = []
-    if key.kind == "set":
-        cautions.append("shows how many members the set has")
+    if shape != kind.shape(key.values[0]):
+        cautions.append(f"shows how many members the {kind.name} has")
     if sum(len(box.right) > 1 for box in boxes) > 1:
         cautions.append("has several right answers, and a mixture of their entries also passes")
     return Form(
-        _instruction(key.kind, pivot),
+        _scaling(pivot) + kind.how_to_fill,
         boxes,
-        _template(key.kind, shape, pivot),
+        gaps.template,
         pivot,
-        shape[1] if key.kind == "matrix" else 0,
+        shape[1] if gaps.boxes.has_rows else 0,
         tuple(cautions),
     )
 
 
 def _windows(key: Key, value: Any, pivot: int | None) -> list[Window]:
-    numbers = entries(key.kind, value, pivot)
+    numbers = key.grader.in_gaps(value, pivot)
     if not all(map(math.isfinite, numbers)):
         return []
-    if key.kind == "integer":
+    if key.grader.is_exact:
         return [Window(number, 0) for number in numbers]
     largest = max(map(abs, numbers), default=0.0)
     numbers = [number if abs(number) > DUST * largest else 0.0 for number in numbers]
@@ -94,31 +77,19 @@ def _box(name: str, right: Sequence[Window], wrong: Sequence[Window]) -> Box:
     return Box(name, tuple(dict.fromkeys(right)), tuple(dict.fromkeys(telling)))
 
 
-def _names(shape: tuple[int, ...], pivot: int | None) -> list[str]:
-    match shape:
-        case (rows, columns):
-            return [f"row {i + 1}, column {j + 1}" for i in range(rows) for j in range(columns)]
-        case (size,) if size > 1:
-            return [f"entry {at + 1}" for at in range(size) if at != pivot]
-    return [""]
+def _names(gaps: Gaps) -> list[str]:
+    if gaps.boxes.shape in ((), (1,)):
+        return [""]
+    return [gaps.boxes.name(at) for at in range(gaps.boxes.size) if at != gaps.pivot]
 
 
-def _template(kind: str, shape: tuple[int, ...], pivot: int | None) -> str:
-    if not shape:
-        return GAP
-    row = ", ".join("1" if at == pivot else GAP for at in range(shape[-1]))
-    if kind == "matrix":
-        return "[" + ", ".join([f"[{row}]"] * shape[0]) + "]"
-    return "{" + row + "}" if kind == "set" else f"[{row}]"
-
-
-def _instruction(kind: str, pivot: int | None) -> str:
-    if pivot is not None:
-        return (
-            f"Here only one multiple counts: scale your vector so that **entry {pivot + 1} is "
-            f"exactly 1**. {_DECIMALS}"
-        )
-    return _INSTRUCTIONS.get(kind, _DECIMALS) + f" {_DECIMALS}" * (kind == "set")
+def _scaling(pivot: int | None) -> str:
+    if pivot is None:
+        return ""
+    return (
+        f"Here only one multiple counts: scale your vector so that **entry {pivot + 1} is "
+        "exactly 1**. "
+    )
 
 
 def magnified(box: Box) -> Box:

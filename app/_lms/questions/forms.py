@@ -5,11 +5,12 @@ from dataclasses import replace
 from random import Random
 
 from pencilml._lms.questions.choices import listed_choice, made_choice
-from pencilml._lms.questions.entries import number_form, pivots
+from pencilml._lms.questions.entries import number_form
 from pencilml._lms.questions.model import Form
 from pencilml._lms.questions.wrong import wrong_values
 from pencilml.generator.graph import Graph
 from pencilml.generator.keys import Key
+from pencilml.grader import BoxType
 from pencilml.render.view import StudentView
 
 
@@ -21,9 +22,9 @@ def forms_for(
     forms = []
     for key, question in zip(keys, view.questions, strict=True):
         rng = Random(f"{secret}/{key.id}/{turn}")
-        if key.kind == "choice":
+        if key.grader.box is BoxType.TICK:
             forms.append(listed_choice(key, question.options, wrong[key.id]))
-        elif _fits_boxes(key):
+        elif key.grader.gaps(key.values):
             forms.append(number_form(key, wrong[key.id], rng))
         else:
             position = Random(f"{secret}/{key.id}").randrange(840) + turn
@@ -33,16 +34,6 @@ def forms_for(
                 cautions.append(f"has options that can hint at {', '.join(linked)}")
             forms.append(replace(form, cautions=tuple(cautions)))
     return forms
-
-
-def _fits_boxes(key: Key) -> bool:
-    if key.kind == "set":
-        # No box can say "none", and a choice only for empty sets would say it for the student.
-        sizes = set(map(len, key.values))
-        return len(sizes) == 1 and min(sizes) > 1
-    if key.kind == "direction":
-        return bool(pivots(key))
-    return key.kind in ("number", "integer", "vector", "matrix")
 
 
 def _linked(key: Key, keys: Sequence[Key], graph: Graph) -> list[str]:

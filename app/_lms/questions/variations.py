@@ -1,4 +1,7 @@
-"""Ways to turn any path, region, set, boundary, direction or formula into a plausible other one."""
+"""Ways to turn any path, region, set, boundary, direction or formula into a plausible other one.
+
+A kind that has none here, and no gaps, gets its options from the named mistakes alone.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -31,11 +34,13 @@ def variations(kind: str, options: Sequence[Any], labels: Sequence[str]) -> list
         case "direction":
             changes = [(at, by) for at in range(len(key)) for by in (1, -1)]
             return [[partial(_entry_moved, *change) for change in changes]]
-    return [
-        [partial(change, at) for change in (_sign_flipped, _number_raised) for at in range(3)],
-        [lambda formula: 2 * formula, lambda formula: formula / 2],
-        [lambda formula: -formula, lambda formula: formula + 1, lambda formula: formula - 1],
-    ]
+        case "formula":
+            return [
+                [partial(edit, at) for edit in (_sign_flipped, _number_raised) for at in range(3)],
+                [lambda f: 2 * f, lambda f: f / 2],
+                [lambda f: -f, lambda f: f + 1, lambda f: f - 1],
+            ]
+    return []
 
 
 def _other_label(labels: Sequence[str], at: int, by: int, path: Sequence[str]) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 from pencilml._practice.views import PartView
+from pencilml.grader import MadeOf, kind_named
 from pencilml.render import to_text
 from pencilml.render.source import one_line
 
@@ -78,7 +79,7 @@ class Console:
 
 
 def _lacks_rows(lines: list[str], part: PartView) -> bool:
-    if part.kind != "matrix" or len(lines) >= part.shape[0]:
+    if not part.boxes.has_rows or len(lines) >= part.shape[0]:
         return False
     text = "".join(lines)
     if "[" in text:
@@ -91,7 +92,8 @@ def command_in(typed: str, part: PartView | None = None) -> str:
     """The text as a command would be spelt. After a colon it is one even if it is an answer too."""
     word = " ".join(typed.lower().split())
     labels = {label.lower() for label in part.options} if part else set()
-    if word in labels or (word == "q" and part and part.kind == "formula"):
+    may_be_variable = word == "q" and part and kind_named(part.kind).made_of is MadeOf.SYMBOLS
+    if word in labels or may_be_variable:
         return ""
     word = word.lstrip(":/")
     return _SYNONYMS.get(word, word)
