@@ -2,18 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from pencilml._lms.numerals import meant
 from pencilml._quiz import Issued
-from pencilml._quiz.exported import Layout, Source
-from pencilml.grader import UnreadableError, make_kind
+from pencilml._quiz.exported import Layout, Source, entries
+from pencilml.generator.keys import Key
+from pencilml.grader import make_kind
 from pencilml.grader.kinds.boxes import GAP, fill
 
 UNANSWERED = "-"
 _CHOSEN = re.compile(r"\W*([A-Z]+)\)")
-_LONE_COMMA = re.compile(r"^([-+]?\d+),(\d+)$")
 
 
 class Filled(NamedTuple):
@@ -28,36 +29,38 @@ class Filled(NamedTuple):
 def answers_in(questions: Sequence[Filled]) -> dict[str, str]:
     """By part, from the questions of one problem."""
     answers = {}
-    parts: defaultdict[str, list[tuple[Source, str]]] = defaultdict(list)
-    for layout, _, texts in questions:
-        boxes = list(zip(layout.sources, texts, strict=True))
-        if layout.slots:
-            answers[layout.slots[layout.slot][0]] = _answer_from(GAP, boxes)
-        else:
-            # Moodle takes a lone comma for a decimal point, even in 1,342.
-            for source, text in boxes:
-                parts[source.part].append((source, _LONE_COMMA.sub(r"\1.\2", text)))
-    for part, boxes in parts.items():
-        template, by_entry = boxes[0][0].template, {box[0].entry: box for box in boxes}
-        answers[part] = _answer_from(template, [*map(by_entry.get, range(template.count(GAP)))])
+    parts: defaultdict[tuple[str, str], dict[int, str]] = defaultdict(dict)
+    for layout, issued, texts in questions:
+        keys = {key.id: key for key in issued.keys}
+        for source, text in zip(layout.sources, texts, strict=True):
+            gap = text and (_gap_text(source, keys[source.part], text) or f"? {text}")
+            if layout.slots:
+                answers[layout.slots[layout.slot][0]] = _answer_from(GAP, {0: gap})
+            else:
+                parts[source.part, source.template][source.entry] = gap
+    for (part, template), gaps in parts.items():
+        answers[part] = _answer_from(template, gaps)
     return answers
 
 
-def _answer_from(template: str, boxes: Sequence[tuple[Source, str] | None]) -> str:
+def _answer_from(template: str, gaps: Mapping[int, str]) -> str:
     """A box that is empty or unreadable shows as ?, so that the answer is listed for review."""
-    if not any(box and box[1] for box in boxes):
+    if not any(gaps.values()):
         return UNANSWERED
-    texts = ((_gap_text(*box) or f"? {box[1]}".strip()) if box else "?" for box in boxes)
-    return fill(template, texts)
+    return fill(template, (gaps.get(at) or "?" for at in range(template.count(GAP))))
 
 
-def _gap_text(source: Source, response: str) -> str | None:
+def _gap_text(source: Source, key: Key, response: str) -> str | None:
     """What goes in the gap. None if the response cannot be what this box took."""
     if source.options:
         chosen = _CHOSEN.match(response)
         return source.options.get(chosen[1]) if chosen else None
-    try:
-        number = make_kind("number").read(response)
-    except UnreadableError:
+    expected = [
+        entry * 10.0**source.power
+        for value in key.values
+        for entry in entries(key.kind, value, source.pivot)[source.entry : source.entry + 1]
+    ]
+    reader = make_kind("number", unit=key.options.get("unit", ()))
+    if (number := meant(response, reader.read, expected)) is None:
         return None
     return f"{float(Decimal(repr(number)).scaleb(-source.power)):.15g}"

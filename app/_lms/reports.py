@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pencilml._lms.codes import CODE
+from pencilml._lms.numerals import either_way, has_decimal_comma
 from pencilml._lms.replies import UNANSWERED
 from pencilml._tables import Grid, Place, Reading, Row, Student, read_grids
 from pencilml._tables.headings import squash
@@ -113,11 +114,15 @@ def _canvas(grid: Grid, header: Row, rows: Sequence[Row]) -> Iterator[Attempt]:
     for row in rows:
         lms = {name: tidy_id(row.at(at).text) for name, at in places.items() if at is not None}
         # The points are there for every question that was drawn, answered or not.
-        replies = [
-            reply._replace(text=row.at(column).text)
-            for column, reply in questions.items()
-            if row.at(column).text or row.at(column + 1).text
-        ]
+        drawn = [at for at in questions if row.at(at).text or row.at(at + 1).text]
+        has_commas = has_decimal_comma(row.at(at).text for at in drawn)
+        replies = []
+        for at in drawn:
+            # Canvas reads a number in the student's language, which the report does not name.
+            text, has_points = row.at(at).text, re.search("[1-9]", row.at(at + 1).text)
+            replies.append(
+                questions[at]._replace(text=either_way(text) if has_commas or has_points else text)
+            )
         if replies:
             _check_width(grid, header, row)
             student = Student(lms.get("SIS User ID") or lms["ID"], lms["Student"], "", lms)
@@ -141,6 +146,7 @@ def _moodle(grid: Grid, header: Row, rows: Sequence[Row]) -> Iterator[Attempt]:
     halves = [names.index(half) for half in ("firstname", "lastname", "surname") if half in names]
     halves = halves or [at for at in (1, 0) if at in before and at not in places.values()]
     grade = next((at for at, text in enumerate(texts) if _MOODLE_GRADE.fullmatch(text)), None)
+    most = "" if grade is None else texts[grade].partition("/")[2].strip()
     status = next((at for at, name in enumerate(names) if name in ("status", "state")), None)
     for row in rows:
         lms = {
@@ -154,6 +160,9 @@ def _moodle(grid: Grid, header: Row, rows: Sequence[Row]) -> Iterator[Attempt]:
         ]
         if not replies and not any(lms.values()):
             continue
+        boxes = (box.strip() for reply in replies for box in re.split("[:;]", reply.text))
+        if has_decimal_comma([most, *boxes]):
+            replies = [reply._replace(text=either_way(reply.text)) for reply in replies]
         _check_width(grid, header, row)
         identity = next(filter(None, lms.values()), "" if lms else name)
         # In every language, only a finished attempt has a grade.
