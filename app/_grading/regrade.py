@@ -73,7 +73,7 @@ def publish(
             if lms in gradebooks or path.exists():  # One that is left out of date would mislead.
                 table = gradebook_csv(
                     lms, book.quiz.title, book.students, grades, book.notes.append
-                )
+                ).content
                 write_atomically(path, table)
                 book.notes.append(f"Wrote {path} for {lms.capitalize()} to import.")
         report = class_report(book.quiz.title, grades, review)

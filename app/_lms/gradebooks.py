@@ -1,16 +1,38 @@
 """Grades as the files that Moodle's and Canvas's gradebooks import."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from pencilml._grading.model import Grade, marks_text
-from pencilml._quiz.enrolment import some_of
+from pencilml._grading.model import Grade, ReviewItem, marks_text, quoted
+from pencilml._quiz.identities import EMAIL, faults, identity, is_identity
 from pencilml._tables import Student, csv_bytes
 from pencilml.render.source import one_line
 
 PLATFORMS = ("moodle", "canvas")
+_MOODLE_IDS = (EMAIL, "ID number", "Username")
+_CANVAS_IDS = ("ID", "SIS User ID", "SIS Login ID")
+_CANVAS_HEADER = ("Student", *_CANVAS_IDS, "Section")
 _CANVAS_TOTALS = re.compile(r"(Current|Final|Override) (Score|Points|Grade)", re.IGNORECASE)
 """Canvas passes over a column whose heading has one of these in it."""
+_CANVAS_ASSIGNMENT_ID = re.compile(r"(?<=\s)\((\d+)\)$")
+"""Canvas gives the grades to the assignment with this id, whatever its title."""
+_NO_HEADING = re.compile(r"[\d.,]+%?|[-+=@].*")
+"""Canvas rewrites what looks like a number, and a spreadsheet runs what looks like a formula."""
+
+
+class GradebookFile(NamedTuple):
+    content: bytes
+    left_out: list[ReviewItem]
+    """The students who have a grade but no row."""
+
+
+class _Who(NamedTuple):
+    """The cells that name a student, or why none can."""
+
+    cells: list[str]
+    fault: str
 
 
 def gradebook_csv(
@@ -19,52 +41,83 @@ def gradebook_csv(
     students: Sequence[Student],
     grades: Sequence[Grade],
     note: Callable[[str], None],
-) -> bytes:
-    """A student without a grade has an empty cell."""
+) -> GradebookFile:
+    """A student without a grade has no row, since an empty cell erases one on both platforms."""
     graded = [grade for grade in grades if not grade.is_missing] or grades
     most = max((grade.max for grade in graded), default=0)
     if any(grade.max != most for grade in graded):
         note(f"The students' maximums differ, so the gradebook is scaled to {marks_text(most)}.")
-    scores = [
-        "" if grade.score is None else marks_text(grade.score * most / (grade.max or 1))
-        for grade in grades
-    ]
-    if lms == "canvas":
-        return csv_bytes(_canvas_rows(one_line(title), most, students, scores))
-    heading, identities = _moodle_identities(students)
-    if unknown := [s for s, identity in zip(students, identities, strict=True) if not identity]:
-        note(f"Left out of Moodle's gradebook, for lack of an {heading}: {some_of(unknown)}.")
-    note(
-        f"In Moodle, match users by '{heading}', and make the grade item out of {marks_text(most)}."
-    )
-    rows = (row for row in zip(identities, scores, strict=True) if row[0])
-    return csv_bytes([[heading, one_line(title)], *rows])
+    arrange = _canvas if lms == "canvas" else _moodle
+    rows, people = arrange(one_line(title), marks_text(most), students, note)
+    left_out = []
+    for student, grade, who in zip(students, grades, people, strict=True):
+        if grade.score is None:
+            continue
+        score = marks_text(grade.score * most / (grade.max or 1))
+        if who.fault:
+            left_out.append(_left_out(lms, student, score, who.fault))
+        else:
+            rows.append([*who.cells, score])
+    return GradebookFile(csv_bytes(rows), left_out)
 
 
-def _moodle_identities(students: Sequence[Student]) -> tuple[str, list[str]]:
+def _left_out(lms: str, student: Student, score: str, fault: str) -> ReviewItem:
+    message = f"The grade of {score} is not in gradebook-{lms}.csv, because {one_line(fault)}."
+    action = f"Correct the roster and build again, or enter the grade in {lms.capitalize()}."
+    return ReviewItem("no-gradebook-row", student.id, "", "", message, action, message)
+
+
+def _moodle(
+    title: str, most: str, students: Sequence[Student], note: Callable[[str], None]
+) -> tuple[list[list[str]], list[_Who]]:
     """Moodle matches by one column, and stops at a row that it cannot match."""
-    columns = {
-        "Email address": [student.email for student in students],
-        "ID number": [student.lms.get("ID number", "") for student in students],
-        "Username": [student.lms.get("Username", "") for student in students],
-    }
-    heading = max(columns, key=lambda heading: sum(map(bool, columns[heading])))
-    if not any(columns[heading]):
-        return "ID number", [student.id for student in students]
-    return heading, columns[heading]
+    every = {heading: [identity(s, heading) for s in students] for heading in _MOODLE_IDS}
+    columns = {h: texts for h, texts in every.items() if any(is_identity(h, t) for t in texts)}
+    columns = columns or {"ID number": [student.id for student in students]}
+    found = {heading: faults(heading, texts) for heading, texts in columns.items()}
+    heading = max(found, key=lambda heading: found[heading].count(""))
+    note(
+        f"In Moodle, match users by '{heading}', and map the grades to an item out of {most}. "
+        "For a quiz taken in Moodle, use the quiz's own item: a second would count as well."
+    )
+    pairs = zip(columns[heading], found[heading], strict=True)
+    return [[heading, title]], [_Who([text], fault) for text, fault in pairs]
 
 
-def _canvas_rows(
-    title: str, most: float, students: Sequence[Student], scores: Sequence[str]
-) -> list[list[str]]:
-    title = _CANVAS_TOTALS.sub(r"\1-\2", title)
-    rows = [
-        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title],
-        ["Points Possible", "", "", "", "", marks_text(most)],
-    ]
-    for student, score in zip(students, scores, strict=True):
-        # ID is Canvas's own number: a student number there could name somebody else.
-        own = student.lms if "ID" in student.lms else {"SIS User ID": student.id}
-        known = {"Student": student.name or student.id, "SIS Login ID": student.email, **own}
-        rows.append([*(known.get(heading, "") for heading in rows[0][:-1]), score])
-    return rows
+def _canvas(
+    title: str, most: str, students: Sequence[Student], note: Callable[[str], None]
+) -> tuple[list[list[str]], list[_Who]]:
+    """Canvas tries each id in turn, and then takes the first student who has the name."""
+    if (heading := _canvas_heading(title)) != title:
+        note(
+            f"Canvas would misread {quoted(title)} as a heading, so the column is "
+            f"{quoted(heading)}. If Canvas asks which assignment that is, choose the quiz's."
+        )
+    cells = list(map(_canvas_cells, students))
+    found = {h: faults(h, [own.get(h, "") for own in cells]) for h in _CANVAS_IDS}
+    names = Counter(_words(own["Student"]) for own in cells)
+    people = []
+    for at, (student, own) in enumerate(zip(students, cells, strict=True)):
+        ids = ["" if found[h][at] else own[h] for h in _CANVAS_IDS]
+        name = own["Student"] + f" ({student.id})" * (names[_words(own["Student"])] > 1)
+        fault = " and ".join(found[h][at] for h in _CANVAS_IDS if own.get(h)) or "there is no id"
+        people.append(_Who([name, *ids, own.get("Section", "")], "" if any(ids) else fault))
+    return [[*_CANVAS_HEADER, heading], ["Points Possible", "", "", "", "", most]], people
+
+
+def _canvas_cells(student: Student) -> dict[str, str]:
+    # ID is Canvas's own number: a student number there could name somebody else.
+    sis = {} if "ID" in student.lms else {"SIS User ID": student.id}
+    login = student.email if is_identity(EMAIL, student.email) else ""
+    return {"Student": student.name or student.id, "SIS Login ID": login, **sis, **student.lms}
+
+
+def _canvas_heading(title: str) -> str:
+    if title in _CANVAS_HEADER or _NO_HEADING.fullmatch(title):
+        title = f"Quiz {title}"
+    return _CANVAS_ASSIGNMENT_ID.sub(r"[\1]", _CANVAS_TOTALS.sub(r"\1-\2", title))
+
+
+def _words(name: str) -> tuple[str, ...]:
+    """Canvas knows a name in both orders."""
+    return tuple(sorted(re.findall(r"\w+", name.casefold())))

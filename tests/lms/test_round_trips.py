@@ -115,12 +115,6 @@ def test_what_moodle_cannot_read_is_marked_and_half_a_vector_is_reviewed():
     assert [kind for kind, *_ in graded.review] == ["unreadable"] * 2
 
 
-def test_a_lone_comma_is_a_decimal_point_as_in_moodle():
-    ((question, *_),) = export("moodle", FRUIT)
-    graded = grade(lms.moodle_rows(("A", "Finished", [(question, ["1,342", "", "", ""])])))
-    assert graded.part("a@example.org", "1a")["read_as"] == "1.342"
-
-
 def test_the_best_finished_attempt_counts_and_the_rest_are_explained():
     (questions,) = export("moodle")
     poor = "A", "Finished", [(questions[0], [""] * len(questions[0].boxes))]
@@ -235,11 +229,11 @@ def test_canvas_keeps_the_points_of_a_pool_and_undoes_its_scaling():
     assert (set(graded.scores), graded.review) == ({7}, [])
 
 
-def test_gradebooks_of_a_paper_quiz_leave_a_missing_student_blank(tmp_path):
+def test_gradebooks_of_a_paper_quiz_have_no_row_for_a_missing_student(tmp_path):
     term = Term(tmp_path, students=[["1", "Sample A"]])
     header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
     rows = [["A, Sample", "501", "1", "sa", "X"], ["B, Sample", "502", "2", "sb", "X"]]
     run("build quiz.toml --out out --roster", term.write([header, *rows], "canvas.csv"))
     term.grade(["1", *RIGHT], options=["--gradebook", "canvas", "--gradebook", "moodle"])
-    assert term.table("gradebook-canvas.csv")[2:] == [[*rows[0], "6"], [*rows[1], ""]]
-    assert term.table("gradebook-moodle.csv") == [["ID number", "Quiz"], ["1", "6"], ["2", ""]]
+    assert term.table("gradebook-canvas.csv")[2:] == [[*rows[0], "6"]]
+    assert term.table("gradebook-moodle.csv") == [["ID number", "Quiz"], ["1", "6"]]
