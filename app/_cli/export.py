@@ -50,6 +50,7 @@ def command(quiz: Path, lms: str, versions: int, out: Path) -> None:
     if lms == "moodle":
         lines.append("Add one random question from each category, with this maximum mark:")
         lines += [f"  {one_line(group.name)}: {group.points:g}" for group in done.groups]
+        lines.append(f"Set the quiz's Maximum grade to {points:g}: it starts at 10.")
     lines.append(f"{lms.capitalize()} will mark differently from PencilML:")
     lines += [f"  {one_line(note)}" for note in done.differences]
     click.echo("\n".join(lines))

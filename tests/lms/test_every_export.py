@@ -1,5 +1,6 @@
 """Every family's export, imported by each platform's rules, answered and graded."""
 
+import html
 import json
 from fractions import Fraction
 from itertools import groupby
@@ -10,7 +11,7 @@ import pencilml
 from pencilml._lms.codes import CODE
 from pencilml._quiz import open_store
 from pencilml._quiz.exported import load_layouts
-from pencilml.render import to_html
+from pencilml.render import to_html, to_text
 from support import lms
 from support.commands import run
 
@@ -94,11 +95,32 @@ def test_feedback_survives_escaping(problems, parts):
     seen = 0
     for (platform, family, _), (boxes, _) in parts.items():
         graph = problems[family].graph
-        written = {to_html(m.feedback_for(graph.given), {}, "tex") for m in graph.mistakes}
-        for *_, feedback in (x for box in boxes for x in box.windows + box.options if x[-1]):
-            assert (feedback if platform == "canvas" else f"<p>{feedback}</p>") in written
+        remarks = [mistake.feedback_for(graph.given) for mistake in graph.mistakes]
+        typeset = {html.unescape(to_html(remark, {}, "tex")) for remark in remarks}
+        for *_, feedback in (option for box in boxes for option in box.options if option[-1]):
+            assert (
+                html.unescape(feedback if platform == "canvas" else f"<p>{feedback}</p>") in typeset
+            )
+        for *_, feedback in (window for box in boxes for window in box.windows if window[-1]):
+            assert lms.plain(feedback) in {to_text(remark, 1000) for remark in remarks}
+            assert "\\" not in feedback
             seen += 1
     assert seen > 100
+
+
+def test_moodles_boxes_have_one_width_and_its_texts_no_emoticon(questions):
+    boxes = [box for question in questions["moodle"] for box in question.boxes]
+    assert len({box.width for box in boxes if box.windows}) == 1
+    texts = [
+        text for question in questions["moodle"] for text in (question.text, question.solution)
+    ]
+    assert any("(h)" in lms.plain(text) for text in texts)
+    assert [found for text in texts for found in lms.EMOTICON.findall(text)] == []
+
+
+def test_canvas_can_save_every_comment(questions):
+    assert max(len(question.solution) for question in questions["canvas"]) <= 5120
+    assert all("Answer:" in question.solution for question in questions["canvas"])
 
 
 def test_weights_keep_the_parts_in_proportion(folder, parts):

@@ -16,7 +16,7 @@ from pencilml._lms.questions.moodle import moodle_xml
 from pencilml._lms.questions.wrong import Wrong
 from pencilml.generator.keys import Key
 from pencilml.grader.kinds.boxes import fill
-from pencilml.render import to_html
+from pencilml.render import to_html, to_text
 from support import lms
 
 AWKWARD = r"Use $\frac{a}{b} < \{1\}$ & $x~y$, not #3 ~ {2:NM:=1} \<b\>."
@@ -46,9 +46,10 @@ def test_tex_and_marks_of_the_gap_syntax_survive_in_moodle(tmp_path):
     )
     number = Box(right=(Window(1, 0.01),), wrong=(Window(2, 0.02, AWKWARD),))
     ((name, (question,)),) = imported(tmp_path, "moodle", number, Box(options=options)).items()
-    assert name == "$course$/top/Quiz 1//2 &lt;i&gt;/1. a//b"
+    assert name == "top/Quiz 1//2 &lt;i&gt;/1. a//b"
     expected = to_html(AWKWARD, {}, "tex")[3:-4]
-    assert question.boxes[0].mark("2") == question.boxes[1].mark("(B) no") == (0, expected)
+    assert question.boxes[1].mark("(B) no") == (0, expected)
+    assert lms.plain(question.boxes[0].mark("2")[1]) == to_text(AWKWARD, 100)
     assert question.boxes[1].right == r"(A) \(\{\frac{1}{2}\} < \#\)"
 
 

@@ -16,6 +16,10 @@ import numpy as np
 
 GAP = re.compile(r"\{(\d*):(NUMERICAL|MULTICHOICE_V):(.*?)(?<!\\)\}", re.DOTALL)
 NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+EMOTICON = re.compile(
+    r"\((?:h|heart|y|n|grr|martin| )\)|:[()]|:o\)|:-[()DPpIX/]|[;B^8]-\)"
+    r"|[V8|]-\.|8-[o\[]|P-\||xx-P|\}-\]"
+)
 PNG = b"\x89PNG"
 
 
@@ -39,6 +43,11 @@ class Box:
             if re.fullmatch(NUMBER, typed) and abs(Decimal(typed) - value) <= tolerance:
                 return tuple(verdict)
         return next((tuple(rest) for text, *rest in self.options if plain(text) == typed), (0, ""))
+
+    @property
+    def width(self):
+        """That of the longest answer, which Moodle stores as PHP prints a number."""
+        return max(len(f"{float(value):.14G}") for value, *_ in self.windows)
 
     @property
     def right(self):

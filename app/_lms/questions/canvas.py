@@ -1,5 +1,6 @@
 """A QTI 1.2 package for Canvas: one quiz, with a question group for each group."""
 
+import re
 from collections.abc import Sequence
 from hashlib import sha256
 from html import escape
@@ -9,6 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from pencilml._lms.questions.model import Box, Group, Item
 from pencilml._lms.questions.pages import Prose, add, decimals, question_html, written, xml_bytes
+from pencilml.generator.errors import PencilMLError
 from pencilml.render.source import one_line
 
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
@@ -16,6 +18,14 @@ _PACKAGE = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
 _CANVAS = "http://canvas.instructure.com/xsd/cccv1p0"
 _SETTINGS = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
 _RESPONSE = "response1"
+_MOST_COMMENT = 5_000
+"""Characters of HTML. Canvas cannot save a question whose comment has more than 5,120."""
+_MOST_QUESTION = 16_000
+"""Canvas's importer replaces a text of more than 16,384 characters with an apology."""
+_LONGEST_LINK = 200
+"""Canvas gives each image an address of its own, which counts."""
+_BETWEEN_BLOCKS = re.compile(r"\n(?=<(?:p|div|ul|ol)\b)")
+_SHORTENED = "<p><em>The start of the working is too long to show here.</em></p>"
 
 
 def canvas_zip(title: str, instructions: str, groups: Sequence[Group]) -> bytes:
@@ -100,16 +110,38 @@ def _item(element: Element, item: Item, points: float, prose: Prose) -> None:
         add(field, "fieldlabel", label)
         add(field, "fieldentry", entry)
     presentation = add(element, "presentation")
-    _html(presentation, question_html(item, prose))
+    text = question_html(item, prose)
+    if _stored_length(text) > _MOST_QUESTION:
+        raise PencilMLError(
+            f"the question '{one_line(item.name)}' is longer than Canvas's limit of "
+            f"{_MOST_QUESTION:,} characters of HTML. Shorten it, or leave the problem out."
+        )
+    _html(presentation, text)
     processing = add(element, "resprocessing")
     limits = {"minvalue": "0", "maxvalue": "100"}
     add(processing, "outcomes/decvar", None, varname="SCORE", vartype="Decimal", **limits)
-    solution = prose.block(item.solution, item.solution_figures)
+    solution = _comment(prose.block(item.solution, item.solution_figures))
     add(_feedback(element, processing, "general_fb", solution), "other")
     if box.options:
         _choice(element, presentation, processing, box, prose)
     else:
         _number(presentation, processing, box)
+
+
+def _comment(html: str) -> str:
+    """As much as Canvas can hold of a solution's end, which is the part that was asked."""
+    if _stored_length(html) <= _MOST_COMMENT:
+        return html
+    kept, room = [], _MOST_COMMENT - len(_SHORTENED)
+    for block in reversed(_BETWEEN_BLOCKS.split(html)):
+        if (room := room - _stored_length(block) - 1) < 0:
+            break
+        kept.append(block)
+    return "\n".join([_SHORTENED, *reversed(kept)])
+
+
+def _stored_length(html: str) -> int:
+    return len(html) + html.count("<img") * _LONGEST_LINK
 
 
 def _number(presentation: Element, processing: Element, box: Box) -> None:

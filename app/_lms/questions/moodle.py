@@ -1,19 +1,39 @@
 """Moodle XML: a category for each group, and a cloze question for each item."""
 
 import math
+import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from html import escape
 from xml.etree.ElementTree import Element
 
 from pencilml._lms.questions.model import Asked, Box, Group, Item, Window
 from pencilml._lms.questions.pages import Prose, add, decimals, question_html, written, xml_bytes
+from pencilml.render import to_text
+from pencilml.render.figure import Figure
 from pencilml.render.source import one_line
 
 _FILES = "@@PLUGINFILE@@"
 _MOST_WEIGHT = 99_999
 """Moodle stores a question's mark with five digits before the point."""
+_SPACER = "%0%-9.8765432109876e300:0"
+"""A box is as wide as its longest answer, and Moodle stores none longer than this wrong one.
+
+Zeros after a key would not do, since Moodle stores each answer as a number.
+"""
+_EMOTICONS = (
+    ":-) :) :-D ;-) :-/ V-. :-P :-p B-) ^-) 8-) :o) :-( :( 8-. :-I :-X 8-o P-| 8-[ xx-P |-. }-] "
+    "(grr) (h) (heart) (y) (n) (martin)"
+)
+"""With "( )", the texts that Moodle's emoticon filter replaces unless a site changes them."""
+_EMOTICON = re.compile("|".join(map(re.escape, [*_EMOTICONS.split(), "( )"])))
+_UNWRAPPED = 10_000
+
+
+class _MoodleProse(Prose):
+    def block(self, markdown: str, figures: Mapping[str, Figure] | None = None) -> str:
+        return _without_emoticons(super().block(markdown, figures))
 
 
 def moodle_xml(title: str, groups: Sequence[Group]) -> bytes:
@@ -22,7 +42,8 @@ def moodle_xml(title: str, groups: Sequence[Group]) -> bytes:
         # Moodle takes a doubled slash for a plain one, and strips whatever looks like a tag.
         names = (escape(one_line(name), quote=False)[:200] for name in (title, group.name))
         path = "/".join(name.strip("/ ").replace("/", "//") for name in names)
-        add(add(quiz, "question", type="category"), "category/text", f"$course$/top/{path}")
+        # With no context such as $course$ in front, it goes to the bank that the teacher chose.
+        add(add(quiz, "question", type="category"), "category/text", f"top/{path}")
         for item in group.items:
             _question(add(quiz, "question", type="cloze"), item)
     return xml_bytes(quiz)
@@ -44,10 +65,10 @@ def weights(parts: Sequence[Asked]) -> list[int]:
 def _question(question: Element, item: Item) -> None:
     weight = dict(zip((part.label for part in item.parts), weights(item.parts), strict=True))
     add(question, "name/text", one_line(item.name))
-    prose = Prose(_FILES)
+    prose = _MoodleProse(_FILES)
     text = question_html(item, prose, lambda part, box: _gap(weight[part.label], box, prose))
     _field(question, "questiontext", text, prose)
-    prose = Prose(_FILES)
+    prose = _MoodleProse(_FILES)
     _field(question, "generalfeedback", prose.block(item.solution, item.solution_figures), prose)
     add(question, "penalty", "0.3333333")
     add(question, "hidden", "0")
@@ -63,7 +84,7 @@ def _field(question: Element, name: str, html: str, prose: Prose) -> None:
 
 def _gap(weight: int, box: Box, prose: Prose) -> str:
     def alternative(is_right: bool, answer: str, feedback: str) -> str:
-        remark = feedback and "#" + _escaped(prose.line(feedback), tilde="&#126;")
+        remark = feedback and "#" + _escaped(feedback, tilde="&#126;")
         return ("=" if is_right else "%0%") + answer + remark
 
     if box.options:
@@ -71,14 +92,33 @@ def _gap(weight: int, box: Box, prose: Prose) -> str:
         # an answer works in every release of Moodle, so it gets the operator that looks alike.
         kind = "MULTICHOICE_V"
         alternatives = [
-            alternative(o.is_right, _escaped(prose.line(o.text), "\N{TILDE OPERATOR}"), o.feedback)
+            alternative(
+                o.is_right,
+                _escaped(prose.line(o.text), "\N{TILDE OPERATOR}"),
+                prose.line(o.feedback),
+            )
             for o in box.options
         ]
     else:
         kind = "NUMERICAL"
         alternatives = [alternative(True, _number(window), "") for window in box.right]
-        alternatives += [alternative(False, _number(w), w.feedback) for w in box.wrong]
+        alternatives += [alternative(False, _number(w), _pop_up(w.feedback)) for w in box.wrong]
+        alternatives.append(_SPACER)
     return f"{{{weight}:{kind}:{'~'.join(alternatives)}}}"
+
+
+def _pop_up(markdown: str) -> str:
+    """A number's feedback opens in a pop-up, where Moodle typesets no mathematics."""
+    lines = filter(None, to_text(markdown, _UNWRAPPED).splitlines())
+    return _without_emoticons("<br>".join(escape(line, quote=False) for line in lines))
+
+
+def _without_emoticons(html: str) -> str:
+    """The filter looks at the HTML, so it misses a text that ends in a character reference."""
+    # A reference's own semicolon can start another, as in :)-).
+    while _EMOTICON.search(html):
+        html = _EMOTICON.sub(lambda found: f"{found[0][:-1]}&#{ord(found[0][-1])};", html)
+    return html
 
 
 def _number(window: Window) -> str:
