@@ -6,11 +6,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pencilml import _catalogue
+from pencilml._catalogue import INSTALLED
 from pencilml.generator.errors import PencilMLError
-from pencilml.generator.problem import Problem
+from pencilml.generator.problem import Blueprint, Problem
 
 MOST_SEED_DIGITS = 100
+
+_catalogue = INSTALLED
+"""What `add_families` has made known. Only the functions here use it: all else is passed one."""
 
 
 def families() -> list[str]:
@@ -20,7 +23,8 @@ def families() -> list[str]:
 
 def add_families(folder: str | Path) -> None:
     """Make the families in a folder of your own known by their ids. They run as code."""
-    _catalogue.include(Path(folder))
+    global _catalogue
+    _catalogue = _catalogue.including(Path(folder))
 
 
 def check_seed(seed: int) -> None:
@@ -40,7 +44,12 @@ def generate(
     A seed gives the same problem on any machine, within one release. Without a seed or givens,
     one is picked. Raises `PencilMLError` for an unknown family or level, or bad givens.
     """
-    blueprint = _catalogue.load(family)
+    return problem_from(_catalogue.load(family), seed, level, givens)
+
+
+def problem_from(
+    blueprint: Blueprint, seed: int | None, level: str, givens: Mapping[str, Any] | None = None
+) -> Problem:
     if givens is None:
         chosen = random.SystemRandom().randrange(1, 10**6) if seed is None else operator.index(seed)
         check_seed(chosen)

@@ -7,6 +7,7 @@ import hashlib
 import sys
 import traceback
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from importlib.machinery import ModuleSpec
@@ -25,9 +26,6 @@ if TYPE_CHECKING:
 ENTRY_POINTS = "pencilml.families"
 OWN_TOPIC = "own"
 
-folders: list[Path] = []
-"""The user's own, in the order that they were named."""
-
 
 class _Source(NamedTuple):
     """A package whose folder holds families."""
@@ -37,33 +35,38 @@ class _Source(NamedTuple):
     topic: str
 
 
-def include(folder: Path) -> None:
-    if not any(folder.glob(f"*{TEMPLATE_SUFFIX}")):
-        raise PencilMLError(
-            f"{folder} is not a folder with families in it. 'pencilml new NAME' writes one."
-        )
-    if folder.resolve() not in folders:
-        folders.append(folder.resolve())
+@dataclass(frozen=True)
+class Catalogue:
+    folders: tuple[Path, ...] = ()
+    """The user's own, in the order that they were named."""
+
+    def including(self, *folders: Path) -> "Catalogue":
+        for folder in folders:
+            if not any(folder.glob(f"*{TEMPLATE_SUFFIX}")):
+                raise PencilMLError(
+                    f"{folder} is not a folder with families in it. 'pencilml new NAME' writes one."
+                )
+        return Catalogue(tuple(dict.fromkeys([*self.folders, *map(Path.resolve, folders)])))
+
+    def index(self) -> dict[str, FamilyInfo]:
+        """Every family by its id: ours in the order of a course, then the user's."""
+        return {name: info for name, (info, _) in _scan(self.folders).items()}
+
+    def find(self, name: str) -> FamilyInfo:
+        return self._entry(name)[0]
+
+    def load(self, name: str) -> "Blueprint":
+        return _load(*self._entry(name))
+
+    def _entry(self, name: str) -> tuple[FamilyInfo, str]:
+        entries = _scan(self.folders)
+        if name not in entries:
+            raise PencilMLError(f"there is no family '{name}'. {suggest(name, entries)}")
+        return entries[name]
 
 
-def index() -> dict[str, FamilyInfo]:
-    """Every family by its id: ours in the order of a course, then the user's."""
-    return {name: info for name, (info, _) in _scan(tuple(folders)).items()}
-
-
-def find(name: str) -> FamilyInfo:
-    return _entry(name)[0]
-
-
-def load(name: str) -> "Blueprint":
-    return _load(*_entry(name))
-
-
-def _entry(name: str) -> tuple[FamilyInfo, str]:
-    entries = _scan(tuple(folders))
-    if name not in entries:
-        raise PencilMLError(f"there is no family '{name}'. {suggest(name, entries)}")
-    return entries[name]
+INSTALLED = Catalogue()
+"""The families that need no folder to be named."""
 
 
 @cache

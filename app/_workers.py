@@ -6,10 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice, starmap
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from pencilml import _catalogue
 from pencilml.generator.errors import PencilMLError
 
 if TYPE_CHECKING:
@@ -70,7 +68,7 @@ def workers_for(seconds: float) -> Iterator[Workers]:
     from multiprocessing import get_context
 
     # A forked process would inherit the open database and Typst's threads.
-    settings = (_catalogue.folders, gc.get_threshold())
+    settings = (gc.get_threshold(),)
     pool = ProcessPoolExecutor(size, get_context("spawn"), _follow_parent, settings)
     try:
         yield Workers(pool, size)
@@ -83,7 +81,7 @@ def workers_for(seconds: float) -> Iterator[Workers]:
         pool.shutdown(cancel_futures=True)
 
 
-def _follow_parent(folders: list[Path], thresholds: tuple[int, int, int]) -> None:
+def _follow_parent(thresholds: tuple[int, int, int]) -> None:
     """Share its settings, leave Ctrl-C to it, and end when it does, even if it is killed."""
     import signal
     from multiprocessing import parent_process
@@ -94,7 +92,6 @@ def _follow_parent(folders: list[Path], thresholds: tuple[int, int, int]) -> Non
             parent.join()
             os._exit(1)
 
-    _catalogue.folders[:] = folders
     gc.set_threshold(*thresholds)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=wait, daemon=True).start()

@@ -5,7 +5,7 @@ from statistics import mean
 
 import pencilml
 from measure import cpu_seconds, header, row
-from pencilml import _catalogue
+from pencilml._catalogue import INSTALLED
 
 CORE = (
     "bayes-rule",
@@ -19,7 +19,7 @@ SEEDS = 100
 
 
 def milliseconds(family: str) -> float:
-    levels = _catalogue.find(family).levels
+    levels = INSTALLED.find(family).levels
     draw = partial(pencilml.generate, family)
     for level in levels:
         draw(seed=-1, level=level)  # Imports are not part of a draw.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pencilml
-from pencilml import _catalogue
+from pencilml._catalogue import INSTALLED
 from pencilml.generator.givens import fields_of
 from pencilml.generator.info import FamilyInfo
 from pencilml.render import part_letter
@@ -30,7 +30,7 @@ def overview(families: list[FamilyInfo]) -> Iterator[str]:
 
 def givens(info: FamilyInfo) -> Iterator[str]:
     yield "| Given | Meaning | Takes |\n|---|---|---|"
-    for name, field in fields_of(_catalogue.load(info.id).family.givens).items():
+    for name, field in fields_of(INSTALLED.load(info.id).family.givens).items():
         cells = (f"`{name}`" + "*" * (not field.required), field.description, field.read.__doc__)
         yield "| " + " | ".join((cell or "").replace("|", r"\|") for cell in cells) + " |"
 
@@ -43,7 +43,7 @@ def parts(info: FamilyInfo) -> Iterator[str]:
             for part in graph.parts(graph.exact).values():
                 levels[part.node.step.name][level] = None
     yield "| Part | Kind | Marks | Levels |\n|---|---|--:|---|"
-    for name, step in _catalogue.load(info.id).family.steps.items():
+    for name, step in INSTALLED.load(info.id).family.steps.items():
         if step.ask:
             shown = f"`{name}_1`, `{name}_2`, …" if step.each else f"`{name}`"
             asked = ", ".join(levels[name]) or "some givens"
@@ -59,7 +59,7 @@ def sample(info: FamilyInfo) -> Iterator[str]:
 
 
 def page() -> str:
-    families = list(_catalogue.index().values())
+    families = list(INSTALLED.index().values())
     blocks = [INTRODUCTION.strip(), "\n".join(overview(families))]
     for info in families:
         blocks += [f"## {info.id}", f"{info.title}."]

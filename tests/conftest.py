@@ -4,7 +4,7 @@ from uuid import uuid4
 import pytest
 from hypothesis import settings
 
-from pencilml import _catalogue
+from pencilml import _api
 from pencilml._cli import _terminal
 
 # Small matrices gain nothing from BLAS threads, which fight with parallel test workers.
@@ -15,9 +15,8 @@ settings.load_profile("quick")
 
 
 @pytest.fixture(autouse=True)
-def forget_own_families():
-    yield
-    _catalogue.folders.clear()
+def forget_added_families(monkeypatch):
+    monkeypatch.setattr(_api, "_catalogue", _api._catalogue)
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from pencilml import _catalogue
+from pencilml._catalogue import INSTALLED, Catalogue
 from pencilml.generator.draws import LEVELS
 from pencilml.generator.errors import AuthorError, PencilMLError
 
@@ -40,19 +40,19 @@ encoding_option = click.option(
 )
 
 
-def _include(_context: click.Context, _option: click.Parameter, named: tuple[Path, ...]) -> None:
-    for folder in named:
-        _catalogue.include(folder)
+def _catalogue_with(
+    _context: click.Context, _option: click.Parameter, named: tuple[Path, ...]
+) -> Catalogue:
+    return INSTALLED.including(*named)
 
 
 families_option = click.option(
     "--families",
-    "own_folders",
+    "catalogue",
     type=click.Path(path_type=Path),
     metavar="DIR",
     multiple=True,
-    expose_value=False,
-    callback=_include,
+    callback=_catalogue_with,
     help="A folder of your own families. They run as code.",
 )
 
@@ -80,19 +80,22 @@ def problem_options(command: F) -> F:
     return command
 
 
-def chosen_problem(family: str, seed: int | None, level: str, given: Path | None) -> "Problem":
-    from pencilml._api import generate
+def chosen_problem(
+    catalogue: Catalogue, family: str, seed: int | None, level: str, given: Path | None
+) -> "Problem":
+    from pencilml._api import problem_from
     from pencilml._files import read_settings
 
     with usage_errors():
-        _catalogue.load(family).check_level(level)
+        blueprint = catalogue.load(family)
+        blueprint.check_level(level)
     if given is None:
-        return generate(family, seed=seed, level=level)
+        return problem_from(blueprint, seed, level)
     if seed is not None:
         raise click.UsageError("use either --seed or --given, not both")
     givens = read_settings(given)
     try:
-        problem = generate(family, level=level, givens=givens)
+        problem = problem_from(blueprint, None, level, givens)
     except PencilMLError as error:
         raise PencilMLError(f"{given}: {error}") from None
     for warning in problem.warnings:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from pencilml._catalogue import Catalogue
 from pencilml._cli._shared import encoding_option, families_option, read_headings, warn
 from pencilml._cli._terminal import Terminal
 
@@ -52,6 +53,7 @@ def command(
     reissue: tuple[str, ...],
     columns: tuple[str, ...],
     encoding: str | None,
+    catalogue: Catalogue,
 ) -> None:
     """Make each student's own sheet and solutions.
 
@@ -65,7 +67,7 @@ def command(
       pencilml build quiz.toml --out quiz --reissue bayes-rule
     """
     from pencilml._grading.model import counted
-    from pencilml._quiz import enrolment, folder
+    from pencilml._quiz import enrolment, folder, read_quiz
     from pencilml._quiz.build import build
     from pencilml._quiz.store import STORE
     from pencilml._tables import Reading, read_roster
@@ -80,7 +82,7 @@ def command(
         if roster
         else enrolment.versions(versions or 0)
     )
-    built = build(quiz, students, out, formats, reissue, Terminal())
+    built = build(read_quiz(quiz, catalogue), students, out, formats, reissue, Terminal())
     sitters = counted(built.students, "version" if versions else "student")
     new = f" ({built.new:,} new)" if built.new != built.students else ""
     click.echo(f"Built {', '.join(built.formats)} for {sitters}{new}.")

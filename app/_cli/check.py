@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from pencilml._catalogue import Catalogue
 from pencilml._cli._shared import (
     as_json_text,
     chosen_problem,
@@ -28,6 +29,7 @@ def command(
     given: Path | None,
     answers: tuple[str, ...],
     as_json: bool,
+    catalogue: Catalogue,
 ) -> None:
     """Mark typed answers to one problem.
 
@@ -43,7 +45,7 @@ def command(
     if seed is None and given is None:
         raise click.UsageError("say which problem to mark, with --seed N or --given FILE")
     typed = _by_part(answers)
-    problem = chosen_problem(family, seed, level, given)
+    problem = chosen_problem(catalogue, family, seed, level, given)
     with usage_errors():
         marking = problem.mark(typed)
     click.echo(as_json_text(marking.to_dict()) if as_json else _describe(marking))

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from pencilml._catalogue import Catalogue
 from pencilml._cli._shared import families_option
 from pencilml._cli._terminal import Terminal
 
@@ -24,7 +25,7 @@ from pencilml._cli._terminal import Terminal
     "--out", required=True, type=click.Path(path_type=Path), metavar="DIR", help="The folder."
 )
 @families_option
-def command(quiz: Path, lms: str, versions: int, out: Path) -> None:
+def command(quiz: Path, lms: str, versions: int, out: Path, catalogue: Catalogue) -> None:
     """Make a quiz to import into Moodle or Canvas.
 
     Keep DIR: 'pencilml grade DIR REPORT' marks the platform's report of responses, with
@@ -37,9 +38,10 @@ def command(quiz: Path, lms: str, versions: int, out: Path) -> None:
     """
     from pencilml._grading.model import counted
     from pencilml._lms.export import export
+    from pencilml._quiz import read_quiz
     from pencilml.render.source import one_line
 
-    done = export(quiz, lms, versions, out, Terminal())
+    done = export(read_quiz(quiz, catalogue), lms, versions, out, Terminal())
     questions = counted(sum(len(group.items) for group in done.groups), "question")
     points = sum(group.points for group in done.groups)
     lines = [

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from pencilml._catalogue import Catalogue
 from pencilml._cli._regrading import dry_run_option, finish, folder_argument
 from pencilml._cli._shared import encoding_option, families_option, json_option, read_headings, warn
 
@@ -66,6 +67,7 @@ def command(
     dismissing: tuple[str, ...],
     dry_run: bool,
     as_json: bool,
+    catalogue: Catalogue,
 ) -> None:
     """Grade a built quiz, with feedback sheets and a class report.
 
@@ -89,7 +91,7 @@ def command(
     if responses is None and (replace or columns):
         raise click.UsageError("--replace and --column need RESPONSES")
     headings, reading = read_headings(columns), Reading(encoding, cache(warn))
-    with open_gradebook(folder, quiz_file) as book:
+    with open_gradebook(folder, catalogue, quiz_file) as book:
         if new_keys:
             book.solve_again()
         if replace:

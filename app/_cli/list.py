@@ -2,14 +2,14 @@
 
 import click
 
-from pencilml import _catalogue
+from pencilml._catalogue import Catalogue
 from pencilml._cli._shared import as_json_text, families_option, json_option
 
 
 @click.command("list")
 @families_option
 @json_option
-def command(as_json: bool) -> None:
+def command(as_json: bool, catalogue: Catalogue) -> None:
     """List the problem families by topic.
 
     Each has its levels (easy, standard, hard) and the minutes that a standard problem takes.
@@ -19,7 +19,7 @@ def command(as_json: bool) -> None:
       pencilml list
       pencilml list --json
     """
-    families = _catalogue.index().values()
+    families = catalogue.index().values()
     if as_json:
         click.echo(as_json_text({"schema": 1, "families": [info.to_dict() for info in families]}))
         return

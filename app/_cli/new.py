@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from pencilml import _catalogue, _starter
+from pencilml import _starter
+from pencilml._catalogue import INSTALLED
 from pencilml.generator.errors import PencilMLError
 from pencilml.generator.info import TEMPLATE_SUFFIX
 
@@ -37,7 +38,7 @@ def command(name: str, folder: Path) -> None:
     family = re.sub(r"[ _]", "-", name.strip().lower())
     if not re.fullmatch(r"[a-z][a-z0-9-]{0,59}", family):
         raise click.UsageError("NAME is up to 60 letters, digits and hyphens, as in squared-loss")
-    if family in _catalogue.index():
+    if family in INSTALLED.index():
         raise PencilMLError(f"there is already a family '{family}'. Choose another name.")
     stem = family.replace("-", "_")
     paths = {ending: folder / (stem + ending) for ending in (".py", TEMPLATE_SUFFIX)}

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from pencilml._catalogue import Catalogue
 from pencilml._cli._regrading import dry_run_option, finish, folder_argument
 from pencilml._cli._shared import families_option, json_option, usage_errors
 
@@ -29,6 +30,7 @@ def command(
     undo: bool,
     dry_run: bool,
     as_json: bool,
+    catalogue: Catalogue,
 ) -> None:
     """Set one student's score for one part by hand.
 
@@ -49,7 +51,7 @@ def command(
         raise click.UsageError('an override needs a reason, as in --reason "Right method."')
     if len(reason) > MOST_REASON:
         raise click.UsageError(f"the reason is longer than the limit of {MOST_REASON:,} characters")
-    with open_gradebook(folder) as book:
+    with open_gradebook(folder, catalogue) as book:
         with usage_errors():
             if score is None:
                 remove_override(book, student, part)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from pencilml._catalogue import Catalogue
 from pencilml._cli._shared import families_option, usage_errors
 from pencilml.generator.draws import LEVELS
 
@@ -42,6 +43,7 @@ def command(
     level: str | None,
     seed: int | None,
     history: Path | None,
+    catalogue: Catalogue,
 ) -> None:
     """Be tutored on fresh problems, part by part.
 
@@ -57,6 +59,7 @@ def command(
     """
     from pencilml._api import check_seed
     from pencilml._practice import Tutor
+    from pencilml._practice.choosing import targets_for
 
     if diagnostic + retry + (mock is not None) + (level is not None) > 1:
         raise click.UsageError("use only one of --diagnostic, --retry, --mock and --level")
@@ -66,8 +69,8 @@ def command(
         raise click.UsageError("--minutes is the time for a mock exam, so it needs --mock QUIZ")
     check_seed(seed or 0)
     with usage_errors():
-        targets = Tutor.targets(names)
-    tutor = Tutor(history)
+        targets = targets_for(catalogue, names)
+    tutor = Tutor(history, catalogue=catalogue)
     if mock is not None:
         is_file = Path(mock).is_file() or Path(mock).stem != mock
         running = [session.id for session in tutor.unfinished()]

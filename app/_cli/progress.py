@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from pencilml._catalogue import Catalogue
 from pencilml._cli._shared import families_option
 from pencilml._cli.practice import history_option
 from pencilml.generator.errors import PencilMLError
@@ -24,7 +25,9 @@ if TYPE_CHECKING:
 @click.option("--reset", is_flag=True, help="Start afresh. It asks first, and keeps a backup.")
 @history_option
 @families_option
-def command(last_mock: bool, export: Path | None, reset: bool, history: Path | None) -> None:
+def command(
+    last_mock: bool, export: Path | None, reset: bool, history: Path | None, catalogue: Catalogue
+) -> None:
     """Show your mastery, your mistakes and what to practise next.
 
     \b
@@ -40,7 +43,7 @@ def command(last_mock: bool, export: Path | None, reset: bool, history: Path | N
         raise click.UsageError("use only one of --last-mock, --export and --reset")
     if export and export.suffix.lower() not in (".json", ".csv"):
         raise click.UsageError(f"the name after --export must end in .json or .csv, not '{export}'")
-    tutor, console = Tutor(history), Console()
+    tutor, console = Tutor(history, catalogue=catalogue), Console()
     if export:
         _export(tutor, export)
     elif reset:

@@ -6,6 +6,7 @@ from threading import Thread
 
 import click
 
+from pencilml._catalogue import Catalogue
 from pencilml._cli._shared import families_option
 from pencilml._cli.practice import history_option
 
@@ -35,7 +36,13 @@ from pencilml._cli.practice import history_option
 )
 @history_option
 @families_option
-def command(port: int, opens: bool | None, quizzes: tuple[Path, ...], history: Path | None) -> None:
+def command(
+    port: int,
+    opens: bool | None,
+    quizzes: tuple[Path, ...],
+    history: Path | None,
+    catalogue: Catalogue,
+) -> None:
     """Practise in your browser, offline.
 
     The pages are for this computer only, and share their history with 'pencilml practice'.
@@ -48,12 +55,15 @@ def command(port: int, opens: bool | None, quizzes: tuple[Path, ...], history: P
     import webbrowser
 
     from pencilml._practice import Tutor
+    from pencilml._quiz import read_quiz
     from pencilml._web import create_site, server
 
     with server.listen(port) as listener:
-        site = create_site(Tutor(history), quizzes)
+        for quiz in quizzes:  # Their families can be practised too.
+            catalogue = read_quiz(quiz, catalogue).catalogue
+        site = create_site(Tutor(history, catalogue=catalogue), quizzes)
         click.echo("Getting the problems ready...", err=True)
-        server.warm_up(site)
+        server.warm_up(site, catalogue)
         address = f"http://{server.LOOPBACK}:{listener.getsockname()[1]}/"
         click.echo(f"PencilML is at {address} (Ctrl-C stops it, with everything saved)")
         if sys.stdin.isatty() and sys.stdout.isatty() if opens is None else opens:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from pencilml import _catalogue
+from pencilml._catalogue import Catalogue
 from pencilml._cli._shared import as_json_text, chosen_problem, problem_options, warn
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ def command(
     solution: bool,
     chosen_format: str | None,
     output: Path | None,
+    catalogue: Catalogue,
 ) -> None:
     """Print one problem, with or without its solution.
 
@@ -52,7 +53,7 @@ def command(
 
     if chosen_format == "pdf" and output is None and sys.stdout.isatty():
         raise click.UsageError("a terminal cannot show a PDF. Name a file, as in -o problem.pdf")
-    problem = chosen_problem(family, seed, level, given)
+    problem = chosen_problem(catalogue, family, seed, level, given)
     ending = output.suffix.lower().removeprefix(".") if output else ""
     output_format = chosen_format or (ending if ending in FORMATS else "text")
     if not chosen_format and ending not in (*FORMATS, "txt", ""):
@@ -66,7 +67,7 @@ def command(
         write_atomically(output, content)
     if seed is None and given is None:
         options = f"--seed {problem.seed}" + ("" if level == "standard" else f" --level {level}")
-        options += "".join(f" --families {quote(str(path))}" for path in _catalogue.folders)
+        options += "".join(f" --families {quote(str(path))}" for path in catalogue.folders)
         first = problem.keys[0].id
         click.echo(f"Mark your answers: pencilml check {family} {options} {first}=...", err=True)
 

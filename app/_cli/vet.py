@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from pencilml import _catalogue
+from pencilml._catalogue import Catalogue
 from pencilml._cli._shared import families_option, usage_errors
 from pencilml.generator.draws import Level
 
@@ -25,7 +25,7 @@ _SECONDS_PER_DRAW = 0.012
     help="How many problems to draw at each level.",
 )
 @families_option
-def command(families: tuple[str, ...], draws: int) -> None:
+def command(families: tuple[str, ...], draws: int, catalogue: Catalogue) -> None:
     """Test families over many draws.
 
     Each problem is drawn, written out and marked: its key must earn full marks and each named
@@ -40,8 +40,8 @@ def command(families: tuple[str, ...], draws: int) -> None:
     from pencilml._workers import workers_for
 
     with usage_errors():
-        chosen = [_catalogue.find(name) for name in families] or list(_catalogue.index().values())
-    jobs = [(info.id, level, draws) for info in chosen for level in info.levels]
+        chosen = [catalogue.find(name) for name in families] or list(catalogue.index().values())
+    jobs = [(catalogue, info.id, level, draws) for info in chosen for level in info.levels]
     failed = []
     with workers_for(len(jobs) * draws * _SECONDS_PER_DRAW) as workers:
         audited = workers.map(_audit, jobs)
@@ -55,10 +55,10 @@ def command(families: tuple[str, ...], draws: int) -> None:
         raise click.ClickException(f"the vet failed for {', '.join(failed)}")
 
 
-def _audit(family: str, level: Level, draws: int) -> "Report":
+def _audit(catalogue: Catalogue, family: str, level: Level, draws: int) -> "Report":
     from pencilml.generator.audit import audit
 
-    return audit(_catalogue.load(family), level, draws)
+    return audit(catalogue.load(family), level, draws)
 
 
 def _describe(report: "Report") -> Iterator[str]:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from pencilml._catalogue import Catalogue
 from pencilml._cli._regrading import dry_run_option, finish, folder_argument
 from pencilml._cli._shared import families_option, json_option, usage_errors
 
@@ -15,7 +16,9 @@ from pencilml._cli._shared import families_option, json_option, usage_errors
 @families_option
 @dry_run_option
 @json_option
-def command(folder: Path, part: str, undo: bool, dry_run: bool, as_json: bool) -> None:
+def command(
+    folder: Path, part: str, undo: bool, dry_run: bool, as_json: bool, catalogue: Catalogue
+) -> None:
     """Take a part out of everyone's score and maximum.
 
     PART is a label such as 1b, or PROBLEM.PART. Its answers are kept, and later parts still earn
@@ -30,7 +33,7 @@ def command(folder: Path, part: str, undo: bool, dry_run: bool, as_json: bool) -
     from pencilml._grading.decisions import set_voided
     from pencilml._grading.gradebook import open_gradebook
 
-    with open_gradebook(folder) as book:
+    with open_gradebook(folder, catalogue) as book:
         with usage_errors():
             set_voided(book, part, not undo)
         finish(book, dry_run, as_json)

@@ -5,13 +5,15 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from pencilml._catalogue import Catalogue
 from pencilml._grading.ledger import Ledger
 from pencilml._grading.model import counted
 from pencilml._quiz import Issued, ProblemSpec, Quiz, Store, labels_of, open_store, read_quiz
 from pencilml._quiz.enrolment import enrol, is_version
 from pencilml._quiz.exported import load_layouts
-from pencilml._quiz.issued import Frozen
+from pencilml._quiz.issued import thaw
 from pencilml._quiz.mixed_versions import MixedVersions, mix_versions
+from pencilml._storage.database import Frozen
 from pencilml._tables import Student
 from pencilml.generator.errors import PencilMLError
 
@@ -97,7 +99,7 @@ class Gradebook:
                 "If it has moved, name it with --quiz."
             )
             return
-        edited = read_quiz(path or self._quiz_path)
+        edited = read_quiz(path or self._quiz_path).quiz
         if path is None and not self._is_own_file(edited):
             return
         specs = {spec.id: spec for spec in edited.problems}
@@ -146,7 +148,7 @@ class Gradebook:
                         self.ledger.verdicts.pop((student, spec.id, key.id), None)
                     continue
                 try:
-                    solved = issued[spec.id].solved_again(spec)
+                    solved = issued[spec.id].solved_again(self.store.catalogue, spec)
                 except PencilMLError as error:
                     failures[spec.id] = f"{spec.id} keeps its old keys where this fails: {error}"
                     continue
@@ -154,7 +156,7 @@ class Gradebook:
                 changed += solved.keys != old.keys
                 if (solved.keys, solved.solution) != (old.keys, old.solution):
                     self._corrected[student, spec.id] = solved
-                    issued[spec.id] = solved._replace(view=old.view).thaw()
+                    issued[spec.id] = thaw(solved._replace(view=old.view), self.store.catalogue)
                 for key in issued[spec.id].keys:
                     self.ledger.verdicts.pop((student, spec.id, key.id), None)
         self._mix_versions()
@@ -179,8 +181,12 @@ class Gradebook:
 
 
 @contextmanager
-def open_gradebook(folder: Path, quiz_file: Path | None = None) -> Iterator[Gradebook]:
+def open_gradebook(
+    folder: Path, catalogue: Catalogue, quiz_file: Path | None = None
+) -> Iterator[Gradebook]:
     with open_store(folder) as store:
+        source = quiz_file or store.quiz_path
+        store.catalogue = read_quiz(source, catalogue).catalogue if source.is_file() else catalogue
         book = Gradebook(store)
         book.read_settings(quiz_file)
         yield book

@@ -4,7 +4,7 @@ import hmac
 import re
 
 from pencilml._quiz.exported import Layout
-from pencilml._quiz.issued import to_json
+from pencilml._storage.database import to_json
 
 _LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"
 """No vowels, so that no code spells a word."""

@@ -11,7 +11,7 @@ from pencilml._lms.questions.forms import forms_for
 from pencilml._lms.questions.model import Group
 from pencilml._lms.questions.moodle import moodle_xml
 from pencilml._lms.questions.preview import preview_html
-from pencilml._quiz import Issued, ProblemSpec, Quiz, Store, enrolment, open_store, read_quiz
+from pencilml._quiz import Issued, ProblemSpec, Quiz, QuizFile, Store, enrolment, open_store
 from pencilml._quiz.build import Reporter, build
 from pencilml._quiz.exported import save_layouts
 from pencilml._quiz.folder import INSTRUCTOR, save
@@ -32,7 +32,7 @@ class Exported(NamedTuple):
     differences: Sequence[str]
 
 
-def export(path: Path, lms: str, count: int, folder: Path, report: Reporter) -> Exported:
+def export(file: QuizFile, lms: str, count: int, folder: Path, report: Reporter) -> Exported:
     if count > MOST_VERSIONS:
         raise PencilMLError(f"an export holds at most {MOST_VERSIONS:,} versions, not {count:,}")
     is_new = not (folder / STORE).exists()
@@ -40,10 +40,11 @@ def export(path: Path, lms: str, count: int, folder: Path, report: Reporter) -> 
         with open_store(folder, create=True) as store:
             is_new = store.is_empty
             if not is_new:
-                _check_unchanged(store, read_quiz(path), path)
+                _check_unchanged(store, file.quiz, file.path)
     names = enrolment.versions(count)
-    build(path, names, folder, ["md"] * is_new, (), report)
+    build(file, names, folder, ["md"] * is_new, (), report)
     with open_store(folder) as store:
+        store.catalogue = file.catalogue
         quiz, arranger, notes = store.quiz, Arranger(store.secret), [*differences.GENERAL[lms]]
         arrange = arranger.moodle if lms == "moodle" else arranger.canvas
         issued = {version.id: store.issued(version.id) for version in names}

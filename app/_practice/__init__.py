@@ -46,8 +46,9 @@ their base. Every message is fit to show.
 has a problem's right and mistaken answers, a clock to move, and `fill_history`.
 """
 
-from pencilml._practice.history import HistoryError, NotFoundError
 from pencilml._practice.mock import example_quizzes
 from pencilml._practice.tutor import Tutor
+from pencilml._storage.history import HistoryError
+from pencilml._storage.practice import NotFoundError
 
 __all__ = ["HistoryError", "NotFoundError", "Tutor", "example_quizzes"]

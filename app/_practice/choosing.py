@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING
 
-from pencilml import _catalogue
+from pencilml._catalogue import OWN_TOPIC, Catalogue
 from pencilml._practice import skills
-from pencilml._practice.history import Database, Row
-from pencilml._practice.sessions import Drawn, Plan, last_problem
+from pencilml._practice.sessions import Drawn, Plan
 from pencilml._practice.skills import Skill
 from pencilml._quiz.issued import freeze
+from pencilml._storage.practice import Records, Row
 from pencilml.generator.draws import LEVELS
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.generator.info import FamilyInfo
@@ -33,18 +33,23 @@ def by_topic(families: Iterable[FamilyInfo]) -> dict[str, list[FamilyInfo]]:
 
 
 def topic_title(topic: str) -> str:
-    is_acronym = len(topic) <= 3 and topic != _catalogue.OWN_TOPIC
+    is_acronym = len(topic) <= 3 and topic != OWN_TOPIC
     return topic.upper() if is_acronym else topic.replace("-", " ").capitalize()
 
 
-def target_of(topic: str) -> str:
+def target_of(catalogue: Catalogue, topic: str) -> str:
     """The shortest name that means this topic."""
-    return TOPIC + topic if topic in _catalogue.index() else topic
+    return TOPIC + topic if topic in catalogue.index() else topic
 
 
-def target_for(name: str) -> str:
+def targets_for(catalogue: Catalogue, names: Sequence[str]) -> tuple[str, ...]:
+    """Typed names of families and topics, as `SessionView.targets` has them."""
+    return tuple(dict.fromkeys(_target_for(catalogue, name) for name in names))
+
+
+def _target_for(catalogue: Catalogue, name: str) -> str:
     """The family or topic that a student means."""
-    index = _catalogue.index()
+    index = catalogue.index()
     topics = {topic.lower(): topic for topic in by_topic(index.values())}
     spelt = "-".join(name.lower().replace("_", " ").split()).strip(",")
     if spelt in index:
@@ -56,20 +61,22 @@ def target_for(name: str) -> str:
     raise PencilMLError(f"there is no family or topic '{name}'. {advice}")
 
 
-def families_in(targets: Sequence[str]) -> list[FamilyInfo]:
-    every = _catalogue.index().values()
+def families_in(catalogue: Catalogue, targets: Sequence[str]) -> list[FamilyInfo]:
+    every = catalogue.index().values()
     return [i for i in every if not targets or i.id in targets or TOPIC + i.topic in targets]
 
 
-def diagnostic_queue(targets: Sequence[str]) -> list[list[str]]:
+def diagnostic_queue(catalogue: Catalogue, targets: Sequence[str]) -> list[list[str]]:
     """Each topic's quickest family."""
-    topics = by_topic(families_in(targets)).values()
+    topics = by_topic(families_in(catalogue, targets)).values()
     return [[min(families, key=lambda info: info.minutes).id] for families in topics]
 
 
-def retry_queue(mistakes: Iterable[Row], targets: Sequence[str]) -> list[list[str]]:
+def retry_queue(
+    catalogue: Catalogue, mistakes: Iterable[Row], targets: Sequence[str]
+) -> list[list[str]]:
     """Each family's worst mistake before any family's second, so that the problems vary."""
-    wanted = {info.id for info in families_in(targets)}
+    wanted = {info.id for info in families_in(catalogue, targets)}
     by_family: dict[str, list[list[str]]] = {}
     for past in mistakes:
         if past["family"] in wanted:
@@ -92,14 +99,14 @@ def _nearest_level(info: FamilyInfo, wanted: str) -> str:
 class Chooser:
     """Reads what it needs at once, so that the slow drawing happens outside any transaction."""
 
-    def __init__(self, db: Database, session: Row, now: float) -> None:
+    def __init__(self, db: Records, session: Row, now: float, catalogue: Catalogue) -> None:
         self.mode, self.plan, self.now = session["mode"], Plan.of(session), now
-        self.plan.include_families()
-        self.last = last_problem(db, session["id"])
-        self.topics = by_topic(families_in(self.plan.targets))
-        self.mistakes = [row for row in skills.past_mistakes(db) if not row["mended"]]
+        self.catalogue = self.plan.resumed_in(catalogue)
+        self.last = db.last_problem(session["id"])
+        self.topics = by_topic(families_in(self.catalogue, self.plan.targets))
+        self.mistakes = [row for row in db.mistakes() if not row["mended"]]
         self.skills = {topic: skills.skill_in(db, topic) for topic in self.topics}
-        self.records = skills.family_records(db)
+        self.records = db.families()
         self.is_repeatable = self.mode == "chosen" and self.plan.seed is not None
         if self.is_repeatable:  # So nothing from outside the session may sway it.
             self.skills, self.records = {topic: Skill(topic) for topic in self.topics}, {}
@@ -112,7 +119,7 @@ class Chooser:
         if self.plan.queue is None:
             return (first, self._any(self._seed(first))) if self.topics else None
         for number, (family, *mistake) in enumerate(self.plan.queue[first - 1 :], first):
-            if info := _catalogue.index().get(family):
+            if info := self.catalogue.index().get(family):
                 seed = self._seed(number)
                 drawn = self._retry(info, mistake[0], seed) if mistake else self._probe(info, seed)
                 if drawn:
@@ -129,7 +136,7 @@ class Chooser:
         topic = rng.choices(topics, [self._topic_weight(topic) for topic in topics])[0]
         families = self.topics[topic]
         info = rng.choices(families, [self._family_weight(info) for info in families])[0]
-        problem = _catalogue.load(info.id).draw(seed, _nearest_level(info, self._level(info)))
+        problem = self.catalogue.load(info.id).draw(seed, _nearest_level(info, self._level(info)))
         return self._drawn(problem, self._reason(self.skills[topic]))
 
     def _topic_weight(self, topic: str) -> float:
@@ -162,7 +169,7 @@ class Chooser:
 
     def _probe(self, info: FamilyInfo, seed: int) -> Drawn:
         """The first part, and the second too if they are short or the first can be guessed."""
-        problem = _catalogue.load(info.id).draw(seed, _nearest_level(info, "easy"))
+        problem = self.catalogue.load(info.id).draw(seed, _nearest_level(info, "easy"))
         keys = problem.keys[:2]
         both = keys[0].kind == "choice" or sum(key.marks for key in keys) <= _DIAGNOSTIC_MARKS
         return self._drawn(problem.narrowed([key.id for key in keys[: 1 + both]]))
@@ -174,7 +181,9 @@ class Chooser:
             return None
         for attempt in range(_DRAWS_FOR_A_MISTAKE):
             level = _nearest_level(info, past["level"])
-            problem = _catalogue.load(info.id).draw(seed * _DRAWS_FOR_A_MISTAKE + attempt, level)
+            problem = self.catalogue.load(info.id).draw(
+                seed * _DRAWS_FOR_A_MISTAKE + attempt, level
+            )
             if part := _part_inviting(problem, past):
                 parts = [key.id for key in problem.keys]
                 kept = problem.narrowed(parts[: parts.index(part) + 1])
@@ -190,7 +199,7 @@ class Chooser:
         for past in self._mistakes_in(problem.family):
             if part := _part_inviting(problem, past):
                 traps.setdefault(part, []).append(past["mistake"])
-        return Drawn(freeze(problem), reason, traps)
+        return Drawn(self.catalogue.find(problem.family), freeze(problem), reason, traps)
 
 
 def _part_inviting(problem: "Problem", past: Row) -> str | None:

@@ -3,14 +3,14 @@
 import re
 from pathlib import Path
 
-from pencilml import _catalogue, _quiz
+from pencilml._catalogue import Catalogue
 from pencilml._examples import example_paths
 from pencilml._practice import skills
-from pencilml._practice.history import Database, find
 from pencilml._practice.problem_state import ProblemState
-from pencilml._practice.sessions import Drawn, end_session
-from pencilml._quiz import Quiz
+from pencilml._practice.sessions import Drawn
+from pencilml._quiz import Quiz, QuizFile, read_quiz
 from pencilml._quiz.drawing import draw, recipe_for
+from pencilml._storage.practice import Records
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.generator.marking import Shares
 
@@ -24,7 +24,7 @@ _DURATION = re.compile(
 
 def example_quizzes() -> dict[str, Quiz]:
     """The quizzes that come with PencilML, by name."""
-    return {name: _quiz.read_quiz(path) for name, path in example_paths().items()}
+    return {name: read_quiz(path).quiz for name, path in example_paths().items()}
 
 
 def quiz_path(quiz: str | Path) -> Path:
@@ -37,19 +37,20 @@ def quiz_path(quiz: str | Path) -> Path:
     return examples[quiz.lower()]
 
 
-def draw_exam(path: Path, quiz: Quiz, seed: int) -> list[Drawn]:
+def draw_exam(file: QuizFile, seed: int) -> list[Drawn]:
     """The quiz's own secret is not used, so these are no real student's numbers."""
     exam = []
-    for number, spec in enumerate(quiz.problems, 1):
-        frozen = draw(f"mock exam {seed}", "", recipe_for(path, number, spec), ())
-        exam.append(Drawn(frozen, points=spec.points, tolerance=spec.tolerance))
+    for spec in file.quiz.problems:
+        frozen = draw(f"mock exam {seed}", "", recipe_for(file, spec), ())
+        info = file.catalogue.find(frozen.family)
+        exam.append(Drawn(info, frozen, points=spec.points, tolerance=spec.tolerance))
     return exam
 
 
 def minutes_for(path: Path, quiz: Quiz, exam: list[Drawn]) -> float:
     """The quiz's duration, or without one the time that its families ask for."""
     if not quiz.duration:
-        return sum(_catalogue.find(drawn.frozen.family).minutes for drawn in exam)
+        return sum(drawn.info.minutes for drawn in exam)
     text = " ".join(_WORDS.get(word, word) for word in quiz.duration.lower().split())
     if not (found := _DURATION.fullmatch(text)):
         raise PencilMLError(
@@ -59,22 +60,17 @@ def minutes_for(path: Path, quiz: Quiz, exam: list[Drawn]) -> float:
     return 60 * hours + minutes
 
 
-def overdue(db: Database, now: float) -> list[int]:
-    query = "SELECT id FROM sessions WHERE deadline IS NOT NULL AND ended IS NULL AND deadline <= ?"
-    return [session for (session,) in db.execute(query, [now])]
-
-
-def mark_exam(db: Database, session: int, now: float) -> None:
-    row = find(db, "session", session)
+def mark_exam(db: Records, session: int, now: float, catalogue: Catalogue) -> None:
+    row = db.session(session)
     if row["mode"] != "mock" or row["ended"] is not None:
         return
     now = min(now, row["deadline"])
-    end_session(db, session, now)
-    for (problem,) in db.execute("SELECT id FROM problems WHERE session = ?", [session]).fetchall():
-        _mark_problem(db, ProblemState(db, problem), now)
+    db.end_session(session, now)
+    for problem in db.problems_in(session):
+        _mark_problem(db, ProblemState(db, problem["id"], catalogue), now)
 
 
-def _mark_problem(db: Database, state: ProblemState, now: float) -> None:
+def _mark_problem(db: Records, state: ProblemState, now: float) -> None:
     shares = Shares(*state.plan.shares)
     marking = state.issued.mark(state.drafts, shares, state.row["tolerance"], state.points)
     state.finish(db, marking.score)

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 
+from pencilml._catalogue import Catalogue
 from pencilml._practice import skills
-from pencilml._practice.history import Database, NotFoundError, Row, find, insert
-from pencilml._practice.sessions import Plan, end_session
+from pencilml._practice.sessions import Plan
 from pencilml._practice.views import Attempt, PartView, ProblemView, State, Working
-from pencilml._quiz.issued import Frozen
+from pencilml._quiz.issued import thaw
+from pencilml._storage.database import Frozen
+from pencilml._storage.practice import NotFoundError, Records, Row
 from pencilml.generator.keys import Key
 from pencilml.generator.marking import PartMark
 from pencilml.grader.kinds.closeness import TOO_FEW_DIGITS
@@ -77,24 +79,22 @@ class PartState:
 class ProblemState:
     """A snapshot, read in one transaction."""
 
-    def __init__(self, db: Database, problem: int) -> None:
-        self.row = find(db, "problem", problem)
-        self.session = find(db, "session", self.row["session"])
+    def __init__(self, db: Records, problem: int, catalogue: Catalogue) -> None:
+        self.row = db.problem(problem)
+        self.session = db.session(self.row["session"])
         self.mode, self.plan = self.session["mode"], Plan.of(self.session)
-        self.plan.include_families()
         self.finished = self.row["score"] is not None
-        self.issued = Frozen(*(self.row[name] for name in Frozen._fields)).thaw()
+        frozen = Frozen(*(self.row[name] for name in Frozen._fields))
+        self.issued = thaw(frozen, self.plan.resumed_in(catalogue))
         self.points = self.row["points"] if self.mode == "mock" else None
         tries = 1 if self.mode in ("diagnostic", "mock") else TRIES
         worth = zip(self.issued.view.questions, self.issued.points(self.points), strict=True)
         self.parts = {question.id: PartState(question, marks, tries) for question, marks in worth}
         self.worked = {part.id: part for part in self.issued.solution.parts}
-        query = "SELECT * FROM events WHERE problem = ? ORDER BY id"
-        self.events = db.execute(query, [problem]).fetchall()
+        self.events = db.events(problem)
         for event in self.events:
             self.parts[event["part"]].apply(event)
-        query = "SELECT part, typed FROM drafts WHERE problem = ?"
-        self.drafts: dict[str, str] = dict(db.execute(query, [problem]).fetchall())
+        self.drafts = db.drafts(problem)
 
     @property
     def current(self) -> str | None:
@@ -114,7 +114,7 @@ class ProblemState:
         marking = self.issued.mark(solved | {self.key(part).id: typed})
         return next(mark for mark in marking.parts if mark.id == part)
 
-    def answer(self, db: Database, mark: PartMark, typed: str, step: int, now: float) -> None:
+    def answer(self, db: Records, mark: PartMark, typed: str, step: int, now: float) -> None:
         if any(typed == attempt.typed for attempt in self.parts[mark.id].attempts[step:]):
             return
         if mark.id == self.current:
@@ -123,15 +123,15 @@ class ProblemState:
         elif not any((e["part"], e["typed"]) == (mark.id, typed) for e in self.events):
             self._record(db, mark.id, "late", now, typed=typed)
 
-    def record_answer(self, db: Database, mark: PartMark, typed: str, now: float) -> None:
+    def record_answer(self, db: Records, mark: PartMark, typed: str, now: float) -> None:
         made = {attempt.mistake for attempt in self.parts[mark.id].attempts}
         if mark.mistake and mark.mistake not in made and not is_free(mark.status, mark.mistake):
-            skills.note_mistake(db, self.row, mark, now)
+            db.count_mistake(self.row, mark.id, mark.mistake, mark.feedback, now)
         names = ("status", "read_as", "mistake", "feedback", "score")
         verdict = {name: getattr(mark, name) for name in names}
         self._record(db, mark.id, "answer", now, typed=typed, **verdict)
 
-    def act(self, db: Database, part: str, action: str, now: float) -> None:
+    def act(self, db: Records, part: str, action: str, now: float) -> None:
         """A "hint", "reveal" or "skip". Nothing happens unless the part is open."""
         if self.key(part).id == self.current and not (
             action == "hint" and self.parts[part].has_hint
@@ -139,16 +139,15 @@ class ProblemState:
             self._record(db, part, action, now)
             self._settle(db, part, now)
 
-    def finish(self, db: Database, score: float) -> None:
-        db.execute("UPDATE problems SET score = ? WHERE id = ?", [score, self.row["id"]])
+    def finish(self, db: Records, score: float) -> None:
+        db.finish_problem(self.row["id"], score)
         self.finished = True
 
-    def _record(self, db: Database, part: str, action: str, now: float, **said: object) -> None:
-        row = {"problem": self.row["id"], "part": part, "at": now, "action": action, **said}
-        event = insert(db, "events", replace=False, **row)
-        self.parts[part].apply(find(db, "event", event))
+    def _record(self, db: Records, part: str, action: str, now: float, **said: object) -> None:
+        event = db.add_event(problem=self.row["id"], part=part, at=now, action=action, **said)
+        self.parts[part].apply(event)
 
-    def _settle(self, db: Database, part: str, now: float) -> None:
+    def _settle(self, db: Records, part: str, now: float) -> None:
         """Bring the running totals up to date."""
         if self.parts[part].closed and self._counts(self.parts[part]):
             skills.note_part(db, self.row, part, self.parts[part].share, now)
@@ -160,7 +159,7 @@ class ProblemState:
             is_whole = all(map(self._counts, self.parts.values()))
             skills.note_problem(db, self.row, score / tried, now, is_whole=is_whole)
         if self.plan.queue is not None and self.row["number"] >= len(self.plan.queue):
-            end_session(db, self.session["id"], now)
+            db.end_session(self.session["id"], now)
 
     def _counts(self, part: PartState) -> bool:
         """A part skipped untried says nothing, except where the point is to find the gaps."""

@@ -6,10 +6,9 @@ from datetime import UTC, date, datetime
 from itertools import groupby
 from typing import Any
 
-from pencilml import _catalogue
+from pencilml._catalogue import Catalogue
 from pencilml._practice import skills
 from pencilml._practice.choosing import by_topic, target_of, topic_title
-from pencilml._practice.history import Database, Row
 from pencilml._practice.sessions import session_view
 from pencilml._practice.views import (
     Advice,
@@ -19,6 +18,7 @@ from pencilml._practice.views import (
     Progress,
     TopicProgress,
 )
+from pencilml._storage.practice import Records, Row
 
 _MOST_MOCKS = 20
 _MOST_NAMED = 3
@@ -28,45 +28,42 @@ _COLUMNS = (
 )
 
 
-def to_retry(db: Database) -> list[Row]:
-    index = _catalogue.index()
-    return [row for row in skills.past_mistakes(db) if not row["mended"] and row["family"] in index]
+def to_retry(db: Records, catalogue: Catalogue) -> list[Row]:
+    index = catalogue.index()
+    return [row for row in db.mistakes() if not row["mended"] and row["family"] in index]
 
 
-def progress(db: Database, now: float) -> Progress:
-    records, days, retries = skills.family_records(db), tuple(_days(db)), len(to_retry(db))
+def progress(db: Records, now: float, catalogue: Catalogue) -> Progress:
+    records, days, retries = db.families(), tuple(_days(db)), len(to_retry(db, catalogue))
     topics = []
-    for topic, infos in by_topic(_catalogue.index().values()).items():
+    for topic, infos in by_topic(catalogue.index().values()).items():
         skill = skills.skill_in(db, topic)
         families = tuple(
             FamilyProgress(i.id, i.title, records[i.id]["problems"] if i.id in records else 0)
             for i in infos
         )
         known = skill.standing, skill.mastery, skill.level, skill.due, skill.is_due(now)
-        topics.append(TopicProgress(topic, topic_title(topic), target_of(topic), *known, families))
-    mocks = db.execute(
-        "SELECT id FROM sessions WHERE deadline IS NOT NULL AND ended IS NOT NULL "
-        "ORDER BY ended DESC, id DESC LIMIT ?",
-        [_MOST_MOCKS],
-    ).fetchall()
+        target = target_of(catalogue, topic)
+        topics.append(TopicProgress(topic, topic_title(topic), target, *known, families))
+    mocks = db.finished_mocks(_MOST_MOCKS)
     return Progress(
         parts=sum(day.parts for day in days),
         problems=sum(record["problems"] for record in records.values()),
         topics=tuple(topics),
         mistakes=tuple(
             PastMistake(m["family"], m["title"], m["feedback"], m["times"], bool(m["mended"]))
-            for m in skills.past_mistakes(db)
+            for m in db.mistakes()
         ),
         to_retry=retries,
         advice=tuple(_advice(topics, retries)),
         days=days,
-        mocks=tuple(session_view(db, session, now) for (session,) in reversed(mocks)),
+        mocks=tuple(session_view(db, session, now) for session in reversed(mocks)),
     )
 
 
-def _days(db: Database) -> Iterator[Day]:
+def _days(db: Records) -> Iterator[Day]:
     mastery: dict[str, float] = {}
-    for day, group in groupby(db.execute("SELECT * FROM days ORDER BY day"), lambda r: r["day"]):
+    for day, group in groupby(db.days(), lambda r: r["day"]):
         rows = list(group)
         mastery = mastery | {row["topic"]: row["mastery"] for row in rows}
         parts = sum(row["parts"] for row in rows)
@@ -99,21 +96,16 @@ def _about(verb: str, topics: Sequence[TopicProgress]) -> Advice:
     return Advice(text, "chosen", tuple(topic.target for topic in named))
 
 
-def export(db: Database, format: str) -> bytes:
+def export(db: Records, format: str) -> bytes:
     """Every answer, hint, solution and skip, the oldest first."""
-    rows = db.execute(
-        "SELECT at, session, mode, problem, topic, family, level, part, action, typed, status, "
-        "mistake FROM events JOIN problems ON problems.id = problem "
-        "JOIN sessions ON sessions.id = session ORDER BY events.id"
-    )
-    events = [[_timestamp(at), *rest] for at, *rest in rows]
+    events = [
+        [_timestamp(row["at"]), *(row[name] for name in _COLUMNS[1:])] for row in db.every_event()
+    ]
     if format == "csv":
         from pencilml._tables.writing import csv_bytes
 
         return csv_bytes([_COLUMNS, *events])
-    problems = db.execute(
-        "SELECT id, session, family, level, givens, score, points AS max FROM problems"
-    )
+    problems = db.every_problem()
     data: dict[str, Any] = {
         "schema": 1,
         "problems": [{**row, "givens": json.loads(row["givens"])} for row in map(dict, problems)],

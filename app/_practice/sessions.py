@@ -3,15 +3,17 @@
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from pencilml import _catalogue
-from pencilml._practice.history import Database, Row, find, insert
+from pencilml._catalogue import Catalogue
 from pencilml._practice.views import Mode, ProblemLine, SessionView
-from pencilml._quiz.issued import Frozen, to_json
+from pencilml._quiz.issued import thaw
+from pencilml._storage.database import Frozen, to_json
+from pencilml._storage.practice import Records, Row
 from pencilml.generator.errors import PencilMLError
+from pencilml.generator.info import FamilyInfo
 from pencilml.generator.marking import Shares
 
 
@@ -26,22 +28,27 @@ class Plan:
     """For a session with an end: each problem's family, and in a retry its mistake."""
     instructions: str = ""
     shares: Sequence[float] = (Shares.diagnosed, Shares.undiagnosed)
-    folders: Sequence[str] = field(default_factory=lambda: list(map(str, _catalogue.folders)))
+    folders: Sequence[str] = ()
     """The user's own families, as they were named at the start."""
 
     @classmethod
     def of(cls, session: Row) -> "Plan":
         return cls(**json.loads(session["plan"]))
 
-    def include_families(self) -> None:
+    def made_from(self, catalogue: Catalogue) -> "Plan":
+        return replace(self, folders=list(map(str, catalogue.folders)))
+
+    def resumed_in(self, catalogue: Catalogue) -> Catalogue:
         """Without its family's code a resumed problem would lose its follow-through."""
         for folder in self.folders:
             with suppress(PencilMLError):  # The stored keys still mark it.
-                _catalogue.include(Path(folder))
+                catalogue = catalogue.including(Path(folder))
+        return catalogue
 
 
 @dataclass(frozen=True)
 class Drawn:
+    info: FamilyInfo
     frozen: Frozen
     reason: str = ""
     traps: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -50,47 +57,29 @@ class Drawn:
 
 
 def add_session(
-    db: Database, mode: Mode, title: str, plan: Plan, now: float, deadline: float | None = None
+    db: Records, mode: Mode, title: str, plan: Plan, now: float, deadline: float | None = None
 ) -> int:
     row = {"mode": mode, "title": title, "plan": to_json(vars(plan)), "deadline": deadline}
-    return insert(db, "sessions", replace=False, started=now, **row)
+    return db.add_session(started=now, **row)
 
 
-def add_problem(db: Database, session: int, number: int, drawn: Drawn) -> int:
-    info = _catalogue.find(drawn.frozen.family)
-    return insert(
-        db,
-        "problems",
+def add_problem(db: Records, session: int, number: int, drawn: Drawn) -> int:
+    return db.add_problem(
         session=session,
         number=number,
-        topic=info.topic,
-        title=info.title,
+        topic=drawn.info.topic,
+        title=drawn.info.title,
         reason=drawn.reason,
         traps=to_json(drawn.traps),
-        points=sum(drawn.frozen.thaw().points(drawn.points)),
+        points=sum(thaw(drawn.frozen).points(drawn.points)),
         tolerance=drawn.tolerance,
         **drawn.frozen._asdict(),
     )
 
 
-def last_problem(db: Database, session: int) -> Row | None:
-    query = "SELECT * FROM problems WHERE session = ? ORDER BY number DESC LIMIT 1"
-    row: Row | None = db.execute(query, [session]).fetchone()
-    return row
-
-
-def end_session(db: Database, session: int, now: float) -> None:
-    db.execute("UPDATE sessions SET ended = ? WHERE id = ? AND ended IS NULL", [now, session])
-
-
-def session_view(db: Database, session: int, now: float) -> SessionView:
-    row = find(db, "session", session)
+def session_view(db: Records, session: int, now: float) -> SessionView:
+    row = db.session(session)
     plan, deadline, finished = Plan.of(row), row["deadline"], row["ended"] is not None
-    lines = db.execute(
-        "SELECT id, number, title, topic, score, points FROM problems WHERE session = ? "
-        "ORDER BY number",
-        [session],
-    )
     return SessionView(
         id=session,
         mode=row["mode"],
@@ -102,8 +91,10 @@ def session_view(db: Database, session: int, now: float) -> SessionView:
         seconds_left=None if deadline is None or finished else max(deadline - now, 0),
         finished=finished,
         length=None if plan.queue is None else len(plan.queue),
-        problems=tuple(
-            ProblemLine(problem, number, title, topic, score is not None, score or 0, points)
-            for problem, number, title, topic, score, points in lines
-        ),
+        problems=tuple(map(_line, db.problems_in(session))),
     )
+
+
+def _line(row: Row) -> ProblemLine:
+    heading = row["id"], row["number"], row["title"], row["topic"]
+    return ProblemLine(*heading, row["score"] is not None, row["score"] or 0, row["points"])

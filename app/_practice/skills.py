@@ -7,10 +7,9 @@ from functools import cached_property
 
 from fsrs import Card, Rating, Scheduler
 
-from pencilml._practice.history import Database, Row, insert
 from pencilml._practice.views import Standing
+from pencilml._storage.practice import Records, Row
 from pencilml.generator.draws import LEVELS
-from pencilml.generator.marking import PartMark
 
 SUCCESS = 0.8
 WEAK = 0.6
@@ -58,17 +57,9 @@ class Skill:
         return self.due is not None and self.due.timestamp() <= now
 
 
-def skill_in(db: Database, topic: str) -> Skill:
-    row = db.execute("SELECT * FROM topics WHERE topic = ?", [topic]).fetchone()
-    return Skill(*row) if row else Skill(topic)
-
-
-def family_records(db: Database) -> dict[str, Row]:
-    return {row["family"]: row for row in db.execute("SELECT * FROM families")}
-
-
-def past_mistakes(db: Database) -> list[Row]:
-    return db.execute("SELECT * FROM mistakes ORDER BY mended, times DESC, at DESC").fetchall()
+def skill_in(db: Records, topic: str) -> Skill:
+    row = db.topic(topic)
+    return Skill(**dict(row)) if row else Skill(topic)
 
 
 def level_after(level: str, share: float) -> str:
@@ -77,22 +68,18 @@ def level_after(level: str, share: float) -> str:
     return LEVELS[min(max(rank, 0), len(LEVELS) - 1)]
 
 
-def note_part(db: Database, problem: Row, part: str, share: float, now: float) -> None:
+def note_part(db: Records, problem: Row, part: str, share: float, now: float) -> None:
     old = skill_in(db, problem["topic"])
     skill = replace(old, credit=old.credit * _FADE + share, weight=old.weight * _FADE + 1)
-    insert(db, "topics", replace=True, **vars(skill))
-    db.execute(
-        "INSERT INTO days VALUES (?, ?, 1, ?, ?) ON CONFLICT (day, topic) DO UPDATE "
-        "SET parts = parts + 1, credit = credit + excluded.credit, mastery = excluded.mastery",
-        [date.fromtimestamp(now).isoformat(), skill.topic, share, skill.mastery],
-    )
+    db.save_topic(**vars(skill))
+    db.count_part(date.fromtimestamp(now).isoformat(), skill.topic, share, skill.mastery)
     if share == 1:
         for mistake in json.loads(problem["traps"]).get(part, ()):
-            mend(db, problem["family"], mistake)
+            db.mend(problem["family"], mistake)
 
 
 def note_problem(
-    db: Database, problem: Row, share: float, now: float, *, is_whole: bool = True
+    db: Records, problem: Row, share: float, now: float, *, is_whole: bool = True
 ) -> None:
     """`share` is of the parts that were tried, and `is_whole` says that they all were."""
     skill = skill_in(db, problem["topic"])
@@ -104,23 +91,5 @@ def note_problem(
     is_telling = (above >= 0 and is_whole) if share >= SUCCESS else above <= 0
     level = level_after(skill.level, share) if is_telling else skill.level
     skill = replace(skill, level=level, card=json.dumps(card.to_dict()))
-    insert(db, "topics", replace=True, **vars(skill))
-    db.execute(
-        "INSERT INTO families VALUES (?, 1, ?) ON CONFLICT (family) DO UPDATE "
-        "SET problems = problems + 1, last_share = excluded.last_share",
-        [problem["family"], share],
-    )
-
-
-def note_mistake(db: Database, problem: Row, mark: PartMark, now: float) -> None:
-    place = [problem["family"], mark.mistake, mark.id, problem["level"], problem["title"]]
-    db.execute(
-        "INSERT INTO mistakes VALUES (?, ?, ?, ?, ?, ?, ?, 1, 0) ON CONFLICT (family, mistake) "
-        "DO UPDATE SET part = excluded.part, level = excluded.level, title = excluded.title, "
-        "feedback = excluded.feedback, at = excluded.at, times = times + 1, mended = 0",
-        [*place, mark.feedback, now],
-    )
-
-
-def mend(db: Database, family: str, mistake: str) -> None:
-    db.execute("UPDATE mistakes SET mended = 1 WHERE family = ? AND mistake = ?", [family, mistake])
+    db.save_topic(**vars(skill))
+    db.count_problem(problem["family"], share)

@@ -7,22 +7,28 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Literal
 
-from pencilml import _catalogue
-from pencilml._practice import choosing, mock, progress, sessions, skills
-from pencilml._practice.history import History, find, insert, usual_path
+from pencilml._catalogue import INSTALLED, Catalogue
+from pencilml._practice import choosing, mock, progress, sessions
 from pencilml._practice.problem_state import ProblemState
 from pencilml._practice.sessions import Plan, session_view
 from pencilml._practice.views import Mode, ProblemView, Progress, Reading, SessionView
 from pencilml._quiz import read_quiz
+from pencilml._storage.history import History, usual_path
 from pencilml.generator.draws import LEVELS
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.grader import MAX_LENGTH, UnreadableError, is_blank
 
 
 class Tutor:
-    def __init__(self, path: Path | None = None, clock: Callable[[], float] = time.time) -> None:
+    def __init__(
+        self,
+        path: Path | None = None,
+        clock: Callable[[], float] = time.time,
+        catalogue: Catalogue = INSTALLED,
+    ) -> None:
         self._history = History(path or usual_path())
         self._clock = clock
+        self._catalogue = catalogue
         self.path = self._history.path
 
     def start(
@@ -31,13 +37,13 @@ class Tutor:
         """Problems without end from these families and topics, or from all. `level` fixes it."""
         if level not in (None, *LEVELS):
             raise PencilMLError(f"there is no level '{level}'. {suggest(str(level), LEVELS)}")
-        targets = self.targets(names)
+        targets = choosing.targets_for(self._catalogue, names)
         if not targets:
             return self._start("adaptive", "Practice", Plan((), seed, level))
         titles = (
             choosing.topic_title(name.removeprefix(choosing.TOPIC))
             if name.startswith(choosing.TOPIC)
-            else _catalogue.find(name).title
+            else self._catalogue.find(name).title
             for name in targets
         )
         return self._start("chosen", ", ".join(titles), Plan(targets, seed, level))
@@ -46,15 +52,16 @@ class Tutor:
         self, names: Sequence[str] = (), *, seed: int | None = None
     ) -> SessionView:
         """One or two parts from each topic, with one try at each."""
-        targets = self.targets(names)
-        plan = Plan(targets, seed, queue=choosing.diagnostic_queue(targets))
+        targets = choosing.targets_for(self._catalogue, names)
+        plan = Plan(targets, seed, queue=choosing.diagnostic_queue(self._catalogue, targets))
         return self._start("diagnostic", "Diagnostic", plan)
 
     def start_retry(self, names: Sequence[str] = (), *, seed: int | None = None) -> SessionView:
         """A problem each for up to ten mistakes not yet mended, the most frequent first."""
-        targets = self.targets(names)
+        targets = choosing.targets_for(self._catalogue, names)
         with self._history.reading() as db:
-            queue = choosing.retry_queue(progress.to_retry(db), targets)
+            mistakes = progress.to_retry(db, self._catalogue)
+        queue = choosing.retry_queue(self._catalogue, mistakes, targets)
         if not queue:
             raise PencilMLError("there are no mistakes to retry. Practise some more first.")
         return self._start("retry", "Past mistakes", Plan(targets, seed, queue=queue))
@@ -68,8 +75,11 @@ class Tutor:
         for session in self.unfinished():
             if (session.mode, session.targets) == ("mock", targets):
                 return session
-        paper = read_quiz(path)
-        exam = mock.draw_exam(path, paper, random.getrandbits(48) if seed is None else seed)
+        file = read_quiz(path, self._catalogue)
+        paper, exam = (
+            file.quiz,
+            mock.draw_exam(file, random.getrandbits(48) if seed is None else seed),
+        )
         minutes = mock.minutes_for(path, paper, exam) if minutes is None else minutes
         if not 0 < minutes <= mock.MOST_MINUTES:
             raise PencilMLError(
@@ -77,6 +87,7 @@ class Tutor:
             )
         queue = [[drawn.frozen.family] for drawn in exam]
         plan = Plan(targets, seed, None, queue, paper.instructions, astuple(paper.shares))
+        plan = plan.made_from(file.catalogue)
         with self._history.writing() as db:
             now = self._clock()
             started = sessions.add_session(db, "mock", paper.title, plan, now, now + 60 * minutes)
@@ -84,19 +95,12 @@ class Tutor:
                 sessions.add_problem(db, started, number, drawn)
             return session_view(db, started, now)
 
-    @staticmethod
-    def targets(names: Sequence[str]) -> tuple[str, ...]:
-        """Typed names of families and topics, as `SessionView.targets` has them."""
-        return tuple(dict.fromkeys(map(choosing.target_for, names)))
-
     def unfinished(self) -> list[SessionView]:
         """The mock exams that are running, then the latest other session if it was broken off."""
         self._enforce_deadlines()
         with self._history.reading() as db:
-            running = "SELECT id FROM sessions WHERE deadline IS NOT NULL AND ended IS NULL"
-            latest = "SELECT id FROM sessions WHERE deadline IS NULL ORDER BY id DESC LIMIT 1"
-            found = [*db.execute(running).fetchall()[::-1], *db.execute(latest)]
-            views = [session_view(db, session, self._clock()) for (session,) in found]
+            found = [*db.running_mocks(), *db.latest_lesson()]
+            views = [session_view(db, session, self._clock()) for session in found]
         return [
             view
             for view in views
@@ -111,24 +115,26 @@ class Tutor:
     def next_problem(self, session: int) -> ProblemView | None:
         """The unfinished problem, or else a new one. None when the session has no more."""
         with self._history.reading() as db:
-            row = find(db, "session", session)
+            row = db.session(session)
             if row["ended"] is not None or row["mode"] == "mock":
                 return None
-            chooser = choosing.Chooser(db, row, self._clock())
+            chooser = choosing.Chooser(db, row, self._clock(), self._catalogue)
             if chooser.last and chooser.last["score"] is None:
-                return ProblemState(db, chooser.last["id"]).view()
+                return ProblemState(db, chooser.last["id"], self._catalogue).view()
         chosen = chooser.draw()
         with self._history.writing() as db:
-            find(db, "session", session)
+            db.session(session)
             for past in chooser.obsolete:
-                skills.mend(db, past["family"], past["mistake"])
+                db.mend(past["family"], past["mistake"])
             if chosen is None:
-                sessions.end_session(db, session, self._clock())
+                db.end_session(session, self._clock())
                 return None
-            last = sessions.last_problem(db, session)
+            last = db.last_problem(session)
             if last and last["number"] >= chosen[0]:  # Another request got here first.
-                return ProblemState(db, last["id"]).view()
-            return ProblemState(db, sessions.add_problem(db, session, *chosen)).view()
+                return ProblemState(db, last["id"], self._catalogue).view()
+            return ProblemState(
+                db, sessions.add_problem(db, session, *chosen), self._catalogue
+            ).view()
 
     def problem(self, problem: int) -> ProblemView:
         self._enforce_deadlines()
@@ -151,7 +157,7 @@ class Tutor:
         if mark.status == "blank":
             return before.view()
         with self._history.writing() as db:
-            state = ProblemState(db, problem)
+            state = ProblemState(db, problem, self._catalogue)
             if state.current != before.current:
                 mark = state.mark(part, typed)
             state.answer(db, mark, typed, step, self._clock())
@@ -170,7 +176,7 @@ class Tutor:
 
     def leave(self, problem: int) -> ProblemView:
         with self._history.writing() as db:
-            state = ProblemState(db, problem)
+            state = ProblemState(db, problem, self._catalogue)
             while part := state.current:
                 state.act(db, part, "skip", self._clock())
             return state.view()
@@ -178,23 +184,23 @@ class Tutor:
     def save(self, problem: int, part: str, typed: str) -> bool:
         """Keep a mock exam's answer in place of any earlier one. False if it came too late."""
         with self._history.writing() as db:
-            state, now = ProblemState(db, problem), self._clock()
-            place = {"problem": problem, "part": state.key(part).id}
+            state, now = ProblemState(db, problem, self._catalogue), self._clock()
+            key = state.key(part)
             if state.mode != "mock" or state.finished or now >= state.session["deadline"]:
                 return False
-            insert(db, "drafts", replace=True, at=now, typed=_storable(typed), **place)
+            db.save_draft(problem, key.id, _storable(typed), now)
             return True
 
     def hand_in(self, session: int) -> SessionView:
         """End a mock exam and mark it."""
         with self._history.writing() as db:
-            mock.mark_exam(db, session, self._clock())
+            mock.mark_exam(db, session, self._clock(), self._catalogue)
             return session_view(db, session, self._clock())
 
     def progress(self) -> Progress:
         self._enforce_deadlines()
         with self._history.reading() as db:
-            return progress.progress(db, self._clock())
+            return progress.progress(db, self._clock(), self._catalogue)
 
     def export(self, format: Literal["json", "csv"]) -> bytes:
         self._enforce_deadlines()
@@ -206,23 +212,24 @@ class Tutor:
         return self._history.reset()
 
     def _start(self, mode: Mode, title: str, plan: Plan) -> SessionView:
+        plan = plan.made_from(self._catalogue)
         with self._history.writing() as db:
             now = self._clock()
             return session_view(db, sessions.add_session(db, mode, title, plan, now), now)
 
     def _state(self, problem: int) -> ProblemState:
         with self._history.reading() as db:
-            return ProblemState(db, problem)
+            return ProblemState(db, problem, self._catalogue)
 
     def _act(self, problem: int, part: str, action: str) -> ProblemView:
         with self._history.writing() as db:
-            state = ProblemState(db, problem)
+            state = ProblemState(db, problem, self._catalogue)
             state.act(db, part, action, self._clock())
             return state.view()
 
     def _enforce_deadlines(self) -> None:
         with self._history.reading() as db:
-            overdue = mock.overdue(db, self._clock())
+            overdue = db.running_mocks(due_by=self._clock())[::-1]
         for session in overdue:
             self.hand_in(session)
 

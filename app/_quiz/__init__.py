@@ -2,7 +2,7 @@
 
 from pencilml._quiz.issued import Issued
 from pencilml._quiz.papers import paper_for
-from pencilml._quiz.quiz_file import read_quiz
+from pencilml._quiz.quiz_file import QuizFile, read_quiz
 from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml._quiz.store import Labels, Store, labels_of, open_store
 
@@ -11,6 +11,7 @@ __all__ = [
     "Labels",
     "ProblemSpec",
     "Quiz",
+    "QuizFile",
     "Store",
     "labels_of",
     "open_store",

@@ -22,10 +22,10 @@ from pencilml._quiz.folder import (
     write_keys,
     write_responses,
 )
-from pencilml._quiz.issued import to_json
-from pencilml._quiz.quiz_file import read_quiz
+from pencilml._quiz.quiz_file import QuizFile
 from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml._quiz.store import STORE, Store, open_store
+from pencilml._storage.database import to_json
 from pencilml._tables import Student
 from pencilml._workers import Workers, workers_for
 from pencilml.generator.errors import PencilMLError
@@ -52,7 +52,7 @@ class Built(NamedTuple):
 
 
 def build(
-    path: Path,
+    file: QuizFile,
     roster: Sequence[Student],
     folder: Path,
     formats: Sequence[str],
@@ -60,10 +60,10 @@ def build(
     report: Reporter,
 ) -> Built:
     """Formats that the folder already has are kept up to date. With none at all, PDF is made."""
-    quiz = read_quiz(path)
+    path, quiz, _ = file
     check_size(len(roster))
     numbers = {spec.id: number for number, spec in enumerate(quiz.problems, 1)}
-    recipe = cache(lambda name: recipe_for(path, numbers[name], quiz.problems[numbers[name] - 1]))
+    recipe = cache(lambda name: recipe_for(file, quiz.problems[numbers[name] - 1]))
     with writing(folder):
         if not (folder / STORE).exists():
             for name in numbers:

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from pencilml._files import drafting
 from pencilml._quiz.folder import RESPONSES, holds_answers
-from pencilml._quiz.issued import to_json
 from pencilml._quiz.spec import Quiz
 from pencilml._quiz.store import STORE, Store
+from pencilml._storage.database import to_json
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.generator.writing import USUAL_TOLERANCE
 

@@ -4,17 +4,17 @@ import hmac
 from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from pencilml import _catalogue
-from pencilml._quiz.issued import Frozen, freeze, to_json
-from pencilml._quiz.quiz_file import located, place
+from pencilml._catalogue import Catalogue
+from pencilml._quiz.issued import freeze
+from pencilml._quiz.quiz_file import QuizFile, located, place
 from pencilml._quiz.spec import ProblemSpec
+from pencilml._storage.database import Frozen, to_json
 from pencilml.generator.errors import PencilMLError, suggest
 
 if TYPE_CHECKING:
-    from pencilml.generator.problem import Problem
+    from pencilml.generator.problem import Blueprint, Problem
 
 MOST_REDRAWS = 12
 """For a draw that no earlier student has."""
@@ -26,29 +26,32 @@ class Recipe(NamedTuple):
     """A problem that its families are known to be able to make."""
 
     spec: ProblemSpec
+    catalogue: Catalogue
     fixed: Frozen | None = None
     warnings: tuple[str, ...] = ()
     reissues: int = 0
 
 
-def recipe_for(path: Path, number: int, spec: ProblemSpec) -> Recipe:
+def recipe_for(file: QuizFile, spec: ProblemSpec) -> Recipe:
+    path, quiz, catalogue = file
+    number = quiz.problems.index(spec) + 1
     for family in spec.families:
         with located(path, number, "family"):
-            blueprint = _catalogue.load(family)
+            blueprint = catalogue.load(family)
         with located(path, number, "level"):
             blueprint.check_level(spec.level)
         if spec.parts and spec.givens is None:
             with located(path, number, "parts"):
-                _with_parts(family, spec, 0)
+                _with_parts(blueprint, spec, 0)
     if spec.givens is None:
-        return Recipe(spec)
+        return Recipe(spec, catalogue)
     with located(path, number, "givens"):
         problem = blueprint.solve(spec.givens, spec.level)
     with located(path, number, "parts"):
         problem = problem.narrowed(spec.parts)
     where = place(path, number, "givens")
     warnings = (f"{where}: {text}" for text in problem.narrowed(None, spec.tolerance).warnings)
-    return Recipe(spec, freeze(problem, spec.tolerance), tuple(warnings))
+    return Recipe(spec, catalogue, freeze(problem, spec.tolerance), tuple(warnings))
 
 
 def draw_all(
@@ -91,16 +94,17 @@ def _first_free(secret: str, student: str, recipe: Recipe, taken: Container[str]
     pool = sorted(spec.families)
     family = pool[seed("pool") % len(pool)] if len(pool) > 1 else pool[0]
     for attempt in range(1 + MOST_REDRAWS):
-        problem = _with_parts(family, spec, seed(attempt))
+        problem = _with_parts(recipe.catalogue.load(family), spec, seed(attempt))
         if to_json(problem.givens) not in taken:
             break
     return problem
 
 
-def _with_parts(family: str, spec: ProblemSpec, seed: int) -> "Problem":
+def _with_parts(blueprint: "Blueprint", spec: ProblemSpec, seed: int) -> "Problem":
+    family = blueprint.info.id
     seen: dict[str, None] = {}
     for offset in range(_TRIES_FOR_PARTS):
-        problem = _catalogue.load(family).draw(seed + offset, spec.level)
+        problem = blueprint.draw(seed + offset, spec.level)
         with suppress(PencilMLError):
             return problem.narrowed(spec.parts)
         seen |= dict.fromkeys(key.id for key in problem.keys)
@@ -109,13 +113,12 @@ def _with_parts(family: str, spec: ProblemSpec, seed: int) -> "Problem":
         raise PencilMLError(f"{family} never asks these parts together. List fewer of them.")
     raise PencilMLError(
         f"{family} has no part '{lacking}' at level {spec.level}. "
-        + (_level_with(family, lacking) or suggest(lacking, seen))
+        + (_level_with(blueprint, lacking) or suggest(lacking, seen))
         + " Every family of a pool must have all the listed parts." * (len(spec.families) > 1)
     )
 
 
-def _level_with(family: str, part: str) -> str:
-    blueprint = _catalogue.load(family)
+def _level_with(blueprint: "Blueprint", part: str) -> str:
     for level, seed in product(blueprint.info.levels, range(3)):
         if any(key.id == part for key in blueprint.draw(seed, level).keys):
             return f'It comes with level = "{level}".'

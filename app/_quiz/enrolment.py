@@ -5,8 +5,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Container, Sequence
 
-from pencilml._quiz.issued import to_json
 from pencilml._quiz.store import Store
+from pencilml._storage.database import to_json
 from pencilml._tables import Student
 from pencilml.generator.errors import PencilMLError
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from pencilml._quiz.issued import to_json
+from pencilml._storage.database import to_json
 from pencilml.generator.values import leaves
 
 

@@ -5,10 +5,12 @@ import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from pencilml import __version__, _catalogue
+from pencilml import __version__
+from pencilml._catalogue import Catalogue
 from pencilml._quiz.spec import ProblemSpec, spread
+from pencilml._storage.database import Frozen, to_json
 from pencilml.generator.errors import PencilMLError
 from pencilml.generator.graph import Graph
 from pencilml.generator.keys import Key
@@ -18,23 +20,6 @@ from pencilml.render.view import Question, Solution, StudentView, WorkedPart
 if TYPE_CHECKING:
     from pencilml.generator.problem import Problem
     from pencilml.render.figure import Figure
-
-_COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
-
-
-class Frozen(NamedTuple):
-    """The columns of the table `issued`."""
-
-    family: str
-    level: str
-    version: str
-    givens: str
-    keys: str
-    view: bytes
-    solution: bytes
-
-    def thaw(self) -> "Issued":
-        return Issued.from_columns(*self[:5], load=partial(getattr, self))
 
 
 def freeze(problem: "Problem", tolerance: float | None = None) -> Frozen:
@@ -56,8 +41,8 @@ def freeze(problem: "Problem", tolerance: float | None = None) -> Frozen:
     )
 
 
-def to_json(data: Any) -> str:
-    return _COMPACT.encode(data)
+def thaw(frozen: Frozen, catalogue: Catalogue | None = None) -> "Issued":
+    return Issued.from_columns(*frozen[:5], load=partial(getattr, frozen), catalogue=catalogue)
 
 
 def _pack(text: StudentView | Solution, **nested: Any) -> bytes:
@@ -77,12 +62,16 @@ class Issued:
     """At the family's own tolerance and marks."""
     load: Callable[[str], bytes] = field(repr=False)
     """Fetches the column "view" or "solution"."""
+    catalogue: Catalogue | None = field(repr=False)
+    """Where its family is looked for. A problem that is only printed needs none."""
 
     @classmethod
-    def from_columns(cls, *columns: str, load: Callable[[str], bytes]) -> "Issued":
+    def from_columns(
+        cls, *columns: str, load: Callable[[str], bytes], catalogue: Catalogue | None
+    ) -> "Issued":
         family, level, version, givens, keys = columns
         thawed = (Key(**{**key, "texts": tuple(key["texts"])}) for key in json.loads(keys))
-        return cls(family, level, version, json.loads(givens), tuple(thawed), load)
+        return cls(family, level, version, json.loads(givens), tuple(thawed), load, catalogue)
 
     @cached_property
     def view(self) -> StudentView:
@@ -99,7 +88,7 @@ class Issued:
     def graph(self) -> Graph | None:
         """None if the family is gone, or no longer takes these givens."""
         try:
-            return _catalogue.load(self.family).graph(self.givens)
+            return self.catalogue.load(self.family).graph(self.givens) if self.catalogue else None
         except PencilMLError:
             return None
 
@@ -124,9 +113,9 @@ class Issued:
             keys = [replace(k, marks=m) for k, m in zip(keys, self.points(points), strict=True)]
         return mark(keys, answers, lambda: self.graph, shares)
 
-    def solved_again(self, spec: ProblemSpec) -> Frozen:
-        """The same givens and parts as this release solves them, for `Store.correct`."""
-        problem = _catalogue.load(self.family).solve(self.givens, self.level)
+    def solved_again(self, catalogue: Catalogue, spec: ProblemSpec) -> Frozen:
+        """The same givens and parts as this release solves them."""
+        problem = catalogue.load(self.family).solve(self.givens, self.level)
         return freeze(problem.narrowed([key.id for key in self.keys]), spec.tolerance)
 
 

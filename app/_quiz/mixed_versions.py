@@ -107,7 +107,7 @@ def mix_versions(
     }
     first = pieces[0].issued
     family = "+".join(sorted(spec.families))
-    return MixedVersions(family, first.level, first.version, givens, keys, first.load, pieces)
+    return MixedVersions(family, first.level, first.version, givens, keys, first.load, None, pieces)
 
 
 def _key(piece: Piece, name: str, marks: float) -> Key:

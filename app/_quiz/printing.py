@@ -8,10 +8,11 @@ from typing import NamedTuple
 from pencilml._files import drafting
 from pencilml._quiz.enrolment import described
 from pencilml._quiz.folder import FIGURES, INSTRUCTOR, SHEETS, SOLUTIONS, save
-from pencilml._quiz.issued import Frozen, to_json
+from pencilml._quiz.issued import thaw
 from pencilml._quiz.papers import paper_for
 from pencilml._quiz.spec import Quiz
 from pencilml._quiz.store import Store
+from pencilml._storage.database import Frozen, to_json
 from pencilml._tables import Student
 from pencilml.render import join_pdfs, missing_glyphs, render, write_merged
 from pencilml.render.markdown import PAGE_BREAK
@@ -52,7 +53,7 @@ def render_all(quiz: Quiz, jobs: Sequence[Job]) -> list[dict[str, Files]]:
 
 def _render_student(quiz: Quiz, job: Job) -> dict[str, Files]:
     student, name, frozen, formats = job
-    issued = {problem: columns.thaw() for problem, columns in frozen.items()}
+    issued = {problem: thaw(columns) for problem, columns in frozen.items()}
     files: dict[str, Files] = {format: {} for format in formats}
     for place, solutions in ((SHEETS, False), (SOLUTIONS, True)):
         paper = paper_for(quiz, student, issued, solutions=solutions)

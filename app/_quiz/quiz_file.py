@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from pencilml import _catalogue
+from pencilml._catalogue import INSTALLED, Catalogue
 from pencilml._files import MOST_SETTINGS_BYTES, read_settings, read_text
 from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml.generator.draws import LEVELS
@@ -28,12 +28,19 @@ _NUMBER = re.compile(r"(\d{1,9}(?:[.,]\d{0,12})?|[.,]\d{1,12}) *(%?)")
 _EXAMPLE = 'Write each problem as a line [[problems]], then a line such as family = "bayes-rule".'
 
 
-def read_quiz(path: Path) -> Quiz:
-    """A folder of families that the file names joins the catalogue."""
+class QuizFile(NamedTuple):
+    path: Path
+    quiz: Quiz
+    catalogue: Catalogue
+    """With the folder of families that the file names."""
+
+
+def read_quiz(path: Path, catalogue: Catalogue = INSTALLED) -> QuizFile:
     settings = _read_table(path, None, read_settings(path), _QUIZ_KEYS)
     if "families" in settings:
         with located(path, None, "families"):
-            _catalogue.include(path.parent / Path(settings.pop("families")).expanduser())
+            own = path.parent / Path(settings.pop("families")).expanduser()
+            catalogue = catalogue.including(own)
     if not settings.get("problems"):
         raise PencilMLError(f"{path} has no problems. {_EXAMPLE}")
     problems: list[ProblemSpec] = []
@@ -51,7 +58,8 @@ def read_quiz(path: Path) -> Quiz:
         settings.pop("diagnosed_follow_through", Shares.diagnosed),
         settings.pop("undiagnosed_follow_through", Shares.undiagnosed),
     )
-    return Quiz(settings.pop("title", "Quiz"), tuple(problems), shares=shares, **settings)
+    quiz = Quiz(settings.pop("title", "Quiz"), tuple(problems), shares=shares, **settings)
+    return QuizFile(path, quiz, catalogue)
 
 
 def _read_problem(

@@ -8,16 +8,16 @@ from contextlib import closing, contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 
-from pencilml._quiz.issued import Frozen, Issued, to_json
+from pencilml._catalogue import INSTALLED
+from pencilml._quiz.issued import Issued
 from pencilml._quiz.spec import Quiz
-from pencilml._sqlite import create_schema
+from pencilml._storage.database import Format, Frozen, to_json
 from pencilml._tables import Student
 from pencilml.generator.errors import PencilMLError
 from pencilml.render.paper import part_letter
 
 FORMAT_VERSION = 1
 STORE = Path("instructor", "quiz.sqlite")
-_SCHEMA = Path(__file__).with_name("schema.sql")
 _APPLICATION_ID = int.from_bytes(b"PnML")
 _LOCK_WAIT_SECONDS = 2.0
 
@@ -29,6 +29,7 @@ class Store:
     def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
         self.folder = folder
         self.connection = connection
+        self.catalogue = INSTALLED
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -42,7 +43,7 @@ class Store:
         return not self.connection.execute("SELECT 1 FROM sqlite_master").fetchone()
 
     def create_tables(self) -> None:
-        create_schema(self.connection, _SCHEMA, _APPLICATION_ID, FORMAT_VERSION)
+        Format("quiz", _APPLICATION_ID, FORMAT_VERSION).create(self.connection)
 
     @cached_property
     def quiz(self) -> Quiz:
@@ -87,7 +88,9 @@ class Store:
             [student],
         )
         found = {
-            problem: Issued.from_columns(*columns, load=partial(self._text, student, problem))
+            problem: Issued.from_columns(
+                *columns, load=partial(self._text, student, problem), catalogue=self.catalogue
+            )
             for problem, *columns in rows
         }
         return {spec.id: found[spec.id] for spec in self.quiz.problems}

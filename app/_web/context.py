@@ -24,7 +24,7 @@ class Context(NamedTuple):
 
 
 def exams_from(quizzes: Sequence[Path]) -> dict[str, Exam]:
-    own = {f"own-{n}": Exam(path, read_quiz(path)) for n, path in enumerate(quizzes, 1)}
+    own = {f"own-{n}": Exam(path, read_quiz(path).quiz) for n, path in enumerate(quizzes, 1)}
     examples = sorted(example_quizzes().items(), key=lambda named: named[1].title.casefold())
     return own | {name: Exam(name, quiz) for name, quiz in examples}
 

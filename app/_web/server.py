@@ -8,7 +8,7 @@ from contextlib import suppress
 import waitress
 from flask import Flask
 
-from pencilml import _catalogue
+from pencilml._catalogue import Catalogue
 from pencilml._web.display import prose
 from pencilml._web.guards import MOST_BYTES
 from pencilml.generator.errors import PencilMLError
@@ -27,13 +27,13 @@ def listen(port: int) -> socket.socket:
         ) from None
 
 
-def warm_up(site: Flask) -> None:
+def warm_up(site: Flask, catalogue: Catalogue) -> None:
     """Import and compile now what would otherwise hold up the first use of each family."""
     for page in site.jinja_env.list_templates():
         site.jinja_env.get_template(page)
-    for family in _catalogue.index():
+    for family in catalogue.index():
         with suppress(PencilMLError):  # A faulty family explains itself when it is asked for.
-            problem = _catalogue.load(family).draw(0, "standard")
+            problem = catalogue.load(family).draw(0, "standard")
             prose(problem.view.statement, problem.view.figures)
             problem.mark({key.id: key.texts[0] for key in problem.keys})
     gc.freeze()  # A full collection over all of that is a pause that a student would notice.

@@ -8,7 +8,8 @@ from statistics import mean
 import pytest
 
 import pencilml
-from pencilml import _catalogue, templates
+from pencilml import templates
+from pencilml._catalogue import INSTALLED
 from pencilml.generator.audit import audit
 from pencilml.render import Paper, PaperProblem, render
 from support.families import drawn, levels
@@ -17,7 +18,7 @@ from support.students import guessing, making
 
 FAMILIES = pencilml.families()
 BY_TOPIC = {
-    topic: [family for family in FAMILIES if _catalogue.find(family).topic == topic]
+    topic: [family for family in FAMILIES if INSTALLED.find(family).topic == topic]
     for topic in templates.TOPICS
 }
 CORE = [
@@ -40,7 +41,7 @@ def paper(problems):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_passes_a_small_vet(family):
-    blueprint = _catalogue.load(family)
+    blueprint = INSTALLED.load(family)
     assert len(blueprint.family.mistakes) >= 3
     for level in levels(family):
         assert audit(blueprint, level, 3).faults == []

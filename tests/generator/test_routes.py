@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 import pencilml
-from pencilml._quiz.issued import freeze
+from pencilml._catalogue import INSTALLED
+from pencilml._quiz.issued import freeze, thaw
 from pencilml.generator.routes import Router
 from pencilml.generator.values import map_leaves, options_of
 from support.students import making
@@ -35,7 +36,7 @@ def test_a_route_gives_what_the_whole_graph_gives(family):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_stored_keys_own_text_is_marked_as_if_it_were_read(family):
     problem = pencilml.generate(family, seed=1)
-    stored = freeze(problem).thaw()
+    stored = thaw(freeze(problem), INSTALLED)
     unaided = replace(stored, keys=tuple(replace(key, read_as=None) for key in stored.keys))
     assert all(key.read_as for key in stored.keys)
     for mistake in problem.graph.mistakes:

@@ -1,6 +1,6 @@
 import pytest
 
-from pencilml import _catalogue
+from pencilml._catalogue import Catalogue
 from pencilml._practice import Tutor
 from support.practice import CORE, Clock, without_waiting_for_the_disk
 
@@ -8,9 +8,9 @@ from support.practice import CORE, Clock, without_waiting_for_the_disk
 @pytest.fixture(autouse=True)
 def core_families_only(monkeypatch):
     """So that a new family changes no choice that these tests rely on."""
-    index = _catalogue.index
+    index = Catalogue.index
     monkeypatch.setattr(
-        _catalogue, "index", lambda: {n: i for n, i in index().items() if n in CORE}
+        Catalogue, "index", lambda self: {n: i for n, i in index(self).items() if n in CORE}
     )
     with without_waiting_for_the_disk():
         yield

@@ -3,7 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from pencilml import PencilMLError, _catalogue, generate
+from pencilml import PencilMLError, generate
+from pencilml._catalogue import INSTALLED, Catalogue
+from pencilml._practice.choosing import targets_for
 from support.practice import CORE, DAY, fill_history, keys, mistakes, work
 
 
@@ -55,8 +57,8 @@ def test_skipping_the_hard_parts_does_not_raise_the_level(tutor):
 
 
 def test_only_levels_that_the_family_has(tutor, monkeypatch):
-    plain = replace(_catalogue.find("bayes-rule"), levels=("standard",))
-    monkeypatch.setattr(_catalogue, "index", lambda: {plain.id: plain})
+    plain = replace(INSTALLED.find("bayes-rule"), levels=("standard",))
+    monkeypatch.setattr(Catalogue, "index", lambda self: {plain.id: plain})
     assert tutor.next_problem(tutor.start(level="hard").id).level == "standard"
 
 
@@ -73,7 +75,7 @@ def test_a_seed_repeats_a_session_whatever_the_history(tutor):
 def test_names(tutor):
     typed = ["Bayes_Rule", "decision theory", "pca", "topic:pca", "HMM"]
     meant = ("bayes-rule", "topic:decision-theory", "pca", "topic:pca", "topic:hmm")
-    assert tutor.targets(typed) == meant
+    assert targets_for(INSTALLED, typed) == meant
     with pytest.raises(PencilMLError, match="Did you mean 'probability'"):
         tutor.start(["probabilty"])
 
@@ -124,7 +126,7 @@ def test_retries_take_turns_among_families(tutor):
 def test_a_mistake_from_an_older_release(tutor, part, is_offered):
     make_mistake(tutor)
     with tutor._history.writing() as db:
-        db.execute("UPDATE mistakes SET mistake = 'old_name', part = ?", [part])
+        db._db.execute("UPDATE mistakes SET mistake = 'old_name', part = ?", [part])
     assert (tutor.next_problem(tutor.start_retry().id) is not None) == is_offered
     assert tutor.progress().to_retry == is_offered
 

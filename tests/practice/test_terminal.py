@@ -6,7 +6,8 @@ from select import select
 
 import pytest
 
-from pencilml import _catalogue, generate
+from pencilml import generate
+from pencilml._catalogue import INSTALLED
 from pencilml._practice import Tutor
 from pencilml._practice.terminal.console import Console, command_in
 from support.commands import run
@@ -131,7 +132,7 @@ def test_at_a_real_terminal_a_matrix_goes_in_by_rows_and_ctrl_c_is_calm():
 
 
 def test_an_own_family_still_names_mistakes_when_resumed(tmp_path):
-    ours = _catalogue.find("bayes-rule")
+    ours = INSTALLED.find("bayes-rule")
     code = f"from pencilml.templates.probability.{ours.code.stem} import family"
     (tmp_path / "clinic.py").write_text(code)
     (tmp_path / "clinic.md.j2").write_bytes(ours.template.read_bytes())

@@ -9,7 +9,7 @@ from pathlib import Path
 import pypdfium2
 import pytest
 
-from pencilml import _catalogue
+from pencilml._catalogue import INSTALLED
 from pencilml._examples import EXAMPLES
 from pencilml._quiz import drawing, issued, labels_of, open_store, printing, read_quiz
 from pencilml._quiz.enrolment import file_name
@@ -50,10 +50,10 @@ def test_examples_build_and_their_keys_earn_full_marks(example):
 
 
 def test_every_topic_has_an_example_and_the_final_draws_on_every_family():
-    topics = {info.topic for info in _catalogue.index().values()}
+    topics = {info.topic for info in INSTALLED.index().values()}
     assert topics <= {path.stem for path in EXAMPLES.glob("*.toml")}
-    pools = (spec.families for spec in read_quiz(EXAMPLES / "final.toml").problems)
-    assert sorted(family for pool in pools for family in pool) == sorted(_catalogue.index())
+    pools = (spec.families for spec in read_quiz(EXAMPLES / "final.toml").quiz.problems)
+    assert sorted(family for pool in pools for family in pool) == sorted(INSTALLED.index())
 
 
 def test_long_work_shows_progress(monkeypatch):

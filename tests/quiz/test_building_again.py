@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pencilml import _catalogue
+from pencilml._catalogue import Catalogue
 from pencilml._quiz import open_store
 from pencilml._tables import read_grids, xlsx_bytes
 from support.building import BAYES, ROSTER, UPDATE, build, files, keys, papers, sheet, write_quiz
@@ -70,7 +70,7 @@ def test_ids_that_differ_only_in_case_get_their_own_files():
 def test_new_formats_and_settings_need_only_the_store(monkeypatch):
     before = keys()
     write_quiz(BAYES + "points = 16\ntolerance = 0.001\n" + UPDATE, 'title = "Renamed"')
-    monkeypatch.setattr(_catalogue, "load", None)
+    monkeypatch.setattr(Catalogue, "load", None)
     assert "tighter than its issued text" in build("--format html").stderr
     assert keys() == before
     for text in (sheet(), Path("out/students/007.html").read_text("utf-8")):

@@ -27,19 +27,19 @@ POOL = '[[problems]]\nfamily = ["bayes-rule", "gaussian-mean-update"]\n'
 )
 def test_settings_as_people_write_them(line, name, value):
     write_quiz(head=line)
-    assert getattr(read_quiz(Path("quiz.toml")), name) == value
+    assert getattr(read_quiz(Path("quiz.toml")).quiz, name) == value
 
 
 @pytest.mark.parametrize("written", ["0.02", '"2%"', '"2 %"', '"0,02"'])
 def test_a_problem_inherits_the_tolerance_unless_it_has_its_own(written):
     write_quiz(BAYES + UPDATE + "tolerance = 0.05", f"tolerance = {written}")
-    assert [spec.tolerance for spec in read_quiz(Path("quiz.toml")).problems] == [0.02, 0.05]
+    assert [spec.tolerance for spec in read_quiz(Path("quiz.toml")).quiz.problems] == [0.02, 0.05]
 
 
 def test_a_quiz_survives_storage():
     head = 'undiagnosed-follow-through = "25%"'
     write_quiz(POOL + BAYES + 'parts = ["evidence"]\ngivens = { priors = [0.1, 0.9] }', head)
-    quiz = read_quiz(Path("quiz.toml"))
+    quiz = read_quiz(Path("quiz.toml")).quiz
     assert quiz.shares.undiagnosed == 0.25
     assert quiz.problems[1].givens == {"priors": ["0.1", "0.9"]}
     assert Quiz.from_data(quiz.to_data()) == quiz

@@ -5,14 +5,12 @@ import shlex
 
 from click.testing import CliRunner
 
-from pencilml import _catalogue
 from pencilml._cli import main
 
 
 def run(command, *arguments, status=0, stdin=None):
     """`run("show pca --given", path)`. A traceback, or another exit status, fails the test."""
     words = [*shlex.split(command), *map(str, arguments)]
-    _catalogue.folders.clear()  # As in a new process.
     result = CliRunner().invoke(main, words, stdin, catch_exceptions=False, prog_name="pencilml")
     assert result.exit_code == status, result.output
     return result

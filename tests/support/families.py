@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 import pencilml
-from pencilml import _catalogue
+from pencilml._catalogue import INSTALLED
 
 
 def levels(family):
-    return _catalogue.find(family).levels
+    return INSTALLED.find(family).levels
 
 
 @cache

@@ -9,12 +9,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from pencilml import generate
+from pencilml._api import problem_from
+from pencilml._catalogue import INSTALLED
 from pencilml._practice import Tutor
-from pencilml._practice.history import History
 from pencilml._practice.problem_state import ProblemState
 from pencilml._practice.sessions import Drawn, Plan, add_problem, add_session
-from pencilml._quiz.issued import Frozen
+from pencilml._storage.database import Frozen
+from pencilml._storage.history import History
 from pencilml.generator.marking import PartMark
 
 CORE = (
@@ -44,7 +45,8 @@ def keys(tutor, problem):
 def mistakes(tutor, problem):
     """By part, the answers that named mistakes give, each with `id`, `answer` and `feedback`."""
     issued = tutor._state(problem).issued
-    return generate(issued.family, level=issued.level, givens=issued.givens).wrong_answers
+    blueprint = issued.catalogue.load(issued.family)
+    return problem_from(blueprint, None, issued.level, issued.givens).wrong_answers
 
 
 def work(tutor, problem, knows=lambda: True):
@@ -91,7 +93,8 @@ def fill_history(path, answers, days=7, names=CORE):
                 session = add_session(db, "adaptive", "Practice", Plan(), now)
             rank = int(rng.triangular(0, 1, given / answers) * len(samples))
             _, frozen, events = samples[rank]
-            state = ProblemState(db, add_problem(db, session, count % 10 + 1, Drawn(frozen)))
+            drawn = Drawn(INSTALLED.find(frozen.family), frozen)
+            state = ProblemState(db, add_problem(db, session, count % 10 + 1, drawn), INSTALLED)
             for event in events:
                 given += _replay(db, state, event, now)
     return Tutor(path)
