@@ -11,6 +11,7 @@ from pencilml._storage.database import Frozen
 from pencilml._storage.practice import NotFoundError, Records, Row
 from pencilml.generator.keys import Key
 from pencilml.generator.marking import PartMark
+from pencilml.grader import BoxType
 from pencilml.grader.kinds.closeness import TOO_FEW_DIGITS
 from pencilml.render import part_letter
 from pencilml.render.view import Question
@@ -69,7 +70,7 @@ class PartState:
 
     @property
     def share(self) -> float:
-        choices = len(self.question.options) if self.question.kind == "choice" else 0
+        choices = len(self.question.options) if self.question.boxes.type is BoxType.TICK else 0
         by_elimination = 0 < choices - 1 <= self.wrong_tries
         if self.closed != "solved" or by_elimination:
             return 0

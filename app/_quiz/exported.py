@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from pencilml._storage.database import to_json
-from pencilml.generator.values import leaves
+from pencilml.grader import make_kind
 
 
 class Source(NamedTuple):
@@ -56,10 +56,5 @@ def load_layouts(db: Connection) -> dict[str, Layout]:
 
 
 def entries(kind: str, value: Any, pivot: int | None = None) -> list[float]:
-    """A value's numbers in the order of its boxes. None if it cannot be scaled to the pivot."""
-    numbers = [float(number) for number in leaves(value)]
-    if pivot is not None:
-        if pivot >= len(numbers) or not numbers[pivot]:
-            return []
-        return [number / numbers[pivot] for at, number in enumerate(numbers) if at != pivot]
-    return sorted(numbers) if kind == "set" else numbers
+    """A value's numbers in the order of its boxes."""
+    return make_kind(kind).in_gaps(value, pivot)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pencilml._quiz.exported import Layout, Source, entries
+from pencilml._quiz.exported import Layout, Source
 from pencilml._quiz.issued import Issued
 from pencilml._quiz.spec import ProblemSpec
 from pencilml.generator.keys import Key
@@ -114,7 +114,7 @@ def _key(piece: Piece, name: str, marks: float) -> Key:
     key, source = piece.issued.keys[piece.position], piece.source
     if not piece.is_entry:
         return replace(key, id=name, marks=marks)
-    numbers = (entries(key.kind, value, source.pivot)[source.entry] for value in key.values)
+    numbers = (key.grader.in_gaps(value, source.pivot)[source.entry] for value in key.values)
     return Key(name, "number", {}, tuple(map(repr, numbers)), marks)
 
 
@@ -131,12 +131,13 @@ def _completed(
         return None
 
     def with_entry(value: Any) -> str:
-        numbers = entries(key.kind, value, source.pivot)
+        numbers = key.grader.in_gaps(value, source.pivot)
         numbers[source.entry] = number
         return fill(source.template, map(repr, numbers))
 
     for value in _known_values(issued, key, earlier):
-        if shape_of(value) == shape_of(key.values[0]) and entries(key.kind, value, source.pivot):
+        has_shape = shape_of(value) == shape_of(key.values[0])
+        if has_shape and key.grader.in_gaps(value, source.pivot):
             try:
                 if key.grader.matches(key.grader.read(with_entry(value)), value):
                     return with_entry(value)
