@@ -1,12 +1,12 @@
 """Read users' files as they were saved, and write files all at once or not at all."""
 
+import codecs
 import json
-import math
 import os
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
@@ -17,7 +17,8 @@ from pencilml.generator.errors import PencilMLError
 MOST_SETTINGS_BYTES = 1_000_000
 MOST_DOTS = 50
 
-_ENCODINGS = ["utf_16", "utf_8", "cp1252"]
+_UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_BEYOND_ASCII = re.compile(r"[^\0-\x7f]")
 _DRAFT = re.compile(r"\..+\.\d+\.tmp")
 _FENCED = re.compile(r"\A\s*```\w*(\n.*\n)```\Z", re.DOTALL)
 # In double quotes, \beta, \frac and \theta start with an escape. This is how `repr` shows them.
@@ -38,26 +39,40 @@ def read_bytes(path: Path, most: int) -> bytes:
     return content
 
 
-def read_text(path: Path, most: int) -> str:
-    return decode(read_bytes(path, most), path)
+def read_text(path: Path, most: int, warn: Callable[[str], None] = lambda message: None) -> str:
+    return decode(read_bytes(path, most), path, None, warn, "Save it as UTF-8")
 
 
-def decode(content: bytes, path: Path) -> str:
-    from charset_normalizer import from_bytes
+def decode(
+    content: bytes, path: Path, encoding: str | None, warn: Callable[[str], None], remedy: str
+) -> str:
+    """Unicode is read as such whatever `encoding` says, so that a folder may hold both."""
+    text = _decoded(content, "utf-16" if content.startswith(_UTF_16_MARKS) else "utf-8-sig")
+    if text is not None:
+        return text
+    if content.startswith(codecs.BOM_UTF8):
+        raise PencilMLError(f"{path} mixes UTF-8 with other bytes. Save it again as UTF-8.")
+    text = _decoded(content, encoding or "cp1252")
+    if text is None:
+        raise PencilMLError(f"{path} is not text in Unicode or {encoding or 'cp1252'}. {remedy}.")
+    if not encoding and (odd := _BEYOND_ASCII.search(text)):
+        start = max(odd.start() - 20, text.rfind("\n", 0, odd.start()) + 1)
+        sample = text[start : odd.end() + 20].splitlines()[0]
+        warn(f"{path} is not Unicode, and was read as cp1252. Is {sample!r} garbled? {remedy}.")
+    return text
 
-    # Any text that is valid UTF-8 is UTF-8, however unusual its mixture of scripts and symbols.
-    readings = from_bytes(
-        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    text = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
-    if text is None or "\0" in str(text):
-        raise PencilMLError(f"{path} is not text: it has NUL or unknown bytes. Save it as UTF-8.")
-    return str(text)
+
+def _decoded(content: bytes, encoding: str) -> str | None:
+    try:
+        text = content.decode(encoding)
+    except UnicodeError:
+        return None
+    return None if "\0" in text else text
 
 
-def read_settings(path: Path) -> dict[str, Any]:
+def read_settings(path: Path, warn: Callable[[str], None] = lambda message: None) -> dict[str, Any]:
     """A JSON or TOML file. Decimals come back as `Decimal`, exactly as they were written."""
-    text = "\n".join(read_text(path, MOST_SETTINGS_BYTES).splitlines())
+    text = "\n".join(read_text(path, MOST_SETTINGS_BYTES, warn).splitlines())
     # Text copied from a web page brings no-break spaces, and sometimes its code fence.
     text = _FENCED.sub(r"\1", text.replace("\xa0", " ").rstrip())
     is_json = text.lstrip().startswith("{") or path.suffix.lower() == ".json"

@@ -7,7 +7,7 @@ import pytest
 import pencilml
 from pencilml._lms.reports import read_report
 from pencilml._quiz import read_quiz
-from pencilml._tables import read_responses, read_roster, responses
+from pencilml._tables import folders, read_responses, read_roster
 from support.commands import run
 
 BAYES = '[[problems]]\nfamily = "bayes-rule"\n'
@@ -132,7 +132,7 @@ def test_the_cells_of_a_table():
 def test_a_folder(limit, most, monkeypatch):
     """With lower limits, since making the real ones' files takes long."""
     saved("id,1a\n1,2", "a.csv"), saved("id,1a\n2,2", "b.csv")
-    monkeypatch.setattr(responses, limit, most)
+    monkeypatch.setattr(folders, limit, most)
     with pytest.raises(pencilml.PencilMLError, match=f"limit of {most} "):
         read_answers(Path())
 

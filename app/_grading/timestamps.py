@@ -4,24 +4,30 @@ import re
 
 from pencilml._tables import Response
 
-_TIMESTAMP = re.compile(
-    r"(?P<day>.*?)[ T,]*(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))?[.\d]*"
-    r"\s*(?P<half>[ap]m)?",
-    re.IGNORECASE,
+# How forms write the halves of the day in their owners' languages.
+_MORNING = r"a\.?\s?m\.?|vorm\.|da manhã|da madrugada|π\.μ\.|öö|午前|上午|오전|ص"
+_AFTERNOON = r"p\.?\s?m\.?|nachm\.|da tarde|da noite|μ\.μ\.|ös|午後|下午|오후|م"
+_HALF = re.compile(
+    rf"(?<![^\W\d])(?:{_MORNING}|(?P<afternoon>{_AFTERNOON}))(?![^\W\d])", re.IGNORECASE
 )
-_DATE = re.compile(r"(\d+)[-/.](\d\d?)[-/.](\d+)")
+_TIMESTAMP = re.compile(
+    r"(?P<day>.*?)[\sT,]*(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))?[.\d]*"
+    r"(?P<rest>.*)"
+)
+_ZONE = re.compile(r"(?:\b(?:Uhr|Z|[A-Z]T|[A-Z]{3,5})\b|[\W\d])*")
+_DATE = re.compile(r"(\d+)[-/.] ?(\d\d?)[-/.] ?(\d+)\.?")
 _YEAR_FIRST, _DAY_FIRST, _MONTH_FIRST = (1, 2, 3), (3, 2, 1), (3, 1, 2)
 """Which numbers of a date are its year, month and day."""
 
 
 def in_time_order(rows: list[Response]) -> list[Response]:
     """By timestamp where that is beyond doubt, and otherwise as they were read."""
-    stamps = [found for row in rows if (found := _TIMESTAMP.match(row.timestamp[:100]))]
+    stamps = [found for row in rows if (found := _day_and_time(row.timestamp[:100]))]
     if len(stamps) < len(rows):
         return rows
     orders = set()
-    for days in _readings([stamp["day"] for stamp in stamps]):
-        moments = [(day, _time(stamp)) for day, stamp in zip(days, stamps, strict=True)]
+    for days in _readings([day for day, _ in stamps]):
+        moments = [(day, time) for day, (_, time) in zip(days, stamps, strict=True)]
         orders.add(tuple(sorted(range(len(rows)), key=moments.__getitem__)))
     return [rows[at] for at in orders.pop()] if len(orders) == 1 else rows
 
@@ -38,8 +44,15 @@ def _readings(days: list[str]) -> list[list[tuple[int, ...]]]:
     return [reading for reading in read if all(month <= 12 for _, month, _ in reading)]
 
 
-def _time(stamp: re.Match[str]) -> tuple[int, int, int]:
+def _day_and_time(text: str) -> tuple[str, tuple[int, int, int]] | None:
+    """None also where an unknown word follows the time, since it may mean the afternoon."""
+    stamp = _TIMESTAMP.fullmatch(_HALF.sub(" ", text))
+    if not stamp:
+        return None
     hour = int(stamp["hour"])
-    if stamp["half"]:
-        hour = hour % 12 + 12 * (stamp["half"].lower() == "pm")
-    return hour, int(stamp["minute"]), int(stamp["second"] or 0)
+    if hour <= 12:
+        if half := _HALF.search(text):
+            hour = hour % 12 + 12 * bool(half["afternoon"])
+        elif not _ZONE.fullmatch(stamp["rest"]):
+            return None
+    return stamp["day"].strip(), (hour, int(stamp["minute"]), int(stamp["second"] or 0))

@@ -1,9 +1,11 @@
 """Which columns of a responses table hold answers, and which say who gave them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
-from pencilml._tables.headings import Headings, is_bare_label, labels_in, squash
+from pencilml._tables.cells import Row
+from pencilml._tables.forms import form_columns
+from pencilml._tables.headings import Headings, is_bare_label, labels_in
 from pencilml._tables.layout import Table
 from pencilml.generator.errors import PencilMLError
 
@@ -14,9 +16,18 @@ _ROLES = ("id", "email", "name")
 class Columns:
     answers: dict[str, int]
     ids: list[int]
-    names: list[int]
+    names: list[int]  # An anonymous form leaves its own empty, and asks for the name in another.
+    halves: list[int]  # The first name and the last name.
     time: list[int]
     strays: list[str]  # Headings that are labels, but not this quiz's.
+
+    def name_in(self, row: Row) -> str:
+        name = next((row.at(at).text for at in self.names if row.at(at).text), "")
+        halves = [row.at(at).text for at in self.halves if row.at(at).text]
+        if len(halves) == 2 or not name:
+            return " ".join(halves)
+        # Beside a first or a last name alone, "Name" may be the other half.
+        return " ".join([*(half for half in halves if half not in name), name])
 
 
 class ResponseHeadings(Headings):
@@ -44,29 +55,33 @@ class ResponseHeadings(Headings):
 
     def columns(self, table: Table) -> Columns:
         texts = table.header.texts
-        answers = self._answers(table)
+        form = form_columns(table, self)
+        answers = self._answers(table, form.marks)
 
         def found(role: str) -> list[int]:
-            return [at for _, at in self.find(role, texts) if at not in answers.values()]
+            columns = [at for _, at in self.find(role, texts)]
+            if role in form.roles and role not in self.named:
+                columns.append(form.roles[role])
+            return [at for at in columns if at not in answers.values() and at != form.counter]
 
-        ids, squashed = found("id"), [squash(text) for text in texts]
-        if "id" not in self.named and "id" in squashed and _is_microsoft_form(table, squashed):
-            ids = [column for column in ids if column != squashed.index("id")]
-        first, last, name = found("first")[:1], found("last")[:1], found("name")[:1]
-        names = first + last if first and last and "name" not in self.named else name
+        names, halves = found("name"), found("first")[:1] + found("last")[:1]
+        if "name" in self.named or (len(halves) < 2 and not names):
+            halves = []
         strays = [
             text
             for text in texts
             if is_bare_label(text) and not self._labels.intersection(labels_in(text))
             if not self.named_role(text)
         ]
-        return Columns(answers, ids + found("email"), names, found("time")[:1], strays)
+        return Columns(
+            answers, found("id") + found("email"), names, halves, found("time")[:1], strays
+        )
 
-    def _answers(self, table: Table) -> dict[str, int]:
+    def _answers(self, table: Table, marks: Set[int]) -> dict[str, int]:
         texts, place = table.header.texts, table.grid.place(table.header)
         answers: dict[str, int] = {}
         for column, heading in enumerate(texts):
-            labels = self.labels(heading)
+            labels = [] if column in marks else self.labels(heading)
             if len(labels) > 1:
                 raise PencilMLError(
                     f"{place}: the column '{heading}' could be {' or '.join(labels)}. "
@@ -79,15 +94,3 @@ class ResponseHeadings(Headings):
                         f'to {label}. Rename one, or choose with --column {label}="HEADING".'
                     )
         return answers
-
-
-def _is_microsoft_form(table: Table, squashed: list[str]) -> bool:
-    """Its ID counts responses. In any language, two times follow it."""
-    if {"starttime", "completiontime"}.intersection(squashed):
-        return True
-    after = squashed.index("id") + 1
-    return len(squashed) > after + 2 and all(
-        not labels_in(table.header.at(column).text)
-        and all(row.at(column).flag == "date" for row in table.rows)
-        for column in (after, after + 1)
-    )

@@ -19,7 +19,7 @@ def answer_tables(grid: Grid, headings: ResponseHeadings) -> list[Table]:
         for table in find_tables(grid, headings.recognise)
         if any(map(headings.labels, table.header.texts))
     ]
-    parts = [row for row in grid.rows if headings.labels(_first(row))]
+    parts = [row for row in grid.rows if headings.labels(row.first)]
     if parts and not any(_is_wide(table, headings) for table in tables):
         return [_turned(grid, parts, headings)]
     return [_with_fields_above(table, headings) for table in tables]
@@ -30,22 +30,22 @@ def _is_wide(table: Table, headings: ResponseHeadings) -> bool:
     first, *rest = filter(None, table.header.texts)
     if not headings.labels(first):
         return True
-    if any(headings.labels(_first(row)) for row in table.rows[:1]):
+    if any(headings.labels(row.first) for row in table.rows[:1]):
         return False
     return any(map(headings.recognise, rest)) if rest else bool(table.rows)
 
 
 def _turned(grid: Grid, parts: list[Row], headings: ResponseHeadings) -> Table:
     """One student's column of labels and column of answers, as a table of one row."""
-    top, left = parts[0].number, parts[0].texts.index(_first(parts[0]))
+    top, left = parts[0].number, parts[0].texts.index(parts[0].first)
     header, column = _answer_column([row for row in grid.rows if row.number < top], left)
     for row in parts:
         if not header.number:
             _check_pair(grid, row, left)
         check_alignment(Table(grid, header, parts), row)
     # Labels that the quiz lacks come along, to be reported.
-    labelled = [r for r in grid.rows if headings.labels(_first(r)) or is_bare_label(_first(r))]
-    pairs = [(Cell(_first(row)), row.at(column)) for row in labelled]
+    labelled = [r for r in grid.rows if headings.labels(r.first) or is_bare_label(r.first)]
+    pairs = [(Cell(row.first), row.at(column)) for row in labelled]
     pairs += _fields([row for row in grid.rows if row is not header], headings)
     labels, answers = map(list, zip(*pairs, strict=True))
     return Table(grid, Row(top, labels), [Row(top, answers)])
@@ -61,7 +61,7 @@ def _answer_column(above: list[Row], left: int) -> tuple[Row, int]:
 
 
 def _check_pair(grid: Grid, row: Row, left: int) -> None:
-    label = _first(row)
+    label = row.first
     # In "1a: 0,25" the label's cell holds the answer, or a piece of it.
     has_answer = not is_bare_label(label) and not (
         _PROMPT.search(beside_label(label)) and len(row.cells) > left + 1
@@ -96,7 +96,3 @@ def _fields(rows: list[Row], headings: ResponseHeadings) -> list[tuple[Cell, Cel
         if headings.role(heading):
             fields.append((Cell(heading), Cell(" ".join([value, *rest]).strip())))
     return fields
-
-
-def _first(row: Row) -> str:
-    return next(filter(None, row.texts))

@@ -13,7 +13,7 @@ MOST_ROWS = 50_000
 MOST_COLUMNS = 16_000  # A report from Canvas has two for every version of every question.
 MOST_CELLS = 5_000_000
 
-Flag = Literal["date", "time", "error", "formula"]
+Flag = Literal["date", "time", "error", "formula", "grouped"]
 
 _MONTH = (
     r"(?:jan(?:uary|v)?|feb(?:ruary)?|mar(?:ch|s)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -22,7 +22,7 @@ _MONTH = (
 )
 _DAY = r"(?:0?[1-9]|[12]\d|3[01])"
 _YEAR = r"(?:19|20)\d\d"
-_CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[ap]m)?"
+_CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[ap]\.?\s?m\.?)?"
 _CONVERTED = re.compile(
     rf"""(?P<date>(?:
         {_DAY}(?:[-/ ]|\.\ ?){_MONTH}(?:[-/ ]\d{{2,4}})?
@@ -39,7 +39,10 @@ _CONVERSIONS: tuple[Flag, ...] = ("date", "time", "error")
 
 
 class Cell(NamedTuple):
-    """Text as typed, or with a flag, what a spreadsheet left in its place."""
+    """Text as typed, or with a flag, what a spreadsheet left in its place.
+
+    A "grouped" number is shown with a thousands separator, so 1333 may have been typed as 1.333.
+    """
 
     text: str = ""
     flag: Flag | None = None
@@ -63,6 +66,11 @@ class Row(NamedTuple):
     @property
     def texts(self) -> list[str]:
         return [cell.text for cell in self.cells]
+
+    @property
+    def first(self) -> str:
+        """The first text that is not empty."""
+        return next((cell.text for cell in self.cells if cell.text), "")
 
     def at(self, column: int) -> Cell:
         return self.cells[column] if column < len(self.cells) else BLANK

@@ -17,6 +17,7 @@ _OTHER_FORMATS = {
     b"<html": "a web page",
     b"<!DOCTYPE": "a web page",
 }
+_NAME_THE_ENCODING = "Name its encoding, as in --encoding cp1250, or save it as UTF-8"
 
 
 class Reading(NamedTuple):
@@ -41,4 +42,5 @@ def read_grids(
     for signature, kind in _OTHER_FORMATS.items():
         if content.startswith(signature):
             raise PencilMLError(f"{path} is {kind}. Save the table as plain .xlsx or as CSV.")
-    return [read_delimited(path, decode(content, path), recognise)]
+    text = decode(content, path, reading.encoding, reading.warn, _NAME_THE_ENCODING)
+    return [read_delimited(path, text, recognise)]

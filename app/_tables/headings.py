@@ -5,35 +5,14 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from pencilml._tables.usual_headings import USUAL_HEADINGS
+
 _LONGEST_HEADING = 200
-_NUMBER = r"(?:id|idnumber|idno|number|num|no|nr|nummer|code)"
-# Each role's usual headings, squashed, with the most telling first.
-_HEADINGS = {
-    "id": (
-        r"sis(?:user)?id",
-        rf"(?:student|matric(?:ulation)?|matrikel|matr|roll|candidate|reg(?:istration)?|enroll?ment"
-        rf"|university|campus|exam)s?{_NUMBER}|id(?:number|no|nummer)|sid|matricul[ae]|matricola"
-        r"|numero(?:d?etudiant|didentification|deid)|学号",
-        r"sisloginid",
-        r"id|identifier|uid|userid|emplid|uin|pid|(?:banner|orgdefined|person|learner|school)id",
-        r"netid|login(?:id)?|username|anmeldename",
-    ),
-    "email": (
-        r"(?:student|university|school|campus)?e?mail(?:address|adresse|id)?|courriel"
-        r"|adresse(?:decourriel|e?mail)|(?:direccionde)?correo(?:electronico)?",
-    ),
-    "name": (
-        r"(?:full|students?|display)names?|nameof(?:the)?(?:student|candidate)|lastnamefirstname|姓名",
-        r"names?|nom|nombre",
-        r"students?|candidate|participant",
-    ),
-    "first": (r"first(?:names?)?|given(?:names?)?|forenames?|namefirst|fname|vorname|prenom",),
-    "last": (r"last(?:name)?|surname|familyname|namelast|lname|nachname|nomdefamille|apellidos?",),
-    "time": (r"completiontime|timestamp|submitted(?:at|on)?|completed|zeitstempel",),
-}
+_ACCENT = re.compile(r"[\u0300-\u036f\u3099\u309a]")
 _ROLES = [
-    (role, rank, re.compile(pattern))
-    for role, patterns in _HEADINGS.items()
+    # Accents come off the patterns as they do off the headings.
+    (role, rank, re.compile(_ACCENT.sub("", unicodedata.normalize("NFKD", pattern))))
+    for role, patterns in USUAL_HEADINGS.items()
     for rank, pattern in enumerate(patterns)
 ]
 # Forms ask in sentences, and number a heading that they already have.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from pencilml._tables.cells import Grid, Row
 from pencilml._tables.delimited import HEADER_ROWS, Recogniser
@@ -18,6 +18,7 @@ _SUMMARY = re.compile(
     r"(?: (?:students|rows|records|enrolled|points|marks))?(?:\s*[:=].*|\s+\(?\d.*)?",
     re.IGNORECASE | re.DOTALL,
 )
+_STATISTIC = re.compile(r"\b(?:average|mean|median|maximum|minimum)\b", re.IGNORECASE)
 _REMARK = re.compile(
     r"^(?:[#*]+ |//|[-=_]{3}|(?:exported|generated|printed|downloaded|updated|page \d)\b)"
     r"|^(?:section|group|class|lab|tutorial) \w{1,3}$|: |:$",
@@ -29,6 +30,9 @@ _SENTENCE = re.compile(
 )
 _WHOLE_PART = re.compile(r"[-+−]?\d+")
 _DECIMAL_PART = re.compile(r"\d+(?:[eE][-+]?\d+| ?%)?")
+_SEPARATOR = re.compile(r"[,;|\t]")
+_DEEPEST_HEADER = 2_000
+_FIRST_HEADINGS = 30
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,18 @@ class Table:
     def width(self) -> int:
         """The columns up to the last heading."""
         return max(column for column, text in enumerate(self.header.texts) if text) + 1
+
+    @cached_property
+    def statistics(self) -> set[int]:
+        """The numbers of the summary rows that stand together with a mean or the like."""
+        runs = groupby(self.rows, lambda row: bool(_SUMMARY.fullmatch(row.first)))
+        blocks = (list(rows) for is_summary, rows in runs if is_summary)
+        return {
+            row.number
+            for block in blocks
+            if any(_STATISTIC.search(row.first) for row in block)
+            for row in block
+        }
 
 
 def find_tables(grid: Grid, recognise: Recogniser) -> Iterator[Table]:
@@ -57,9 +73,28 @@ def find_tables(grid: Grid, recognise: Recogniser) -> Iterator[Table]:
             return all(row.at(column).text.casefold() == text for text, column in known.items())
         return len(known.keys() & map(str.casefold, row.texts)) >= 2
 
+    if len(known) < 2:
+        below = grid.rows[HEADER_ROWS:_DEEPEST_HEADER]
+        _refuse_header(grid, [row for row in below if not is_header(row)], recognise)
     starts = [index for index, row in enumerate(grid.rows) if is_header(row)]
     for start, end in pairwise([*starts, len(grid.rows)]):
         yield Table(grid, grid.rows[start], grid.rows[start + 1 : end])
+
+
+def _refuse_header(grid: Grid, too_low: list[Row], recognise: Recogniser) -> None:
+    for row in too_low:
+        # The separator was chosen without seeing this row.
+        texts = _SEPARATOR.split(",".join(row.texts), _FIRST_HEADINGS)[:_FIRST_HEADINGS]
+        if sum(map(bool, map(recognise, set(texts)))) >= 2:
+            raise PencilMLError(
+                f"{grid.place(row)}: this header lies below the first {HEADER_ROWS} rows, which "
+                "are all that are searched. Delete the rows above it."
+            )
+
+
+def is_max_or_min(row: Row) -> bool:
+    """These open a summary row, and are given names too."""
+    return row.first.casefold() in ("max", "min")
 
 
 def is_aside(row: Row, identity: str) -> bool:

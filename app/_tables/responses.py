@@ -1,6 +1,5 @@
 """Students' answers: a row for each student, or a file for each, in one file or a folder."""
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,25 +8,23 @@ from pencilml._tables.answer_columns import ResponseHeadings
 from pencilml._tables.answer_tables import answer_tables
 from pencilml._tables.cells import Cell, Place
 from pencilml._tables.delimited import HEADER_ROWS
+from pencilml._tables.folders import tables_in
 from pencilml._tables.grids import QUIETLY, Reading, read_grids
-from pencilml._tables.layout import Table, check_alignment, first_row, is_aside
-from pencilml._tables.matching import Matcher
+from pencilml._tables.layout import Table, check_alignment, first_row, is_aside, is_max_or_min
+from pencilml._tables.matching import Claim, Matcher, agreed_on
+from pencilml._tables.owners import claims_of_paths
 from pencilml._tables.roster import Student
 from pencilml.generator.errors import PencilMLError
 
-MOST_FILES = 25_000
-MOST_FOLDER_BYTES = 500_000_000
-
-_TABLE_ENDINGS = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers", ""}
 _GRADES_HEADER = ["id", "name", "score", "max"]
-_JUNK = ("~$", ".", "__macosx", "thumbs.db", "desktop.ini")
 
 
 @dataclass(frozen=True)
 class Response:
-    """`student` is None unless `identity`, which is as written, names exactly one student.
+    """`student` is None unless the row, its file and its folders agree on exactly one.
 
-    `answers` has a cell, perhaps blank, for each label that the table has a column for.
+    `identity` is as written. `answers` has a cell, perhaps blank, for each label that the table
+    has a column for.
     """
 
     student: Student | None
@@ -56,7 +53,8 @@ def read_responses(
 ) -> Responses:
     """`columns` maps a label, id, email or name to a heading."""
     reader = _Reader(students, labels, columns or {})
-    rows = reader.folder(path) if path.is_dir() else reader.file(path)
+    files = reader.folder(path, reading) if path.is_dir() else {path: reader.file(path, reading)}
+    rows = list(_assigned(files, path if path.is_dir() else path.parent, reader.matcher))
     if unused := reader.headings.named.keys() - reader.named_columns_seen:
         heading = reader.headings.named[min(unused)]
         raise PencilMLError(f"{path} has no column headed '{heading}'. Check --column.")
@@ -69,6 +67,37 @@ def read_responses(
     return Responses(rows, list(dict.fromkeys(reader.notices)))
 
 
+_Found = tuple[Response, list[Claim]]
+"""A response that has no student yet, and what its own row says of one."""
+
+
+def _assigned(
+    files: Mapping[Path, list[_Found]], top: Path, matcher: Matcher
+) -> Iterator[Response]:
+    # A student may hand in the whole class's blank workbook with one row filled.
+    filled = {
+        file: [claims for row, claims in found if _is_filled(row)] for file, found in files.items()
+    }
+    by_path = claims_of_paths(filled, top, matcher)
+    for file, found in files.items():
+        for row, inside in found:
+            is_lone = len(found) == 1
+            outside, is_enough = by_path[file]
+            if not is_lone and not (inside and _is_filled(row)):
+                outside = []
+            claims = [*inside, *outside]
+            student = agreed_on(claims) if inside or is_enough else None
+            identity = row.identity or (file.name if is_lone else "")
+            if outside and not student:
+                identity = " in ".join(filter(None, [row.identity, str(file.relative_to(top))]))
+            candidates = () if student else matcher.everyone_in(claims)
+            yield replace(row, student=student, identity=identity, candidates=candidates)
+
+
+def _is_filled(row: Response) -> bool:
+    return any(map(any, row.answers.values()))
+
+
 class _Reader:
     def __init__(
         self, students: Sequence[Student], labels: Sequence[str], columns: Mapping[str, str]
@@ -76,38 +105,29 @@ class _Reader:
         self.headings = ResponseHeadings(labels, columns)
         self.notices: list[str] = []
         self.named_columns_seen: set[str | None] = set()
-        self._matcher = Matcher(students)
+        self.matcher = Matcher(students)
         self._example = ", ".join(["id", *labels[:2]])
 
-    def folder(self, folder: Path) -> list[Response]:
+    def folder(self, folder: Path, reading: Reading) -> dict[Path, list[_Found]]:
         """One student's unreadable file does not hold up the others."""
-        rows = []
-        for file in self._tables_in(folder):
+        files = {}
+        not_unicode: list[str] = []
+        for file in tables_in(folder, self.notices.append):
             try:
-                rows += self.file(file, file.relative_to(folder).parts[:-1])
+                files[file] = self.file(file, Reading(reading.encoding, not_unicode.append))
             except PencilMLError as error:
                 self.notices.append(f"Skipped a file: {error}")
-        if not rows:
+        if not_unicode:
+            first, *others = not_unicode
+            more = f" The same goes for {len(others):,} more in {folder}." if others else ""
+            reading.warn(first + more)
+        if not any(files.values()):
             problem = f"{folder} holds no CSV file or workbook with responses."
             raise PencilMLError("\n".join([problem, *self.notices[:10]]))
-        return rows
+        return files
 
-    def _tables_in(self, folder: Path) -> list[Path]:
-        tables = []
-        for file in _files_in(folder, self.notices):
-            if file.suffix.lower() in _TABLE_ENDINGS and file.is_file():
-                tables.append(file)
-            elif not _is_built_paper(file):
-                self.notices.append(f"Skipped {file}: it is not a CSV file or a workbook.")
-        if sum(file.stat().st_size for file in tables) > MOST_FOLDER_BYTES:
-            raise PencilMLError(
-                f"the tables in {folder} are larger than the limit of {MOST_FOLDER_BYTES:,} bytes. "
-                "Grade a part of them at a time."
-            )
-        return tables
-
-    def file(self, file: Path, folders: Sequence[str] = ()) -> list[Response]:
-        grids = read_grids(file, self.headings.recognise)
+    def file(self, file: Path, reading: Reading) -> list[_Found]:
+        grids = read_grids(file, self.headings.recognise, reading)
         rows, skipped, found = [], [], False
         for grid in grids:
             tables = [] if grid.hidden else answer_tables(grid, self.headings)
@@ -119,18 +139,16 @@ class _Reader:
         if not found:
             raise PencilMLError(
                 f"{file} has no heading with a part's label in its first {HEADER_ROWS} rows. "
-                f'{first_row(grids)}. Add a header row such as "{self._example}", '
+                f"{first_row(grids)}. If the header is further down, delete the rows above it. "
+                f'Otherwise add one such as "{self._example}", '
                 'or name each column with --column LABEL="HEADING".'
             )
         self.notices += skipped
         if not rows:
             self.notices.append(f"{file} has no responses under its header.")
-        if len(rows) == 1 and not rows[0].identity:
-            named = map(self._matcher.match_file, (file.stem, *reversed(folders)))
-            return [replace(rows[0], student=next(filter(None, named), None), identity=file.name)]
         return rows
 
-    def _responses(self, table: Table) -> Iterator[Response]:
+    def _responses(self, table: Table) -> Iterator[_Found]:
         columns = self.headings.columns(table)
         where = table.grid.place(table.header)
         if table.header.texts[:4] == _GRADES_HEADER and not self.headings.named:
@@ -147,24 +165,28 @@ class _Reader:
                     f"{where}: the column after {label} has no heading, so its numbers are not "
                     "read. A vector or a matrix goes in one cell."
                 )
-        rows = [row for row in table.rows if columns.ids or columns.names or not is_aside(row, "")]
-        if len(rows) > 1 and not (columns.ids or columns.names):
+        says_whose = columns.ids or columns.names or columns.halves
+        rows = [row for row in table.rows if says_whose or not is_aside(row, "")]
+        if len(rows) > 1 and not says_whose:
             raise PencilMLError(
                 f"{where}: no column says whose answers these are. "
                 'Head one id or email, or name it with --column id="HEADING".'
             )
         for row in rows:
             ids = [row.at(column).text for column in columns.ids]
-            name = " ".join(row.at(column).text for column in columns.names).strip()
-            student = self._matcher.match(ids, name)
+            name = columns.name_in(row)
+            claims = self.matcher.claims(ids, name)
             answers = {label: row.at(column) for label, column in columns.answers.items()}
             written = list(dict.fromkeys(filter(None, [*ids, name])))
             is_empty = not written and not any(cell.text for cell in answers.values())
-            if not student and (is_empty or is_aside(row, next(iter(written), ""))):
+            may_be_student = any(claims) or (
+                is_max_or_min(row) and name == row.first and row.number not in table.statistics
+            )
+            if not may_be_student and (is_empty or is_aside(row, next(iter(written), ""))):
                 continue
             check_alignment(table, row)
             time = "".join(row.at(column).text for column in columns.time)
-            yield Response(student, ", ".join(written), table.grid.place(row), answers, time)
+            yield Response(None, ", ".join(written), table.grid.place(row), answers, time), claims
 
 
 def _runs_on(table: Table, column: int) -> bool:
@@ -172,37 +194,3 @@ def _runs_on(table: Table, column: int) -> bool:
     return not table.header.at(column + 1).text and any(
         row.at(column).text and any(map(str.isdigit, row.at(column + 1).text)) for row in table.rows
     )
-
-
-def _is_built_paper(file: Path) -> bool:
-    """A sheet or a figure that `build` put beside the blank workbook."""
-    sheets = file.resolve().parent
-    if sheets.name == "figures" and file.suffix == ".svg":
-        return (sheets.parent.parent / "instructor" / "quiz.sqlite").is_file()
-    solution = sheets.parent / "instructor" / "solutions" / file.name
-    return sheets.name == "students" and solution.is_file()
-
-
-def _files_in(folder: Path, notices: list[str]) -> list[Path]:
-    def note(error: OSError) -> None:
-        notices.append(f"Skipped {error.filename}: {error.strerror}.")
-
-    if (folder / "quiz.sqlite").exists():
-        raise PencilMLError(
-            f"{folder} holds the keys and the grades. Name the file or folder of responses."
-        )
-    files: list[Path] = []
-    for parent, folders, names in os.walk(folder, onerror=note):
-        folders[:] = sorted(name for name in folders if not name.lower().startswith(_JUNK))
-        if "quiz.sqlite" in names:
-            folders.clear()  # The instructor's folder, whose keys would earn everyone full marks.
-            continue
-        files += [
-            Path(parent, name) for name in sorted(names) if not name.lower().startswith(_JUNK)
-        ]
-        if len(files) > MOST_FILES:
-            raise PencilMLError(
-                f"{folder} holds more than the limit of {MOST_FILES:,} files. "
-                "Put the responses in a folder of their own."
-            )
-    return files

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from openpyxl import load_workbook
+from openpyxl.utils.datetime import from_excel
 
 from pencilml._tables.cells import (
     BLANK,
@@ -28,6 +29,10 @@ _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 _FORMAT_LITERAL = re.compile(r'"[^"]*"|\\.')
 _ID_FORMAT = re.compile(r'(?:[-0]|\\.|"[^"]*")+')  # Such as 00000 or "S"000-000.
 _ID_FORMAT_PIECE = re.compile(r'\\(.)|"([^"]*)"|(.)')
+_THOUSANDS = re.compile(r"[#0?],[#0?]")
+# Built-in East Asian and Thai formats of dates and times (ECMA-376), which openpyxl lacks.
+_REGIONAL_DATES = {*range(27, 37), *range(50, 59), *range(71, 82)}
+_LAST_DAY = 2_958_465  # 9999-12-31
 
 
 def read_workbook(path: Path, content: bytes) -> list[Grid]:
@@ -110,11 +115,22 @@ def _cell(stored: Any) -> Cell:
         return Cell(text) if cell.flag and stored.number_format == "@" else cell
     if isinstance(value, bool):
         return Cell(str(value).upper())
+    if stored.style_array.numFmtId in _REGIONAL_DATES and isinstance(value, int | float):
+        if not 0 <= value <= _LAST_DAY:
+            return Cell(str(value), "date")
+        value = from_excel(value, stored.parent.parent.epoch)
     if isinstance(value, datetime.date):
         return Cell(str(value).removesuffix(" 00:00:00"), "date")
     if isinstance(value, datetime.time | datetime.timedelta):
         return Cell(str(value), "time")
-    return Cell(_number(value, stored.number_format or ""))
+    number_format = stored.number_format or ""
+    text = _number(value, number_format)
+    is_grouped = (
+        abs(value) >= 1000
+        and text.removeprefix("-").isdecimal()
+        and _THOUSANDS.search(_FORMAT_LITERAL.sub("", number_format))
+    )
+    return Cell(text, "grouped" if is_grouped else None)
 
 
 def _number(value: float, number_format: str) -> str:

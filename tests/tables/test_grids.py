@@ -49,6 +49,11 @@ def test_workbook_cells_come_back_as_typed(tmp_path):
         (0.4286, "0.0"): Cell("0.4286"),
         (0.07, "0%"): Cell("7%"),
         (7, '0"%"'): Cell("7"),
+        (1333, "#,##0"): Cell("1333", "grouped"),
+        (-2500, "#,##0.00;[Red]-#,##0.00"): Cell("-2500", "grouped"),
+        (999, "#,##0"): Cell("999"),
+        (1333.5, "#,##0.0"): Cell("1333.5"),
+        (1333, '0" a,0"'): Cell("1333"),
         3e-05: Cell("3e-05"),
         True: Cell("TRUE"),
         datetime.date(2026, 3, 7): Cell("2026-03-07", "date"),
@@ -60,6 +65,33 @@ def test_workbook_cells_come_back_as_typed(tmp_path):
     }
     path = save_workbook(tmp_path, {"S": [[], list(expected)]})
     assert read_grids(path)[0].rows == [(2, list(expected.values()))]
+
+
+@pytest.mark.parametrize(
+    "number_format",
+    [
+        *(*range(14, 23), *range(27, 37), 45, 46, 47, *range(50, 59), *range(71, 82)),
+        *(
+            "d-mmm",
+            "DD.MM.YY",
+            "[$-F800]dddd",
+            "[$-407]d/\\ mmm;@",
+            "[h]:mm",
+            'm"月"d"日"',
+            "mm:ss.0",
+        ),
+    ],
+)
+def test_every_format_of_dates_and_times_is_flagged(tmp_path, number_format):
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
+        style = book.add_format({"num_format": number_format})
+        book.add_worksheet().write_row(0, 0, [46088, 0.04375], style)
+    assert {cell.flag for cell in read_grids(tmp_path / "t.xlsx")[0].rows[0].cells} <= {
+        "date",
+        "time",
+    }
 
 
 def test_a_formula_gives_its_saved_result(tmp_path):

@@ -65,6 +65,8 @@ def test_headings_without_it(heading):
         "1;3/7/26 9:00;3/7/26 9:30;anonymous;;007;0,25;0;[1, -2]",
         "ID;Startzeit;Fertigstellungszeit;E-Mail;1a;1b\n"
         "1;7.3.26 9:00;7.3.26 9:30;z@example.edu;0,25;[1, -2]",
+        "OrgDefinedId;1a;1b\n#007;0,25;[1, -2]",
+        "Vorname;Name;1a;1b\nZoë;Roe;0,25;[1, -2]",
         "Student ID: 007\n1a;1b\n0,25;[1, -2]",
         "id;007\n1a;0,25\n1b;[1, -2]",
         "Name:;Zoë Roe\n\nPart;Question;Your answer\n1(a);Find it;0,25\n1(b);And this;[1, -2]",
@@ -91,6 +93,35 @@ def test_layouts(tmp_path, text):
 )
 def test_a_student_is_never_guessed(tmp_path, identity, expected):
     assert answers(save(tmp_path, f"id,email,name,1a\n{identity},5")) == [(expected, {"1a": "5"})]
+
+
+@pytest.mark.parametrize(
+    ("identity", "expected"),
+    [
+        ("8,,", ["08", "008"]),
+        (",,Al Poe", ["08", "008"]),
+        ("1,z@example.edu,", ["007", "1"]),
+        ("1,,Zoë M. Roe", ["007", "1"]),
+        ("999,,", []),
+    ],
+)
+def test_everyone_whom_a_row_could_mean_is_named(tmp_path, identity, expected):
+    (row,) = read(save(tmp_path, f"id,email,name,1a\n{identity},5")).rows
+    assert (row.student, [student.id for student in row.candidates]) == (None, expected)
+
+
+def test_an_address_that_two_students_share(tmp_path):
+    twins = [Student("1", "", "t@example.edu"), Student("2", "", "t@example.edu")]
+    path = save(tmp_path, "id,email,1a\n,t@example.edu,5\n2,t@example.edu,6")
+    either, second = read_responses(path, twins, ["1a"]).rows
+    assert (either.student, list(either.candidates), second.student) == (None, twins, twins[1])
+
+
+def test_an_unknown_max_is_not_taken_for_a_summary(tmp_path):
+    assert [r.identity for r in read(save(tmp_path, "name,1a\nJo Doe,1\nMax,2")).rows][1:] == [
+        "Max"
+    ]
+    assert len(read(save(tmp_path, "name,1a\nJo Doe,1\nMax,1\nMean,1")).rows) == 1
 
 
 def test_every_row_is_reported_with_its_place(tmp_path):
@@ -120,6 +151,7 @@ def test_every_row_is_reported_with_its_place(tmp_path):
         ("id,1a,Q1a\n1,2,3", "both '1a' and 'Q1a'.*--column 1a="),
         ("id,From 1a find 1b\n1,2", "could be 1a or 1b"),
         ("who,1a\n1,2\n7,3", "no column says whose.*--column id="),
+        pytest.param("A note\n" * 60 + "id,1a\n1,2", "row 61: this header lies below", id="low"),
         ("id,first,second\n1,2,3", "no heading with a part's label"),
     ],
 )
@@ -167,7 +199,7 @@ def test_a_file_names_its_student(tmp_path, name, expected, text):
 
 
 def test_a_folder_with_junk(tmp_path):
-    save(tmp_path, "id;1a;1b\n007;0,25;[1, -2]", "1.csv")
+    save(tmp_path, "id;1a;1b\n007;0,25;[1, -2]", "a.csv")
     for name in ("~$1.xlsx", ".DS_Store", "__MACOSX/1.csv", "scan.pdf", "instructor/quiz.sqlite"):
         save(tmp_path, "junk", name)
     save(tmp_path, "id,1a\n1,2", "instructor/keys.csv")
@@ -196,7 +228,7 @@ def test_a_subfolder_that_cannot_be_opened_is_reported(tmp_path, monkeypatch):
             raise PermissionError(13, "Permission denied", path)
         return allowed(path)
 
-    for name in ("1.csv", "locked/2.csv"):
+    for name in ("a.csv", "locked/2.csv"):
         save(tmp_path, "id,1a,1b\n007,1,2", name)
     with monkeypatch.context() as patch:
         patch.setattr(os, "scandir", scandir)

@@ -1,11 +1,13 @@
 import datetime
+from pathlib import Path
 
 import pytest
 
-from pencilml._tables import Student, read_roster
+from pencilml._tables import Reading, Student, read_responses, read_roster
 from pencilml.generator.errors import PencilMLError
 from support.tables import save, save_workbook
 
+FILES = Path(__file__).parents[1] / "data" / "files"
 CLEAN = "id,name,email\n007,Zoë Roe,z@example.edu\nb2,Jo Doe,j@example.edu\n"
 CLASS = [Student("007", "Zoë Roe", "z@example.edu"), Student("b2", "Jo Doe", "j@example.edu")]
 ROWS = [line.split(",") for line in CLEAN.splitlines()]
@@ -54,6 +56,15 @@ def test_encodings(tmp_path, encoding):
         ("z@example.edu\nj@example.edu", [("z@example.edu", ""), ("j@example.edu", "")]),
         ("id,name\n1001.0,=1+1\n../x,<b>", [("1001", "=1+1"), ("../x", "<b>")]),
         ("last,first,id\nSum,Min,1\nMax,,2", [("1", "Min Sum"), ("2", "Max")]),
+        ("name,group\nMin,1\nJo,2\nMax,2\nTotal,3", [("Min", "Min"), ("Jo", "Jo"), ("Max", "Max")]),
+        ("login,group\njo,1\nmax,2", [("jo", ""), ("max", "")]),
+        ("id,score\n7,1\nMax,1", [("7", "")]),
+        ("id,name,score\n7,Jo,1\nMax,,1\nMin,,1", [("7", "Jo")]),
+        ("id,name\n#7,Jo", [("#7", "Jo")]),
+        ("OrgDefinedId,Username,Name\n#7,#jo,Jo\n,#al,Al", [("7", "Jo"), ("al", "Al")]),
+        ("Nr albumu;Nazwisko;Imię\n7;Doe;Jo", [("7", "Jo Doe")]),
+        ("Matricola;Cognome;Nome\n7;Doe;Jo", [("7", "Jo Doe")]),
+        ("학번,이름\n7,Jo", [("7", "Jo")]),
         ("Roll No,Name of the Student\n7,Jo", [("7", "Jo")]),
         ("Student,Role\nJo,Student", [("Jo", "Jo")]),
     ],
@@ -82,6 +93,57 @@ def test_canvas_gradebook(tmp_path):
     }
 
 
+def warnings_about(path):
+    warnings = []
+    read_roster(path, reading=Reading(warn=warnings.append))
+    return warnings
+
+
+@pytest.mark.parametrize("name", ["brightspace", "canvas-class", "canvas-gradebook", "german"])
+def test_exports(name):
+    path = FILES / f"roster-{name}.csv"
+    students = [(student.id, student.name) for student in read_roster(path)]
+    assert (students, warnings_about(path)) == ([("1001", "A Sample"), ("1002", "B Sample")], [])
+
+
+@pytest.mark.parametrize(("name", "student"), [("class", "A Sample"), ("gradebook", "Sample, A")])
+def test_canvas_exports_keep_what_its_gradebook_needs(name, student):
+    lms = read_roster(FILES / f"roster-canvas-{name}.csv")[0].lms
+    assert (lms["Student"], lms["ID"], lms["SIS User ID"]) == (student, "501", "1001")
+
+
+def test_split_names_are_canvas_only_with_its_row_of_points(tmp_path):
+    header, row = "LastName,FirstName,ID,Section,Lab\n", "Doe,Jo,12,A,"
+    assert read_roster(save(tmp_path, header + row))[0].lms == {}
+    (jo,) = read_roster(save(tmp_path, header + ",,,,Manual Posting\nPoints Possible,,,,1\n" + row))
+    assert jo.lms == {"Student": "Doe, Jo", "ID": "12", "Section": "A"}
+
+
+def test_a_student_called_max():
+    assert [student.id for student in read_roster(FILES / "roster-max.csv")] == ["A Sample", "Max"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("id,Opiskelija\n1,Jo Doe\nid,Opiskelija\n2,Al Poe", '--column name="HEADING"'),
+        ("id,Vorname,FamN\n1,Jo,Doe", '--column last="HEADING"'),
+        ("id,Surname,Called\n1,Doe,Jo", '--column first="HEADING"'),
+        ("name,score\nJo,1\nMax,1\nAverage,1", "row 3: 'Max' is left out"),
+    ],
+)
+def test_warnings(tmp_path, text, expected):
+    (warning,) = warnings_about(save(tmp_path, text))
+    assert expected in warning
+
+
+def test_an_id_shown_with_a_thousands_separator(tmp_path):
+    path = save_workbook(tmp_path, {"S": [["id", "name", "1a"], [(1001, "#,##0"), "Jo", 5]]})
+    students = read_roster(path)
+    assert students == [Student("1001", "Jo")]
+    assert read_responses(path, students, ["1a"]).rows[0].student == students[0]
+
+
 def test_moodle_export(tmp_path):
     text = """"First name","Last name","ID number",Institution,"Email address","Course total (Real)"
 Zoë,Roe,007,,z@example.edu,-
@@ -104,6 +166,8 @@ Jo,Doe,,,j@example.edu,-
         (CLEAN + "07-Mar,Al,", "row 4: .* date"),
         ("Student ID,Student number\n1,2", "both 'Student ID' and 'Student number'.*--column"),
         ("1,Jo\n2,Al", "no heading such as id.* starts with '1, Jo'"),
+        pytest.param("A note\n" * 60 + CLEAN, "row 61: this header lies below", id="low"),
+        pytest.param("Name:,ML\n" + "x\n" * 60 + CLEAN, "row 62: this header lies", id="titled"),
         ("id,name\n", "no students"),
         ("", "It is empty"),
     ],
