@@ -54,7 +54,11 @@ def decode(
         raise PencilMLError(f"{path} mixes UTF-8 with other bytes. Save it again as UTF-8.")
     text = _decoded(content, encoding or "cp1252")
     if text is None:
-        raise PencilMLError(f"{path} is not text in Unicode or {encoding or 'cp1252'}. {remedy}.")
+        odd_bytes = "NUL" if b"\0" in content else "unknown"
+        raise PencilMLError(
+            f"{path} is not text in Unicode or {encoding or 'cp1252'}: it has {odd_bytes} bytes. "
+            f"{remedy}."
+        )
     if not encoding and (odd := _BEYOND_ASCII.search(text)):
         start = max(odd.start() - 20, text.rfind("\n", 0, odd.start()) + 1)
         sample = text[start : odd.end() + 20].splitlines()[0]

@@ -15,6 +15,7 @@ _TIMESTAMP = re.compile(
     r"(?P<rest>.*)"
 )
 _ZONE = re.compile(r"(?:\b(?:Uhr|Z|[A-Z]T|[A-Z]{3,5})\b|[\W\d])*")
+_SERIAL = re.compile(r"[4-7]\d{4}(?:[.,]\d+)?")  # Days, as a spreadsheet stores a time.
 _DATE = re.compile(r"(\d+)[-/.] ?(\d\d?)[-/.] ?(\d+)\.?")
 _YEAR_FIRST, _DAY_FIRST, _MONTH_FIRST = (1, 2, 3), (3, 2, 1), (3, 1, 2)
 """Which numbers of a date are its year, month and day."""
@@ -22,6 +23,8 @@ _YEAR_FIRST, _DAY_FIRST, _MONTH_FIRST = (1, 2, 3), (3, 2, 1), (3, 1, 2)
 
 def in_time_order(rows: list[Response]) -> list[Response]:
     """By timestamp where that is beyond doubt, and otherwise as they were read."""
+    if all(_SERIAL.fullmatch(row.timestamp) for row in rows):
+        return sorted(rows, key=lambda row: float(row.timestamp.replace(",", ".")))
     stamps = [found for row in rows if (found := _day_and_time(row.timestamp[:100]))]
     if len(stamps) < len(rows):
         return rows

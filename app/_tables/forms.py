@@ -6,7 +6,10 @@ from dataclasses import dataclass, field
 from pencilml._tables.headings import Headings, labels_in, squash
 from pencilml._tables.layout import Table
 
-_MOMENT = re.compile(r"\d{1,4}[-/.] ?\d\d?[-/.] ?\d{1,4}\D{1,8}\d\d?[:.]\d\d")
+_MOMENT = re.compile(
+    r"\d{1,4}[-/.] ?\d\d?[-/.] ?\d{1,4}\D{1,8}\d\d?[:.]\d\d"
+    r"|[4-7]\d{4}[.,]\d{3,}$"  # Days, as a spreadsheet stores a time.
+)
 # "Puntos: QUESTION" from Microsoft, and "QUESTION [Puntuación]" from Google.
 _MARKS_OF = (
     re.compile(r"[^\d:：]{1,30}?(?:\s[-–—]|\s?[:：])\s*(?P<question>.+)", re.DOTALL),

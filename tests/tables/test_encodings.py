@@ -38,6 +38,7 @@ def test_unicode_stays_unicode_whatever_is_named(tmp_path, saved, named):
     [
         ("name\nŤ".encode("cp1250"), None, "not text in Unicode or cp1252.*--encoding"),
         (b"name\n\xe9", "utf-8", "not text in Unicode or utf-8"),
+        (b"name\nJo\0", None, "it has NUL bytes"),
         (codecs.BOM_UTF8 + b"name\n\xe9", None, "mixes UTF-8 with other bytes"),
     ],
 )

@@ -73,6 +73,13 @@ def test_a_zone_does_not_hide_the_time(zone):
     assert ordered(reversed(stamps)) == stamps
 
 
+def test_times_that_lost_their_format(tmp_path):
+    text = "Id;Inicio;Fin;Nombre;1a\n"
+    text += "1;47546,125;47546,875;B Sample;5\n2;47546,125;47546,375;B Sample;6"
+    rows = in_time_order(read_responses(save(tmp_path, text), CLASS, ["1a"]).rows)
+    assert [(row.student.id, row.answers["1a"].text) for row in rows] == [("2", "6"), ("2", "5")]
+
+
 def test_an_unknown_word_after_the_time_leaves_the_order_alone():
     stamps = ["2030/03/04 11:05:00 dop. SEČ", "2030/03/04 1:05:00 odp. SEČ"]
     assert ordered(stamps) == stamps
