@@ -55,6 +55,9 @@ class Catalogue:
     def find(self, name: str) -> FamilyInfo:
         return self._entry(name)[0]
 
+    def is_built_in(self, name: str) -> bool:
+        return self._entry(name)[1].startswith(f"{templates.__name__}.")
+
     def load(self, name: str) -> "Blueprint":
         return _load(*self._entry(name))
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from pencilml.generator.draws import Level
 from pencilml.generator.errors import AuthorError
+from pencilml.generator.memorised import Memorised
 from pencilml.generator.problem import Blueprint, Problem, blaming
 from pencilml.grader import MadeOf
 from pencilml.render import MarkupError, check_markup
@@ -31,6 +32,8 @@ class Report:
     distinct: int = 0
     choices: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     mistakes: Counter[str] = field(default_factory=Counter)
+    memorised: Memorised = field(default_factory=Memorised)
+    warnings: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
 
     @property
@@ -54,6 +57,7 @@ def audit(blueprint: Blueprint, level: Level, draws: int) -> Report:
             continue
         report.draws += 1
         report.rejections += rejections
+        report.memorised.add(problem)
         seen.add(json.dumps(problem.givens))
         for key in problem.keys:
             report.mistakes.update(wrong.id for wrong in problem.wrong_answers[key.id])

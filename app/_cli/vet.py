@@ -1,18 +1,20 @@
 """`pencilml vet`."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from pencilml._catalogue import Catalogue
-from pencilml._cli._shared import families_option, usage_errors
+from pencilml._cli._shared import as_json_text, families_option, json_option, usage_errors
 from pencilml.generator.draws import Level
 
 if TYPE_CHECKING:
     from pencilml.generator.audit import Report
 
 _SECONDS_PER_DRAW = 0.012
+_MEMORISED_KEYS_FAIL = False
+"""Whether a built-in family fails when another draw's keys earn too much. Others are warned."""
 
 
 @click.command("vet")
@@ -24,13 +26,15 @@ _SECONDS_PER_DRAW = 0.012
     show_default=True,
     help="How many problems to draw at each level.",
 )
+@json_option
 @families_option
-def command(families: tuple[str, ...], draws: int, catalogue: Catalogue) -> None:
+def command(families: tuple[str, ...], draws: int, as_json: bool, catalogue: Catalogue) -> None:
     """Test families over many draws.
 
     Each problem is drawn, written out and marked: its key must earn full marks and each named
     mistake must be recognised. The report gives the share of draws that were kept, the rule
-    that discarded most, the distinct problems and the balance of each choice.
+    that discarded most, the distinct problems, the balance of each choice and the share of the
+    marks that another draw's keys earn.
 
     \b
     Examples:
@@ -43,14 +47,19 @@ def command(families: tuple[str, ...], draws: int, catalogue: Catalogue) -> None
         chosen = [catalogue.find(name) for name in families] or list(catalogue.index().values())
     jobs = [(catalogue, info.id, level, draws) for info in chosen for level in info.levels]
     failed = []
+    results = []
     with workers_for(len(jobs) * draws * _SECONDS_PER_DRAW) as workers:
         audited = workers.map(_audit, jobs)
         for info in chosen:
             reports = [next(audited) for _ in info.levels]
             is_sound = not any(report.faults for report in reports)
-            click.echo(f"{info.id}: {'passed' if is_sound else 'FAILED'}")
-            click.echo("\n".join(line for report in reports for line in _describe(report)))
+            results.append({"id": info.id, "passed": is_sound, "levels": list(map(_data, reports))})
+            if not as_json:
+                click.echo(f"{info.id}: {'passed' if is_sound else 'FAILED'}")
+                click.echo("\n".join(line for report in reports for line in _describe(report)))
             failed += [] if is_sound else [info.id]
+    if as_json:
+        click.echo(as_json_text({"schema": 1, "families": results}))
     if failed:
         raise click.ClickException(f"the vet failed for {', '.join(failed)}")
 
@@ -58,7 +67,26 @@ def command(families: tuple[str, ...], draws: int, catalogue: Catalogue) -> None
 def _audit(catalogue: Catalogue, family: str, level: Level, draws: int) -> "Report":
     from pencilml.generator.audit import audit
 
-    return audit(catalogue.load(family), level, draws)
+    report = audit(catalogue.load(family), level, draws)
+    if report.memorised.is_surely_too_high:
+        is_fault = _MEMORISED_KEYS_FAIL and catalogue.is_built_in(family)
+        (report.faults if is_fault else report.warnings).append(
+            f"{family}, level {level}: {report.memorised.complaint}"
+        )
+    return report
+
+
+def _data(report: "Report") -> dict[str, Any]:
+    return {
+        "level": report.level,
+        "draws": report.draws,
+        "distinct": report.distinct,
+        "kept": report.kept,
+        "memorised": report.memorised.share,
+        "memorised_by_part": report.memorised.by_part,
+        "warnings": report.warnings,
+        "faults": report.faults,
+    }
 
 
 def _describe(report: "Report") -> Iterator[str]:
@@ -72,5 +100,9 @@ def _describe(report: "Report") -> Iterator[str]:
         shares = [f"{label} {n / labels.total():.0%}" for label, n in labels.most_common()]
         others = f" and {len(shares) - 4} rarer" if len(shares) > 4 else ""
         yield f"    {part}: {', '.join(shares[:4])}{others}"
+    if report.memorised.share is not None:
+        yield f"    memorised keys earn {report.memorised.share:.0%} of the marks"
+    for warning in report.warnings:
+        yield f"    WARNING {warning}"
     for fault in report.faults:
         yield f"    FAULT {fault}"

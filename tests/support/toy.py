@@ -16,12 +16,12 @@ class Pair:
     b: Annotated[Real, fields.number(), "Another."]
 
 
-def product_family():
+def product_family(**settings):
     """A sound family to plant faults in: one part, with two mistakes."""
     family = Family(Pair)
     family.draw(lambda rng, level: Pair(rng.number(3, 9), rng.number(11, 19)))
 
-    @family.part(ask.number())
+    @family.part(ask.number(), **settings)
     def product(given):
         return given.a * given.b
 
