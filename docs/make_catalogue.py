@@ -17,15 +17,16 @@ INTRODUCTION = """\
 # Catalogue
 
 Each family with its givens, its parts and a sample problem. The minutes are an estimate for one
-standard problem. Givens marked * are optional; [your own numbers](reference.md#your-own-numbers)
-go in a file under these names. `docs/make_catalogue.py` writes this page.
+problem. Givens marked * are optional; [your own numbers](reference.md#your-own-numbers) go in a
+file under these names. `docs/make_catalogue.py` writes this page.
 """
 
 
 def overview(families: list[FamilyInfo]) -> Iterator[str]:
-    yield "| Topic | Family | Title | Minutes |\n|---|---|---|--:|"
+    yield "| Topic | Family | Title | Minutes |\n|---|---|---|---|"
     for info in families:
-        yield f"| {info.topic} | [`{info.id}`](#{info.id}) | {info.title} | {info.minutes} |"
+        minutes = ", ".join(f"{level} {info.minutes_at(level)}" for level in info.levels)
+        yield f"| {info.topic} | [`{info.id}`](#{info.id}) | {info.title} | {minutes} |"
 
 
 def givens(info: FamilyInfo) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """An answer as it is printed. Kinds with a notation of their own have it here, and nowhere else."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from functools import partial
 from typing import Any
 
@@ -19,7 +20,9 @@ def model_answer(kind: Kind[Any], value: Any, options: Sequence[Option]) -> str:
         return ". ".join(filter(None, (by_label[value].caption, by_label[value].text)))
     if kind.made_of is MadeOf.SYMBOLS:
         return notation.maths(notation.formula(value, *kind.variables))
-    show = notation.within(kind.absolute, partial(numbers_tex, kind))
+    # Four figures are twenty times finer than 1%, and a tighter tolerance keeps that margin.
+    figures = max(4, 2 - Decimal(str(kind.tolerance)).adjusted())
+    show = notation.within(kind.absolute, partial(numbers_tex, kind), figures)
     exact, decimal = notation.forms(value, show)
     if kind.name == "boundary" and exact and decimal:
         return f"${exact}$, or in decimals ${decimal}$"

@@ -45,6 +45,11 @@ class Draws:
     ) -> tuple[Fraction, ...]:
         return tuple(self.number(low, high, step) for _ in range(size))
 
+    def matrix(
+        self, height: int, width: int, low: Written, high: Written, step: Written = 1
+    ) -> tuple[tuple[Fraction, ...], ...]:
+        return tuple(self.numbers(width, low, high, step) for _ in range(height))
+
     def distribution(self, size: int, out_of: int = 10, zeros: int = 0) -> tuple[Fraction, ...]:
         """Multiples of 1/out_of that sum to 1, of which exactly `zeros` are 0."""
         cuts = sorted(self.sample(range(1, out_of), size - zeros - 1))

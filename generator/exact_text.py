@@ -1,6 +1,7 @@
 """Exact values as text that the grader reads."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -10,6 +11,9 @@ from typing import Any
 from pencilml.generator.values import Polynomial, Real, is_symbolic
 
 MOST_DECIMAL_FIGURES = 8
+_LONGEST_HANDY = 36
+_DECIMAL = re.compile(r"-?(\d+)(?:\.(\d+))?(?:e[+-]?\d+)?")
+_LONG_WHOLE_NUMBER = re.compile(r"(?<![\d.])\d{5}")
 
 
 def as_rational(number: Any) -> Fraction | None:
@@ -46,6 +50,20 @@ def number_text(number: Any) -> str:
         return {math.inf: "oo", -math.inf: "-oo"}.get(number, repr(number))
     terms = number.args if number.is_Add else (number,)
     return " + ".join(map(_term_text, terms)).replace("+ -", "- ")
+
+
+def is_handy(text: str) -> bool:
+    """Whether a person would write this exact number, or else would give its decimals.
+
+    >>> [is_handy(text) for text in ("120000", "0.03125", "493/307", "7 + log(2)/6")]
+    [True, True, True, True]
+    >>> [is_handy(text) for text in ("0.123456789012345", "7/12345", "308*sqrt(102989)/102989")]
+    [False, False, False]
+    """
+    if decimal := _DECIMAL.fullmatch(text):
+        return not decimal[2] or len((decimal[1] + decimal[2]).strip("0")) <= MOST_DECIMAL_FIGURES
+    is_short = len(text.replace(" ", "")) <= _LONGEST_HANDY
+    return is_short and not _LONG_WHOLE_NUMBER.search(text) and "CRootOf" not in text
 
 
 def _term_text(term: Any) -> str:

@@ -17,6 +17,7 @@ from typing import Any
 
 from pencilml.generator.errors import GivensError, suggest
 from pencilml.generator.exact_text import number_text
+from pencilml.generator.sizes import require_either, require_sizes
 
 __all__ = [
     "count",
@@ -24,13 +25,17 @@ __all__ = [
     "distribution",
     "flag",
     "list_of",
+    "matrix",
     "number",
+    "numbers",
     "one_of",
     "point",
     "points",
     "positive",
     "probability",
     "require",
+    "require_either",
+    "require_sizes",
     "rows",
     "whole",
     "words",
@@ -199,6 +204,16 @@ def rows(row: Reader, least: int, most: int) -> Reader:
         return table
 
     return _taking(listed.__doc__, read)
+
+
+def numbers(least: int, most: int | None = None) -> Reader:
+    """A list of numbers, of exactly `least` unless there is a `most`."""
+    return list_of(number(), least, most or least)
+
+
+def matrix(height: int, width: int) -> Reader:
+    """A table of numbers of exactly this size."""
+    return rows(numbers(width), height, height)
 
 
 def point(dimensions: int) -> Reader:

@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from pencilml.generator.ask import Ask
+from pencilml.generator.calculation import Calculation, call, call_by_every_route
 from pencilml.generator.errors import AuthorError, RejectedError
-from pencilml.generator.family import Calculation, Family, Mistake, Step
+from pencilml.generator.family import Family, Mistake, Step
 from pencilml.generator.givens import givens_in_floats
 from pencilml.generator.values import AnyOf, leaves, map_leaves, options_of, to_floats
 from pencilml.grader import Kind, make_kind
@@ -43,11 +44,11 @@ class Graph:
 
     @cached_property
     def floats(self) -> Trace:
-        return self._solve(self.float_given, to_floats)
+        return self._solve(exact=False)
 
     @cached_property
     def exact(self) -> Trace:
-        trace = self._solve(self.given, _tuples)
+        trace = self._solve(exact=True)
         for node in self.nodes:
             if any(map(_is_inexact, leaves(trace.get(node.id)))):
                 raise AuthorError(
@@ -79,13 +80,13 @@ class Graph:
             if node.step.ask and node.id in trace
         }
 
-    def _solve(self, given: Any, tidy: Callable[[Any], Any]) -> Trace:
+    def _solve(self, *, exact: bool) -> Trace:
         trace: Trace = {}
-        scope = {"given": given}
+        scope = {"given": self.given if exact else self.float_given}
         for node in self.nodes:
             _enter(scope, node)
             try:
-                result = tidy(call(node.step.calculation, scope))
+                result = _evaluate(node.step.calculation, scope, exact)
             except AuthorError:
                 raise
             except (ArithmeticError, ValueError) as error:
@@ -171,20 +172,10 @@ class Graph:
         return scope
 
 
-def call(calculation: Calculation, scope: Mapping[str, Any]) -> Any:
-    """The function's result, or None if a step that it needs has no value."""
-    arguments = {}
-    for name in calculation.needs:
-        if name in scope:
-            arguments[name] = scope[name]
-        elif name not in calculation.optional:
-            return None
-    try:
-        return calculation.function(**arguments)
-    except (ArithmeticError, ValueError):
-        raise
-    except Exception as error:
-        raise AuthorError(f"{calculation.place} raised {type(error).__name__}: {error}") from error
+def _evaluate(calculation: Calculation, scope: Mapping[str, Any], exact: bool) -> Any:
+    if exact:
+        return _tuples(call(calculation, scope))
+    return to_floats(call_by_every_route(calculation, scope))
 
 
 def _attempt(
@@ -192,8 +183,7 @@ def _attempt(
 ) -> Any:
     """Wrong values may lead nowhere, and no student's answer may stop the marking."""
     try:
-        result = call(calculation, scope)
-        return _tuples(result) if exact else to_floats(result)
+        return _evaluate(calculation, scope, exact)
     except AuthorError:
         if not forgiving:
             raise

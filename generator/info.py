@@ -25,6 +25,12 @@ class FamilyInfo:
     minutes: int
     """For one problem at the standard level."""
     template: Path
+    level_minutes: tuple[int, ...] = ()
+    """For each of `levels`, where the family tells them apart."""
+
+    def minutes_at(self, level: str) -> int:
+        stated: dict[str, int] = dict(zip(self.levels, self.level_minutes, strict=False))
+        return stated.get(level, self.minutes)
 
     @property
     def code(self) -> Path:
@@ -37,6 +43,7 @@ class FamilyInfo:
             "title": self.title,
             "levels": list(self.levels),
             "minutes": self.minutes,
+            "minutes_by_level": {level: self.minutes_at(level) for level in self.levels},
         }
 
 
@@ -57,16 +64,28 @@ def read_info(template: Path, topic: str) -> FamilyInfo:
     except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
         raise AuthorError(f"{template}: {error}") from None
     match header:
-        case {"title": str(title), "minutes": int(minutes), "levels": list(listed)} if (
+        case {"title": str(title), "minutes": int() | dict() as stated, "levels": list(listed)} if (
             "standard" in listed and all(level in LEVELS for level in listed)
         ):
             if not 0 < len(title) <= MOST_TITLE:
                 raise AuthorError(f"{template}: the title needs 1 to {MOST_TITLE} characters")
-            if not 0 < minutes <= MOST_MINUTES:
-                raise AuthorError(f"{template}: minutes must be from 1 to {MOST_MINUTES:,}")
             identifier = template.name.removesuffix(TEMPLATE_SUFFIX).replace("_", "-").lower()
             levels = tuple(level for level in LEVELS if level in listed)
-            return FamilyInfo(
-                identifier, str(header.get("topic", topic)), title, levels, minutes, template
-            )
+            minutes = _minutes(template, stated, levels)
+            topic = str(header.get("topic", topic))
+            standard = minutes[levels.index("standard")]
+            return FamilyInfo(identifier, topic, title, levels, standard, template, minutes)
     raise AuthorError(f"{template}: the header needs {_EXAMPLE}, with easy and hard optional")
+
+
+def _minutes(
+    template: Path, stated: int | dict[str, Any], levels: tuple[Level, ...]
+) -> tuple[int, ...]:
+    """One number stands for every level."""
+    by_level = stated if isinstance(stated, dict) else {str(level): stated for level in levels}
+    if by_level.keys() != set(levels):
+        example = ", ".join(f"{level} = 5" for level in levels)
+        raise AuthorError(f"{template}: minutes must name each level, as in {{ {example} }}")
+    if not all(isinstance(n, int) and 0 < n <= MOST_MINUTES for n in by_level.values()):
+        raise AuthorError(f"{template}: minutes must be from 1 to {MOST_MINUTES:,}")
+    return tuple(by_level[level] for level in levels)

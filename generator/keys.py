@@ -1,6 +1,7 @@
 """A part's key: plain data that is enough to mark an answer right or wrong."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -9,7 +10,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from pencilml.generator.errors import RejectedError
-from pencilml.generator.exact_text import formula_text, number_text
+from pencilml.generator.exact_text import formula_text, is_handy, number_text
 from pencilml.generator.graph import Graph, Part
 from pencilml.generator.values import leaves, to_float, to_floats
 from pencilml.grader import Kind, MadeOf, UnreadableError, kind_named, make_kind
@@ -18,6 +19,8 @@ SAME = 1e-6
 """The share of the tolerance within which two values are one value, computed two ways."""
 _SURELY_READABLE = 200
 """Fractions in fewer characters than this are within all of the grader's limits."""
+_BETWEEN_NUMBERS = re.compile(r"[\[\]{}]|, |^\(|\) U \(|(?<=[\do])\)$| = 0$")
+_SHOWN_FIGURES = (6, 9, 12, 15)
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,20 @@ class Key:
     @cached_property
     def values(self) -> tuple[Any, ...]:
         return tuple(map(self.read, self.texts))
+
+    @cached_property
+    def shown(self) -> str:
+        """The model answer as a person would write it: in decimals, if it is unwieldy exactly."""
+        exact, grader = self.texts[0], self.grader
+        numbers = _BETWEEN_NUMBERS.split(exact) if grader.made_of is MadeOf.NUMBERS else []
+        if all(map(is_handy, numbers)):
+            return exact
+        for figures in _SHOWN_FIGURES:
+            text = grader.write(self.values[0], figures)
+            with suppress(UnreadableError):
+                if grader.matches(self.read_answer(text), self.values[0], 0.1):
+                    return text
+        return exact
 
     def with_tolerance(self, tolerance: float | None) -> "Key":
         """With another relative tolerance. A part that has an absolute one keeps it."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from pencilml.generator.draws import LEVELS, Draws, Level
 from pencilml.generator.errors import AuthorError, PencilMLError, RejectedError, suggest
 from pencilml.generator.family import Family
+from pencilml.generator.feedback import Feedback
 from pencilml.generator.givens import as_lists, read_givens, write_givens
 from pencilml.generator.graph import Graph
 from pencilml.generator.info import FamilyInfo
@@ -30,6 +31,9 @@ class Blueprint:
 
     info: FamilyInfo
     family: Family[Any]
+
+    def __post_init__(self) -> None:
+        self.family.feedback = Feedback(self.info.template)
 
     @cached_property
     def template(self) -> "Template":
@@ -150,7 +154,8 @@ class Problem:
             )
             for part, key in zip(parts, self.keys, strict=True):
                 mistakes = [wrong._asdict() for wrong in self.wrong_answers[key.id]]
-                part.update(key=key.texts[0], value=self._value(key), mistakes=mistakes)
+                part.update(key=key.shown, exact_key=key.texts[0])
+                part.update(value=self._value(key), mistakes=mistakes)
         return data
 
     def narrowed(self, parts: Sequence[str] | None, tolerance: float | None = None) -> "Problem":

@@ -2,6 +2,7 @@
 
     # statement
     # prompt PART        # hint PART        # solution STEP
+    # mistakes
 
 TeX is full of braces, so the delimiters are << value >>, <% statement %> and <# comment #>.
 """
@@ -16,14 +17,15 @@ from typing import Any, TypeVar
 import jinja2
 from jinja2.environment import TemplateModule
 
+from pencilml.generator.blocks import aligned, joined, with_blocks_expanded
 from pencilml.generator.errors import AuthorError
+from pencilml.generator.feedback import MISTAKES_SECTION, TAG
 from pencilml.generator.info import split_template
 from pencilml.generator.notation import NOTATION, tex
 
 T = TypeVar("T")
 
 _HEADING = re.compile(r"^# (statement|(?:prompt|hint|solution) \w+)[ \t]*$", re.MULTILINE)
-_TAG = re.compile("<[<%#]")
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
 
@@ -41,20 +43,35 @@ def _environment() -> jinja2.Environment:
         finalize=_print,
         optimized=False,  # Folding constants costs more than it saves.
     )  # fmt: skip
-    environment.filters.update(NOTATION)
+    environment.filters.update(NOTATION, aligned=aligned, joined=joined)
     environment.globals.update(NOTATION, zip=zip)
     return environment
+
+
+def fill_line(text: str, **names: Any) -> str:
+    """Text that stands outside the sections, and so sees only these names."""
+    return _compiled_line(text).render(names)
+
+
+@cache
+def _compiled_line(text: str) -> jinja2.Template:
+    return _environment().from_string(with_blocks_expanded(text))
+
+
+def _line_ends(found: re.Match[str]) -> str:
+    return "\n" * found[0].count("\n")
 
 
 class Template:
     def __init__(self, path: Path) -> None:
         self.path = path
-        text = split_template(path)[1]
+        text = MISTAKES_SECTION.sub(_line_ends, split_template(path)[1])
+        text = with_blocks_expanded(text)
         self.sections = set(_HEADING.findall(text))
         # Each section becomes a macro, so what stands above the first heading serves them all.
         source, *pieces = _HEADING.split(text)
         bodies = list(zip(pieces[::2], pieces[1::2], strict=True))
-        self.fixed = {h: _tidied(body) for h, body in dict(bodies).items() if not _TAG.search(body)}
+        self.fixed = {h: _tidied(body) for h, body in dict(bodies).items() if not TAG.search(body)}
         """The sections that are the same in every problem, as most hints are."""
         for heading, body in bodies:
             macro = f"<% macro {_macro_name(heading)}(index, value) %>{body}<% endmacro %>"

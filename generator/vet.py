@@ -6,11 +6,12 @@ from functools import cache, partial
 from itertools import combinations, cycle
 from typing import Any, NamedTuple
 
+from pencilml.generator.calculation import call
 from pencilml.generator.draws import Draws, Level
 from pencilml.generator.errors import AuthorError, GivensError, RejectedError
 from pencilml.generator.family import Family
 from pencilml.generator.givens import read_givens
-from pencilml.generator.graph import Graph, Part, call
+from pencilml.generator.graph import Graph, Part
 from pencilml.generator.keys import SAME, Key, exact_keys
 from pencilml.generator.mistakes import any_match, symptoms
 from pencilml.generator.values import AnyOf, is_short, leaves, map_leaves, options_of, shape_of

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from pencilml.generator import notation
 from pencilml.generator.answer_tex import model_answer
+from pencilml.generator.calculation import call
 from pencilml.generator.errors import AuthorError, RejectedError, suggest
-from pencilml.generator.graph import Graph, Node, Part, call
+from pencilml.generator.graph import Graph, Node, Part
 from pencilml.generator.keys import Key
 from pencilml.generator.template import FilledTemplate, Template
 from pencilml.generator.values import options_of, to_floats
@@ -74,7 +75,7 @@ def write_solution(template: Template, graph: Graph, keys: Sequence[Key]) -> Sol
         blocks = (_block(template, text, graph, node) for node in nodes)
         listed = right[key.id][:_MOST_ANSWERS]
         options = part.ask.options_for(graph.given)
-        written = (model_answer(part.kind, value, options) for value in _distinct(part, listed))
+        written = (model_answer(key.grader, value, options) for value in _distinct(part, listed))
         answers = list(dict.fromkeys(written))
         if others := len(right[key.id]) - len(listed):
             answers.append(f"any of {others} more that tie with these")

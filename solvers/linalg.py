@@ -4,7 +4,9 @@
 (11, (Fraction(1, 2), Fraction(0, 1)))
 """
 
+import math
 import operator
+from fractions import Fraction
 from itertools import starmap
 
 from pencilml.solvers.exact import Matrix, Numbers, Real, Rows, Vector, divide, sqrt
@@ -92,3 +94,16 @@ def inverse(rows: Rows) -> Matrix:
 def _cofactor(rows: Rows, i: int, j: int) -> Real:
     minor = determinant([(*row[:j], *row[j + 1 :]) for k, row in enumerate(rows) if k != i])
     return -minor if (i + j) % 2 else minor
+
+
+def in_whole_numbers(v: Numbers) -> Vector:
+    """The same direction in the smallest whole numbers, if v is rational and those are short."""
+    rational = [entry for entry in v if isinstance(entry, Fraction)]
+    if len(rational) < len(v):
+        return tuple(v)
+    unit = Fraction(
+        math.gcd(*(entry.numerator for entry in rational)),
+        math.lcm(*(entry.denominator for entry in rational)),
+    )
+    whole = tuple(entry / unit for entry in rational)
+    return whole if max(map(abs, whole)) < 10**4 else tuple(v)

@@ -12,7 +12,7 @@ from pencilml._cli._shared import as_json_text, families_option, json_option
 def command(as_json: bool, catalogue: Catalogue) -> None:
     """List the problem families by topic.
 
-    Each has its levels (easy, standard, hard) and the minutes that a standard problem takes.
+    Each has its levels (easy, standard, hard) and the minutes that a problem takes at each.
 
     \b
     Examples:
@@ -28,5 +28,6 @@ def command(as_json: bool, catalogue: Catalogue) -> None:
         click.echo(topic)
         for info in (info for info in families if info.topic == topic):
             levels = "/".join(level[0] for level in info.levels)
-            click.echo(f"  {info.id:{width}}  {levels:5} {info.minutes:3} min  {info.title}")
+            minutes = "/".join(str(info.minutes_at(level)) for level in info.levels)
+            click.echo(f"  {info.id:{width}}  {levels:5} {minutes:>8} min  {info.title}")
     click.echo("\nLevels: e easy, s standard, h hard. Try: pencilml show bayes-rule", err=True)

@@ -70,7 +70,7 @@ def families_in(catalogue: Catalogue, targets: Sequence[str]) -> list[FamilyInfo
 def diagnostic_queue(catalogue: Catalogue, targets: Sequence[str]) -> list[list[str]]:
     """Each topic's quickest family."""
     topics = by_topic(families_in(catalogue, targets)).values()
-    return [[min(families, key=lambda info: info.minutes).id] for families in topics]
+    return [[min(families, key=lambda info: info.minutes_at("easy")).id] for families in topics]
 
 
 def retry_queue(

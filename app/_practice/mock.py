@@ -50,7 +50,7 @@ def draw_exam(file: QuizFile, seed: int) -> list[Drawn]:
 def minutes_for(path: Path, quiz: Quiz, exam: list[Drawn]) -> float:
     """The quiz's duration, or without one the time that its families ask for."""
     if not quiz.duration:
-        return sum(drawn.info.minutes for drawn in exam)
+        return sum(drawn.info.minutes_at(drawn.frozen.level) for drawn in exam)
     text = " ".join(_WORDS.get(word, word) for word in quiz.duration.lower().split())
     if not (found := _DURATION.fullmatch(text)):
         raise PencilMLError(

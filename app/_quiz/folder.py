@@ -53,7 +53,7 @@ def write_keys(store: Store) -> None:
         yield ["id", *labels]
         for student in store.students:
             issued = store.issued(student.id)
-            texts = (key.texts[0] for problem in issued.values() for key in problem.keys)
+            texts = (key.shown for problem in issued.values() for key in problem.keys)
             keys = dict(zip(labels_of(issued), texts, strict=True))
             yield [student.id, *(keys.get(label, "") for label in labels)]
 

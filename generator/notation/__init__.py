@@ -23,6 +23,7 @@ from pencilml.generator.notation._results import (
     rounded,
     tidy,
     within,
+    worked,
 )
 from pencilml.generator.notation._tex import (
     column,
@@ -68,12 +69,13 @@ __all__ = [
     "times",
     "winner",
     "within",
+    "worked",
 ]
 
 NOTATION: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
-        *(tex, decimal, fraction, rounded, tidy, relation, brief, equals, within),
+        *(tex, decimal, fraction, rounded, tidy, relation, brief, equals, within, worked),
         *(factor, power, plus, minus, times, dot, over, linear, polynomial, formula, region),
         *(point, matrix, column, label, maths, table, listing, plural, winner),
     )

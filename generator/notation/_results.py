@@ -1,16 +1,16 @@
 """Whether a result is shown exactly, as a decimal, or both ways."""
 
 import math
-import re
 from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
-from pencilml.generator.exact_text import as_rational, short_decimal
+from pencilml.generator.exact_text import as_rational, is_handy, number_text, short_decimal
 from pencilml.generator.notation._tex import FIGURES, decimal, tex
 from pencilml.generator.values import leaves, map_leaves, to_float
 
-_LONGEST_EXACT = 64
+_WIDEST_TEX = 64
+"""Nested fractions that are short to type still crowd a printed line."""
 
 
 def rounded(value: Any) -> Any:
@@ -53,10 +53,9 @@ def _is_printable(leaf: Any) -> bool:
     if isinstance(leaf, float):
         return math.isinf(leaf)
     rational = as_rational(leaf)
-    if rational is not None:
-        return rational.denominator < 10**6 or short_decimal(rational) is not None
-    written = tex(leaf)
-    return len(written) <= _LONGEST_EXACT and not re.search(r"\d{8}|CRootOf", written)
+    if rational is not None and rational.denominator >= 10**12:
+        return short_decimal(rational) is not None  # Python refuses to print the longest integers.
+    return is_handy(number_text(leaf)) and len(tex(leaf)) <= _WIDEST_TEX
 
 
 def forms(value: Any, show: Callable[[Any], str] = tex) -> tuple[str | None, str | None]:
@@ -73,15 +72,26 @@ def equals(value: Any, show: Callable[[Any], str] = tex) -> str:
     return " ".join(f"{relation} {form}" for relation, form in relations if form)
 
 
-def within(tolerance: float | None, show: Callable[[Any], str] = tex) -> Callable[[Any], str]:
+def worked(written: str, numbers: Any, result: Any) -> str:
+    r"""`= written = result`, with `\approx` if any of the `numbers` in it is printed rounded."""
+    if any(isinstance(leaf, float) for leaf in leaves(numbers)):
+        return rf"\approx {written} \approx {decimal(result)}"
+    return f"= {written} {equals(result)}"
+
+
+def within(
+    tolerance: float | None, show: Callable[[Any], str] = tex, figures: int = FIGURES
+) -> Callable[[Any], str]:
     """A `show` for `equals`, whose decimals have enough figures for an absolute tolerance."""
-    if not tolerance:
+    if not tolerance and figures == FIGURES:
         return show
 
     def written(leaf: Any) -> Any:
         if not (isinstance(leaf, float) and leaf):
             return leaf
+        if not tolerance:
+            return decimal(leaf, figures)
         needed = Decimal(leaf).adjusted() - Decimal(str(tolerance)).adjusted() + 2
-        return decimal(leaf, max(FIGURES, needed))
+        return decimal(leaf, max(figures, needed))
 
     return lambda value: show(map_leaves(written, value))

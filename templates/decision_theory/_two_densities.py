@@ -39,7 +39,7 @@ class Normal(NamedTuple):
         return normal_table.z_score(x, self.mean, exact.sqrt(self.variance))
 
     def cdf(self, x: Real) -> Real:
-        if isinstance(x, float) and math.isinf(x):
+        if x in (-math.inf, math.inf):
             return int(x > 0)
         return normal_table.phi(self.score(x))
 

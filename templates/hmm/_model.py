@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pencilml.generator import Draws, Family, Matrix, Real, Vector, ask, fields, notation
 from pencilml.generator.family import Step
-from pencilml.generator.values import leaves, map_leaves
+from pencilml.generator.values import map_leaves
 from pencilml.solvers import hmm, linalg
 from pencilml.templates._names import Names, entry_names
 from pencilml.templates.hmm._stories import EVERY_STORY, Story
@@ -85,9 +85,7 @@ class ChainGivens:
         """`= written = result`, with ≈ if `numbers` were rounded. Only what fits a line is kept."""
         if not result or len(written) > _LONGEST_WORKING:
             return notation.equals(notation.tidy(result))
-        if any(isinstance(leaf, float) for leaf in leaves(numbers)):
-            return rf"\approx {written} \approx {notation.decimal(result)}"
-        return f"= {written} {notation.equals(result)}"
+        return notation.worked(written, numbers, result)
 
     def chain_table(self) -> str:
         """The initial and transition probabilities, in Markdown."""

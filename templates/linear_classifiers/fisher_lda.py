@@ -1,8 +1,6 @@
 """Fisher's linear discriminant for two classes: scatter matrices, direction and projection."""
 
-import math
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import product
 from typing import Annotated
 
@@ -154,16 +152,7 @@ def not_inverted(within: Matrix, difference: Vector) -> Vector:
 
 @family.part(ask.direction(), marks=3)
 def direction(weights: Vector) -> Vector:
-    """In the smallest whole numbers, where it is exact and those are short."""
-    exact = [entry for entry in weights if isinstance(entry, Fraction)]
-    if len(exact) < len(weights):
-        return weights
-    unit = Fraction(
-        math.gcd(*(entry.numerator for entry in exact)),
-        math.lcm(*(entry.denominator for entry in exact)),
-    )
-    whole = tuple(entry / unit for entry in exact)
-    return whole if max(map(abs, whole)) < 10**4 else weights
+    return linalg.in_whole_numbers(weights)
 
 
 @family.step()

@@ -130,26 +130,29 @@ def smallest_eigenvalue(eigenvalues: Vector) -> Vector:
     return eigenvalues[::-1]
 
 
-def eigenvectors(covariance: Matrix, values: Vector, index: int) -> tuple[Vector, ...]:
+def eigenvector(covariance: Matrix, values: Vector, index: int) -> Vector | None:
+    return None if pca.is_repeated(values, index) else pca.eigenvector(covariance, values[index])
+
+
+def from_each_row(covariance: Matrix, values: Vector, index: int) -> AnyOf[Vector] | None:
     """With a wrong or rounded λ, each row of (C - λI)v = 0 gives a direction of its own."""
-    if pca.is_repeated(values, index):
-        return ()
-    value = values[index]
-    best = pca.eigenvector(covariance, value)
-    if len(covariance) > 2 or not isinstance(value, float):
-        return (best,)
+    if len(covariance) > 2 or not (best := eigenvector(covariance, values, index)):
+        return None
     (a, b), (c, d) = covariance
-    rows = ((b, value - a), (value - d, c))
+    rows = ((b, values[index] - a), (values[index] - d, c))
     # A row that is nearly 0 holds only rounding error, and could point anywhere.
     longest = max(map(linalg.norm, rows))
     usable = (v for v in rows if b and c and 8 * linalg.norm(v) > longest)
-    return (best, *(v for v in usable if not exact.is_close(v[0] * best[1], v[1] * best[0])))
+    others = tuple(v for v in usable if not exact.is_close(v[0] * best[1], v[1] * best[0]))
+    return AnyOf(others) if others else None
 
 
 @family.part(ask.direction(), marks=3)
-def component(covariance: Matrix, ranked: Vector) -> AnyOf[Vector] | None:
-    options = eigenvectors(covariance, ranked, 0)
-    return AnyOf(options) if options else None
+def component(covariance: Matrix, ranked: Vector) -> Vector | None:
+    return eigenvector(covariance, ranked, 0)
+
+
+component.route(lambda covariance, ranked: from_each_row(covariance, ranked, 0))
 
 
 @family.part(ask.probability())
@@ -190,19 +193,15 @@ def projection(given: Givens, point: Vector, unit: Vector) -> AnyOf[Real] | None
     return AnyOf((z, -z))
 
 
-@family.part(ask.direction())
-def second_component(
-    given: Givens, covariance: Matrix, ranked: Vector, component: Vector
-) -> AnyOf[Vector] | None:
-    if given.goal != "reconstruction":
-        return None
+@family.part(ask.direction(), when=lambda goal: goal == "reconstruction")
+def second_component(covariance: Matrix, ranked: Vector, component: Vector) -> Vector | None:
     if len(component) > 2:
-        options = eigenvectors(covariance, ranked, 1)
-        return AnyOf(options) if options else None
-    across = (-component[1], component[0])
-    # Solving again gives another direction only after a student's error or rounding.
-    solved = eigenvectors(covariance, ranked, 1) if isinstance(ranked[1], float) else ()
-    return AnyOf((across, *solved))
+        return eigenvector(covariance, ranked, 1)
+    return -component[1], component[0]
+
+
+second_component.route(lambda covariance, ranked: eigenvector(covariance, ranked, 1))
+second_component.route(lambda covariance, ranked: from_each_row(covariance, ranked, 1))
 
 
 @family.step()
@@ -235,14 +234,15 @@ def residual(given: Givens, reconstruction: Vector) -> Vector:
 
 
 @family.part(ask.number(low=0))
-def reconstruction_error(
-    given: Givens, point: Vector, unit: Vector, reconstruction: Vector
-) -> AnyOf[Real]:
-    direct = pca.squared_error(given.samples[0], reconstruction)
-    if not isinstance(direct, float):
-        return AnyOf((direct,))
-    # A student may also stay in centred coordinates, where rounding matters less.
-    return AnyOf((pca.squared_error(point, linalg.scale(pca.score(point, unit), unit)), direct))
+def reconstruction_error(samples: Matrix, reconstruction: Vector) -> Real:
+    return pca.squared_error(samples[0], reconstruction)
+
+
+def in_centred_coordinates(point: Vector, unit: Vector) -> Real:
+    return pca.squared_error(point, linalg.scale(pca.score(point, unit), unit))
+
+
+reconstruction_error.route(in_centred_coordinates, steadiest=True)
 
 
 @reconstruction_error.mistake("That is the distance. The error asked for is its square.")

@@ -30,9 +30,8 @@ def either_phi(area: Callable[[Callable[[Real], Real]], Real]) -> AnyOf[Real]:
 
 
 def or_calculated(tabulated: Real, calculated: Real) -> AnyOf[Real]:
-    """The calculator's value is kept to five figures, and is a float only if the table's is."""
-    short = Fraction(f"{float(calculated):.5g}")
-    return AnyOf((tabulated, float(short) if isinstance(tabulated, float) else short))
+    """The calculator's value is kept to five figures."""
+    return AnyOf((tabulated, Fraction(f"{float(calculated):.5g}")))
 
 
 def phi_table(scores: Iterable[Real]) -> str:

@@ -25,7 +25,14 @@ def test_list():
     listed = printed("list --json")
     assert listed["schema"] == 1
     assert [family["id"] for family in listed["families"]] == pencilml.families()
-    assert set(listed["families"][0]) == {"id", "topic", "title", "levels", "minutes"}
+    assert set(listed["families"][0]) == {
+        "id",
+        "topic",
+        "title",
+        "levels",
+        "minutes",
+        "minutes_by_level",
+    }
     assert "Bayes' rule from a table" in run("list").stdout
 
 

@@ -77,6 +77,15 @@ def test_an_answer_copied_from_the_solution_is_right(family):
         assert [(printed[p.id], p) for p in marked if p.status != "correct"] == [], problem
 
 
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_shown_key_is_right_and_short(family):
+    for problem in sample(family, 4):
+        shown = {key.id: key.shown for key in problem.keys}
+        assert {part.status for part in problem.mark(shown).parts} == {"correct"}, problem
+        numeric = " ".join(key.shown for key in problem.keys if key.kind != "formula")
+        assert not re.search(r"/\d{5}|sqrt\(\d{5}|\.0*[1-9]\d{9}", numeric), problem
+
+
 def test_where_either_sign_is_right_both_may_be_given():
     problem = pencilml.generate("pca", seed=1)
     size = abs(problem.to_dict(solution=True)["parts"][-1]["value"])

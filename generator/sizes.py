@@ -1,0 +1,47 @@
+"""Checks that compare givens with each other, for a givens class's `check` method."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pencilml.generator.errors import GivensError
+
+
+def require_sizes(given: Any, /, **shapes: str) -> None:
+    """Givens that have an axis of the same name must agree in its length.
+
+    With `samples="sample, feature", labels="sample"` there is a label for each row of the samples.
+    A missing given is passed over, and so is an axis named `_`.
+    """
+    sizes: dict[str, tuple[int, str]] = {}
+    for name, shape in shapes.items():
+        axes = [axis.strip() for axis in shape.split(",")]
+        for depth, size in _lengths(getattr(given, name), len(axes)):
+            needed, source = sizes.setdefault(axes[depth], (size, name))
+            if size != needed and axes[depth] != "_":
+                one, many = ("row", "rows") if depth + 1 < len(axes) else ("entry", "entries")
+                raise GivensError(
+                    name,
+                    f"needs {needed} {one if needed == 1 else many}"
+                    f"{' in each row' if depth else ''}, one per {axes[depth]}"
+                    + ("" if source == name else f" of '{source}'")
+                    + f", but has {size}",
+                )
+
+
+def _lengths(value: Any, axes: int, depth: int = 0) -> Iterator[tuple[int, int]]:
+    if isinstance(value, tuple) and depth < axes:
+        yield depth, len(value)
+        for item in value:
+            yield from _lengths(item, axes, depth + 1)
+
+
+def require_either(given: Any, /, *groups: Sequence[str]) -> None:
+    """All the givens of exactly one of these groups must be there."""
+    present = [[name for name in group if getattr(given, name) is not None] for group in groups]
+    used = [index for index, names in enumerate(present) if names] or [0]
+    if len(used) > 1:
+        raise GivensError(present[used[0]][0], f"cannot go with '{present[used[1]][0]}'")
+    for name in groups[used[0]]:
+        if name not in present[used[0]]:
+            choices = ", or ".join(" and ".join(f"'{n}'" for n in group) for group in groups)
+            raise GivensError(name, f"is missing. Give {choices}.")
