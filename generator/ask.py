@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from string import ascii_uppercase
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypedDict, TypeVar, Unpack
 
 from pencilml.generator.values import leaves
 
@@ -24,6 +24,7 @@ __all__ = [
     "direction",
     "distribution",
     "formula",
+    "indices",
     "integer",
     "interval",
     "labels",
@@ -68,6 +69,12 @@ class Settings(TypedDict, total=False):
     """For each entry of a vector or row of a matrix, the words that a student may name it by."""
     unit: ByGivens[Sequence[str]]
     """The spellings of the unit that a number, an entry or an interval's end may carry."""
+    bound: Literal["least", "most"]
+    """For a number that is the least or the most that will do, so that "n ≥ 38" gives it."""
+    law: Sequence[str]
+    """The names of the distribution whose parameters a vector lists, as in "N(800, 80)"."""
+    decimals: int | None
+    """An entry of a vector or matrix is also right when rounded to this many decimals."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +87,11 @@ class Ask:
     computed: bool = True
     entries: ByGivens[Sequence[Sequence[str]]] = ()
     unit: ByGivens[Sequence[str]] = ()
+    bound: str | None = None
+    law: Sequence[str] = ()
+    decimals: int | None = None
+    items: Sequence[str] = ()
+    points: ByGivens[Sequence[Sequence[Any]]] = ()
     options: ByGivens[Sequence[Option]] = ()
     variables: ByGivens[Sequence[str]] = ()
     domain: ByGivens[Mapping[str, tuple[float, float]]] = field(default_factory=dict)
@@ -104,6 +116,11 @@ class Ask:
             "aliases": {option.label: list(option.names) for option in options if option.names},
             "entries": [list(names) for names in _settle(self.entries, given)],
             "unit": list(_settle(self.unit, given)),
+            "bound": self.bound,
+            "law": list(self.law),
+            "decimals": self.decimals,
+            "items": list(self.items),
+            "points": [[float(x) for x in point] for point in _settle(self.points, given)],
             "vars": list(_settle(self.variables, given)),
             "domain": {
                 name: [float(end) for end in ends]
@@ -151,8 +168,8 @@ def vector(**settings: Unpack[Settings]) -> Ask:
 
 
 def distribution(**settings: Unpack[Settings]) -> Ask:
-    """A vector of probabilities. A uniform one is trivial."""
-    return vector(**(Settings(low=0, high=1, trivial=_is_uniform) | settings))
+    """A vector of probabilities, for which three decimals will do. A uniform one is trivial."""
+    return vector(**(Settings(low=0, high=1, decimals=3, trivial=_is_uniform) | settings))
 
 
 def matrix(**settings: Unpack[Settings]) -> Ask:
@@ -172,6 +189,14 @@ def direction(**settings: Unpack[Settings]) -> Ask:
 def set_of(**settings: Unpack[Settings]) -> Ask:
     """Numbers in any order. The step returns a tuple."""
     return Ask("set", **settings)
+
+
+def indices(*names: str, points: ByGivens[Sequence[Sequence[Any]]] = ()) -> Ask:
+    """The numbers of some items, counted from 1, in any order. The step returns a tuple.
+
+    A number may follow one of the names, as in "x2". `points` has each item's coordinates.
+    """
+    return Ask("set", low=1, items=(*names, "point", "sample", "example"), points=points)
 
 
 def interval(**settings: Unpack[Settings]) -> Ask:

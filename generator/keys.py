@@ -13,7 +13,7 @@ from pencilml.generator.errors import RejectedError
 from pencilml.generator.exact_text import formula_text, is_handy, number_text
 from pencilml.generator.graph import Graph, Part
 from pencilml.generator.values import leaves, to_float, to_floats
-from pencilml.grader import Kind, MadeOf, UnreadableError, kind_named, make_kind
+from pencilml.grader import Kind, MadeOf, UnreadableError, kind_named, make_kind, read_against
 
 SAME = 1e-6
 """The share of the tolerance within which two values are one value, computed two ways."""
@@ -49,7 +49,7 @@ class Key:
     def read_answer(self, text: str) -> Any:
         """A student's text, in the key's shape. Where either sign is right, it may give both."""
         text = self.grader.with_one_sign(text, self.values)
-        return self.grader.shaped(self.read(text), self.values[0])
+        return read_against(self.grader, text, self.values, self.read)
 
     @cached_property
     def values(self) -> tuple[Any, ...]:

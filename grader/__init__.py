@@ -8,6 +8,7 @@ from pencilml.grader.errors import BadKeyError, UnreadableError
 from pencilml.grader.kinds import kind_named
 from pencilml.grader.kinds.boxes import Boxes, BoxType
 from pencilml.grader.kinds.kind import Kind, MadeOf
+from pencilml.grader.kinds.two_meanings import read_against
 from pencilml.grader.parsing.limits import MAX_DEPTH, MAX_LENGTH
 from pencilml.grader.parsing.text import is_blank
 
@@ -25,4 +26,5 @@ __all__ = [
     "is_blank",
     "kind_named",
     "make_kind",
+    "read_against",
 ]

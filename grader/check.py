@@ -9,6 +9,8 @@ from typing import Any, Literal
 from pencilml.grader.errors import BadKeyError, UnreadableError
 from pencilml.grader.kinds import kind_named
 from pencilml.grader.kinds.kind import Kind
+from pencilml.grader.kinds.two_meanings import read_against
+from pencilml.grader.parsing.bounds import BOUNDS
 from pencilml.grader.parsing.text import is_blank, quoted
 
 
@@ -34,14 +36,25 @@ def _is_names(value: Any) -> bool:
     return _is_texts(value) and 0 < len(set(value)) == len(value)
 
 
+def _is_point(value: Any) -> bool:
+    return isinstance(value, list | tuple) and all(map(_is_real, value))
+
+
 def _is_range(value: Any) -> bool:
-    pair = isinstance(value, list | tuple) and len(value) == 2
-    return pair and all(map(_is_real, value)) and bool(value[0] < value[1])
+    return _is_point(value) and len(value) == 2 and bool(value[0] < value[1])
 
 
 _OPTIONS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "tolerance": (lambda x: _is_real(x) and 0 <= x < 1, "a fraction of the key, such as 0.01"),
     "absolute": (lambda x: x is None or (_is_real(x) and x >= 0), "a number that is not negative"),
+    "decimals": (lambda x: x is None or (type(x) is int and x > 0), "a number of decimal places"),
+    "bound": (lambda x: x is None or x in BOUNDS, " or ".join(BOUNDS)),
+    "law": (_is_texts, "a list of names such as N and Normal"),
+    "items": (_is_texts, "a list of names such as x and sample"),
+    "points": (
+        lambda x: isinstance(x, list | tuple) and all(_is_point(point) and point for point in x),
+        "a list of coordinates for each item",
+    ),
     "labels": (_is_names, "a list of different names"),
     "unit": (
         lambda x: _is_texts(x) and not any(name.lstrip()[0].isdigit() for name in x),
@@ -121,7 +134,7 @@ def check_answer(kind: str, key: str, typed: object, **options: Any) -> Verdict:
     if is_blank(typed):
         return Verdict("blank")
     try:
-        answer = marker.shaped(marker.read(typed), wanted)
+        answer = read_against(marker, typed, [wanted])
     except UnreadableError as error:
         return Verdict("invalid", feedback=str(error))
     read_as = marker.write(answer)

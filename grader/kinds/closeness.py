@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from pencilml.grader.kinds.kind import Kind, Slip
+from pencilml.grader.parsing.ambiguous_lists import typed_text
 from pencilml.grader.parsing.chains import rounds
 from pencilml.grader.parsing.digits import write_number
 
@@ -46,9 +47,21 @@ def all_close(
         return False
     largest = max(map(abs, key), default=0.0)
     for given, wanted in zip(answer, key, strict=True):
-        if not abs(given - wanted) <= slack * allowance(kind, wanted, largest) < math.inf:
+        is_close = abs(given - wanted) <= slack * allowance(kind, wanted, largest) < math.inf
+        if not (is_close or (slack >= 1 and is_rounded(kind, given, wanted, answer))):
             return False
     return True
+
+
+def is_rounded(kind: Kind[Any], given: float, wanted: float, answer: Sequence[float]) -> bool:
+    """Whether an entry of the answer is the wanted one, to the decimals that the kind allows."""
+    if kind.decimals is None or kind.absolute is not None or kind.tolerance < Kind.tolerance:
+        return False
+    # A bare (0, 1) is a guess, and (0.000, 1.000) is not.
+    if not any(x % 1 for x in answer) and "0" * kind.decimals not in typed_text(answer):
+        return False
+    shown = next((n for n in range(kind.decimals, 13) if round(given, n) == given), None)
+    return shown is not None and abs(given - wanted) <= 0.5 * 10.0**-shown * EDGE
 
 
 def general_slip(

@@ -54,6 +54,8 @@ class Kind(ABC, Generic[V]):
     """Relative to the key, edge included."""
     absolute: float | None = None
     """When set, replaces the relative tolerance."""
+    decimals: int | None = None
+    """An entry of a list is also right as the key's, rounded to this many decimals or more."""
 
     @abstractmethod
     def read(self, typed: str) -> V:
@@ -74,6 +76,10 @@ class Kind(ABC, Generic[V]):
     def shaped(self, answer: V, key: V) -> V:
         """The answer as a later step needs it, where its text left the type or the shape open."""
         return answer
+
+    def doubt(self, answer: V, key: V) -> str | None:
+        """Why this answer, which is wrong as it was read, may have been meant as the key."""
+        return None
 
     def flaw(self, key: V) -> str | None:
         """Why this value cannot serve as a key, if it cannot."""

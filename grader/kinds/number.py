@@ -11,6 +11,7 @@ from pencilml.grader.kinds.boxes import BoxType
 from pencilml.grader.kinds.closeness import allowance, general_slip
 from pencilml.grader.kinds.kind import Kind, Slip
 from pencilml.grader.parsing.ambiguous_lists import Numbers
+from pencilml.grader.parsing.bounds import end_of
 from pencilml.grader.parsing.chains import read_chain
 from pencilml.grader.parsing.digits import write_number
 from pencilml.grader.parsing.reading import read_number
@@ -40,9 +41,13 @@ class Number(Kind[float]):
     how_to_fill = "Give a decimal, not a fraction or a formula."
     unit: Sequence[str] = ()
     """The spellings of the one unit that may follow the value."""
+    bound: str | None = None
+    """Whether the "least" or the "most" is asked for, so that "n >= 38" gives it."""
 
     def read(self, typed: str) -> float:
         text = without_unit(plain(typed), self.unit)
+        if self.bound:
+            text = end_of(without_count(text), self.bound, whole=self.is_exact)
         if " " in text:
             text = _OUT_OF.sub(r"\1/\2", without_count(text))
         if text.lower() in _SPELT:

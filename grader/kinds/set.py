@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from pencilml.grader.errors import UnreadableError
 from pencilml.grader.kinds.boxes import GAP, Boxes, BoxType, Gaps
 from pencilml.grader.kinds.closeness import (
     DUST,
@@ -11,6 +12,13 @@ from pencilml.grader.kinds.closeness import (
     general_slip,
     write_entries,
     wrong_count,
+)
+from pencilml.grader.kinds.indices import (
+    NOT_COORDINATES,
+    Points,
+    are_coordinates,
+    check_numbers,
+    without_names,
 )
 from pencilml.grader.kinds.kind import Kind, Slip, Spell
 from pencilml.grader.kinds.number import Number, read_list
@@ -31,6 +39,7 @@ _CONJUNCTION = re.compile(r"(?:, ?| )?(?:\band\b|\bor\b|&) *", re.IGNORECASE)
 _PLUS_MINUS = re.compile(r"\+-|plus or minus")
 _MEMBERSHIP = re.compile(r"^[^\W\d]\w* *(?:∈|in\b) *")
 _NUMBER_SIGN = re.compile(r"(?i)(?<![^\s,{\[(])(?:#|(?:point|example|sample)s? #?)(?=\d)")
+_GROUPS = re.compile(r"[)\]>][\s,;]*[(\[<]")
 _TWICE = re.compile(
     r"(?<![^\s,{\[(])([^\s,{\[(]+) ?\((?:twice|double|repeated|multiplicity 2)\)", re.IGNORECASE
 )
@@ -52,7 +61,12 @@ def _read_members(text: str) -> Members:
 
 
 def _read_all(text: str) -> Members:
-    return tuple(member for row in read_rows(text) for member in row)
+    rows = read_rows(text)
+    if len(rows) > 1 and len(rows[0]) > 1 and _GROUPS.search(text):
+        raise UnreadableError(
+            f"These are points, and a list of numbers is needed. {NOT_COORDINATES}"
+        )
+    return tuple(member for row in rows for member in row)
 
 
 def _distinct(members: Sequence[float]) -> list[float]:
@@ -73,8 +87,22 @@ class Set(Kind[Members]):
         + Kind.how_to_fill
     )
 
+    items: Sequence[str] = ()
+    """If the members are the numbers of things, what those are called: "x" reads "x2" as 2."""
+    points: Points = field(default=(), hash=False)
+    """Where each of those things lies, so that coordinates are not taken for their numbers."""
+
     def read(self, typed: str) -> Members:
-        text = _NUMBER_SIGN.sub("", _MEMBERSHIP.sub("", _PLUS_MINUS.sub("±", plain(typed))))
+        text = plain(typed)
+        if self.items:
+            text = without_names(text, self.items, self.points, _read_all)
+        members = self._read_plain(text)
+        if self.points:
+            check_numbers(members, self.points)
+        return members
+
+    def _read_plain(self, text: str) -> Members:
+        text = _NUMBER_SIGN.sub("", _MEMBERSHIP.sub("", _PLUS_MINUS.sub("±", text)))
         if named := named_entries(text):
             return tuple(member for _, value in named for member in self._read_named(value))
         return read_list(text, _read_members, self.matches, sorted)
@@ -84,6 +112,11 @@ class Set(Kind[Members]):
 
     def shaped(self, answer: Members, key: Members) -> Members:
         return of_length(answer, len(key))
+
+    def doubt(self, answer: Members, key: Members) -> str | None:
+        if self.points and are_coordinates(answer, key, self.points):
+            return f"These could be coordinates. {NOT_COORDINATES}"
+        return None
 
     def matches(self, answer: Members, key: Members, slack: float = 1.0) -> bool:
         answer = self.shaped(answer, key)

@@ -10,7 +10,14 @@ from pencilml.grader.kinds.closeness import all_close, general_slip, write_entri
 from pencilml.grader.kinds.kind import Kind, Slip
 from pencilml.grader.kinds.number import Number, read_list
 from pencilml.grader.parsing.ambiguous_lists import of_length, open_to_rereading
-from pencilml.grader.parsing.chains import EQUALS, in_order, is_name, named_entries, order_of
+from pencilml.grader.parsing.chains import (
+    EQUALS,
+    distinguishing,
+    in_order,
+    is_name,
+    named_entries,
+    order_of,
+)
 from pencilml.grader.parsing.reading import read_rows
 from pencilml.grader.parsing.text import plain, split_outside_brackets, unwrapped
 from pencilml.grader.parsing.units import without_unit
@@ -38,10 +45,12 @@ def by_own_names(
 ) -> list[str] | None:
     """The values in order, if each entry is named exactly once."""
     places = {_bare(name): place for place, names in enumerate(entries) for name in names}
-    values = {places.get(_bare(name)): value for name, value in named}
-    if len(named) != len(entries) or values.keys() != set(range(len(named))):
-        return None
-    return [values[place] for place in range(len(named))]
+    typed = [name for name, _ in named]
+    for names in (typed, *distinguishing(typed)) if len(named) == len(entries) else ():
+        values = {places.get(_bare(n)): value for n, (_, value) in zip(names, named, strict=True)}
+        if values.keys() == set(range(len(named))):
+            return [values[place] for place in range(len(named))]
+    return None
 
 
 def _spread(named: list[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -82,13 +91,19 @@ class Vector(Kind[Entries]):
     entries: Sequence[Sequence[str]] = field(default=(), hash=False)
     """For each entry, the words that it may be named by, as in "mean = 3, variance = 2"."""
     unit: Sequence[str] = ()
+    law: Sequence[str] = ()
+    """The names of a distribution that the entries are the parameters of, as in "N(3, 2)"."""
 
     def read(self, typed: str) -> Entries:
         return self.read_plain(without_unit(plain(typed), self.unit))
 
     def read_plain(self, text: str) -> Entries:
-        if self.entries and "a'" in self.entries[0]:  # The parameters of a Beta(a', b').
-            text = re.sub(r"(^|= ?)[Bb]eta ?(?=\([^()]*,[^()]*\)$)", r"\1", text)
+        # Keys stored without a law are known to be of a Beta(a', b') by their entries.
+        if law := self.law or (["beta"] if self.entries and "a'" in self.entries[0] else []):
+            laws = "|".join(map(re.escape, law))
+            text = re.sub(
+                rf"(?i)(^|= ?)(?:{laws}) ?\((?:[a-z]+ ?[|;] ?)?(?=.*[,;].*\)$)", r"\1(", text
+            )
         if named := named_entries(self._with_equals(text)):
             if " or " in text:
                 raise UnreadableError("This gives more than one answer. Please choose one.")

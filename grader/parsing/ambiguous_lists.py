@@ -5,7 +5,7 @@ at most one of them can be the key.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from pencilml.grader.errors import UnreadableError
@@ -32,6 +32,11 @@ def open_to_rereading(text: str, read: Callable[[str], Numbers]) -> Numbers:
     typed = _Typed(numbers)
     typed.text, typed.read = text, read
     return typed
+
+
+def typed_text(numbers: Sequence[float]) -> str:
+    """What the numbers were read from, if that is known."""
+    return numbers.text if isinstance(numbers, _Typed) else ""
 
 
 def of_length(numbers: Numbers, length: int) -> Numbers:

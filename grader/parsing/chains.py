@@ -18,6 +18,9 @@ _NOT_IN_A_NAME = re.compile(r"(?<![\w^])(?<!\^-)\.?\d|[,;<>!±?\n]|^-(?! *l)")
 _PART_OF_A_NAME = re.compile(r"^1 ?- ?(?=[Pp]\()|^[12] ?/ ?(?=\|)|(?<=[A-Za-z]) (?=\d(?: [a-z]|$))")
 """What is no value in "1 - P(A)", "2/|w|" and "lambda 1"."""
 _INDEX = re.compile(r"\d*\.\d+|\d+")
+_ALPHABETS = {"xy", "xyz", "ab", "abc", "abcd", "abcde"}
+_QUALIFIED = re.compile(r"(?i)\bnot|\bnon|[-~¬!|]|\^c")
+"""A negation or a condition, which changes what is named even if every name has it."""
 _HEDGE = re.compile(r"\b(?:or|maybe|either)\b|^not\b", re.IGNORECASE)
 _DECIMALS_ONLY = re.compile(r"(?:[-\d\s.,;%()\[\]{}']|[eE][-+]?\d|\^T)*")
 _BETWEEN_ENTRIES = re.compile(
@@ -138,17 +141,40 @@ def named_entries(text: str) -> list[tuple[str, str]] | None:
     return entries if len(entries) > 1 else None
 
 
+def distinguishing(names: Sequence[str]) -> list[list[str]]:
+    """The names without what they all start and end with: whole words, or else letters.
+
+    >>> distinguishing(["L_test(B)", "L_test(A)"])[0], distinguishing(["LA", "LB"])[1]
+    (['b', 'a'], ['a', 'b'])
+    """
+    if any(map(_QUALIFIED.search, names)):
+        return []
+    return [
+        _middles([re.findall(piece, name.lower()) for name in names])
+        for piece in (r"[a-z]+|[\d.]+|[^\s_]", r"[^\s_]")
+    ]
+
+
+def _middles(names: list[list[str]]) -> list[str]:
+    for end in (0, -1):
+        while all(len(name) > 1 and name[end] == names[0][end] for name in names):
+            for name in names:
+                del name[end]
+    return ["".join(name) for name in names]
+
+
 def order_of(names: Sequence[str]) -> list[int] | None:
     """The names' positions, sorted by their indices or as x, y, z or a, b, c, if they allow it.
 
     >>> order_of(["P(w2|x)", "P(w1|x)"]), order_of(["slope", "intercept"])
     ([1, 0], None)
     """
+    letters = next(iter(distinguishing(names)), [])
     names = [re.sub(r"[_ ]", "", name).lower().replace("omega", "w") for name in names]
     if len(set(names)) < len(names):
         raise UnreadableError("One name is given two values. Please choose one.")
     stems = sorted({_INDEX.sub("", name) for name in names})
-    if len(stems) > 1 and "".join(stems) not in ("xy", "xyz", "ab", "abc", "abcd"):
+    if len(stems) > 1 and not {"".join(stems), "".join(sorted(letters))} & _ALPHABETS:
         return None
     places = [([float(index) for index in _INDEX.findall(name)], name) for name in names]
     return sorted(range(len(names)), key=places.__getitem__)

@@ -5,8 +5,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 _COUNTED = re.compile(
-    r"(?<=\d) (?:sample|point|neighbou?r|word|bigram|trigram|product|multiplication|path"
-    r"|sequence|feature|dimension|parameter|step)s?$"
+    r"(?<=[\w)!]) (?:(?:different|distinct|unique|possible|free|trainable|learnable|nearest"
+    r"|principal|support|training|test|data|hidden|state|word|total) ){0,2}"
+    r"(?:(?:sample|point|neighbou?r|word|bigram|trigram|n-?gram|product|multiplication|path"
+    r"|sequence|feature|dimension|parameter|step|component|pc|observation|example|ordering|way"
+    r"|arrangement|permutation|value|vector|eigenvector|pixel|weight|operation|term|cluster|update"
+    r"|iteration|epoch|error|mistake|unit|layer|node|split|fold|model|measurement|trial)s?"
+    r"|entry|entries|class|classes|leaf|leaves)"
+    r"(?: in (?:all|total)| total| (?:are )?(?:needed|required))?(?=$| or (?:more|less|fewer)$)",
+    re.IGNORECASE,
 )
 _AFTER_A_VALUE = r"(?:(?<=[\d.)\]}])|(?<=pi)|(?<=inf)|(?<=[\])]'))"
 _NOT_THE_END = r"[\w(]| {0,9}\^| {0,9}[\d.]+$"

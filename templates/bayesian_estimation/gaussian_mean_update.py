@@ -260,7 +260,7 @@ def updated_variance(given: Givens, update: Update, posterior_variance: Real) ->
     return AnyOf(tuple(route.variance for route in routes)) if routes else None
 
 
-@family.part(ask.integer(low=0))
+@family.part(ask.integer(low=0, bound="least"))
 def samples_needed(given: Givens) -> int | None:
     target = given.target_variance
     return conjugate.samples_needed(given.prior, given.variance, target) if target else None

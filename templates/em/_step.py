@@ -117,7 +117,7 @@ def add_first_steps(family: Family[Any]) -> None:
     def normaliser_inverted(given: Start, distances: Matrix) -> Matrix:
         return mixture.terms(given.weights, [1 / d for d in given.determinants()], distances)
 
-    @family.part(ask.matrix(low=0, high=1, trivial=_is_flat), marks=4)
+    @family.part(ask.matrix(low=0, high=1, decimals=3, trivial=_is_flat), marks=4)
     def responsibilities(terms: Matrix) -> Matrix:
         return mixture.responsibilities(terms)
 

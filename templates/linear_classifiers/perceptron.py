@@ -142,7 +142,7 @@ def visits(
     return (*idle[: first_error - 1], first, *perceptron.sweep(first_update, *rest))
 
 
-@family.part(ask.set_of(low=1))
+@family.part(ask.indices("x", points=lambda given: given.samples))
 def updates(visits: tuple[Visit, ...]) -> tuple[int, ...]:
     return tuple(number for number, visit in enumerate(visits, start=1) if visit.updated)
 

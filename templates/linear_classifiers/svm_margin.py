@@ -131,7 +131,7 @@ def nearest(given: Givens) -> Matrix:
     return weighted_mean(1), weighted_mean(-1)
 
 
-@family.part(ask.set_of(low=1))
+@family.part(ask.indices("x", points=lambda given: given.samples))
 def support_vectors(given: Givens) -> tuple[int, ...]:
     return tuple(index + 1 for index in svm.support_vectors(given.samples, given.labels))
 

@@ -109,7 +109,7 @@ def numbered(found: knn.Neighbours, most: int = 1) -> AnyOf[Counts] | None:
     return AnyOf(tuple(tuple(sorted(i + 1 for i in found.closer + last)) for last in choices))
 
 
-@family.part(ask.set_of(low=1), marks=3)
+@family.part(ask.indices("x", points=lambda given: given.samples), marks=3)
 def neighbours(given: Givens, found: knn.Neighbours) -> AnyOf[Counts] | None:
     return numbered(found, MOST_LISTS) if len(given.samples) <= MOST_NUMBERED else None
 

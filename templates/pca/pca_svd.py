@@ -134,7 +134,7 @@ def shares(spreads: Vector) -> Vector:
     return tuple(pca.explained(spreads, kept) for kept in range(1, len(spreads) + 1))
 
 
-@family.part(ask.integer(low=1))
+@family.part(ask.integer(low=1, bound="least"))
 def components(given: Givens, shares: Vector) -> int:
     short = [share < given.target and not exact.is_close(share, given.target) for share in shares]
     return 1 + sum(short)

@@ -221,7 +221,9 @@ def lower_end_ignored(ends: Vector) -> Real:
     return phi(ends[1])
 
 
-@family.part(ask.vector(entries=MOMENTS, unit=units.of_story(STORIES, 1, 2)))
+@family.part(
+    ask.vector(entries=MOMENTS, law=("N", "Normal", "Gaussian"), unit=units.of_story(STORIES, 1, 2))
+)
 def sum_moments(given: Givens) -> Vector | None:
     return (given.copies * given.mean, given.copies * given.variance) if given.copies else None
 
