@@ -7,6 +7,7 @@ The modules behind them are internal.
 from pencilml.generator import ask, fields
 from pencilml.generator.draws import Draws, Level
 from pencilml.generator.family import Family
+from pencilml.generator.stories import read_stories
 from pencilml.generator.values import (
     AnyOf,
     Matrix,
@@ -33,5 +34,6 @@ __all__ = [
     "fields",
     "is_short",
     "largest",
+    "read_stories",
     "smallest",
 ]

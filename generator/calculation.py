@@ -130,8 +130,9 @@ def _arguments(calculation: Calculation, scope: Scope) -> dict[str, Any] | None:
         )
         if any(value is None for value in (*inputs.values(), *givens.values())):
             return None
-        given = replace(scope["given"], **givens) if givens else scope["given"]
-        scope = {**scope, **inputs, "given": given}
+        scope = {**scope, **inputs}
+        if givens:
+            scope["given"] = replace(scope["given"], **givens)
     arguments = {}
     for name in calculation.parameters:
         value = getattr(scope["given"], name) if name in calculation.givens else scope.get(name)

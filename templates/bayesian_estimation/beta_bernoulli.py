@@ -2,14 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated, NamedTuple
 
 from pencilml.generator import Draws, Family, Level, Real, Vector, ask, fields
+from pencilml.generator.figures import Plot
 from pencilml.solvers import beta
 from pencilml.solvers.beta import Beta
-
-if TYPE_CHECKING:
-    from pencilml.generator.figures import Plot
 
 MOST_TRIALS = 10**9
 MOST_FUTURE = 5
@@ -79,23 +77,13 @@ def draw(rng: Draws, level: Level) -> Givens:
 @family.part(
     ask.vector(low=0, entries=(("a", "a'", "alpha", "alpha'"), ("b", "b'", "beta", "beta'")))
 )
-def posterior(given: Givens) -> Vector:
-    return tuple(beta.posterior(Beta(*given.prior), given.heads, given.tails))
+def posterior(prior: Vector, heads: Real, tails: Real) -> Vector:
+    return tuple(beta.posterior(Beta(*prior), heads, tails))
 
 
-@posterior.mistake("You swapped the counts. The outcome of probability θ adds to the first number.")
-def counts_swapped(given: Givens) -> Vector:
-    return tuple(beta.posterior(Beta(*given.prior), given.tails, given.heads))
-
-
-@posterior.mistake("These are the exponents of the density. Each parameter is 1 more than that.")
-def exponents_given(given: Givens) -> Vector:
-    return tuple(beta.posterior(Beta(*given.prior), given.heads - 1, given.tails - 1))
-
-
-@posterior.mistake("You added all the trials to the second number. Add only the other outcomes.")
-def all_trials_added(given: Givens) -> Vector:
-    return tuple(beta.posterior(Beta(*given.prior), given.heads, given.heads + given.tails))
+posterior.wrong("counts-swapped", heads=lambda tails: tails, tails=lambda heads: heads)
+posterior.wrong("exponents-given", prior=lambda prior: (prior[0] - 1, prior[1] - 1))
+posterior.wrong("all-trials-added", tails=lambda heads, tails: heads + tails)
 
 
 @family.part(ask.probability())
@@ -103,14 +91,8 @@ def mean(posterior: Vector) -> Real:
     return beta.mean(Beta(*posterior))
 
 
-@mean.mistake("That is the posterior's mode. Its mean has nothing subtracted.")
-def mode_for_mean(posterior: Vector) -> Real | None:
-    return beta.mode(Beta(*posterior))
-
-
-@mean.mistake("That is the maximum-likelihood estimate, which ignores the prior.")
-def prior_ignored(given: Givens) -> Real:
-    return given.heads / (given.heads + given.tails)
+mean.wrong("mode-for-mean", lambda posterior: beta.mode(Beta(*posterior)))
+mean.wrong("prior-ignored", lambda heads, tails: heads / (heads + tails))
 
 
 @family.part(ask.probability())
@@ -118,46 +100,35 @@ def map(posterior: Vector) -> Real | None:
     return beta.mode(Beta(*posterior))
 
 
-@map.mistake("That is the posterior's mean. The MAP estimate is where its density peaks.")
-def mean_for_mode(posterior: Vector) -> Real:
-    return beta.mean(Beta(*posterior))
+map.wrong("mean-for-mode", lambda posterior: beta.mean(Beta(*posterior)))
 
 
-@family.part(ask.number(low=0, high=0.25))
-def variance(given: Givens, posterior: Vector) -> Real | None:
-    return beta.variance(Beta(*posterior)) if given.spread else None
+@family.part(ask.number(low=0, high=0.25), when="spread")
+def variance(posterior: Vector) -> Real:
+    return beta.variance(Beta(*posterior))
 
 
-@variance.mistake("That is the variance of one more trial. The question is about θ itself.")
-def trial_variance(mean: Real) -> Real:
-    return mean * (1 - mean)
-
-
-@variance.mistake("That is the prior's variance. Use the posterior's parameters.")
-def prior_variance(given: Givens) -> Real:
-    return beta.variance(Beta(*given.prior))
+variance.wrong("trial-variance", lambda mean: mean * (1 - mean))
+variance.wrong("prior-variance", posterior=lambda prior: prior)
 
 
 @family.part(ask.probability(), marks=3)
-def predictive(given: Givens, posterior: Vector) -> Real | None:
-    return beta.predictive(Beta(*posterior), *given.future) if given.future else None
+def predictive(posterior: Vector, future: tuple[int, int]) -> Real:
+    return beta.predictive(Beta(*posterior), *future)
 
 
-@predictive.mistake("You fixed θ at its mean. Each new outcome changes the odds of the next.")
-def mean_plugged_in(given: Givens, mean: Real) -> Real:
-    heads, tails = given.future or (0, 0)
-    return given.orders() * mean**heads * (1 - mean) ** tails
+@predictive.mistake()
+def mean_plugged_in(given: Givens, mean: Real, future: tuple[int, int]) -> Real:
+    return given.orders() * mean ** future[0] * (1 - mean) ** future[1]
 
 
-@predictive.mistake("That is the probability of one order of the outcomes. Count every order.")
-def one_order(given: Givens, posterior: Vector) -> Real:
-    return beta.predictive(Beta(*posterior), *given.future or (0, 0)) / given.orders()
+@predictive.mistake()
+def one_order(given: Givens, posterior: Vector, future: tuple[int, int]) -> Real:
+    return beta.predictive(Beta(*posterior), *future) / given.orders()
 
 
 @family.figure
-def densities(given: Givens, posterior: Vector) -> "Plot | None":
-    from pencilml.generator.figures import Plot
-
+def densities(given: Givens, posterior: Vector) -> Plot | None:
     if min(given.prior) < 1 or sum(posterior) > MOST_DRAWN_WEIGHT:
         return None
 

@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated, NamedTuple
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
+from pencilml.generator.figures import Plot
 from pencilml.solvers import bayes, metrics
 from pencilml.solvers.exact import divide
 from pencilml.solvers.metrics import Confusion
-
-if TYPE_CHECKING:
-    from pencilml.generator.figures import Plot
 
 MOST_SCORES = 40
 """For each class. It also keeps a count that is out by one beyond the tolerance."""
@@ -63,13 +61,7 @@ class Givens:
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
 
     def check(self) -> None:
-        for name in ("positives", "negatives", "threshold"):
-            missing = getattr(self, name) is None
-            if self.confusion:
-                fields.require(missing, name, "cannot go with 'confusion'")
-            else:
-                advice = "Give 'positives', 'negatives' and 'threshold', or 'confusion'."
-                fields.require(not missing, name, f"is missing. {advice}")
+        fields.require_either(self, ["positives", "negatives", "threshold"], ["confusion"])
         both = all(map(any, self.confusion or ()))
         fields.require(both, "confusion", "needs an example of each class, but a row is all 0")
         if self.prevalence is not None:
@@ -137,18 +129,18 @@ def _draw_ranking(rng: Draws, positives: int, negatives: int) -> list[str]:
     return sorted(signs, key=lambda sign: rng.integer(0, 9) + 3 * (sign == "-"))
 
 
-@family.part(ask.vector(low=0, entries=CELLS))
-def counts(given: Givens) -> Vector | None:
-    return None if given.confusion else tuple(given.table())
+@family.part(ask.vector(low=0, entries=CELLS), when="positives")
+def counts(given: Givens) -> Vector:
+    return tuple(given.table())
 
 
-@counts.mistake("You swapped the two errors. A false positive is a negative predicted positive.")
+@counts.mistake()
 def errors_swapped(given: Givens) -> Vector:
     tp, fn, fp, tn = given.table()
     return tp, fp, fn, tn
 
 
-@counts.mistake("A score that equals the threshold is predicted positive.")
+@counts.mistake()
 def threshold_excluded(given: Givens) -> Vector:
     tp, fn, fp, tn = given.table()
     positive, negative = (scores.count(given.threshold) for scores in given.scores)
@@ -165,9 +157,7 @@ def accuracy(cells: Confusion) -> Real:
     return metrics.accuracy(cells)
 
 
-@accuracy.mistake("You counted only the true positives. True negatives are right as well.")
-def true_negatives_dropped(cells: Confusion) -> Real:
-    return divide(cells.tp, sum(cells))
+accuracy.wrong("true-negatives-dropped", lambda cells: divide(cells.tp, sum(cells)))
 
 
 @family.part(ask.probability())
@@ -175,9 +165,7 @@ def precision(cells: Confusion) -> Real | None:
     return metrics.precision(cells) if cells.tp + cells.fp else None
 
 
-@precision.mistake("That is the recall. Precision divides by the number predicted positive.")
-def recall_for_precision(cells: Confusion) -> Real:
-    return metrics.recall(cells)
+precision.wrong("recall-for-precision", lambda cells: metrics.recall(cells))
 
 
 @family.part(ask.probability())
@@ -185,9 +173,7 @@ def recall(cells: Confusion) -> Real:
     return metrics.recall(cells)
 
 
-@recall.mistake("That is the precision. Recall divides by the number that are truly positive.")
-def precision_for_recall(cells: Confusion) -> Real:
-    return metrics.precision(cells)
+recall.wrong("precision-for-recall", lambda cells: metrics.precision(cells))
 
 
 @family.part(ask.probability())
@@ -195,55 +181,35 @@ def f1(recall: Real, precision: Real = 0) -> Real:
     return metrics.f1(precision, recall)
 
 
-@f1.mistake("You took the ordinary average of precision and recall. F1 is their harmonic mean.")
-def arithmetic_mean(precision: Real, recall: Real) -> Real:
-    return divide(precision + recall, 2)
-
-
-@f1.mistake("You left out the factor of 2.")
-def factor_dropped(precision: Real, recall: Real) -> Real:
-    return divide(metrics.f1(precision, recall), 2)
+f1.wrong("arithmetic-mean", lambda precision, recall: divide(precision + recall, 2))
+f1.wrong("factor-dropped", lambda precision, recall: divide(metrics.f1(precision, recall), 2))
 
 
 @family.part(ask.probability(), marks=4)
-def auc(given: Givens) -> Real | None:
-    return None if given.confusion else metrics.auc(*given.scores)
+def auc(positives: Vector, negatives: Vector) -> Real:
+    return metrics.auc(positives, negatives)
 
 
-@auc.mistake("That is the area on the other side of the curve. Count the pairs that positives win.")
-def area_above(given: Givens) -> Real:
-    return 1 - metrics.auc(*given.scores)
+auc.wrong("area-above", lambda scores: 1 - metrics.auc(*scores))
 
 
-@auc.mistake("You used only the one threshold. The ROC curve passes through every threshold.")
+@auc.mistake()
 def one_threshold(cells: Confusion) -> Real:
     return divide(1 + metrics.recall(cells) - metrics.false_positive_rate(cells), 2)
 
 
 @family.part(ask.probability(), marks=3)
-def deployed_precision(given: Givens, cells: Confusion, recall: Real) -> Real | None:
-    if given.prevalence is None:
-        return None
+def deployed_precision(prevalence: Real, cells: Confusion, recall: Real) -> Real:
     rates = recall, metrics.false_positive_rate(cells)
-    return bayes.posteriors((given.prevalence, 1 - given.prevalence), rates)[0]
+    return bayes.posteriors((prevalence, 1 - prevalence), rates)[0]
 
 
-@deployed_precision.mistake(
-    "That is the precision on the test set. It changes with the prevalence."
-)
-def prevalence_ignored(precision: Real) -> Real:
-    return precision
-
-
-@family.rule("the classifier ranks better than chance")
-def useful(auc: Real) -> bool:
-    return auc > 0.55
+deployed_precision.wrong("prevalence-ignored", precision)
+family.require("the classifier ranks better than chance", lambda auc: auc > 0.55)
 
 
 @family.figure
-def roc(given: Givens) -> "Plot":
-    from pencilml.generator.figures import Plot
-
+def roc(given: Givens) -> Plot:
     table = given.table()
     plot = Plot(
         "The ROC curve from (0, 0) to (1, 1), with a dot at the given threshold.",

@@ -6,21 +6,10 @@ from fractions import Fraction
 from math import prod
 from typing import Annotated, NamedTuple
 
-from pencilml.generator import (
-    AnyOf,
-    Draws,
-    Family,
-    Level,
-    Matrix,
-    Real,
-    Vector,
-    ask,
-    fields,
-    notation,
-)
+from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields, notation
 from pencilml.solvers import bayes, linalg, naive_bayes
 from pencilml.templates._names import Names, entry_names
-from pencilml.templates._steps import declare_decision, most_probable
+from pencilml.templates._steps import declare_decision
 
 Document = tuple[int, ...]
 
@@ -73,13 +62,10 @@ class Givens:
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
 
     def check(self) -> None:
-        rows, words, classes = len(self.counts), len(self.counts[0]), max(self.labels)
-        fields.require(
-            len(self.labels) == rows, "labels", f"needs {rows} entries, one per document"
-        )
+        fields.require_sizes(self, counts="document, word", labels="document", query="word")
+        words, classes = len(self.query), max(self.labels)
         complete = len(set(self.labels)) == classes > 1
         fields.require(complete, "labels", "must use classes 1, 2 and so on, with none left out")
-        fields.require(len(self.query) == words, "query", f"needs {words} counts, one per word")
         short = sum(self.query) <= MOST_QUERY_LENGTH
         fields.require(short, "query", f"may hold at most {MOST_QUERY_LENGTH} words in all")
         named = not self.story or (classes == 2 and words <= 4)
@@ -183,7 +169,7 @@ def priors(given: Givens) -> Vector:
     return linalg.normalise([len(group) for group in given.groups()])
 
 
-@priors.mistake("You smoothed the priors. Only the word probabilities are smoothed.")
+@priors.mistake()
 def priors_smoothed(given: Givens) -> Vector:
     return linalg.normalise([len(group) + given.smoothing for group in given.groups()])
 
@@ -195,52 +181,26 @@ def words(given: Givens, index: int) -> Vector:
     return given.estimate(given.groups()[index - 1])
 
 
-@words.mistake("You left out the smoothing. Add α to every count.")
-def unsmoothed(given: Givens, index: int) -> Vector:
-    return replace(given, smoothing=0 * given.smoothing).estimate(given.groups()[index - 1])
+words.wrong("unsmoothed", smoothing=0)
 
 
-@words.mistake(
-    lambda given: (
-        "A word is either present or absent, so the denominator gains 2α, not α."
-        if given.is_bernoulli
-        else "Every word of the vocabulary gains α, so the denominator gains α once for each."
-    )
-)
+@words.mistake()
 def denominator_short(given: Givens, index: int) -> Vector:
     group = given.groups()[index - 1]
     total = len(group) if given.is_bernoulli else sum(map(sum, group))
     return tuple((n + given.smoothing) / (total + given.smoothing) for n in given.tallies(group))
 
 
-@words.mistake(
-    lambda given: (
-        "You counted occurrences. The Bernoulli model counts the documents that hold a word."
-        if given.is_bernoulli
-        else "You counted the documents that hold a word. The multinomial model counts occurrences."
-    )
-)
-def models_confused(given: Givens, index: int) -> Vector:
-    return given.other().estimate(given.groups()[index - 1])
+words.wrong("models-confused", given=lambda given: given.other())
 
 
-@family.step()
-def likelihoods(given: Givens, words: Matrix) -> Vector:
-    return given.likelihoods(words)
+def _once_each(query: Document, words: Matrix) -> Vector:
+    return tuple(prod(p for p, n in zip(row, query, strict=True) if n) for row in words)
 
 
-@likelihoods.mistake("You left out the absent words. Each contributes 1 minus its probability.")
-def absent_words_ignored(given: Givens, words: Matrix) -> Vector | None:
-    return _once_each(given, words) if given.is_bernoulli else None
-
-
-@likelihoods.mistake("You used each word once. A repeated word contributes a factor each time.")
-def repeats_ignored(given: Givens, words: Matrix) -> Vector | None:
-    return None if given.is_bernoulli else _once_each(given, words)
-
-
-def _once_each(given: Givens, words: Matrix) -> Vector:
-    return tuple(prod(p for p, n in zip(row, given.query, strict=True) if n) for row in words)
+likelihoods = family.value("likelihoods", lambda given, words: given.likelihoods(words))
+likelihoods.wrong("absent-words-ignored", _once_each, when="is_bernoulli")
+likelihoods.wrong("repeats-ignored", _once_each, when=lambda is_bernoulli: not is_bernoulli)
 
 
 @family.part(ask.distribution(entries=Givens.posterior_names), marks=4)
@@ -248,22 +208,11 @@ def posteriors(priors: Vector, likelihoods: Vector) -> Vector:
     return bayes.posteriors(priors, likelihoods)
 
 
-@posteriors.mistake("You left out the priors. Multiply each likelihood by its class's prior.")
-def prior_ignored(likelihoods: Vector) -> Vector:
-    return linalg.normalise(likelihoods)
-
-
-@posteriors.mistake("These are the joint probabilities. Divide each by their sum.")
-def not_normalised(priors: Vector, likelihoods: Vector) -> Vector:
-    return linalg.multiply(priors, likelihoods)
-
+posteriors.wrong("prior-ignored", lambda likelihoods: linalg.normalise(likelihoods))
+posteriors.wrong("not-normalised", lambda priors, likelihoods: linalg.multiply(priors, likelihoods))
 
 declare_decision(family, Givens.classes)
-
-
-@family.step()
-def other_words(given: Givens) -> Matrix | None:
-    return given.other().estimates() if given.compare else None
+family.value("other_words", lambda given: given.other().estimates(), when="compare")
 
 
 @family.part(ask.distribution(entries=Givens.posterior_names), marks=4)
@@ -271,17 +220,9 @@ def other_posteriors(given: Givens, priors: Vector, other_words: Matrix) -> Vect
     return bayes.posteriors(priors, given.other().likelihoods(other_words))
 
 
-@other_posteriors.mistake(
-    lambda given: (
-        "You used each word once. The multinomial model has a factor for every occurrence."
-        if given.is_bernoulli
-        else "You left out the absent words. In the Bernoulli model they are evidence too."
-    )
-)
-def present_words_once(given: Givens, priors: Vector, other_words: Matrix) -> Vector:
-    return bayes.posteriors(priors, _once_each(given, other_words))
+@other_posteriors.mistake()
+def present_words_once(query: Document, priors: Vector, other_words: Matrix) -> Vector:
+    return bayes.posteriors(priors, _once_each(query, other_words))
 
 
-@family.part(ask.choice(Givens.classes), marks=1)
-def other_decision(other_posteriors: Vector) -> AnyOf[str]:
-    return most_probable(other_posteriors)
+family.decision("other_decision", Givens.classes, largest=other_posteriors)

@@ -5,20 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
 
-from pencilml.generator import (
-    AnyOf,
-    Draws,
-    Family,
-    Level,
-    Matrix,
-    Real,
-    Region,
-    Vector,
-    ask,
-    fields,
-    largest,
-)
+from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
+from pencilml.generator.values import Region, largest
 from pencilml.solvers import decision as risk
 from pencilml.solvers import exact, gaussian, linalg
 from pencilml.templates._steps import declare_story
@@ -34,11 +23,9 @@ CLASSES = ask.labels("w", 2)
 class Givens:
     priors: Annotated[Vector, fields.distribution(2, 2), "The prior of each class."]
     loss: Annotated[
-        Matrix,
-        fields.rows(fields.list_of(fields.number(), 2, 2), 2, 2),
-        "The losses: a row per decision, a column per true class.",
+        Matrix, fields.matrix(2, 2), "The losses: a row per decision, a column per true class."
     ]
-    means: Annotated[Vector, fields.list_of(fields.number(), 2, 2), "The mean of each class."]
+    means: Annotated[Vector, fields.numbers(2), "The mean of each class."]
     variance: Annotated[Real, fields.positive(), "The variance that the classes share."]
     x: Annotated[Real, fields.number(), "The observed value."]
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
@@ -101,54 +88,24 @@ def _draw_loss(rng: Draws, level: Level) -> Matrix:
 declare_story(family, STORIES)
 
 
-@family.step()
-def costs(given: Givens) -> Vector:
-    return risk.error_costs(given.loss)
-
-
-@costs.mistake("You read the losses transposed. A row is a decision, and a column a true class.")
-def loss_transposed(given: Givens) -> Vector:
-    return risk.error_costs(linalg.transpose(given.loss))
-
-
-@costs.mistake("You left out the losses of right decisions. Subtract them from those of errors.")
-def diagonal_dropped(given: Givens) -> Vector:
-    return given.loss[1][0], given.loss[0][1]
+costs = family.value("costs", lambda loss: risk.error_costs(loss))
+costs.wrong("loss-transposed", loss=lambda loss: linalg.transpose(loss))
+costs.wrong("diagonal-dropped", lambda loss: (loss[1][0], loss[0][1]))
 
 
 @family.part(ask.number(low=0))
-def threshold(given: Givens, costs: Vector) -> Real:
-    return risk.ratio_threshold(given.priors, costs)
+def threshold(priors: Vector, costs: Vector) -> Real:
+    return risk.ratio_threshold(priors, costs)
 
 
-@threshold.mistake("Your priors are upside down. A likelier first class lowers the threshold.")
-def priors_inverted(given: Givens, costs: Vector) -> Real:
-    return risk.ratio_threshold(given.priors[::-1], costs)
+threshold.wrong("priors-inverted", priors=lambda priors: priors[::-1])
+threshold.wrong("priors-ignored", priors=(1, 1))
 
+variance = family.value("variance")
+variance.wrong("deviation-for-variance", lambda variance: exact.sqrt(variance))
+variance.wrong("variance-squared", lambda variance: variance**2)
 
-@threshold.mistake("You left out the priors. The threshold depends on them as well as the losses.")
-def priors_ignored(costs: Vector) -> Real:
-    return risk.ratio_threshold((1, 1), costs)
-
-
-@family.step(shown=True)
-def variance(given: Givens) -> Real:
-    return given.variance
-
-
-@variance.mistake("You used the standard deviation where the formula has the variance.")
-def deviation_for_variance(given: Givens) -> Real:
-    return exact.sqrt(given.variance)
-
-
-@variance.mistake("You squared the variance. The number given is already the square of σ.")
-def variance_squared(given: Givens) -> Real:
-    return given.variance**2
-
-
-@family.step()
-def log_ratio(given: Givens, variance: Real) -> Real:
-    return gaussian.log_ratio(given.x, given.means, variance)
+family.value("log_ratio", lambda x, means, variance: gaussian.log_ratio(x, means, variance))
 
 
 @family.part(ask.number(low=0), marks=3)
@@ -156,9 +113,7 @@ def ratio(log_ratio: Real) -> Real:
     return exact.exp(log_ratio)
 
 
-@ratio.mistake("Your ratio is upside down. The density of the first class goes on top.")
-def ratio_inverted(log_ratio: Real) -> Real:
-    return exact.exp(-log_ratio)
+ratio.wrong("ratio-inverted", log_ratio=lambda log_ratio: -log_ratio)
 
 
 @family.part(ask.choice(classes), marks=1)
@@ -166,53 +121,33 @@ def decision(ratio: Real, threshold: Real) -> AnyOf[str]:
     return largest(CLASSES, (ratio, threshold))
 
 
-@decision.mistake("That class has the larger density, but compare the ratio with the threshold.")
-def compared_with_one(ratio: Real) -> AnyOf[str]:
-    return largest(CLASSES, (ratio, 1))
+decision.wrong("compared-with-one", threshold=1)
 
 
 @family.part(ask.number(absolute=Givens.tolerance), marks=3)
-def x0(given: Givens, threshold: Real, variance: Real) -> Real:
-    return gaussian.ratio_point(threshold, given.means, variance)
+def x0(threshold: Real, means: Vector, variance: Real) -> Real:
+    return gaussian.ratio_point(threshold, means, variance)
 
 
-@x0.mistake("That is where the densities cross. The priors and losses move the decision from it.")
-def midpoint(given: Givens) -> Real:
-    return linalg.mean(given.means)
-
-
-@x0.mistake("You moved from the midpoint the wrong way. Check the sign of the logarithm's term.")
-def shift_reversed(given: Givens, threshold: Real, variance: Real) -> Real:
-    return gaussian.ratio_point(threshold, given.means[::-1], variance)
+x0.wrong("midpoint", lambda means: linalg.mean(means))
+x0.wrong("shift-reversed", means=lambda means: means[::-1])
 
 
 @family.part(ask.interval(absolute=Givens.tolerance))
-def region(given: Givens, x0: Real) -> Region:
-    return _half_line(x0, above=given.means[0] > given.means[1])
+def region(means: Vector, x0: Real) -> Region:
+    return ((x0, math.inf) if means[0] > means[1] else (-math.inf, x0),)
 
 
-@region.mistake("That is the second class's region. Check which way the ratio grows with x.")
-def wrong_side(given: Givens, x0: Real) -> Region:
-    return _half_line(x0, above=given.means[0] < given.means[1])
-
-
-def _half_line(end: Real, *, above: bool) -> Region:
-    return ((end, math.inf) if above else (-math.inf, end),)
+region.wrong("wrong-side", means=lambda means: means[::-1])
 
 
 @family.rule("the decision flips within two standard deviations of a mean")
-def flips_nearby(given: Givens, x0: Real) -> bool:
-    return min((x0 - mean) ** 2 for mean in given.means) < 4 * given.variance
+def flips_nearby(means: Vector, variance: Real, x0: Real) -> bool:
+    return min((x0 - mean) ** 2 for mean in means) < 4 * variance
 
 
-@family.rule("x0 is not so near 0 that rounding on the way to it matters")
-def away_from_zero(x0: float) -> bool:
-    return abs(x0) > 0.5
-
-
-@family.rule("1% tells x0 from the midpoint of the means")
-def separable(given: Givens) -> bool:
-    return given.tolerance() is None
+family.require("x0 is not so near 0 that rounding on the way matters", lambda x0: abs(x0) > 0.5)
+family.require("1% tells x0 from the midpoint of the means", lambda given: not given.tolerance())
 
 
 @family.figure

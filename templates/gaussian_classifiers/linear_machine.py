@@ -5,20 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, NamedTuple
 
-from pencilml.generator import (
-    AnyOf,
-    Draws,
-    Family,
-    Level,
-    Matrix,
-    Polynomial,
-    Real,
-    Vector,
-    ask,
-    fields,
-    largest,
-    smallest,
-)
+from pencilml.generator import Draws, Family, Level, Matrix, Polynomial, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
 from pencilml.solvers import discriminant, exact, linalg
 from pencilml.templates.gaussian_classifiers import _classes
@@ -121,75 +108,54 @@ def variance(given: Givens) -> Real | None:
 
 
 @family.step(shown=True)
-def precision(given: Givens) -> Matrix:
-    return linalg.inverse(_classes.as_matrix(given.covariance, len(given.x)))
+def precision(covariance: Real | Matrix, x: Vector) -> Matrix:
+    return linalg.inverse(_classes.as_matrix(covariance, len(x)))
 
 
-@precision.mistake("You multiplied by the covariance where the formula has its inverse.")
-def not_inverted(given: Givens) -> Matrix:
-    return _classes.as_matrix(given.covariance, len(given.x))
-
-
-@precision.mistake("You divided by the standard deviation where the formula has the variance.")
-def deviation_for_variance(given: Givens, variance: Real) -> Matrix:
-    return linalg.diagonal([1 / exact.sqrt(variance)] * len(given.x))
+precision.wrong("not-inverted", lambda covariance, x: _classes.as_matrix(covariance, len(x)))
+precision.wrong("deviation-for-variance", covariance=lambda variance: exact.sqrt(variance))
 
 
 @family.part(ask.matrix(entries=[(name,) for name in CLASSES]), marks=3)
-def weights(given: Givens, precision: Matrix) -> Matrix:
-    return tuple(linalg.apply(precision, mean) for mean in given.means)
+def weights(means: Matrix, precision: Matrix) -> Matrix:
+    return tuple(linalg.apply(precision, mean) for mean in means)
 
 
 @family.step()
-def origin_distances(given: Givens, weights: Matrix) -> Vector:
-    return tuple(map(linalg.dot, given.means, weights))
+def origin_distances(means: Matrix, weights: Matrix) -> Vector:
+    return tuple(map(linalg.dot, means, weights))
 
 
-@origin_distances.mistake("You left out the half in −½ μᵀΣ⁻¹μ.")
-def half_dropped(given: Givens, weights: Matrix) -> Vector:
-    return linalg.scale(2, tuple(map(linalg.dot, given.means, weights)))
-
-
-@family.part(ask.vector(), marks=3)
-def biases(given: Givens, origin_distances: Vector) -> Vector:
-    return tuple(map(discriminant.score, origin_distances, given.priors))
-
-
-@biases.mistake("You left out the logarithm of the prior.")
-def prior_dropped(origin_distances: Vector) -> Vector:
-    return tuple(-distance / 2 for distance in origin_distances)
-
-
-@biases.mistake("You added the prior itself. The discriminant has its natural logarithm.")
-def prior_not_logged(given: Givens, origin_distances: Vector) -> Vector:
-    return linalg.subtract(given.priors, [distance / 2 for distance in origin_distances])
+origin_distances.wrong("half-dropped", means=lambda means: [linalg.scale(2, m) for m in means])
 
 
 @family.part(ask.vector(), marks=3)
-def scores(given: Givens, weights: Matrix, biases: Vector) -> Vector:
-    return linalg.add(linalg.apply(weights, given.x), biases)
+def biases(origin_distances: Vector, priors: Vector) -> Vector:
+    return tuple(map(discriminant.score, origin_distances, priors))
 
 
-@scores.mistake("You left out the constant term of each discriminant.")
-def bias_dropped(given: Givens, weights: Matrix) -> Vector:
-    return linalg.apply(weights, given.x)
+biases.wrong("prior-dropped", lambda origin_distances: [-d / 2 for d in origin_distances])
 
 
-@family.part(ask.choice(partial(_classes.classes, count=3)), marks=1)
-def decision(scores: Vector) -> AnyOf[str]:
-    return largest(CLASSES, scores)
+@biases.mistake()
+def prior_not_logged(priors: Vector, origin_distances: Vector) -> Vector:
+    return linalg.subtract(priors, [distance / 2 for distance in origin_distances])
 
 
-@decision.mistake("That class has the smallest discriminant. The largest one wins.")
-def smallest_chosen(scores: Vector) -> AnyOf[str]:
-    return smallest(CLASSES, scores)
+@family.part(ask.vector(), marks=3)
+def scores(weights: Matrix, x: Vector, biases: Vector) -> Vector:
+    return linalg.add(linalg.apply(weights, x), biases)
+
+
+scores.wrong("bias-dropped", biases=(0, 0, 0))
+
+options = partial(_classes.classes, count=3)
+family.decision("decision", options, largest=scores, opposite="smallest-chosen")
 
 
 @family.part(ask.boundary(_classes.variables))
-def boundary(given: Givens, weights: Matrix, biases: Vector) -> Polynomial | None:
-    if given.pair is None:
-        return None
-    i, j = (position - 1 for position in given.pair)
+def boundary(pair: tuple[int, int], weights: Matrix, biases: Vector) -> Polynomial:
+    i, j = (position - 1 for position in pair)
     normal = linalg.subtract(weights[i], weights[j])
     return discriminant.polynomial((), normal, biases[i] - biases[j])
 

@@ -30,11 +30,13 @@ class Givens:
 
     def check(self) -> None:
         shared.check_samples(self)
-        size = len(self.x)
-        fits = len(self.new_sample or self.x) == size
-        fields.require(fits, "new_sample", f"must have a length of {size}, like each sample")
-        if self.window == "gaussian":
+        fields.require_sizes(self, x="coordinate", new_sample="coordinate")
+        if self.is_gaussian:
             shared.check_reach(self.samples, self.x, self.width, "width")
+
+    @property
+    def is_gaussian(self) -> bool:
+        return self.window == "gaussian"
 
 
 family = Family(Givens)
@@ -84,71 +86,43 @@ def points(given: Givens) -> Matrix:
     return (*given.samples, given.new_sample) if given.new_sample else given.samples
 
 
-@family.step()
-def inside(given: Givens, points: Matrix) -> tuple[int, ...] | None:
-    if given.window != "cube":
-        return None
-    return tuple(int(in_cube(point, given.x, given.width)) for point in points)
+@family.step(when=lambda window: window == "cube")
+def inside(points: Matrix, x: Vector, width: Real) -> tuple[int, ...]:
+    return tuple(int(in_cube(point, x, width)) for point in points)
 
 
-@inside.mistake("You went a whole $h$ each way. The window's edge is $h$, so it reaches $h/2$.")
-def half_edge(given: Givens, points: Matrix) -> tuple[int, ...]:
-    return tuple(int(in_cube(point, given.x, 2 * given.width)) for point in points)
+inside.wrong("half-edge", width=lambda width: 2 * width)
 
 
-@inside.mistake("You used a round window. A cube tests each coordinate separately.")
-def round_window(given: Givens, points: Matrix) -> tuple[int, ...]:
-    distances = (linalg.norm(linalg.subtract(point, given.x)) for point in points)
-    return tuple(int(in_cube([distance], [0], given.width)) for distance in distances)
+@inside.mistake()
+def round_window(points: Matrix, x: Vector, width: Real) -> tuple[int, ...]:
+    distances = (linalg.norm(linalg.subtract(point, x)) for point in points)
+    return tuple(int(in_cube([distance], [0], width)) for distance in distances)
 
 
 @family.part(ask.integer(low=0))
-def count(given: Givens, inside: tuple[int, ...]) -> int:
-    return sum(inside[: len(given.samples)])
+def count(samples: Matrix, inside: tuple[int, ...]) -> int:
+    return sum(inside[: len(samples)])
 
 
-@family.step()
-def squares(given: Givens, points: Matrix) -> Vector | None:
-    if given.window != "gaussian":
-        return None
-    return tuple(squared_distance(point, given.x) / given.width**2 for point in points)
+@family.step(when="is_gaussian")
+def squares(points: Matrix, x: Vector, width: Real) -> Vector:
+    return tuple(squared_distance(point, x) / width**2 for point in points)
 
 
-@family.step()
-def bells(given: Givens, points: Matrix) -> Vector | None:
-    if given.window != "gaussian":
-        return None
-    return tuple(bell(point, given.x, given.width) for point in points)
+@family.step(when="is_gaussian")
+def bells(points: Matrix, x: Vector, width: Real) -> Vector:
+    return tuple(bell(point, x, width) for point in points)
 
 
-@bells.mistake("You did not divide the distances by $h$ before putting them into the window.")
-def not_scaled(given: Givens, points: Matrix) -> Vector:
-    return tuple(bell(point, given.x, 1) for point in points)
+bells.wrong("not-scaled", width=1)
+bells.wrong("width-as-variance", width=lambda width: exact.sqrt(width))
 
+normaliser = family.value("normaliser", lambda x: bell_volume(x), when="is_gaussian")
+normaliser.wrong("not-normalised", lambda: 1)
+normaliser.wrong("one-dimensional-constant", x=lambda x: x[:1])
 
-@bells.mistake("You treated $h$ as a variance. The squared distance is divided by $2h^2$.")
-def width_as_variance(given: Givens, points: Matrix) -> Vector:
-    return tuple(bell(point, given.x, exact.sqrt(given.width)) for point in points)
-
-
-@family.step()
-def normaliser(given: Givens) -> Real | None:
-    return bell_volume(given.x) if given.window == "gaussian" else None
-
-
-@normaliser.mistake("You left out the constant in front of the exponential.")
-def not_normalised() -> Real:
-    return 1
-
-
-@normaliser.mistake(r"You used the constant for one dimension. In $d$ it is $(2\pi)^{-d/2}$.")
-def one_dimensional_constant(given: Givens) -> Real:
-    return bell_volume(given.x[:1])
-
-
-@family.step()
-def bell_sum(given: Givens, bells: Vector) -> Real:
-    return sum(bells[: len(given.samples)])
+family.value("bell_sum", lambda samples, bells: sum(bells[: len(samples)]))
 
 
 @family.part(ask.number(low=0), marks=4)
@@ -156,14 +130,12 @@ def window_sum(bell_sum: Real, normaliser: Real) -> Real:
     return bell_sum / normaliser
 
 
-@family.part(ask.number(low=0))
-def volume(given: Givens) -> Real | None:
-    return given.width ** len(given.x) if given.window == "cube" and len(given.x) > 1 else None
+@family.part(ask.number(low=0), when=lambda window, x: window == "cube" and len(x) > 1)
+def volume(width: Real, x: Vector) -> Real:
+    return width ** len(x)
 
 
-@volume.mistake("That is the edge $h$. The volume is $h^d$.")
-def edge_for_volume(given: Givens) -> Real:
-    return given.width
+volume.wrong("edge-for-volume", "width")
 
 
 @family.step()
@@ -171,14 +143,8 @@ def divisor(given: Givens, volume: Real | None = None) -> Real:
     return given.width ** len(given.x) if volume is None else volume
 
 
-@divisor.mistake("You divided by $h$. In $d$ dimensions, divide by $h^d$.")
-def power_dropped(given: Givens) -> Real | None:
-    return given.width if given.window == "gaussian" else None
-
-
-@divisor.mistake("You did not divide by the window's volume $h^d$, so this is not yet a density.")
-def volume_omitted() -> Real:
-    return 1
+divisor.wrong("power-dropped", "width", when="is_gaussian")
+divisor.wrong("volume-omitted", lambda: 1)
 
 
 @family.part(ask.number(low=0), marks=3)
@@ -186,20 +152,14 @@ def density(given: Givens, divisor: Real, count: int = 0, window_sum: Real = 0) 
     return estimate(count + window_sum, len(given.samples), divisor)
 
 
-@density.mistake("You did not divide by the number of samples $n$.")
+@density.mistake()
 def n_omitted(divisor: Real, count: int = 0, window_sum: Real = 0) -> Real:
     return (count + window_sum) / divisor
 
 
-@family.step()
-def new_term(
-    given: Givens,
-    divisor: Real,
-    inside: tuple[int, ...] = (),
-    bells: Vector = (),
-    normaliser: Real = 1,
-) -> Real | None:
-    return (inside or bells)[-1] / (normaliser * divisor) if given.new_sample else None
+@family.step(when="new_sample")
+def new_term(divisor: Real, inside: Vector = (), bells: Vector = (), normaliser: Real = 1) -> Real:
+    return (inside or bells)[-1] / (normaliser * divisor)
 
 
 @family.part(ask.number(low=0), marks=3)
@@ -208,9 +168,7 @@ def updated_density(given: Givens, density: Real, new_term: Real) -> Real:
     return (n * density + new_term) / (n + 1)
 
 
-@updated_density.mistake("You still divided by $n$, but there are now $n + 1$ samples.")
-def old_n(given: Givens, density: Real, new_term: Real) -> Real:
-    return density + new_term / len(given.samples)
+updated_density.wrong("old-n", lambda samples, density, new_term: density + new_term / len(samples))
 
 
 @family.figure

@@ -82,27 +82,12 @@ def mean(given: Givens) -> Vector:
     return moments.mean(given.samples)
 
 
-@family.step()
-def origin(mean: Vector) -> Vector:
-    return mean
+origin = family.value("origin", mean)
+origin.wrong("not-centred", lambda mean: linalg.scale(0, mean))
 
-
-@origin.mistake("You did not centre the points. Subtract the mean from each one first.")
-def not_centred(mean: Vector) -> Vector:
-    return linalg.scale(0, mean)
-
-
-@family.step()
-def centred(given: Givens, origin: Vector) -> Matrix:
-    return moments.centre(given.samples, origin)
-
-
+family.value("centred", lambda samples, origin: moments.centre(samples, origin))
 declare_covariance(family)
-
-
-@family.step()
-def characteristic(covariance: Matrix) -> Vector:
-    return pca.characteristic_polynomial(covariance)
+family.value("characteristic", lambda covariance: pca.characteristic_polynomial(covariance))
 
 
 @family.part(ask.vector(low=0), marks=3)
@@ -110,24 +95,15 @@ def eigenvalues(covariance: Matrix) -> Vector:
     return pca.eigenvalues(covariance)
 
 
-@eigenvalues.mistake("These are the diagonal entries. The entries off the diagonal matter too.")
+@eigenvalues.mistake()
 def diagonal_copied(covariance: Matrix) -> Vector:
     return tuple(sorted((row[i] for i, row in enumerate(covariance)), reverse=True))
 
 
-@eigenvalues.mistake("These are the right eigenvalues, but the largest should come first.")
-def smallest_first(covariance: Matrix) -> Vector:
-    return pca.eigenvalues(covariance)[::-1]
+eigenvalues.wrong("smallest-first", lambda covariance: pca.eigenvalues(covariance)[::-1])
 
-
-@family.step()
-def ranked(eigenvalues: Vector) -> Vector:
-    return eigenvalues
-
-
-@ranked.mistake("You used the smallest eigenvalue. The first component belongs to the largest.")
-def smallest_eigenvalue(eigenvalues: Vector) -> Vector:
-    return eigenvalues[::-1]
+ranked = family.value("ranked", eigenvalues)
+ranked.wrong("smallest-eigenvalue", lambda eigenvalues: eigenvalues[::-1])
 
 
 def eigenvector(covariance: Matrix, values: Vector, index: int) -> Vector | None:
@@ -155,40 +131,22 @@ def component(covariance: Matrix, ranked: Vector) -> Vector | None:
 component.route(lambda covariance, ranked: from_each_row(covariance, ranked, 0))
 
 
-@family.part(ask.probability())
-def explained(given: Givens, ranked: Vector) -> Real | None:
-    return None if given.goal == "component" else pca.explained(ranked)
+@family.part(ask.probability(), when=lambda goal: goal != "component")
+def explained(ranked: Vector) -> Real:
+    return pca.explained(ranked)
 
 
-@explained.mistake("You used standard deviations. The eigenvalues are the variances themselves.")
-def roots_taken(ranked: Vector) -> Real:
-    return pca.explained([exact.sqrt(value) for value in ranked])
+explained.wrong("roots-taken", ranked=lambda ranked: tuple(map(exact.sqrt, ranked)))
+
+unit = family.value("unit", lambda component: pca.unit(component))
+unit.wrong("vector-not-unit", component)
+
+point = family.value("point", lambda centred: centred[0])
+point.wrong("point-not-centred", lambda samples: samples[0])
 
 
-@family.step()
-def unit(component: Vector) -> Vector:
-    return pca.unit(component)
-
-
-@unit.mistake("Your vector is not of unit length. Divide it by its length before projecting.")
-def vector_not_unit(component: Vector) -> Vector:
-    return component
-
-
-@family.step()
-def point(centred: Matrix) -> Vector:
-    return centred[0]
-
-
-@point.mistake("You projected the point as it stands. Subtract the mean from it first.")
-def point_not_centred(given: Givens) -> Vector:
-    return given.samples[0]
-
-
-@family.part(ask.number())
-def projection(given: Givens, point: Vector, unit: Vector) -> AnyOf[Real] | None:
-    if given.goal == "component":
-        return None
+@family.part(ask.number(), when=lambda goal: goal != "component")
+def projection(point: Vector, unit: Vector) -> AnyOf[Real]:
     z = pca.score(point, unit)
     return AnyOf((z, -z))
 
@@ -204,11 +162,9 @@ second_component.route(lambda covariance, ranked: eigenvector(covariance, ranked
 second_component.route(lambda covariance, ranked: from_each_row(covariance, ranked, 1))
 
 
-@family.step()
-def offset(given: Givens, point: Vector, unit: Vector, projection: Real) -> Real | None:
+@family.step(when=lambda goal: goal == "reconstruction")
+def offset(point: Vector, unit: Vector, projection: Real) -> Real:
     """The projection with the sign that goes with `unit`, whichever sign was answered."""
-    if given.goal != "reconstruction":
-        return None
     agrees = float(projection) * float(pca.score(point, unit)) >= 0
     return projection if agrees else -projection
 
@@ -223,14 +179,9 @@ def reconstruction(origin: Vector, offset: Real, unit: Vector) -> Vector:
     return pca.reconstruction(origin, offset, unit)
 
 
-@reconstruction.mistake("You left the point centred. Add the mean back.")
-def mean_not_added(move: Vector) -> Vector:
-    return move
+reconstruction.wrong("mean-not-added", move)
 
-
-@family.step()
-def residual(given: Givens, reconstruction: Vector) -> Vector:
-    return pca.residual(given.samples[0], reconstruction)
+family.value("residual", lambda samples, reconstruction: pca.residual(samples[0], reconstruction))
 
 
 @family.part(ask.number(low=0))
@@ -245,7 +196,7 @@ def in_centred_coordinates(point: Vector, unit: Vector) -> Real:
 reconstruction_error.route(in_centred_coordinates, steadiest=True)
 
 
-@reconstruction_error.mistake("That is the distance. The error asked for is its square.")
+@reconstruction_error.mistake()
 def not_squared(given: Givens, reconstruction: Vector) -> Real:
     return exact.sqrt(pca.squared_error(given.samples[0], reconstruction))
 

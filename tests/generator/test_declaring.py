@@ -6,7 +6,7 @@ from typing import Annotated
 
 import pytest
 
-from pencilml.generator import Family, Real, ask, fields
+from pencilml.generator import Family, Real, ask, fields, read_stories
 from pencilml.generator.draws import Draws
 from pencilml.generator.errors import AuthorError, GivensError
 from pencilml.generator.info import read_info
@@ -242,3 +242,18 @@ def test_a_key_is_shown_as_a_person_would_write_it(tmp_path, a, b, exact, shown,
     strict = problem.narrowed(None, tolerance=1e-8)
     for text in (strict.keys[0].shown, strict.solution.parts[0].answer):
         assert strict.mark({"product": text}).parts[0].status == "correct"
+
+
+def test_stories_are_read_from_the_header(tmp_path):
+    def stories(header):
+        (tmp_path / "t.md.j2").write_text(f"+++\n{header}\n+++\n")
+        return read_stories(str(tmp_path / "t.py"))
+
+    mail = '[stories.mail]\nitem = "message"\nclasses = ["spam", "ham"]\n'
+    read = stories(mail + '[stories.fish]\nclasses = ["cod"]\nitem = "fish"')
+    assert list(read) == ["mail", "fish"]
+    assert (read["mail"].classes, read["fish"].item) == (("spam", "ham"), "fish")
+    with pytest.raises(AuthorError, match="the story 'fish' needs just item, classes"):
+        stories(mail + '[stories.fish]\nitem = "fish"')
+    with pytest.raises(AuthorError, match="needs a table"):
+        stories("minutes = 3")
