@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
+from pencilml.generator.stories import read_stories
 from pencilml.solvers import bayes, metrics
 from pencilml.solvers.exact import divide
 from pencilml.solvers.metrics import Confusion
@@ -26,20 +27,7 @@ CELLS = (
     ("FP", "false positives"),
     ("TN", "true negatives"),
 )
-
-
-class Story(NamedTuple):
-    setting: str
-    items: str
-    positive: str
-
-
-STORIES = {
-    "fraud": Story("A bank tests a fraud detector", "payments", "are fraudulent"),
-    "scans": Story("A clinic tests a program that reads X-rays", "scans", "show a broken bone"),
-    "mail": Story("A mail service tests a new filter", "messages", "are spam"),
-    "welds": Story("A shipyard tests an automatic inspector", "welds", "are cracked"),
-}
+STORIES = read_stories(__file__)
 _scores = fields.list_of(fields.number(), 1, MOST_SCORES)
 
 
@@ -70,7 +58,7 @@ class Givens:
             fields.require(flagged, "prevalence", "is of no use: nothing is predicted positive")
 
     @property
-    def setting(self) -> Story | None:
+    def setting(self) -> Any:
         return STORIES[self.story] if self.story else None
 
     @property

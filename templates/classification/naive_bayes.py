@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import prod
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields, notation
+from pencilml.generator.stories import read_stories
 from pencilml.solvers import bayes, linalg, naive_bayes
 from pencilml.templates._names import Names, entry_names
 from pencilml.templates._steps import declare_decision
@@ -18,28 +19,7 @@ MOST_CLASSES = 8
 MOST_DOCUMENTS = 100
 MOST_WORDS = 60
 MOST_QUERY_LENGTH = 100
-
-
-class Story(NamedTuple):
-    setting: str
-    classes: tuple[str, ...]
-    words: tuple[str, ...]
-
-
-STORIES = {
-    "mail": Story(
-        "A mail filter sorts messages.", ("spam", "genuine"), ("free", "offer", "today", "report")
-    ),
-    "reviews": Story(
-        "A cinema sorts its reviews.", ("praise", "complaint"), ("fun", "plot", "long", "loud")
-    ),
-    "news": Story(
-        "A news site files its stories.", ("sport", "politics"), ("team", "win", "race", "vote")
-    ),
-    "tickets": Story(
-        "A help desk routes its tickets.", ("billing", "repairs"), ("card", "charge", "app", "slow")
-    ),
-}
+STORIES = read_stories(__file__)
 _document = fields.list_of(fields.whole(0, 10_000), 1, MOST_WORDS)
 
 
@@ -87,7 +67,7 @@ class Givens:
         return self.model == "bernoulli"
 
     @property
-    def setting(self) -> Story | None:
+    def setting(self) -> Any:
         return STORIES[self.story] if self.story else None
 
     def other(self) -> "Givens":
@@ -100,7 +80,7 @@ class Givens:
     def words(self) -> Sequence[str]:
         size = len(self.query)
         if self.setting:
-            return self.setting.words[:size]
+            return tuple(self.setting.words[:size])
         return [notation.maths(notation.label(name)) for name in ask.labels("v", size)]
 
     def class_names(self) -> Names:

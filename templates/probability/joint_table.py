@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import wraps
 from itertools import chain
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
+from pencilml.generator.stories import read_stories
 from pencilml.solvers import bayes, joint, linalg
 from pencilml.templates._steps import declare_story
 
@@ -15,41 +16,7 @@ VERDICTS = (
     ask.Option("yes", "yes", ("independent", "they are independent")),
     ask.Option("no", "no", ("dependent", "not independent", "they are not independent")),
 )
-
-
-class Story(NamedTuple):
-    setting: str
-    items: str
-    rows: tuple[str, ...]
-    columns: tuple[str, ...]
-
-
-STORIES = {
-    "shop": Story(
-        "An online shop records how each visit ends, $X$, and the device used, $Y$.",
-        "visits",
-        ("buys", "leaves", "saves"),
-        ("phone", "laptop", "tablet"),
-    ),
-    "commute": Story(
-        "A survey records when each commuter arrives, $X$, and how they travel, $Y$.",
-        "commuters",
-        ("late", "on time", "early"),
-        ("bus", "train", "bicycle"),
-    ),
-    "photos": Story(
-        "A data set of photographs records the animal shown, $X$, and the place, $Y$.",
-        "photographs",
-        ("cat", "dog", "bird"),
-        ("house", "garden", "street"),
-    ),
-    "factory": Story(
-        "A factory records the grade of each tile, $X$, and the shift that made it, $Y$.",
-        "tiles",
-        ("good", "flawed", "scrap"),
-        ("day", "night", "weekend"),
-    ),
-}
+STORIES = read_stories(__file__)
 
 
 _cells = fields.rows(fields.list_of(fields.number(0), 2, MOST_VALUES), 2, MOST_VALUES)
