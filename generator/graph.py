@@ -118,10 +118,11 @@ class Graph:
         blur: Callable[[Any], Any] | None = None,
         exact: bool = False,
         within: Collection[str] | None = None,
+        given: Any = None,
     ) -> Iterator[tuple[str, Any]]:
         """The nodes that `vary` works out anew, one by one. None is a value that cannot be had.
 
-        With `within`, every other step is passed over.
+        With `within`, every other step is passed over. `given` stands in for the givens.
         """
         base = self.exact if exact else self.floats
         swaps = {m.step: m.calculation for m in mistakes if m.position is None}
@@ -129,6 +130,8 @@ class Graph:
         scope = {"given": self.given if exact else self.float_given}
         changed: set[str] = set()
         broken: set[str] = set()
+        if given is not None:
+            scope["given"], changed = given, {"given"}
         for node in self.nodes:
             identifier, step, position = node
             result = original = base.get(identifier)

@@ -124,9 +124,13 @@ class Problem:
             if self._passes(s)
         ]
 
-    def mark(self, answers: Mapping[str, object]) -> Marking:
-        """Mark typed answers, by part id. A part without one is blank."""
-        return mark(self.keys, answers, lambda: self.graph)
+    def mark(self, answers: Mapping[str, object], *, partial_credit: bool = True) -> Marking:
+        """Mark typed answers, by part id. A part without one is blank.
+
+        Without `partial_credit`, a vector or a matrix is right or wrong as a whole, and
+        follow-through asks for no evidence that the student used these givens.
+        """
+        return mark(self.keys, answers, lambda: self.graph, partial_credit=partial_credit)
 
     def to_dict(self, solution: bool = False) -> dict[str, Any]:
         """The problem as JSON data. Texts are Markdown, with figures described in words."""

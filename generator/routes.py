@@ -1,11 +1,14 @@
 """What a part comes to by each way that a student may have reached it."""
 
 from collections.abc import Hashable
+from copy import copy
+from functools import cached_property
+from itertools import cycle
 from typing import Any
 
 from pencilml.generator.family import Mistake
 from pencilml.generator.graph import Graph, Node
-from pencilml.generator.values import options_of
+from pencilml.generator.values import map_leaves, options_of
 
 Answers = dict[str, Any]
 Route = tuple[list[Mistake], Answers]
@@ -34,6 +37,22 @@ class Router:
             changes = self._graph.changes(made, answers, within=steps)
             self._known[route] = options_of(next((v for name, v in changes if name == part), None))
         return self._known[route]
+
+    def values_elsewhere(self, part: str, mistakes: list[Mistake], answers: Answers) -> tuple[Any, ...]:
+        """What the same route gives if the givens' real numbers are all somewhat different."""
+        steps = self._steps_behind(self.nodes[part], mistakes, answers)
+        changes = self._graph.changes(mistakes, answers, within=steps, given=self._other_givens)
+        return options_of(next((v for name, v in changes if name == part), None))
+
+    @cached_property
+    def _other_givens(self) -> Any:
+        # The factors differ, so that ratios change too, and keep a probability below 1.
+        factors = cycle([0.9, 0.6, 0.8, 0.5, 0.7])
+        given = copy(self._graph.float_given)
+        vars(given).update(
+            map_leaves(lambda leaf: leaf * next(factors) if type(leaf) is float else leaf, vars(given))
+        )
+        return given
 
     def _steps_behind(self, part: Node, mistakes: list[Mistake], answers: Answers) -> set[str]:
         """The steps whose values the part takes on this route. Nothing behind an answer counts."""

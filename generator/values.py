@@ -1,7 +1,7 @@
 """The values that flow between steps: numbers and labels, alone or nested in tuples and dicts."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -140,6 +140,16 @@ def shape_of(value: Any) -> tuple[int, ...]:
     if not isinstance(value, tuple):
         return ()
     return (len(value), *shape_of(value[0])) if value else (0,)
+
+
+def pieces_of_shape(value: Any, shape: tuple[int, ...]) -> Iterator[Any]:
+    """The vectors or matrices of this shape that could be copied out of the value."""
+    found = shape_of(value)
+    if len(found) > len(shape):
+        for item in value:
+            yield from pieces_of_shape(item, shape)
+    elif found == shape and all(type(leaf) in (int, float) for leaf in leaves(value)):
+        yield value
 
 
 def is_short(value: Any, figures: int = 4) -> bool:

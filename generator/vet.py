@@ -14,7 +14,15 @@ from pencilml.generator.givens import read_givens
 from pencilml.generator.graph import Graph, Part
 from pencilml.generator.keys import SAME, Key, exact_keys
 from pencilml.generator.mistakes import any_match, symptoms
-from pencilml.generator.values import AnyOf, is_short, leaves, map_leaves, options_of, shape_of
+from pencilml.generator.values import (
+    AnyOf,
+    is_short,
+    leaves,
+    map_leaves,
+    options_of,
+    pieces_of_shape,
+    shape_of,
+)
 from pencilml.grader import BoxType, MadeOf
 
 MOST_ATTEMPTS = 1000
@@ -133,21 +141,12 @@ def _blind_answers(givens: tuple[Any, ...], shape: tuple[int, ...]) -> set[Any]:
     """0, 1, 1/2 and every given that could be copied out."""
     blind = {_filled(shape, constant) for constant in (0.0, 1.0, 0.5)}
     if shape not in ((), (1,)):
-        return blind.union(*(_pieces_of_shape(given, shape) for given in givens))
+        return blind.union(*(pieces_of_shape(given, shape) for given in givens))
     return blind | {_filled(shape, leaf) for leaf in leaves(givens) if type(leaf) in (int, float)}
 
 
 def _filled(shape: tuple[int, ...], constant: float) -> Any:
     return (_filled(shape[1:], constant),) * shape[0] if shape else constant
-
-
-def _pieces_of_shape(value: Any, shape: tuple[int, ...]) -> Iterator[Any]:
-    found = shape_of(value)
-    if len(found) > len(shape):
-        for item in value:
-            yield from _pieces_of_shape(item, shape)
-    elif found == shape and all(type(leaf) in (int, float) for leaf in leaves(value)):
-        yield value
 
 
 def _check_mistakes(graph: Graph, parts: Parts, right: Right) -> None:

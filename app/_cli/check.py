@@ -21,6 +21,11 @@ if TYPE_CHECKING:
 @click.command("check")
 @problem_options
 @click.argument("answers", nargs=-1, metavar="PART=ANSWER...")
+@click.option(
+    "--partial-credit/--no-partial-credit",
+    default=True,
+    help="Whether a vector or a matrix earns marks for each right entry. By default it does.",
+)
 @json_option
 def command(
     family: str,
@@ -28,6 +33,7 @@ def command(
     level: str,
     given: Path | None,
     answers: tuple[str, ...],
+    partial_credit: bool,
     as_json: bool,
     catalogue: Catalogue,
 ) -> None:
@@ -47,7 +53,7 @@ def command(
     typed = _by_part(answers)
     problem = chosen_problem(catalogue, family, seed, level, given)
     with usage_errors():
-        marking = problem.mark(typed)
+        marking = problem.mark(typed, partial_credit=partial_credit)
     click.echo(as_json_text(marking.to_dict()) if as_json else _describe(marking))
 
 
@@ -74,9 +80,9 @@ def _describe(marking: "Marking") -> str:
 
     lines = []
     for part in marking.parts:
-        lines.append(f"{part.id}: {part.status}, {part.score:g}/{part.max:g}")
+        lines.append(f"{part.id}: {part.status}, {round(part.score, 2):g}/{part.max:g}")
         if part.read_as is not None:
             lines.append(f"    read as {part.read_as}")
         if part.feedback:
             lines.append(indent(to_text(part.feedback, width=76).rstrip(), "    "))
-    return "\n".join([*lines, f"Total: {marking.score:g}/{marking.max:g}"])
+    return "\n".join([*lines, f"Total: {round(marking.score, 2):g}/{marking.max:g}"])

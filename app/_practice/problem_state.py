@@ -38,6 +38,8 @@ class PartState:
     closed: State | None = None
     awarded: float = 0
     """In a mock exam."""
+    partial_share: float = 0
+    """The most that a partly right try earned, after the help that came before it."""
 
     def apply(self, event: Row) -> None:
         match event["action"]:
@@ -45,10 +47,12 @@ class PartState:
                 said = [event[name] for name in ("typed", "status", "read_as", "mistake")]
                 typed, status, read_as, mistake = said
                 free = is_free(status, mistake)
-                self.attempts.append(
-                    Attempt(typed, status, read_as, mistake, event["feedback"], free)
-                )
                 self.awarded = event["score"] or 0
+                attempt = Attempt(typed, status, read_as, mistake, event["feedback"], free, self.awarded)
+                if attempt.is_partly_right:
+                    share = self._after_help * attempt.score / self.marks
+                    self.partial_share = max(self.partial_share, share)
+                self.attempts.append(attempt)
                 if status == "correct":
                     self.closed = "solved"
                 elif self.wrong_tries >= self.tries:
@@ -73,7 +77,11 @@ class PartState:
         choices = len(self.question.options) if self.question.boxes.type is BoxType.TICK else 0
         by_elimination = 0 < choices - 1 <= self.wrong_tries
         if self.closed != "solved" or by_elimination:
-            return 0
+            return self.partial_share
+        return max(self._after_help, self.partial_share)
+
+    @property
+    def _after_help(self) -> float:
         return max(1 - _COST_OF_HELP * (self.has_hint + 2 * self.wrong_tries), _COST_OF_HELP)
 
 
@@ -112,14 +120,14 @@ class ProblemState:
     def mark(self, part: str, typed: str) -> PartMark:
         """Beside the student's accepted answers, on which this one may rest."""
         solved = {n: p.attempts[-1].typed for n, p in self.parts.items() if p.closed == "solved"}
-        marking = self.issued.mark(solved | {self.key(part).id: typed})
+        marking = self.issued.mark(solved | {self.key(part).id: typed}, partial_credit=True)
         return next(mark for mark in marking.parts if mark.id == part)
 
     def answer(self, db: Records, mark: PartMark, typed: str, step: int, now: float) -> None:
         if any(typed == attempt.typed for attempt in self.parts[mark.id].attempts[step:]):
             return
         if mark.id == self.current:
-            self.record_answer(db, replace(mark, score=0), typed, now)
+            self.record_answer(db, mark, typed, now)
             self._settle(db, mark.id, now)
         elif not any((e["part"], e["typed"]) == (mark.id, typed) for e in self.events):
             self._record(db, mark.id, "late", now, typed=typed)
@@ -127,7 +135,7 @@ class ProblemState:
     def record_answer(self, db: Records, mark: PartMark, typed: str, now: float) -> None:
         made = {attempt.mistake for attempt in self.parts[mark.id].attempts}
         if mark.mistake and mark.mistake not in made and not is_free(mark.status, mark.mistake):
-            db.count_mistake(self.row, mark.id, mark.mistake, mark.feedback, now)
+            db.count_mistake(self.row, mark.id, mark.mistake, mark.diagnosis, now)
         names = ("status", "read_as", "mistake", "feedback", "score")
         verdict = {name: getattr(mark, name) for name in names}
         self._record(db, mark.id, "answer", now, typed=typed, **verdict)

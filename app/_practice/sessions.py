@@ -28,6 +28,8 @@ class Plan:
     """For a session with an end: each problem's family, and in a retry its mistake."""
     instructions: str = ""
     shares: Sequence[float] = (Shares.diagnosed, Shares.undiagnosed)
+    partial_credit: bool = True
+    """In a mock exam."""
     folders: Sequence[str] = ()
     """The user's own families, as they were named at the start."""
 

@@ -35,6 +35,12 @@ class Attempt:
     feedback: str
     free: bool
     """Unreadable, or right but for its digits, and so it cost no try."""
+    score: float = 0
+    """What the answer is worth by itself, before the cost of hints and earlier tries."""
+
+    @property
+    def is_partly_right(self) -> bool:
+        return self.status == "incorrect" and self.score > 0
 
 
 @dataclass(frozen=True)

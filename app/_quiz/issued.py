@@ -107,11 +107,13 @@ class Issued:
         shares: Shares | None = None,
         tolerance: float | None = None,
         points: float | None = None,
+        *,
+        partial_credit: bool = False,
     ) -> Marking:
         keys = [key.with_tolerance(tolerance) for key in self.keys]
         if points is not None:
             keys = [replace(k, marks=m) for k, m in zip(keys, self.points(points), strict=True)]
-        return mark(keys, answers, lambda: self.graph, shares)
+        return mark(keys, answers, lambda: self.graph, shares, partial_credit=partial_credit)
 
     def solved_again(self, catalogue: Catalogue, spec: ProblemSpec) -> Frozen:
         """The same givens and parts as this release solves them."""

@@ -74,6 +74,8 @@ class MixedVersions(Issued):
         shares: Shares | None = None,
         tolerance: float | None = None,
         points: float | None = None,
+        *,
+        partial_credit: bool = False,
     ) -> Marking:
         rows = list(zip(self.keys, self.pieces, self.points(points), strict=True))
         marks = {}
@@ -86,7 +88,10 @@ class MixedVersions(Issued):
                     text = str(answers[key.id])
                     whole = _completed(issued, piece, text, typed, tolerance)
                     typed[piece.source.part] = whole or text
-            marked = {mark.id: mark for mark in issued.mark(typed, shares, tolerance).parts}
+            # The entries that were made up to complete an answer must earn nothing.
+            by_entry = partial_credit and not any(piece.is_entry for _, piece, _ in own)
+            marking = issued.mark(typed, shares, tolerance, partial_credit=by_entry)
+            marked = {mark.id: mark for mark in marking.parts}
             for key, piece, worth in own:
                 mark = marked[piece.source.part]
                 mark = replace(mark, id=key.id, score=worth * mark.score / mark.max, max=worth)

@@ -20,7 +20,7 @@ from pencilml._storage.practice import Records
 from pencilml.generator.errors import PencilMLError
 
 VARIABLE = "PENCILML_HISTORY"
-FORMAT = Format("history", int.from_bytes(b"PMLh"), version=1)
+FORMAT = Format("history", int.from_bytes(b"PMLh"), version=2)
 _REMEDY = "It is left as it is. Move it away to start afresh, or name another with --history FILE."
 
 

@@ -77,7 +77,7 @@ def scribbled(path):
         (lambda path: path.write_bytes(path.read_bytes()[:10_000]), "is damaged"),
         (scribbled, "is damaged"),
         (foreign, "not a PencilML practice history"),
-        (lambda path: run_sql(path, "PRAGMA user_version = 2"), "newer PencilML"),
+        (lambda path: run_sql(path, "PRAGMA user_version = 3"), "newer PencilML"),
     ],
 )
 def test_a_file_that_cannot_be_used_is_explained_and_left_alone(tutor, problem, spoil, message):

@@ -39,6 +39,8 @@ def verdict(console: Console, attempt: Attempt) -> None:
     words, colour = _VERDICTS[attempt.status]
     if attempt.free and attempt.read_as is not None:
         words, colour = "? Nearly", "yellow"
+    elif attempt.is_partly_right:
+        words, colour = "✗ Partly right", "yellow"
     reading = "" if attempt.read_as is None else f" (read as {attempt.read_as})"
     console.say(f"{words}{reading}.", INDENT, fg=colour, bold=True)
     if attempt.status == "invalid":
