@@ -1,16 +1,14 @@
 """What a vector or a matrix earns when only some of its entries are right."""
 
-import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby, product
 from typing import Any, NamedTuple
 
-from pencilml.generator.values import pieces_of_shape
 from pencilml.generator.own_work import is_past_guessing, is_same
+from pencilml.generator.values import pieces_of_shape
 from pencilml.grader import BoxType, Kind
 
 Place = tuple[int, ...]
-
 
 
 class EntryCredit(NamedTuple):

@@ -14,8 +14,8 @@ from pencilml.generator.family import Mistake
 from pencilml.generator.graph import Graph, Node
 from pencilml.generator.keys import SAME, Key
 from pencilml.generator.mistakes import any_match, symptom
-from pencilml.generator.routes import Answers, Route, Router
 from pencilml.generator.own_work import is_near_miss, is_past_guessing, is_past_luck, numbers_in
+from pencilml.generator.routes import Answers, Route, Router
 from pencilml.grader import BoxType, MadeOf, UnreadableError, is_blank, kind_named
 
 Status = Literal["correct", "follow-through", "incorrect", "invalid", "blank"]
@@ -337,7 +337,9 @@ class _EntryMarker(_Marker):
         if len(errors) != 1 or errors[0] not in self.unexplained:
             return False
         answer, key = self.unexplained[errors[0]], self.keys[errors[0]]
-        if any(is_near_miss(answer, value) for value in key.values):
+        if key.grader.made_of is MadeOf.SYMBOLS or any(
+            is_near_miss(answer, value) for value in key.values
+        ):
             return True
         has_entries = key.grader.box is BoxType.NUMBER and len(numbers_in(answer)) > 1
         return not has_entries and all(part.status != "blank" for part in marks)
@@ -350,7 +352,8 @@ class _EntryMarker(_Marker):
             return key.grader.made_of is MadeOf.SYMBOLS or is_past_guessing(numbers)
         if not part.mistake or part.id in self.misshapen:
             return False
-        return is_past_luck(numbers_in(self.explained[part.id]))
+        numbers = numbers_in(self.explained[part.id])
+        return is_past_luck(numbers) if part.id in self.slipped else is_past_guessing(numbers)
 
     def _needs_the_givens(self, key: Key, answer: Any, routes: Iterable[Route]) -> bool:
         """Whether it follows from their own answers with these givens, and not with others."""

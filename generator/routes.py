@@ -38,7 +38,9 @@ class Router:
             self._known[route] = options_of(next((v for name, v in changes if name == part), None))
         return self._known[route]
 
-    def values_elsewhere(self, part: str, mistakes: list[Mistake], answers: Answers) -> tuple[Any, ...]:
+    def values_elsewhere(
+        self, part: str, mistakes: list[Mistake], answers: Answers
+    ) -> tuple[Any, ...]:
         """What the same route gives if the givens' real numbers are all somewhat different."""
         steps = self._steps_behind(self.nodes[part], mistakes, answers)
         changes = self._graph.changes(mistakes, answers, within=steps, given=self._other_givens)
@@ -50,7 +52,9 @@ class Router:
         factors = cycle([0.9, 0.6, 0.8, 0.5, 0.7])
         given = copy(self._graph.float_given)
         vars(given).update(
-            map_leaves(lambda leaf: leaf * next(factors) if type(leaf) is float else leaf, vars(given))
+            map_leaves(
+                lambda leaf: leaf * next(factors) if type(leaf) is float else leaf, vars(given)
+            )
         )
         return given
 

@@ -72,7 +72,13 @@ def mark_exam(db: Records, session: int, now: float, catalogue: Catalogue) -> No
 
 def _mark_problem(db: Records, state: ProblemState, now: float) -> None:
     shares = Shares(*state.plan.shares)
-    marking = state.issued.mark(state.drafts, shares, state.row["tolerance"], state.points, partial_credit=state.plan.partial_credit)
+    marking = state.issued.mark(
+        state.drafts,
+        shares,
+        state.row["tolerance"],
+        state.points,
+        partial_credit=state.plan.partial_credit,
+    )
     state.finish(db, marking.score)
     if all(mark.status == "blank" for mark in marking.parts):
         return  # A problem never reached says nothing of its topic.

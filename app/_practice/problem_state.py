@@ -1,6 +1,6 @@
 """One stored problem: where the student stands on each part, and what an action does to that."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from pencilml._catalogue import Catalogue
 from pencilml._practice import skills
@@ -48,7 +48,9 @@ class PartState:
                 typed, status, read_as, mistake = said
                 free = is_free(status, mistake)
                 self.awarded = event["score"] or 0
-                attempt = Attempt(typed, status, read_as, mistake, event["feedback"], free, self.awarded)
+                attempt = Attempt(
+                    typed, status, read_as, mistake, event["feedback"], free, self.awarded
+                )
                 if attempt.is_partly_right:
                     share = self._after_help * attempt.score / self.marks
                     self.partial_share = max(self.partial_share, share)

@@ -114,7 +114,7 @@ def test_a_relu_at_exactly_zero_passes_nothing_back():
     on_the_edge = {"hidden_weights": [["0.1", "0.1"], [0.5, 1]], "hidden_biases": ["-0.3", -1]}
     problem = pencilml.generate(FAMILY, givens=NETWORK | on_the_edge)
     assert problem.mark({"hidden_deltas": "0, 2"}).score == 3
-    assert problem.mark({"hidden_deltas": "-4, 2"}).score == 0
+    assert problem.mark({"hidden_deltas": "-4, 2"}, partial_credit=False).score == 0
 
 
 @pytest.mark.parametrize(

@@ -58,11 +58,14 @@ def test_one_named_mistake_costs_only_its_own_part(family):
             for key, part in zip(problem.keys, problem.mark(answers).parts, strict=True):
                 context = (problem, wrong.id, answers, part)
                 if part.id == home:
-                    assert (part.score, part.mistake) == (0, wrong.id), context
+                    assert (part.status, part.mistake) == ("incorrect", wrong.id), context
+                    assert part.score < part.max, context
+                    assert part.score == 0 or key.kind in ("vector", "matrix"), context
                 elif part.id in answers:
                     answer = key.grader.read(answers[key.id])
                     possible = parts[key.id].ask.is_possible(key.grader, answer)
-                    assert part.score == (part.max if possible else 0), context
+                    assert (part.score == part.max) == possible, context
+                    assert possible or part.status == "incorrect", context
                     assert possible or family not in CORE, context
 
 

@@ -93,6 +93,7 @@ def test_a_long_sequence_is_solved():
 def test_a_path_follows_from_wrong_columns():
     problem = pencilml.generate(FAMILY, givens=FEVER)
     answers = {"delta_3": "0.02, 0.01", "best_path": "s1 s1 s1", "best_probability": "0.02"}
+    answers["delta_1"] = problem.keys[0].texts[0]
     assert [part.status for part in problem.mark(answers).parts[-2:]] == ["follow-through"] * 2
 
 

@@ -35,6 +35,7 @@ def test_an_answer_that_follows_from_a_wrong_one_earns_the_quizs_share(tutor, qu
     quiz.write_text("undiagnosed_follow_through = 0.25\n" + quiz.read_text())
     session = tutor.start_mock(quiz)
     first = session.problems[0].id
+    tutor.save(first, "evidence", "0.185")
     tutor.save(first, "posteriors", "0.13, 0.17, 0.7")
     tutor.save(first, "conditional_error", "0.3")
     tutor.hand_in(session.id)
