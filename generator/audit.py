@@ -6,10 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from pencilml.generator.arithmetic import Claim, Passage, judge
 from pencilml.generator.draws import Level
 from pencilml.generator.errors import AuthorError
 from pencilml.generator.memorised import Memorised
 from pencilml.generator.problem import Blueprint, Problem, blaming
+from pencilml.generator.values import options_of
 from pencilml.grader import MadeOf
 from pencilml.render import MarkupError, check_markup
 
@@ -33,6 +35,8 @@ class Report:
     choices: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     mistakes: Counter[str] = field(default_factory=Counter)
     memorised: Memorised = field(default_factory=Memorised)
+    relations: Counter[bool | None] = field(default_factory=Counter)
+    """How many of those in the working were found true, and how many (None) were skipped."""
     warnings: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
 
@@ -50,6 +54,7 @@ def audit(blueprint: Blueprint, level: Level, draws: int) -> Report:
             problem = Problem(blueprint, level, seed, graph, tuple(keys.values()))
             # Parsing and solving again cost most, and their faults do not hide in rare draws.
             _check_problem(problem, thorough=seed < 20 or seed % 10 == 0)
+            relations = _check_arithmetic(problem)
         except AuthorError as error:
             report.faults.append(str(error))
             if len(report.faults) == MOST_FAULTS:
@@ -57,6 +62,7 @@ def audit(blueprint: Blueprint, level: Level, draws: int) -> Report:
             continue
         report.draws += 1
         report.rejections += rejections
+        report.relations += relations
         report.memorised.add(problem)
         seen.add(json.dumps(problem.givens))
         for key in problem.keys:
@@ -114,6 +120,32 @@ def _check_mistakes(problem: Problem) -> None:
                     f"which is marked {part.status} ({part.mistake or part.feedback})"
                 )
         answers[key.id] = key.texts[0]
+
+
+def _check_arithmetic(problem: Problem) -> Counter[bool | None]:
+    claims = arithmetic_of(problem)
+    with blaming(problem.blueprint.info, problem.level, problem.seed):
+        for claim in claims:
+            if claim.verdict is False:
+                template = problem.blueprint.info.template
+                raise AuthorError(f"{template}: {claim.place} prints {claim.fault}")
+    return Counter(claim.verdict for claim in claims)
+
+
+def arithmetic_of(problem: Problem) -> list[Claim]:
+    """Feedback is left out, as it may quote a wrong calculation."""
+    passages = [Passage("the statement", problem.view.statement, is_working=False)]
+    parts = zip(problem.view.questions, problem.solution.parts, problem.keys, strict=True)
+    for question, worked, key in parts:
+        # A direction's formula gives its key only up to a factor.
+        value = None if key.kind == "direction" else key.values[0]
+        passages += [
+            Passage(f"the prompt of '{key.id}'", question.prompt, is_working=False),
+            Passage(f"the hint of '{key.id}'", question.hint),
+            Passage(f"the solution of '{key.id}'", worked.working, key=value),
+        ]
+    steps = [value for result in problem.graph.floats.values() for value in options_of(result)]
+    return list(judge(passages, [problem.graph.float_given, *steps]))
 
 
 def _texts(problem: Problem) -> Iterator[tuple[str, str]]:

@@ -84,6 +84,7 @@ def _data(report: "Report") -> dict[str, Any]:
         "kept": report.kept,
         "memorised": report.memorised.share,
         "memorised_by_part": report.memorised.by_part,
+        "relations": {"checked": report.relations[True], "skipped": report.relations[None]},
         "warnings": report.warnings,
         "faults": report.faults,
     }
@@ -100,6 +101,8 @@ def _describe(report: "Report") -> Iterator[str]:
         shares = [f"{label} {n / labels.total():.0%}" for label, n in labels.most_common()]
         others = f" and {len(shares) - 4} rarer" if len(shares) > 4 else ""
         yield f"    {part}: {', '.join(shares[:4])}{others}"
+    if total := report.relations.total():
+        yield f"    {report.relations[True]} of {total} printed relations checked, the rest skipped"
     if report.memorised.share is not None:
         yield f"    memorised keys earn {report.memorised.share:.0%} of the marks"
     for warning in report.warnings:
