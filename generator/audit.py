@@ -140,8 +140,8 @@ def arithmetic_of(problem: Problem) -> list[Claim]:
         # A direction's formula gives its key only up to a factor.
         value = None if key.kind == "direction" else key.values[0]
         passages += [
-            Passage(f"the prompt of '{key.id}'", question.prompt, is_working=False),
-            Passage(f"the hint of '{key.id}'", question.hint),
+            Passage(f"the prompt of '{key.id}'", question.prompt, is_working=False, key=value),
+            Passage(f"the hint of '{key.id}'", question.hint, key=value),
             Passage(f"the solution of '{key.id}'", worked.working, key=value),
         ]
     steps = [value for result in problem.graph.floats.values() for value in options_of(result)]

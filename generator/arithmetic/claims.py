@@ -47,6 +47,7 @@ class Passage(NamedTuple):
     is_working: bool = True
     """A question may print a false equation on purpose, so only its definitions are used."""
     key: Any = None
+    """Of the part that it belongs to. None for the statement."""
 
 
 class Claim(NamedTuple):
@@ -66,13 +67,12 @@ def judge(passages: Sequence[Passage], data: Iterable[Any]) -> Iterator[Claim]:
     """A claim for each relation of the working. `data` holds the givens and the steps' values."""
     printed = [found for passage in passages for found in _printed(passage)]
     facts = Facts(data, (found.chain for found in printed))
-    keys = [value for passage in passages if (value := as_value(passage.key)) is not None]
-    workings = [_Working(found, facts, keys) for found in printed]
+    workings = [_Working(found, facts) for found in printed]
     for working in workings:
         working.teach()
     # A slip in the working can make a sound definition look false, so it is reported first.
     for working in sorted(workings, key=lambda working: not working.passage.is_working):
-        yield from working.claims()
+        yield from working.claims(workings)
 
 
 def _printed(passage: Passage) -> Iterator[_Printed]:
@@ -100,9 +100,9 @@ def _chains(tex: str) -> tuple[Chain, ...]:
 class _Working:
     """One chain, with what the rest of the problem says about it."""
 
-    def __init__(self, printed: _Printed, facts: Facts, keys: Sequence[Value]) -> None:
+    def __init__(self, printed: _Printed, facts: Facts) -> None:
         self.passage, (rows, self.relations), self.sentence = printed
-        self.facts, self.keys = facts, keys
+        self.facts = facts
         self.rows = [*rows[:-1], self._without_unit(rows[-1])]
         self.name = name_of(rows[0])
         sides = (read(row, facts.number) for row in self.rows)
@@ -144,20 +144,21 @@ class _Working:
         except (ArithmeticError, ValueError):
             return None
 
-    def claims(self) -> Iterator[Claim]:
+    def claims(self, problem: Sequence["_Working"]) -> Iterator[Claim]:
         for at in range(len(self.relations)):
             try:
-                fault = self._fault(at)
+                fault = self._fault(at, problem)
             except (ArithmeticError, ValueError):
                 if self.passage.is_working:
                     yield Claim(self.passage.place, None)
             else:
                 yield Claim(self.passage.place, not fault, fault)
 
-    def _fault(self, at: int) -> str:
+    def _fault(self, at: int, problem: Sequence["_Working"]) -> str:
         """Why the relation after this side is false, or "" if it is true."""
-        if at == 0 and self.name and not self.numeric and len(self.rows) == 2:
-            return self._definition_fault(self.name)
+        if self.name and self._is_definition():
+            namesakes = [working for working in problem if working.name == self.name]
+            return self._definition_fault(self.name, namesakes)
         if not self.passage.is_working:
             raise UnreadableError
         if at in self.numeric and at + 1 in self.numeric:
@@ -185,14 +186,23 @@ class _Working:
         is_calculation = self._gives_key() or self._is_substituted(formula, to)
         return self._refute(test, spelling(self.rows[at]), spelling(self.rows[to]), is_calculation)
 
-    def _definition_fault(self, name: str) -> str:
+    def _is_definition(self) -> bool:
+        return self.relations == ("=",) and not self.numeric
+
+    def _definition_fault(self, name: str, namesakes: Sequence["_Working"]) -> str:
         """`L = ½(ŷ − y)²` against the value that the problem gives L elsewhere."""
         formula = self._formula(1)
-        if self.relations[0] != "=" or name in formula.symbols or not self.facts.values_of(name):
+        if name in formula.symbols or not self.facts.values_of(name):
             raise UnreadableError
         named = Side(lambda reading: reading[name], frozenset({name}), frozenset(), ())
         test = _Test(named, "=", formula, fixed=name)
-        is_asserted = self._gives_key() and not _NOT_ASSERTED.search(self.sentence)
+        rivals = {spelling(other.rows[1]) for other in namesakes if other._is_definition()}
+        is_used = self._gives_key() or any(
+            other._gives_key() and other._is_substituted(formula, to)
+            for other in namesakes
+            for to in other.numeric
+        )
+        is_asserted = is_used and not _NOT_ASSERTED.search(self.sentence) and len(rivals) == 1
         return self._refute(test, name, spelling(self.rows[1]), is_asserted)
 
     def _formula(self, at: int) -> Side:
@@ -205,16 +215,24 @@ class _Working:
         values = self.facts.values_of(self.name) if self.name else []
         if len(values) != 1 or any(arrays.meet(values[0], around(x)) for x in (0, 1, -1, 0.5)):
             return False
-        return any(arrays.meet(values[0], key) for key in self.keys)
+        key = as_value(self.passage.key)
+        return key is not None and arrays.meet(values[0], key)
 
     def _is_substituted(self, formula: Side, to: int) -> bool:
         """Whether the values of all of the formula's symbols are seen in that side."""
         shown = [self.facts.number(digits) for digits in self.numeric[to].numbers]
 
         def is_shown(value: Value) -> bool:
-            return all(any(map(abs(entry).meets, shown)) for entry in arrays.entries(value))
+            """Each printed number serves once."""
+            left = list(shown)
+            for entry in arrays.entries(value):
+                if (found := next(filter(abs(entry).meets, left), None)) is None:
+                    return False
+                left.remove(found)
+            shown[:] = left
+            return True
 
-        symbols = formula.symbols - CONSTANTS.keys()
+        symbols = sorted(formula.symbols - CONSTANTS.keys())
         return (
             len(symbols) > 1
             and not self._is_result(to)

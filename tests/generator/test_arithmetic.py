@@ -184,6 +184,15 @@ def test_a_symbol_may_stand_for_an_entry_of_a_table():
     assert False not in verdicts("$z = w x + b = 12$", **problem | {"data": [2.5, (4, 6), -3]})
 
 
+def test_a_definition_that_the_part_does_not_use_never_fails():
+    without_bias = r"$z = 2.5 \cdot 4 = 10$"
+    assert False not in verdicts(
+        without_bias, statement="$z = w x + b$, $w = 2.5, x = 4, b = 4$", key=10
+    )
+    two_models = GIVEN | {"statement": GIVEN["statement"] + " Take $z = w x$ or $z = w x + b$."}
+    assert False not in verdicts(r"$z = 2.5 \cdot 4 - 3 = 7$", **two_models)
+
+
 def test_a_question_may_print_a_false_equation():
     assert verdicts("Right.", statement=r"Someone writes $\frac12 + \frac13 = \frac25$.") == []
 
