@@ -4,6 +4,7 @@ import codecs
 import json
 import os
 import re
+import time
 import tomllib
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -19,7 +20,8 @@ MOST_DOTS = 50
 
 _UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _BEYOND_ASCII = re.compile(r"[^\0-\x7f]")
-_DRAFT = re.compile(r"\..+\.\d+\.tmp")
+_DRAFT = re.compile(r"\..+\.(?P<process>\d{1,9})\.tmp")
+_LONGEST_DRAFTING_SECONDS = 24 * 60 * 60
 _FENCED = re.compile(r"\A\s*```\w*(\n.*\n)```\Z", re.DOTALL)
 # In double quotes, \beta, \frac and \theta start with an escape. This is how `repr` shows them.
 _SWALLOWED_TEX = re.compile(r"\\(?:x08|x0c)[a-z]+|\\(?:theta|times|tau|rho|right|nabla)\b")
@@ -157,5 +159,13 @@ def _draft_of(path: Path) -> Iterator[Path]:
         raise
 
 
-def is_draft(path: Path) -> bool:
-    return _DRAFT.fullmatch(path.name) is not None
+def is_abandoned(path: Path) -> bool:
+    """Whether this is a draft that no process will finish."""
+    if not (draft := _DRAFT.fullmatch(path.name)):
+        return False
+    try:
+        if os.name == "posix":  # On Windows, this would end the process.
+            os.kill(int(draft["process"]), 0)
+        return time.time() - path.stat().st_mtime > _LONGEST_DRAFTING_SECONDS
+    except OSError as error:
+        return isinstance(error, ProcessLookupError)

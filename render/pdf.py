@@ -1,4 +1,4 @@
-"""PDF by way of Typst, with its bundled fonts only, so that every machine prints the same."""
+"""PDF, by way of Typst."""
 
 import re
 import unicodedata
@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import zip_longest
-
-import typst
+from typing import Literal
 
 from pencilml.render import markup
 from pencilml.render.figure import to_typst as drawing
@@ -17,6 +16,7 @@ from pencilml.render.formula.width import ems
 from pencilml.render.outline import BLANK_WIDTHS, Box, Figures, Outline, Part, Section
 from pencilml.render.source import breakable
 from pencilml.render.table_size import has_single_lines
+from pencilml.render.typesetter import compiler
 
 _SIZES = {"a4": "a4", "letter": "us-letter"}
 _SURELY_FITS = 39
@@ -34,17 +34,14 @@ def document(paper: Outline) -> bytes:
 def can_set(character: str) -> bool:
     if character.isascii() or unicodedata.category(character) in ("Zs", "Cf"):
         return True
+    from typst import TypstError
+
     try:
         # The archival standard forbids the box that stands in for a missing glyph.
-        _compile(f"#{string(character)}", standards=["a-2b"])
-    except typst.TypstError:
+        _compile(f"#{string(character)}", "a-2b")
+    except TypstError:
         return False
     return True
-
-
-@cache
-def _compiler() -> typst.Compiler:
-    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=False))
 
 
 @cache
@@ -52,10 +49,8 @@ def _template() -> str:
     return files(__package__).joinpath("paper.typ").read_text(encoding="utf-8")
 
 
-def _compile(source: str, standards: "list[typst.PDFStandard] | None" = None) -> bytes:
-    pdf = _compiler().compile(
-        source.encode(), format="pdf", pdf_standards=standards or [], timestamp=0
-    )
+def _compile(source: str, *standards: Literal["a-2b"]) -> bytes:
+    pdf = compiler().compile(source.encode(), format="pdf", pdf_standards=[*standards], timestamp=0)
     assert isinstance(pdf, bytes)
     return pdf
 

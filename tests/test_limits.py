@@ -7,7 +7,7 @@ import pytest
 import pencilml
 from pencilml._lms.reports import read_report
 from pencilml._quiz import read_quiz
-from pencilml._tables import folders, read_responses, read_roster
+from pencilml._tables import Reading, folders, read_responses, read_roster
 from support.commands import run
 
 BAYES = '[[problems]]\nfamily = "bayes-rule"\n'
@@ -66,7 +66,7 @@ def test_a_file_is_read_at_the_limit_and_refused_past_it(read, most, text, messa
 def test_a_name_in_a_report():
     header = "name,id,section,submitted,7: PML-XXXXXXXXXX,1.0,n correct,n incorrect,score"
     with pytest.raises(pencilml.PencilMLError, match=r"the name .* 300 characters"):
-        read_report(saved(f"{header}\n{'a' * 301},1,A,today,2,1.0,1,0,1"))
+        read_report(saved(f"{header}\n{'a' * 301},1,A,today,2,1.0,1,0,1"), Reading())
 
 
 @pytest.mark.parametrize("given", ["1000000000000001", "0.99e-15"])

@@ -11,6 +11,7 @@ import click
 
 from pencilml import __version__
 from pencilml.generator.errors import PencilMLError, suggest
+from pencilml.render.errors import NoTypstError
 
 COMMANDS = (
     "list",
@@ -22,6 +23,7 @@ COMMANDS = (
     "grade",
     "override",
     "void",
+    "rename",
     "history",
     "practice",
     "progress",
@@ -53,7 +55,7 @@ class _Commands(click.Group):
                 stream.reconfigure(encoding="utf-8", errors="replace")
         try:
             return super().invoke(ctx)
-        except PencilMLError as error:
+        except (PencilMLError, NoTypstError) as error:
             raise click.ClickException(str(error)) from None
         except BrokenPipeError:
             raise  # Click ends quietly when the reader has gone, as `head` does.

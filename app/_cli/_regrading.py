@@ -1,14 +1,16 @@
-"""What `grade`, `override` and `void` share: each ends by grading, and says what changed."""
+"""What the commands share that change something, grade, and say what came of it."""
 
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
+from pencilml._catalogue import Catalogue
 from pencilml._cli._terminal import Terminal
 
 if TYPE_CHECKING:
@@ -23,21 +25,44 @@ dry_run_option = click.option(
 )
 
 
-def finish(
-    book: "Gradebook",
-    dry_run: bool,
-    as_json: bool,
+class Grading(NamedTuple):
+    """What every command that grades is told."""
+
+    folder: Path
+    catalogue: Catalogue
+    dry_run: bool
+    as_json: bool
+    quiz_file: Path | None = None
+
+
+Step = Callable[["Gradebook"], None]
+"""Stores one change, whole or not at all."""
+
+
+def change_and_grade(
+    grading: Grading,
+    *steps: Step,
     formats: Sequence[str] = (),
     dismissing: Sequence[str] = (),
     gradebooks: Sequence[str] = (),
 ) -> None:
-    from pencilml._grading.regrade import publish, regrade
+    from pencilml._grading.gradebook import open_gradebook
+    from pencilml._grading.regrade import Request, regrade
+    from pencilml._lms.gradebooks import gradebook_files
     from pencilml.render.source import one_line
+    from pencilml.render.typesetter import check_printable
 
-    outcome = regrade(book, dismissing, Terminal().track)
-    if not dry_run:
-        publish(book, outcome, formats, Terminal().track, gradebooks)
-    for note in book.notes:
+    check_printable(formats)
+    folder, catalogue, dry_run, as_json, quiz_file = grading
+    request = Request(formats, dismissing, partial(gradebook_files, gradebooks))
+    # A change that is refused must not leave the ones before it stored, so several are rehearsed.
+    is_rehearsed = len(steps) + bool(dismissing) > 1
+    for scratch in [True] if dry_run else [True] * is_rehearsed + [False]:
+        with open_gradebook(folder, catalogue, quiz_file, scratch=scratch) as book:
+            for step in steps:
+                book.afresh(partial(step, book))
+            outcome = regrade(book, request, Terminal())
+    for note in dict.fromkeys(book.notes):
         click.echo(one_line(note), err=True)
     if as_json:
         # In pieces, since the whole text would double the memory that a large class takes.
@@ -46,8 +71,7 @@ def finish(
     else:
         lines = [*_totals(outcome), *_changes(outcome, dry_run), *_review(outcome)]
         click.echo("\n".join(lines))
-    folder = book.store.folder / "instructor"
-    written = f"Wrote grades.csv, review.csv, report.html and feedback/ in {folder}."
+    written = f"Wrote grades.csv, review.csv, report.html and feedback/ in {folder / 'instructor'}."
     click.echo("Dry run: nothing was written." if dry_run else written, err=True)
 
 

@@ -93,7 +93,7 @@ def chosen_problem(
         return problem_from(blueprint, seed, level)
     if seed is not None:
         raise click.UsageError("use either --seed or --given, not both")
-    givens = read_settings(given)
+    givens = read_settings(given, warn)
     try:
         problem = problem_from(blueprint, None, level, givens)
     except PencilMLError as error:

@@ -67,9 +67,9 @@ def command(
       pencilml build quiz.toml --out quiz --reissue bayes-rule
     """
     from pencilml._grading.model import counted
-    from pencilml._quiz import enrolment, folder, read_quiz
-    from pencilml._quiz.build import build
-    from pencilml._quiz.store import STORE
+    from pencilml._quiz import folder, read_quiz
+    from pencilml._quiz.build import Order, build
+    from pencilml._quiz.built import STORE
     from pencilml._tables import Reading, read_roster
 
     if roster and versions:
@@ -77,14 +77,11 @@ def command(
     if not (roster or versions or (out / STORE).exists()):
         raise click.UsageError("say who the quiz is for, with --roster FILE or --versions N")
     named = read_headings(columns)
-    students = (
-        read_roster(roster, named, Reading(encoding, warn))
-        if roster
-        else enrolment.versions(versions or 0)
-    )
-    built = build(read_quiz(quiz, catalogue), students, out, formats, reissue, Terminal())
-    sitters = counted(built.students, "version" if versions else "student")
-    new = f" ({built.new:,} new)" if built.new != built.students else ""
+    students = read_roster(roster, named, Reading(encoding, warn)) if roster else []
+    order = Order(read_quiz(quiz, catalogue, warn), students, versions or 0, formats, reissue)
+    built = build(order, out, Terminal())
+    sitters = counted(built.papers, "version" if versions else "student")
+    new = f" ({built.new:,} new)" if built.new != built.papers else ""
     click.echo(f"Built {', '.join(built.formats)} for {sitters}{new}.")
     click.echo(f"Sheets:    {out / folder.SHEETS}")
     click.echo(f"To print:  {', '.join(str(out / path) for path in built.print_files)}")

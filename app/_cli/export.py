@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from pencilml._catalogue import Catalogue
-from pencilml._cli._shared import families_option
+from pencilml._cli._shared import families_option, warn
 from pencilml._cli._terminal import Terminal
 
 
@@ -41,7 +41,7 @@ def command(quiz: Path, lms: str, versions: int, out: Path, catalogue: Catalogue
     from pencilml._quiz import read_quiz
     from pencilml.render.source import one_line
 
-    done = export(read_quiz(quiz, catalogue), lms, versions, out, Terminal())
+    done = export(read_quiz(quiz, catalogue, warn), lms, versions, out, Terminal())
     questions = counted(sum(len(group.items) for group in done.groups), "question")
     points = sum(group.points for group in done.groups)
     lines = [

@@ -1,13 +1,24 @@
 """`pencilml grade`."""
 
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from pencilml._catalogue import Catalogue
-from pencilml._cli._regrading import dry_run_option, finish, folder_argument
+from pencilml._cli._regrading import (
+    Grading,
+    Step,
+    change_and_grade,
+    dry_run_option,
+    folder_argument,
+)
 from pencilml._cli._shared import encoding_option, families_option, json_option, read_headings, warn
+
+if TYPE_CHECKING:
+    from pencilml._grading.gradebook import Gradebook
+    from pencilml._tables import Reading
 
 
 @click.command("grade")
@@ -20,7 +31,10 @@ from pencilml._cli._shared import encoding_option, families_option, json_option,
     metavar="LABEL=HEADING",
     help="The column for a part's label, or for id, email or name. Repeatable.",
 )
-@click.option("--replace", is_flag=True, help="Forget the stored answers before reading RESPONSES.")
+@click.option(
+    "--replace", is_flag=True, help="Set the stored answers aside before reading RESPONSES."
+)
+@click.option("--undo", is_flag=True, help="Take back the last import. Nothing is deleted.")
 @click.option(
     "--format",
     "formats",
@@ -60,6 +74,7 @@ def command(
     columns: tuple[str, ...],
     encoding: str | None,
     replace: bool,
+    undo: bool,
     formats: tuple[str, ...],
     gradebooks: tuple[str, ...],
     quiz_file: Path | None,
@@ -81,25 +96,35 @@ def command(
       pencilml grade midterm responses.csv
       pencilml grade midterm responses.csv --column id=id --format pdf
       pencilml grade midterm --dry-run
+      pencilml grade midterm --undo
     """
-    from pencilml._grading.gradebook import open_gradebook
-    from pencilml._grading.ingest import forget_answers, read_into
-    from pencilml._lms.attempts import read_attempts
-    from pencilml._lms.reports import read_report
+    from pencilml._grading.imports import take_back
+    from pencilml._grading.new_keys import solve_again
     from pencilml._tables import Reading
 
     if responses is None and (replace or columns):
         raise click.UsageError("--replace and --column need RESPONSES")
-    headings, reading = read_headings(columns), Reading(encoding, cache(warn))
-    with open_gradebook(folder, catalogue, quiz_file) as book:
-        if new_keys:
-            book.solve_again()
-        if replace:
-            forget_answers(book)
-        if responses is not None:
-            may_be_report = book.layouts and not headings and responses.is_file()
-            if may_be_report and (report := read_report(responses, reading)):
-                read_attempts(book, responses, report)
-            else:
-                read_into(book, responses, headings, reading)
-        finish(book, dry_run, as_json, formats, dismissing, gradebooks)
+    if responses is not None and undo:
+        raise click.UsageError("--undo takes back the last import, so it takes no RESPONSES")
+    steps: list[Step] = [take_back] if undo else []
+    if new_keys:
+        steps.append(solve_again)
+    if responses is not None:
+        reading = Reading(encoding, cache(warn))
+        steps.append(partial(_read, responses, read_headings(columns), reading, replace))
+    grading = Grading(folder, catalogue, dry_run, as_json, quiz_file)
+    change_and_grade(grading, *steps, formats=formats, dismissing=dismissing, gradebooks=gradebooks)
+
+
+def _read(
+    path: Path, headings: dict[str, str], reading: "Reading", replace: bool, book: "Gradebook"
+) -> None:
+    from pencilml._grading.ingest import read_table
+    from pencilml._lms.attempts import read_attempts
+    from pencilml._lms.reports import read_report
+
+    may_be_report = book.exported and not headings and path.is_file()
+    if may_be_report and (report := read_report(path, reading)):
+        read_attempts(book, path, report, replace=replace)
+    else:
+        read_table(book, path, headings, reading, replace=replace)

@@ -7,9 +7,10 @@ import click
 
 from pencilml._cli._regrading import folder_argument
 from pencilml._cli._shared import usage_errors
+from pencilml._cli._terminal import Terminal
 
 if TYPE_CHECKING:
-    from pencilml._grading.ledger import Event
+    from pencilml._storage.quiz import Event
 
 
 @click.command("history")
@@ -26,14 +27,14 @@ def command(folder: Path, student: str | None) -> None:
       pencilml history midterm 1001
     """
     from pencilml._grading.decisions import find_student
-    from pencilml._grading.ledger import read_history
-    from pencilml._quiz import open_store
+    from pencilml._quiz import open_built
 
-    with open_store(folder) as store:
-        events = read_history(store.connection)
+    # A copy, so that looking at an earlier release's quiz does not upgrade it.
+    with open_built(folder, Terminal().note, scratch=True) as store:
+        events = store.results.history()
         if student is not None:
             with usage_errors():
-                wanted = ("", find_student(store.students, student))
+                wanted = ("", find_student(store.sittings.all(), student).id)
             events = [event for event in events if event.student in wanted]
     click.echo("\n".join(map(_line, events)) or "Nothing has been graded yet.", err=not events)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from pencilml._catalogue import Catalogue
-from pencilml._cli._regrading import dry_run_option, finish, folder_argument
+from pencilml._cli._regrading import Grading, change_and_grade, dry_run_option, folder_argument
 from pencilml._cli._shared import families_option, json_option, usage_errors
 
 MOST_REASON = 2000
@@ -42,8 +42,8 @@ def command(
       pencilml override midterm 1001 1b 1.5 --reason "Right method, one slip."
       pencilml override midterm 1001 1b --undo
     """
-    from pencilml._grading.decisions import remove_override, set_override
-    from pencilml._grading.gradebook import open_gradebook
+    from pencilml._grading.decisions import find_student, remove_override, set_override
+    from pencilml._grading.gradebook import Gradebook
 
     if undo == (score is not None):
         raise click.UsageError("give either a SCORE or --undo")
@@ -51,10 +51,13 @@ def command(
         raise click.UsageError('an override needs a reason, as in --reason "Right method."')
     if len(reason) > MOST_REASON:
         raise click.UsageError(f"the reason is longer than the limit of {MOST_REASON:,} characters")
-    with open_gradebook(folder, catalogue) as book:
+
+    def decide(book: Gradebook) -> None:
         with usage_errors():
+            sitting = find_student(book.roll(), student)
             if score is None:
-                remove_override(book, student, part)
+                remove_override(book, sitting, part)
             else:
-                set_override(book, student, part, score, reason)
-        finish(book, dry_run, as_json)
+                set_override(book, sitting, part, score, reason)
+
+    change_and_grade(Grading(folder, catalogue, dry_run, as_json), decide)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from pencilml._catalogue import Catalogue
-from pencilml._cli._regrading import dry_run_option, finish, folder_argument
+from pencilml._cli._regrading import Grading, change_and_grade, dry_run_option, folder_argument
 from pencilml._cli._shared import families_option, json_option, usage_errors
 
 
@@ -31,9 +31,10 @@ def command(
       pencilml void midterm 1b --undo
     """
     from pencilml._grading.decisions import set_voided
-    from pencilml._grading.gradebook import open_gradebook
+    from pencilml._grading.gradebook import Gradebook
 
-    with open_gradebook(folder, catalogue) as book:
+    def decide(book: Gradebook) -> None:
         with usage_errors():
             set_voided(book, part, not undo)
-        finish(book, dry_run, as_json)
+
+    change_and_grade(Grading(folder, catalogue, dry_run, as_json), decide)

@@ -3,29 +3,33 @@
 from collections.abc import Iterable, Sequence
 
 from pencilml._grading.gradebook import Gradebook
-from pencilml._grading.ledger import Override
 from pencilml._grading.model import ReviewItem, marks_text, out_of, quoted
-from pencilml._quiz import Labels
-from pencilml._tables import Student
+from pencilml._grading.work import Part, load_work
+from pencilml._quiz import BuiltQuiz, Labels, labels_of, student_of
+from pencilml._quiz.enrolment import some_of
+from pencilml._storage.quiz import Override, Sitting
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.render.source import one_line
 
 
-def find_student(students: Sequence[Student], name: str) -> str:
-    """The id of the student with this id or e-mail address."""
-    if any(student.id == name for student in students):
-        return name
+def find_student(sittings: Sequence[Sitting], name: str) -> Sitting:
+    """By id or e-mail address."""
     wanted = name.strip().casefold()
-    found = [s.id for s in students if wanted and wanted in (s.id.casefold(), s.email.casefold())]
-    if len(found) != 1:
-        raise PencilMLError(
-            f"no single student has the id or e-mail {quoted(name)}. "
-            "The ids are in instructor/keys.csv."
-        )
-    return found[0]
+    found = [s for s in sittings if s.id == name] or [
+        s
+        for s in sittings
+        if wanted and wanted in (s.id.casefold(), student_of(s).email.casefold())
+    ]
+    if len(found) == 1:
+        return found[0]
+    fitting = f"It fits {some_of(list(map(student_of, found)))}."
+    raise PencilMLError(
+        f"no single student has the id or e-mail {quoted(name)}. "
+        + (fitting if found else "The ids are in instructor/keys.csv.")
+    )
 
 
-def _find_part(sheets: Iterable[Labels], name: str) -> tuple[str, tuple[str, str]]:
+def _find_part(sheets: Iterable[Labels], name: str) -> tuple[str, Part]:
     """The label and the ids of the part that a label or PROBLEM.PART names on these sheets."""
     every = dict.fromkeys(entry for labels in sheets for entry in labels.items())
     wanted = name.strip().casefold()
@@ -42,61 +46,67 @@ def _find_part(sheets: Iterable[Labels], name: str) -> tuple[str, tuple[str, str
     return label, part
 
 
-def set_override(book: Gradebook, who: str, name: str, score: float, reason: str) -> None:
-    student = find_student(book.students, who)
-    label, (problem, part) = _find_part([book.labels[student]], name)
-    issued = book.issued[student][problem]
-    total = next(spec.points for spec in book.quiz.problems if spec.id == problem)
-    worth = issued.points(total)[[key.id for key in issued.keys].index(part)]
-    if (problem, part) in book.ledger.voids or not worth:
-        raise PencilMLError(f"{label} is voided or has no points, so it cannot be given a score")
-    if not 0 <= score <= worth:
-        raise PencilMLError(f"the score for {label} must be from 0 to {marks_text(worth)}")
-    old = book.ledger.overrides.get((student, problem, part))
-    new = book.ledger.overrides[student, problem, part] = Override(score, worth, one_line(reason))
-    _settle(book, student, label)
-    if new != old:
-        before = out_of(old.score, old.max) if old else ""
-        book.ledger.record("override", student, label, before, out_of(score, worth), new.reason)
+def set_override(book: BuiltQuiz, sitting: Sitting, name: str, score: float, reason: str) -> None:
+    store = book.store
+    with book.writing():
+        work = load_work(book, sitting)
+        label, part = _find_part([work.labels], name)
+        issued = work.issued[part[0]]
+        worth = issued.points(book.quiz.problem(part[0]).points)[issued.keys.index(work.key(part))]
+        if part in store.judgements.voided() or not worth:
+            raise PencilMLError(
+                f"{label} is voided or has no points, so it cannot be given a score"
+            )
+        if not 0 <= score <= worth:
+            raise PencilMLError(f"the score for {label} must be from 0 to {marks_text(worth)}")
+        old, new = (
+            work.overrides.get(part),
+            Override(score, worth, one_line(reason), work.typed(part)),
+        )
+        if new != old:
+            store.judgements.set_score(sitting.number, work.draws[part[0]].number, part[1], new)
+            before = out_of(old.score, old.max) if old else ""
+            store.results.record(
+                "override", sitting.id, label, before, out_of(score, worth), new.reason
+            )
 
 
-def remove_override(book: Gradebook, who: str, name: str) -> None:
-    student = find_student(book.students, who)
-    label, part = _find_part([book.labels[student]], name)
-    if not (old := book.ledger.overrides.pop((student, *part), None)):
-        raise PencilMLError(f"{student} has no override for {label}")
-    _settle(book, student, label)
-    book.ledger.record("override", student, label, out_of(old.score, old.max), note="removed")
-
-
-def _settle(book: Gradebook, student: str, label: str) -> None:
-    """An override that has been looked at again needs no more review."""
-    for key, notice in list(book.ledger.notices.items()):
-        if (notice.kind, notice.student, notice.label) == ("overridden", student, label):
-            del book.ledger.notices[key]
+def remove_override(book: BuiltQuiz, sitting: Sitting, name: str) -> None:
+    store = book.store
+    with book.writing():
+        work = load_work(book, sitting)
+        label, part = _find_part([work.labels], name)
+        if not (old := work.overrides.get(part)):
+            raise PencilMLError(f"{sitting.id} has no override for {label}")
+        store.judgements.set_score(sitting.number, work.draws[part[0]].number, part[1], None)
+        before = out_of(old.score, old.max)
+        store.results.record("override", sitting.id, label, before, note="removed")
 
 
 def set_voided(book: Gradebook, name: str, voided: bool) -> None:
-    label, part = _find_part((book.labels[student.id] for student in book.students), name)
-    if (part in book.ledger.voids) == voided:
-        book.notes.append(f"{label} is {'already' if voided else 'not'} voided.")
-        return
-    if voided:
-        book.ledger.voids[part] = ()
-    else:
-        del book.ledger.voids[part]
-    book.ledger.record("void" if voided else "unvoid", label=label, note=".".join(part))
+    label, part = _find_part((labels_of(book.issued(sitting)) for sitting in book.roll()), name)
+    store = book.store
+    with book.writing():
+        if (part in store.judgements.voided()) == voided:
+            book.notes.append(f"{label} is {'already' if voided else 'not'} voided.")
+            return
+        store.judgements.set_voided(*part, voided=voided)
+        store.results.record("void" if voided else "unvoid", label=label, note=".".join(part))
 
 
-def dismiss(book: Gradebook, review: Sequence[ReviewItem], names: Iterable[str]) -> None:
+def dismiss(book: BuiltQuiz, review: Sequence[ReviewItem], names: Iterable[str]) -> None:
     """Each name is an item's id, or a kind, which stands for today's items of that kind."""
+    chosen: dict[str, ReviewItem] = {}
     for name in names:
-        found = [item for item in review if name.strip().lower() in (item.id, item.kind)]
+        found = {item.id: item for item in review if name.strip().lower() in (item.id, item.kind)}
         if not found:
             raise PencilMLError(
                 f"nothing on the review list has the id or kind {quoted(name)}. "
                 "The list is in instructor/review.csv."
             )
-        for item in found:
-            book.ledger.dismissed[item.id,] = ()
-            book.ledger.record("dismiss", item.student, item.label, note=item.message)
+        chosen |= found
+    with book.writing():
+        dismissed = book.store.judgements.dismissed()
+        for item in (item for item in chosen.values() if item.id not in dismissed):
+            book.store.judgements.dismiss(item.id)
+            book.store.results.record("dismiss", item.student, item.label, note=item.message)

@@ -8,77 +8,102 @@ from typing import NamedTuple
 
 from pencilml._files import write_atomically
 from pencilml._grading.gradebook import Gradebook
+from pencilml._grading.marks import Marked
 from pencilml._grading.model import Grade, PartGrade
-from pencilml._quiz import paper_for
-from pencilml._tables import Student
+from pencilml._quiz import Quiz, paper_for
+from pencilml._quiz.folder import FEEDBACK
+from pencilml._quiz.reporter import Reporter
+from pencilml._storage.quiz.printouts import Printout
+from pencilml._workers import Workers
 from pencilml.grader import MAX_LENGTH
 from pencilml.render import Paper, Remark, escape_markdown, missing_glyphs, render
 
-FOLDER = Path("instructor", "feedback")
 _VERDICTS = {"invalid": "could not be read", "blank": "no answer"}
 
 
 class Sheet(NamedTuple):
-    student: Student
-    grade: Grade
-    format: str
+    printout: Printout
     path: Path
+    student: Marked | None
+    """None if it is to be removed."""
     digest: str
 
 
-def stale_sheets(book: Gradebook, grades: Sequence[Grade], formats: Iterable[str]) -> list[Sheet]:
-    """The sheets to write or remove, in these formats and in any that were asked for before.
+class FeedbackWriter:
+    """In these formats, and in any that were asked for before."""
 
-    They are marked stale in the ledger, so that a run which is killed leaves them to the next.
-    """
-    known, quiz, stale = book.ledger.sheets, book.quiz, []
-    formats = sorted({*formats, *(format for _, format in known)}) or ["md"]
-    for student, grade in zip(book.students, grades, strict=True):
-        givens = [issued.givens for issued in book.issued[student.id].values()]
-        facts = repr((quiz.title, quiz.date, quiz.paper, grade, givens))
-        digest = sha256(facts.encode()).hexdigest()[:16]
-        for format in formats:
-            path = book.store.folder / FOLDER / f"{book.store.file_name(student.id)}.{format}"
-            if known.get((student.id, format)) != (digest,) or path.exists() == grade.is_missing:
-                known[student.id, format] = ("",)
-                stale.append(Sheet(student, grade, format, path, digest))
-    return stale
+    def __init__(self, book: Gradebook, formats: Iterable[str], report: Reporter) -> None:
+        self._book, self._formats, self._report = book, formats, report
+        self._written: dict[Printout, str] = {}
+        """These may lie over another run's newer sheets, whatever the store says."""
+
+    def stale(self, marked: Sequence[Marked]) -> list[Sheet]:
+        """They are noted in the store, so that a run which is killed leaves them to the next."""
+        book = self._book
+        with book.reading():
+            known, files = book.store.printouts.feedback(), book.store.sittings.files()
+        formats = sorted({*self._formats, *(format for _, format in known)}) or ["md"]
+        graded = {m.work.sitting.number: m for m in marked if not m.grade.is_missing}
+        stale = []
+        for number, file in files.items():
+            student = graded.get(number)
+            digest = _digest(book.quiz, student) if student else "none"
+            for format in formats:
+                printout, path = (number, format), book.folder / FEEDBACK / f"{file}.{format}"
+                digests = {known.get(printout), self._written.get(printout, digest)}
+                if digests != {digest} or path.exists() != bool(student):
+                    stale.append(Sheet(printout, path, student, digest))
+        self._record({sheet.printout: "" for sheet in stale})
+        return stale
+
+    def write(self, sheets: Sequence[Sheet]) -> None:
+        contents = Workers().map_batches(self._render, sheets, len(sheets))
+        tracked = self._report.track("Writing feedback", contents, len(sheets))
+        for (printout, path, student, digest), content in zip(sheets, tracked, strict=True):
+            self._written[printout] = digest
+            if student:
+                write_atomically(path, content)
+                self._warn_of_glyphs(student.grade, printout[1])
+            else:
+                path.unlink(missing_ok=True)
+        self._record({sheet.printout: sheet.digest for sheet in sheets})
+
+    def _record(self, digests: dict[Printout, str]) -> None:
+        if digests:
+            with self._book.writing():
+                self._book.store.printouts.record_feedback(digests)
+
+    def _render(self, sheets: Sequence[Sheet]) -> list[bytes]:
+        """Markdown describes its figures in words, so that a sheet is one file to send."""
+        return [
+            render(_paper(self._book.quiz, student), format).content if student else b""
+            for (_, format), _, student, _ in sheets
+        ]
+
+    def _warn_of_glyphs(self, grade: Grade, format: str) -> None:
+        if format not in ("pdf", "tex"):
+            return
+        texts = (part.typed[:MAX_LENGTH] + (part.override or "") for part in grade.parts)
+        if lacking := missing_glyphs(" ".join([grade.id, grade.name, *texts]), format):
+            self._book.notes.append(
+                f"The {format} fonts cannot show '{lacking[:20]}' on the feedback for {grade.id} "
+                f"({grade.name}). --format html can."
+            )
 
 
-def render_all(book: Gradebook, sheets: Sequence[Sheet]) -> list[bytes]:
-    """Markdown describes its figures in words, so that a sheet is one file to send."""
-    return [
-        b"" if grade.is_missing else render(_paper(book, student, grade), format).content
-        for student, grade, format, _, _ in sheets
-    ]
+def _digest(quiz: Quiz, student: Marked) -> str:
+    givens = [issued.givens for issued in student.work.issued.values()]
+    facts = repr((quiz.title, quiz.date, quiz.paper, student.grade, givens))
+    return sha256(facts.encode()).hexdigest()[:16]
 
 
-def write_sheet(book: Gradebook, sheet: Sheet, content: bytes) -> None:
-    student, grade, format, path, digest = sheet
-    if grade.is_missing:
-        path.unlink(missing_ok=True)
-    else:
-        write_atomically(path, content)
-        if format in ("pdf", "tex"):
-            _warn_of_glyphs(book, grade, format)
-    book.ledger.sheets[student.id, format] = (digest,)
-
-
-def _warn_of_glyphs(book: Gradebook, grade: Grade, format: str) -> None:
-    texts = (part.typed[:MAX_LENGTH] + (part.override or "") for part in grade.parts)
-    if lacking := missing_glyphs(" ".join([grade.id, grade.name, *texts]), format):
-        book.notes.append(
-            f"The {format} fonts cannot show '{lacking[:20]}' on the feedback for {grade.id} "
-            f"({grade.name}). --format html can."
-        )
-
-
-def _paper(book: Gradebook, student: Student, grade: Grade) -> Paper:
+def _paper(quiz: Quiz, student: Marked) -> Paper:
+    work, grade = student.work, student.grade
     # Copies, so that thousands of solutions are not kept.
-    issued = {name: replace(problem) for name, problem in book.issued[student.id].items()}
-    paper = paper_for(book.quiz, student, issued, solutions=True)
+    issued = {name: replace(problem) for name, problem in work.issued.items()}
+    paper = paper_for(quiz, work.student, issued, solutions=True)
     problems = []
-    for spec, problem in zip(book.quiz.problems, paper.problems, strict=True):
+    for spec, problem in zip(quiz.problems, paper.problems, strict=True):
         parts = {part.part: part for part in grade.parts if part.problem == spec.id}
         view = problem.view
         if any(part.voided for part in parts.values()):

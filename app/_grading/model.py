@@ -32,6 +32,10 @@ class PartGrade(NamedTuple):
         return f"{self.problem}.{self.part}"
 
     @property
+    def ids(self) -> tuple[str, str]:
+        return self.problem, self.part
+
+    @property
     def is_settled(self) -> bool:
         """Whether the instructor has decided the score, so that the verdict no longer matters."""
         return self.voided or self.override is not None

@@ -1,24 +1,32 @@
-"""One run of grading: mark the stored answers, then save and write what came of it."""
+"""One run of grading: mark the stored answers, list what needs review, and write what came of it.
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+Runs may overlap. One that sees a later run begin goes through the class again, so that whichever
+ends last leaves the latest grades.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from pencilml._files import write_atomically
-from pencilml._grading import feedback
+from pencilml._grading.changes import Change, change_of, record_grade
 from pencilml._grading.decisions import dismiss
 from pencilml._grading.gradebook import Gradebook
-from pencilml._grading.marks import Change, grade_students, record_changes
-from pencilml._grading.model import REVIEW_FIELDS, Grade, ReviewItem
+from pencilml._grading.marks import Marked, mark_students
+from pencilml._grading.model import Grade, ReviewItem
+from pencilml._grading.publishing import Attachment, Publisher
 from pencilml._grading.review import review_list
-from pencilml._lms.gradebooks import PLATFORMS, gradebook_csv
-from pencilml._quiz.folder import remove_drafts
-from pencilml._tables import csv_bytes
+from pencilml._quiz.reporter import Reporter
+from pencilml._storage.quiz.results import Scores
 from pencilml._workers import Workers
-from pencilml.generator.errors import PencilMLError
 
-Progress = Callable[[str, Iterable[Any], int], Iterable[Any]]
-"""Goes through the items while it shows a caption and how far it has come."""
+_MOST_PASSES = 10
+"""After these, the later runs are left to finish the job."""
+
+
+class Request(NamedTuple):
+    formats: Sequence[str] = ()
+    dismissing: Sequence[str] = ()
+    attach: Callable[[Gradebook, Sequence[Marked]], Iterable[Attachment]] = lambda *_: ()
 
 
 class Outcome(NamedTuple):
@@ -35,65 +43,65 @@ class Outcome(NamedTuple):
         }
 
 
-def regrade(book: Gradebook, dismissing: Iterable[str], progress: Progress) -> Outcome:
-    """Nothing is written."""
-    students = book.students
-    graded = Workers().map_batches(partial(grade_students, book), students, len(students))
-    grades = list(progress("Marking", graded, len(students)))
-    review = review_list(book, grades)
-    dismiss(book, review, dismissing)
-    review = [item for item in review if (item.id,) not in book.ledger.dismissed]
-    return Outcome(grades, review, record_changes(book, grades))
+def regrade(book: Gradebook, request: Request, report: Reporter) -> Outcome:
+    """From a scratch copy of the store, no file is written."""
+    book.afresh(book.save_settings)
+    with book.store.writing():
+        book.store.begin_run()
+    return book.afresh(_Run(book, request, report).finish)
 
 
-def publish(
-    book: Gradebook,
-    outcome: Outcome,
-    formats: Iterable[str],
-    progress: Progress,
-    gradebooks: Collection[str] = (),
-) -> None:
-    """The store is saved first, and every file can be written again from it."""
-    from pencilml._grading.report import class_report
+class _Run:
+    def __init__(self, book: Gradebook, request: Request, report: Reporter) -> None:
+        self._book, self._request, self._report = book, request, report
+        self._publisher = Publisher(book, request.formats, report)
+        self._dismissing = request.dismissing
+        self._at_first: dict[int, Scores] = {}
+        self._runs = 0
 
-    grades, review, _ = outcome
-    if book.has_newcomers:
-        book.save()  # The store names their files.
-    sheets = feedback.stale_sheets(book, grades, formats)
-    book.save()
-    folder, sheets_folder = book.store.folder / "instructor", book.store.folder / feedback.FOLDER
-    try:
-        sheets_folder.mkdir(exist_ok=True)
-        remove_drafts(book.store.folder)
-        write_atomically(folder / "grades.csv", csv_bytes(_grade_rows(book, grades)))
-        items = (item.to_dict().values() for item in review)
-        write_atomically(folder / "review.csv", csv_bytes([REVIEW_FIELDS, *items]))
-        for lms in PLATFORMS:
-            path = folder / f"gradebook-{lms}.csv"
-            if lms in gradebooks or path.exists():  # One that is left out of date would mislead.
-                table = gradebook_csv(
-                    lms, book.quiz.title, book.students, grades, book.notes.append
-                ).content
-                write_atomically(path, table)
-                book.notes.append(f"Wrote {path} for {lms.capitalize()} to import.")
-        report = class_report(book.quiz.title, grades, review)
-        write_atomically(folder / "report.html", report.encode())
-        files = Workers().map_batches(partial(feedback.render_all, book), sheets, len(sheets))
-        tracked = progress("Writing feedback", files, len(sheets))
-        for sheet, content in zip(sheets, tracked, strict=True):
-            feedback.write_sheet(book, sheet, content)
-    except (OSError, PencilMLError) as error:
-        raise PencilMLError(
-            f"{error}. The answers and grades are stored, but the files are out of date. "
-            f"Put this right and run 'pencilml grade {book.store.folder}'."
-        ) from None
-    book.save()
+    def finish(self) -> Outcome:
+        for left in reversed(range(_MOST_PASSES)):
+            outcome = self._pass(is_last=not left)
+            if self._is_latest():
+                break
+        return outcome
 
+    def _is_latest(self) -> bool:
+        with self._book.reading():
+            return self._book.store.runs() == self._runs
 
-def _grade_rows(book: Gradebook, grades: Sequence[Grade]) -> Iterator[Sequence[str]]:
-    labels = book.store.labels()
-    yield ["id", "name", "score", "max", *labels]
-    for grade in grades:
-        scores = {part.label: grade.score_of(part) for part in grade.parts}
-        numbers = [grade.score, grade.max, *map(scores.get, labels)]
-        yield [grade.id, grade.name, *("" if n is None else f"{n:.12g}" for n in numbers)]
+    def _pass(self, *, is_last: bool) -> Outcome:
+        book = self._book
+        self._runs, roll = book.store.runs(), book.roll()
+        marking = Workers().map_batches(partial(mark_students, book), roll, len(roll))
+        marked = list(self._report.track("Marking", marking, len(roll)))
+        attachments = list(self._request.attach(book, marked))
+        review = self._review(marked, attachments)
+        self._record(marked)
+        if not book.store.is_scratch and (is_last or self._is_latest()):
+            self._publisher.publish(marked, review, attachments)
+        changes = (
+            change_of(m.grade, self._at_first.setdefault(m.work.sitting.number, m.last_scores))
+            for m in marked
+        )
+        return Outcome([m.grade for m in marked], review, list(filter(None, changes)))
+
+    def _review(self, marked: list[Marked], attachments: list[Attachment]) -> list[ReviewItem]:
+        book = self._book
+        review = review_list(book, marked, [item for file in attachments for item in file.review])
+        if self._dismissing:
+            dismiss(book, review, self._dismissing)
+            self._dismissing = ()
+        dismissed = book.store.judgements.dismissed()
+        return [item for item in review if item.id not in dismissed]
+
+    def _record(self, marked: list[Marked]) -> None:
+        book, results = self._book, self._book.store.results
+        changed = [m for m in marked if change_of(m.grade, m.last_scores)]
+        for batch in (changed[at : at + 100] for at in range(0, len(changed), 100)):
+            with book.writing():
+                for work, grade, _, _ in batch if self._is_latest() else ():
+                    record_grade(book.store, work.sitting, grade)
+        for gone in results.graded_sittings() - {m.work.sitting.number for m in marked}:
+            with book.writing():
+                results.set_scores(gone, {})

@@ -3,101 +3,104 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from pencilml._grading.gradebook import Gradebook
+from pencilml._grading.imports import Intake
 from pencilml._grading.ingest import ingest
-from pencilml._grading.ledger import Notice
 from pencilml._grading.model import ReviewItem, counted, marks_text, quoted
+from pencilml._grading.work import load_work
+from pencilml._lms.people import People
 from pencilml._lms.replies import UNANSWERED, Filled, answers_in
 from pencilml._lms.reports import Attempt, Reply, Report, gaps_of
-from pencilml._quiz import ProblemSpec, enrolment
+from pencilml._quiz import labels_of, student_of
+from pencilml._quiz.enrolment import described
 from pencilml._quiz.exported import Layout
-from pencilml._tables import Cell, Response, Responses, Student
+from pencilml._storage.quiz import Sitting
+from pencilml._tables import Cell, Response, Responses
 from pencilml.generator.errors import PencilMLError
 from pencilml.render.source import one_line
 
-_IDENTIFIERS = ("ID", "SIS User ID", "ID number", "Username")
 
-
-class _Sitting(NamedTuple):
+class _Answered(NamedTuple):
     """One problem of one attempt."""
 
     codes: list[str]
     answers: dict[str, str]
 
 
-def read_attempts(book: Gradebook, path: Path, report: Report) -> None:
+class _Chosen(NamedTuple):
+    """The attempt that counts, by problem."""
+
+    attempt: Attempt
+    problems: Mapping[str, _Answered]
+
+
+def read_attempts(book: Gradebook, path: Path, report: Report, *, replace: bool) -> None:
     codes = {reply.code for attempt in report.attempts for reply in attempt.replies}
     if not report.attempts:
         raise PencilMLError(f"{path} holds no attempts. Download it again when there are some.")
-    if not codes & book.layouts.keys():
+    if not codes & book.exported.keys():
         raise PencilMLError(
-            f"{path} has no version code that was exported from {book.store.folder}. "
+            f"{path} has no version code that was exported from {book.folder}. "
             "Name the folder that you gave to 'pencilml export --out' for this quiz."
         )
-    exported = {layout.problem for layout in book.layouts.values()}
+    exported = {layout.problem for layout, _ in book.exported.values()}
     if lacking := [spec.id for spec in book.quiz.problems if spec.id not in exported]:
         raise PencilMLError(
-            f"the problem '{lacking[0]}' was built into {book.store.folder} after the export. "
+            f"the problem '{lacking[0]}' was built into {book.folder} after the export. "
             "Run 'pencilml export' again, and then grade the report."
         )
-    _Reader(book, report.lms).run(path, report.attempts)
+    _Reader(book, report.lms, path, Intake(book, path, "report", replaces=replace)).run(
+        report.attempts
+    )
 
 
 class _Reader:
-    def __init__(self, book: Gradebook, lms: str) -> None:
-        self.book, self.lms = book, lms
-        self.items: list[ReviewItem] = []
-        self.students: dict[str, Student] = {}
-        self.known: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
-        for student in book.students:
-            self._remember(student)
+    def __init__(self, book: Gradebook, lms: str, path: Path, intake: Intake) -> None:
+        self.book, self.lms, self.path, self.intake = book, lms, path, intake
+        self.layouts = {code: layout for code, (layout, _) in book.exported.items()}
+        self.voided = book.store.judgements.voided()
         self.stand_ins: dict[object, str] = {}
         """The first code of each problem, and of each slot, for a question that a report lacks."""
-        for code, layout in book.layouts.items():
+        for code, layout in self.layouts.items():
             self.stand_ins.setdefault((layout.problem, layout.slots, layout.slot), code)
             self.stand_ins.setdefault(layout.problem, code)
 
-    def run(self, path: Path, attempts: Sequence[Attempt]) -> None:
-        by_student: defaultdict[str, list[Attempt]] = defaultdict(list)
-        for attempt in attempts:
-            if attempt.student.id:
-                by_student[self._enrol(attempt.student)].append(attempt)
-            else:
-                action = "Fill in who it is, and grade the report again."
-                self._note("unknown-student", "", attempt, "This row names no student.", action)
-        rows = [row for student, own in by_student.items() for row in self._read(student, own)]
-        ingest(self.book, path, Responses(rows, []))
+    def run(self, attempts: Sequence[Attempt]) -> None:
+        book, people = self.book, People(self.book)
+        by_student = self._by_student(people, attempts)
+        chosen = {student: self._choose(student, own) for student, own in by_student.items()}
         foreign = {r.heading: None for attempt in attempts for r in attempt.replies if not r.code}
         for heading in foreign:
             message = f"{quoted(heading)} has no version code, so its marks are in no grade here."
             action = f"If it is a question of your own, add its marks in {self.lms.capitalize()}."
-            self.items.append(ReviewItem("unread", "", "", "", message, action, message))
-        for item in self.items:
-            self.book.ledger.notices[item.id,] = Notice(one_line(str(path.resolve())), *item)
+            self.intake.notice(
+                self.path, ReviewItem("unread", "", "", "", message, action, message)
+            )
+        with book.revising():
+            sittings = people.store()
+            rows = [row for id, own in chosen.items() for row in self._seat(sittings[id], own)]
+            book.refresh()
+            ingest(book, self.intake, self.path, Responses(rows, []))
 
-    def _remember(self, student: Student) -> None:
-        self.students[student.id] = student
-        for mark in _marks_of(student):
-            self.known[mark][student.id] = None
+    def _by_student(self, people: People, attempts: Sequence[Attempt]) -> dict[str, list[Attempt]]:
+        by_student = defaultdict(list)
+        for attempt in attempts:
+            if attempt.student.id:
+                by_student[people.enrol(attempt.student)].append(attempt)
+            else:
+                action = "Fill in who it is, and grade the report again."
+                self._note("unknown-student", "", attempt, "This row names no student.", action)
+        for student, (attempt, *_) in by_student.items():
+            if other := people.sharing_address(student):
+                message = f"They have the address {other.email} of {described(other)}."
+                action = "They are graded apart. If they are one person, correct the report."
+                self._note("duplicate", student, attempt, message, action)
+        return by_student
 
-    def _enrol(self, student: Student) -> str:
-        """The id of the student, who may be known from a report with other columns."""
-        alike = (self.students[id] for mark in _marks_of(student) for id in self.known[mark])
-        if old := next((old for old in alike if not _are_two(old, student)), None):
-            lms = {**old.lms, **{name: text for name, text in student.lms.items() if text}}
-            student = Student(old.id, student.name or old.name, student.email or old.email, lms)
-        else:
-            ids = (student.id + f"-{n}" * (n > 1) for n in count(1))
-            student = replace(student, id=next(id for id in ids if id not in self.book.issued))
-        self._remember(student)
-        self.book.enrol(student)
-        return student.id
-
-    def _read(self, student: str, attempts: Sequence[Attempt]) -> Iterator[Response]:
+    def _choose(self, student: str, attempts: Sequence[Attempt]) -> _Chosen:
         finished = [attempt for attempt in attempts if attempt.is_finished and attempt.replies]
         for attempt in attempts:
             if not attempt.is_finished and attempt.replies:
@@ -106,86 +109,100 @@ class _Reader:
                     "If it should, have it submitted, then download and grade the report again."
                 )
                 self._note("unfinished", student, attempt, message, action)
-        chosen: Mapping[str, _Sitting] = {}
-        if finished:
-            attempt, chosen = self._best(student, finished)
-        for spec in self.book.quiz.problems:
-            if spec.id in chosen:
-                self._seat(student, spec, chosen[spec.id].codes, attempt)
-            elif spec.id not in self.book.issued[student]:
-                self.book.seat(student, spec, self._filled(spec.id, []))
-        if chosen:
-            labels = {part: label for label, part in self.book.labels[student].items()}
-            cells = {
-                labels[problem, part]: Cell(text)
-                for problem, sitting in chosen.items()
-                for part, text in sitting.answers.items()
-            }
-            yield Response(Student(student, ""), student, attempt.place, cells)
+        return self._best(student, finished) if finished else _Chosen(attempts[0], {})
 
-    def _best(
-        self, student: str, attempts: Sequence[Attempt]
-    ) -> tuple[Attempt, dict[str, _Sitting]]:
+    def _best(self, student: str, attempts: Sequence[Attempt]) -> _Chosen:
         """The highest score counts, as on both platforms. Dates are in the site's own language."""
-        read = [(attempt, self._sittings(student, attempt)) for attempt in attempts]
+        read = [_Chosen(attempt, self._problems(student, attempt)) for attempt in attempts]
         if len(read) == 1:
             return read[0]
-        scores = [self._score(sittings) for _, sittings in read]
-        ranks = [(score, repr(sittings)) for score, (_, sittings) in zip(scores, read, strict=True)]
-        attempt, sittings = read[ranks.index(max(ranks))]
+        scores = [self._score(problems) for _, problems in read]
+        ranks = [(score, repr(problems)) for score, (_, problems) in zip(scores, read, strict=True)]
+        best = read[ranks.index(max(ranks))]
         listed = ", ".join(map(marks_text, sorted(scores, reverse=True)))
         message = f"There are {counted(len(read), 'attempt')}, with {listed}. The best counts."
         action = "To count another, delete the other rows and grade the report again."
-        self._note("attempts", student, attempt, message, action)
-        return attempt, sittings
+        self._note("attempts", student, best.attempt, message, action)
+        return best
 
-    def _score(self, sittings: Mapping[str, _Sitting]) -> float:
+    def _score(self, problems: Mapping[str, _Answered]) -> float:
         quiz, total = self.book.quiz, 0.0
         for spec in quiz.problems:
-            if sitting := sittings.get(spec.id):
-                typed = {part: t for part, t in sitting.answers.items() if t != UNANSWERED}
-                issued = replace(self.book.asked(spec, sitting.codes))
+            if answered := problems.get(spec.id):
+                typed = {part: t for part, t in answered.answers.items() if t != UNANSWERED}
+                issued = replace(self.book.asked(answered.codes))
                 marks = issued.mark(typed, quiz.shares, spec.tolerance, spec.points).parts
-                total += sum(
-                    m.score for m in marks if (spec.id, m.id) not in self.book.ledger.voids
-                )
+                total += sum(m.score for m in marks if (spec.id, m.id) not in self.voided)
         return total
 
-    def _sittings(self, student: str, attempt: Attempt) -> dict[str, _Sitting]:
+    def _problems(self, student: str, attempt: Attempt) -> dict[str, _Answered]:
         found: defaultdict[str, dict[str, Filled]] = defaultdict(dict)
         for reply in attempt.replies:
-            layout = self.book.layouts.get(reply.code)
+            layout = self.layouts.get(reply.code)
             if layout is None:
                 if reply.code:
                     self._unread(student, attempt, reply, "was not exported from this folder")
                 continue
             boxes = len(layout.sources)
             texts = gaps_of(reply.text, boxes) if self.lms == "moodle" else [reply.text]
-            others = (self.book.layouts[code] for code in found.get(layout.problem, ()))
+            others = (self.layouts[code] for code in found.get(layout.problem, ()))
             if texts is None or len(texts) != boxes:
                 self._unread(student, attempt, reply, f"should have {counted(boxes, 'answer')}")
             elif any(_clash(layout, other) for other in others):
                 self._unread(student, attempt, reply, f"asks {layout.problem} a second time")
             else:
-                issued = self.book.issued[layout.version][layout.problem]
+                issued = self.book.kept(self.book.exported[reply.code][1])
                 found[layout.problem][reply.code] = Filled(layout, issued, texts)
         return {
-            problem: _Sitting(self._filled(problem, list(own)), answers_in([*own.values()]))
+            problem: _Answered(self._filled(problem, list(own)), answers_in([*own.values()]))
             for problem, own in found.items()
         }
 
     def _filled(self, problem: str, codes: Sequence[str]) -> list[str]:
         """The codes that tell what was asked: one for a whole version, or one for each slot."""
         first = codes[0] if codes else self.stand_ins[problem]
-        slots = self.book.layouts[first].slots
-        drawn = {self.book.layouts[code].slot: code for code in codes}
+        slots = self.layouts[first].slots
+        drawn = {self.layouts[code].slot: code for code in codes}
         every = [drawn.get(at) or self.stand_ins[problem, slots, at] for at in range(len(slots))]
         return every or [first]
 
-    def _seat(self, student: str, spec: ProblemSpec, codes: list[str], attempt: Attempt) -> None:
-        if lost := self.book.seat(student, spec, codes):
-            message = f"Another version of {spec.id} now counts, so its overrides were removed."
-            self._note("attempts", student, attempt, message, "Look at it again.", " ".join(lost))
+    def _seat(self, sitting: Sitting, chosen: _Chosen) -> Iterator[Response]:
+        """Put what the platform drew on their paper. Yields their answers by its labels."""
+        work = load_work(self.book, sitting, ())
+        for problem in (spec.id for spec in self.book.quiz.problems):
+            answered, old = chosen.problems.get(problem), work.issued.get(problem)
+            if old and not answered:
+                continue
+            codes = answered.codes if answered else self._filled(problem, [])
+            new = self.book.asked(codes)
+            if old and (old.family, old.givens) == (new.family, new.givens):
+                continue
+            self._issue(sitting, problem, codes)
+            if lost := [
+                a for a, p in work.labels.items() if p[0] == problem and p in work.overrides
+            ]:
+                message = f"Another version of {problem} now counts, so its overrides no longer do."
+                self._note(
+                    "attempts",
+                    sitting.id,
+                    chosen.attempt,
+                    message,
+                    "Look at it again.",
+                    " ".join(lost),
+                )
+        if chosen.problems:
+            labels = {part: label for label, part in labels_of(self.book.issued(sitting)).items()}
+            cells = {
+                labels[problem, part]: Cell(text)
+                for problem, answered in chosen.problems.items()
+                for part, text in answered.answers.items()
+            }
+            yield Response(student_of(sitting), sitting.id, chosen.attempt.place, cells)
+
+    def _issue(self, sitting: Sitting, problem: str, codes: Sequence[str]) -> None:
+        papers, (layout, draw) = self.book.store.papers, self.book.exported[codes[0]]
+        number = papers.mixed_draw(problem, codes) if layout.slots else draw.number
+        papers.issue(sitting.paper, number, self.intake.source.number)
 
     def _unread(self, student: str, attempt: Attempt, reply: Reply, fault: str) -> None:
         message = f"The question {reply.code} {fault}, so {quoted(reply.text)} earned nothing."
@@ -197,28 +214,9 @@ class _Reader:
     ) -> None:
         place = one_line(str(attempt.place))
         about = repr([message, [(reply.code, reply.text) for reply in attempt.replies]])
-        self.items.append(ReviewItem(kind, student, label, place, message, action, about))
-
-
-def _marks_of(student: Student) -> list[tuple[str, str]]:
-    """What tells this student from all others. A version is nobody."""
-    if enrolment.is_version(student):
-        return []
-    marks = {name: student.lms.get(name, "") for name in _IDENTIFIERS}
-    marks |= {"id": student.id, "email": student.email}
-    marks["without zeros"] = (
-        f"{student.id.lstrip('0')} {student.name}"  # As a spreadsheet saves it.
-    )
-    return [(name, text.casefold()) for name, text in marks.items() if text]
-
-
-def _are_two(one: Student, other: Student) -> bool:
-    """Two students may share a careless ID number, but then something else tells them apart."""
-    pairs = [(one.lms.get(name), other.lms.get(name)) for name in _IDENTIFIERS]
-    return any(
-        a and b and a.casefold().lstrip("0") != b.casefold().lstrip("0")
-        for a, b in (*pairs, (one.email, other.email))
-    )
+        self.intake.notice(
+            self.path, ReviewItem(kind, student, label, place, message, action, about)
+        )
 
 
 def _clash(one: Layout, other: Layout) -> bool:

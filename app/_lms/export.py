@@ -1,6 +1,7 @@
 """Build a quiz's versions, store what their boxes mean, and write a platform's file."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,13 +12,17 @@ from pencilml._lms.questions.forms import forms_for
 from pencilml._lms.questions.model import Group
 from pencilml._lms.questions.moodle import moodle_xml
 from pencilml._lms.questions.preview import preview_html
-from pencilml._quiz import Issued, ProblemSpec, Quiz, QuizFile, Store, enrolment, open_store
-from pencilml._quiz.build import Reporter, build
-from pencilml._quiz.exported import save_layouts
+from pencilml._quiz import BuiltQuiz, ProblemSpec, Quiz, QuizFile, open_built
+from pencilml._quiz.build import Order, build
+from pencilml._quiz.built import STORE
+from pencilml._quiz.enrolment import version_names
+from pencilml._quiz.exported import stored_question
 from pencilml._quiz.folder import INSTRUCTOR, save
-from pencilml._quiz.store import STORE
+from pencilml._quiz.reporter import Reporter
+from pencilml._storage.quiz import Draw, open_store
 from pencilml._tables.cells import MOST_COLUMNS
 from pencilml.generator.errors import PencilMLError
+from pencilml.render import typesetter
 
 MOST_VERSIONS = 1_000
 FILES = {"moodle": INSTRUCTOR / "moodle.xml", "canvas": INSTRUCTOR / "canvas.zip"}
@@ -37,58 +42,68 @@ def export(file: QuizFile, lms: str, count: int, folder: Path, report: Reporter)
         raise PencilMLError(f"an export holds at most {MOST_VERSIONS:,} versions, not {count:,}")
     is_new = not (folder / STORE).exists()
     if not is_new:
-        with open_store(folder, create=True) as store:
-            is_new = store.is_empty
+        with open_store(folder / STORE, report.note) as store:
+            built = BuiltQuiz(folder, store)
+            is_new = built.is_empty
             if not is_new:
-                _check_unchanged(store, file.quiz, file.path)
-    names = enrolment.versions(count)
-    build(file, names, folder, ["md"] * is_new, (), report)
-    with open_store(folder) as store:
-        store.catalogue = file.catalogue
-        quiz, arranger, notes = store.quiz, Arranger(store.secret), [*differences.GENERAL[lms]]
-        arrange = arranger.moodle if lms == "moodle" else arranger.canvas
-        issued = {version.id: store.issued(version.id) for version in names}
-        for number, spec in enumerate(quiz.problems, 1):
-            own = report.track(f"Exporting {spec.id}", enumerate(issued.items()), count)
-            versions = [_version(store, spec, at, name, all_[spec.id]) for at, (name, all_) in own]
-            arrange(number, spec, versions)
-            notes += differences.particular(lms, spec, versions)
-        groups = arranger.groups
-        if lms == "moodle":
-            content = moodle_xml(quiz.title, groups)
-        else:
-            content = canvas_zip(quiz.title, quiz.instructions, groups)
-            notes += _canvas_notes(groups, report)
-        # No file may leave with a code that the store does not know.
-        with store.transaction() as db:
-            save_layouts(db, lms, arranger.layouts)
-        preview = folder / INSTRUCTOR / f"{lms}-preview.html"
-        save(folder / FILES[lms], content)
-        save(preview, preview_html(quiz.title, groups, notes))
-    return Exported(folder / FILES[lms], preview, groups, notes)
+                _check_unchanged(built, file.quiz, file.path)
+    build(Order(file, versions=count, formats=["md"] * is_new), folder, report)
+    with open_built(folder, report.note) as store:
+        built = BuiltQuiz(folder, store, file.catalogue)
+        return built.afresh(partial(_write, built, lms, count, report))
 
 
-def _check_unchanged(store: Store, quiz: Quiz, path: Path) -> None:
-    store.check_not_sat()
+def _write(built: BuiltQuiz, lms: str, count: int, report: Reporter) -> Exported:
+    quiz, arranger, notes = built.quiz, Arranger(built.secret), [*differences.GENERAL[lms]]
+    arrange = arranger.moodle if lms == "moodle" else arranger.canvas
+    sittings = {sitting.version or sitting.id: sitting for sitting in built.sittings}
+    draws = {name: built.draws(sittings[name]) for name in version_names(count)}
+    for number, spec in enumerate(quiz.problems, 1):
+        own = report.track(f"Exporting {spec.id}", enumerate(draws.items()), count)
+        versions = [_version(built, spec, at, name, all_[spec.id]) for at, (name, all_) in own]
+        arrange(number, spec, versions)
+        notes += differences.particular(lms, spec, versions)
+    groups = arranger.groups
+    if not typesetter.is_installed():
+        report.warn("without Typst, figures go as SVG. Check that the platform shows them.")
+    if lms == "moodle":
+        content = moodle_xml(quiz.title, groups)
+    else:
+        content = canvas_zip(quiz.title, quiz.instructions, groups)
+        notes += _canvas_notes(groups, report)
+    # No file may leave with a code that the store does not know.
+    with built.revising():
+        for code, layout in arranger.layouts.items():
+            question = stored_question(code, layout, draws[layout.version][layout.problem])
+            built.store.papers.add_exported(lms, question)
+    preview = built.folder / INSTRUCTOR / f"{lms}-preview.html"
+    save(built.folder / FILES[lms], content)
+    save(preview, preview_html(quiz.title, groups, notes))
+    return Exported(built.folder / FILES[lms], preview, groups, notes)
+
+
+def _check_unchanged(built: BuiltQuiz, quiz: Quiz, path: Path) -> None:
+    built.check_not_sat()
     now = {spec.id: spec for spec in quiz.problems}
-    for old in store.quiz.problems:
+    for old in built.quiz.problems:
         if old.id not in now or old.differences(now[old.id]):
             raise PencilMLError(
-                f"{path}: the problem '{old.id}' is not as it was when {store.folder} was made, "
+                f"{path}: the problem '{old.id}' is not as it was when {built.folder} was made, "
                 "and students may have it. Choose another --out, or delete that folder if it was "
                 "never used."
             )
 
 
-def _version(store: Store, spec: ProblemSpec, turn: int, name: str, issued: Issued) -> Version:
+def _version(built: BuiltQuiz, spec: ProblemSpec, turn: int, name: str, draw: Draw) -> Version:
+    issued = built.problem(draw)
     if issued.graph is None or not issued.has_its_steps:
         raise PencilMLError(
             f"the family {issued.family} is not loaded, or no longer gives the keys stored in "
-            f"{store.folder}. Name its folder with --families, or choose another --out."
+            f"{built.folder}. Name its folder with --families, or choose another --out."
         )
     keys = [key.with_tolerance(spec.tolerance) for key in issued.keys]
     try:
-        forms = forms_for(keys, issued.view, issued.graph, f"{store.secret}/{spec.id}", turn)
+        forms = forms_for(keys, issued.view, issued.graph, f"{built.secret}/{spec.id}", turn)
     except PencilMLError as error:
         raise PencilMLError(f"problem '{spec.id}': {error}") from None
     return Version(name, issued, forms)

@@ -2,10 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from pencilml._grading.marks import Marked
 from pencilml._grading.model import Grade, ReviewItem, marks_text, quoted
+from pencilml._grading.publishing import Attachment
+from pencilml._quiz import BuiltQuiz
+from pencilml._quiz.folder import INSTRUCTOR
 from pencilml._quiz.identities import EMAIL, faults, identity, is_identity
 from pencilml._tables import Student, csv_bytes
 from pencilml.render.source import one_line
@@ -33,6 +37,21 @@ class _Who(NamedTuple):
 
     cells: list[str]
     fault: str
+
+
+def gradebook_files(
+    asked: Collection[str], built: BuiltQuiz, marked: Sequence[Marked]
+) -> Iterator[Attachment]:
+    """Also those that exist, since one that is left out of date would mislead."""
+    for lms in PLATFORMS:
+        path = built.folder / INSTRUCTOR / f"gradebook-{lms}.csv"
+        if lms in asked or path.exists():
+            notes: list[str] = []
+            students, grades = [m.work.student for m in marked], [m.grade for m in marked]
+            file = gradebook_csv(lms, built.quiz.title, students, grades, notes.append)
+            yield Attachment(
+                path, *file, [*notes, f"Wrote {path} for {lms.capitalize()} to import."]
+            )
 
 
 def gradebook_csv(

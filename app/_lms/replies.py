@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pencilml._lms.numerals import meant
 from pencilml._quiz import Issued
-from pencilml._quiz.exported import Layout, Source, entries
+from pencilml._quiz.exported import Layout, Source
 from pencilml.generator.keys import Key
 from pencilml.grader import make_kind
 from pencilml.grader.kinds.boxes import GAP, fill
@@ -58,7 +58,7 @@ def _gap_text(source: Source, key: Key, response: str) -> str | None:
     expected = [
         entry * 10.0**source.power
         for value in key.values
-        for entry in entries(key.kind, value, source.pivot)[source.entry : source.entry + 1]
+        for entry in key.grader.in_gaps(value, source.pivot)[source.entry : source.entry + 1]
     ]
     reader = make_kind("number", unit=key.options.get("unit", ()))
     if (number := meant(response, reader.read, expected)) is None:

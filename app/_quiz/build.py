@@ -5,86 +5,74 @@ store alone. So a run that is stopped has issued everything or nothing, and the 
 """
 
 import secrets
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import closing
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple
 
 from pencilml._files import writing
-from pencilml._quiz import changes, printing
-from pencilml._quiz.drawing import Recipe, draw, draw_all, recipe_for
-from pencilml._quiz.enrolment import check_size, enrol
-from pencilml._quiz.folder import (
-    INSTRUCTOR,
-    check_unused,
-    remove_drafts,
-    write_keys,
-    write_responses,
-)
+from pencilml._quiz import changes, identities
+from pencilml._quiz.built import STORE, BuiltQuiz, student_of
+from pencilml._quiz.drawing import Recipe, recipe_for
+from pencilml._quiz.enrolment import Enrolment, check_size
+from pencilml._quiz.folder import INSTRUCTOR, check_unused, remove_drafts
+from pencilml._quiz.issuing import Batch
+from pencilml._quiz.printing import print_files, print_papers
 from pencilml._quiz.quiz_file import QuizFile
+from pencilml._quiz.reporter import Reporter
 from pencilml._quiz.spec import ProblemSpec, Quiz
-from pencilml._quiz.store import STORE, Store, open_store
 from pencilml._storage.database import to_json
+from pencilml._storage.quiz import open_store
+from pencilml._storage.quiz.store import About
 from pencilml._tables import Student
-from pencilml._workers import Workers, workers_for
 from pencilml.generator.errors import PencilMLError
-
-T = TypeVar("T")
-
-_SECONDS = {"draw": 0.006, "md": 0.001, "tex": 0.005, "html": 0.005, "pdf": 0.023}
-"""Rough costs for one student's problem, to decide how many processes are worth starting."""
+from pencilml.render.typesetter import check_printable
 
 
-class Reporter(Protocol):
-    def note(self, message: str) -> None: ...
+class Order(NamedTuple):
+    """Formats that the folder has are kept up to date. With none at all, PDF is made."""
 
-    def warn(self, message: str) -> None: ...
-
-    def track(self, task: str, items: Iterable[T], total: int) -> Iterator[T]: ...
+    file: QuizFile
+    roster: Sequence[Student] = ()
+    versions: int = 0
+    formats: Sequence[str] = ()
+    reissue: Collection[str] = ()
 
 
 class Built(NamedTuple):
-    students: int
+    papers: int
     new: int
     formats: list[str]
     print_files: list[Path]
 
 
-def build(
-    file: QuizFile,
-    roster: Sequence[Student],
-    folder: Path,
-    formats: Sequence[str],
-    reissue: Collection[str],
-    report: Reporter,
-) -> Built:
-    """Formats that the folder already has are kept up to date. With none at all, PDF is made."""
-    path, quiz, _ = file
-    check_size(len(roster))
-    numbers = {spec.id: number for number, spec in enumerate(quiz.problems, 1)}
-    recipe = cache(lambda name: recipe_for(file, quiz.problems[numbers[name] - 1]))
+def build(order: Order, folder: Path, report: Reporter) -> Built:
+    check_size(len(order.roster) + order.versions)
+    check_printable(order.formats or ["pdf"] * (not (folder / STORE).exists()))
+    quiz = order.file.quiz
+    recipe = cache(lambda name: recipe_for(order.file, quiz.problem(name)))
     with writing(folder):
         if not (folder / STORE).exists():
-            for name in numbers:
-                recipe(name)
-            _check_first_build(folder, roster)
+            for spec in quiz.problems:
+                recipe(spec.id)
+        if not (folder / STORE).exists():  # Another first build may have begun meanwhile.
+            _check_first_build(folder, order)
             (folder / INSTRUCTOR).mkdir(parents=True, exist_ok=True)
-        with open_store(folder, create=True) as store:
-            if store.is_empty:
-                _check_first_build(folder, roster)
-            else:
-                store.check_not_sat()
-                for spec in _changed(store.quiz, quiz):
-                    recipe(spec.id)
-                changes.check_changes(store, quiz, path, reissue)
-            remove_drafts(folder)
-            return _Build(store, report).run(quiz, path, roster, formats, reissue, recipe)
+        with open_store(folder / STORE, report.note) as store:
+            built = BuiltQuiz(folder, store)
+            new = built.afresh(partial(_issue, built, order, recipe, report))
+            print_papers(built, report)
+            sittings, formats = built.afresh(lambda: built.sittings), store.printouts.formats()
+    for warning in identities.warnings(list(map(student_of, sittings))):
+        report.warn(warning)
+    merged = [path for format in formats for path in print_files(format, sittings)]
+    return Built(len(sittings), new, formats, merged)
 
 
-def _check_first_build(folder: Path, roster: Sequence[Student]) -> None:
+def _check_first_build(folder: Path, order: Order) -> None:
     check_unused(folder)
-    if not roster:
+    if not (order.roster or order.versions):
         raise PencilMLError(f"{folder} has no students yet. Add --roster FILE or --versions N.")
 
 
@@ -93,116 +81,34 @@ def _changed(old: Quiz, new: Quiz) -> list[ProblemSpec]:
     return [s for s in new.problems if s.id not in issued or s.differences(issued[s.id])]
 
 
-class _Build:
-    def __init__(self, store: Store, report: Reporter) -> None:
-        self.store = store
-        self.database = store.connection
-        self.report = report
-
-    def run(
-        self,
-        quiz: Quiz,
-        path: Path,
-        roster: Sequence[Student],
-        formats: Sequence[str],
-        reissue: Collection[str],
-        recipe: Callable[[str], Recipe],
-    ) -> Built:
-        store = self.store
-        before = [] if store.is_empty else store.quiz.problems
-        withdrawn = [spec.id for spec in before if spec.id in reissue]
-        if withdrawn:
-            backup = changes.back_up(store)
-        with store.transaction():
-            if store.is_empty:
-                store.create_tables()
-                secret = quiz.secret or secrets.token_hex(32)
-                settings = to_json(quiz.to_data())
-                self.database.execute("INSERT INTO quiz VALUES (1, ?, '', ?)", [secret, settings])
-            changes.adopt(store, quiz, path, self.report.warn)
-            for name in withdrawn:
-                changes.withdraw(store, name, backup, self.report.warn)
-            newcomers = enrol(store, roster, self.report.note)
-            formats = self._formats(formats)
-            self._issue(recipe)
-        self._print(formats)
-        students = store.students
-        merged = [path for format in formats for path in printing.print_files(format, students)]
-        return Built(len(students), len(newcomers), formats, merged)
-
-    def _formats(self, asked: Sequence[str]) -> list[str]:
-        is_first = not self.database.execute("SELECT 1 FROM formats").fetchone()
-        for format in asked or ["pdf"] * is_first:
-            self.database.execute("INSERT OR IGNORE INTO formats VALUES (?)", [format])
-        return [format for (format,) in self.database.execute("SELECT format FROM formats")]
-
-    def _issue(self, recipe: Callable[[str], Recipe]) -> None:
-        """Draw whatever some student does not have yet."""
-        have = set(self.database.execute("SELECT student, problem FROM issued"))
-        names = [spec.id for spec in self.store.quiz.problems]
-        lacking = {s.id: [n for n in names if (s.id, n) not in have] for s in self.store.students}
-        wanted = Counter(name for missing in lacking.values() for name in missing)
-        reissues = dict(self.database.execute("SELECT problem, times FROM reissues"))
-        recipes = {name: recipe(name)._replace(reissues=reissues.get(name, 0)) for name in wanted}
-        for warning in (warning for made in recipes.values() for warning in made.warnings):
-            self.report.warn(warning)
-        jobs = [(student, own) for student, own in lacking.items() if own]
-        with workers_for(_SECONDS["draw"] * wanted.total()) as workers:
-            repeats = self._draw(jobs, recipes, workers)
-        for name, times in repeats.items():
-            self.report.warn(
-                f"'{name}' has few different draws: {times:,} students share one with another."
-            )
-
-    def _draw(
-        self, jobs: Sequence[tuple[str, list[str]]], recipes: Mapping[str, Recipe], workers: Workers
-    ) -> Counter[str]:
-        """Returns, by problem, how many students got an earlier student's draw after all."""
-        secret = self.store.secret
-        taken: dict[str, set[str]] = {spec.id: set() for spec in self.store.quiz.problems}
-        for name, givens in self.database.execute("SELECT problem, givens FROM issued"):
-            taken[name].add(givens)
-        # A batch cannot know all that is taken by its turn, so its repeats are drawn again here.
-        work = partial(draw_all, secret, recipes, {} if workers.pool else taken)
-        drawn = self.report.track("Drawing", workers.map_batches(work, jobs, len(jobs)), len(jobs))
-        repeats: Counter[str] = Counter()
-        for (student, _), draws in zip(jobs, drawn, strict=True):
-            for name, frozen in draws.items():
-                recipe = recipes[name]
-                if frozen.givens in taken[name]:
-                    frozen = draw(secret, student, recipe, taken[name])
-                repeats[name] += not recipe.fixed and frozen.givens in taken[name]
-                taken[name].add(frozen.givens)
-                self.database.execute(
-                    "INSERT INTO issued VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    [student, name, *frozen],
-                )
-        return +repeats
-
-    def _print(self, formats: Sequence[str]) -> None:
-        store, quiz = self.store, self.store.quiz
-        due = printing.papers_due(store, formats)
-        printing.warn_of_glyphs(quiz, due, self.report.warn)
-        jobs = (printing.Job(s, store.file_name(s.id), store.frozen(s.id), own) for s, own in due)
-        seconds = len(quiz.problems) * sum(_SECONDS[format] for _, own in due for format in own)
-        # Papers count as written only once the print file holds them too.
-        with store.transaction():
-            with workers_for(seconds) as workers:
-                rendered = workers.map_batches(partial(printing.render_all, quiz), jobs, len(due))
-                tracked = self.report.track("Writing", rendered, len(due))
-                for (student, _), papers in zip(due, tracked, strict=True):
-                    printing.save_papers(store, student, papers)
-            self._merge(formats, due)
-        write_keys(store)
-        write_responses(store, self.report.warn)
-
-    def _merge(self, formats: Sequence[str], due: printing.Due) -> None:
-        for format in formats:
-            changed = {student.id for student, own in due if format in own}
-            for path, students in printing.print_files(format, self.store.students).items():
-                if (
-                    any(s.id in changed for s in students)
-                    or not (self.store.folder / path).exists()
-                ):
-                    tracked = self.report.track("Merging", students, len(students))
-                    printing.merge(self.store, format, path, tracked)
+def _issue(
+    built: BuiltQuiz, order: Order, recipe: Callable[[str], Recipe], report: Reporter
+) -> int:
+    """Draw whatever some paper does not have yet, and store it. Returns how many papers are new."""
+    store, (path, quiz, _) = built.store, order.file
+    if built.is_empty:
+        with built.reading():  # So the files of a build that got there first are not in the way.
+            _check_first_build(built.folder, order)
+        secret, withdrawn = quiz.secret or secrets.token_hex(32), []
+    else:
+        built.check_not_sat()
+        for spec in _changed(built.quiz, quiz):
+            recipe(spec.id)
+        changes.check_changes(built, quiz, path, order.reissue)
+        secret, withdrawn = (
+            built.secret,
+            [s.id for s in built.quiz.problems if s.id in order.reissue],
+        )
+    remove_drafts(built.folder)
+    enrolment = Enrolment(built, order.roster, order.versions, report)
+    with closing(Batch(built, quiz, withdrawn, enrolment.new_ids)) as batch:
+        batch.draw(secret, recipe, report)
+        with built.revising():
+            if built.is_empty:
+                store.create(About(secret, str(path.resolve()), to_json(quiz.to_data())))
+            else:
+                changes.withdraw(built, withdrawn, report.warn)
+                changes.adopt(built, quiz, path, report.warn)
+            batch.store(enrolment.store())
+            store.printouts.add_formats(order.formats or ["pdf"] * built.is_empty)
+    return len(enrolment.new_ids)

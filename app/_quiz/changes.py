@@ -1,30 +1,25 @@
 """What building again may change in a folder whose papers may have been handed out."""
 
-import sqlite3
 from collections.abc import Callable, Collection
-from contextlib import closing
-from itertools import count
 from pathlib import Path
 
-from pencilml._files import drafting
+from pencilml._quiz.built import BuiltQuiz
 from pencilml._quiz.folder import RESPONSES, holds_answers
 from pencilml._quiz.spec import Quiz
-from pencilml._quiz.store import STORE, Store
-from pencilml._storage.database import to_json
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.generator.writing import USUAL_TOLERANCE
 
 
-def check_changes(store: Store, quiz: Quiz, path: Path, reissue: Collection[str]) -> None:
+def check_changes(built: BuiltQuiz, quiz: Quiz, path: Path, reissue: Collection[str]) -> None:
     """Refuse whatever would change an issued problem without being asked for by name."""
-    _check_same_quiz(store, quiz, path)
+    _check_same_quiz(built, quiz, path)
     now = {spec.id: spec for spec in quiz.problems}
-    known = [*now, *(spec.id for spec in store.quiz.problems)]
+    known = [*now, *(spec.id for spec in built.quiz.problems)]
     for name in reissue:
         if name not in known:
             raise PencilMLError(f"there is no problem '{name}' to reissue. {suggest(name, known)}")
     refused = {}
-    for old in store.quiz.problems:
+    for old in built.quiz.problems:
         if old.id not in now:
             refused[old.id] = "is no longer in the file"
         elif changed := old.differences(now[old.id]):
@@ -33,27 +28,27 @@ def check_changes(store: Store, quiz: Quiz, path: Path, reissue: Collection[str]
         faults = "; ".join(f"problem '{name}' {refused[name]}" for name in unasked)
         flags = " ".join(f'--reissue "{n}"' if " " in n else f"--reissue {n}" for n in unasked)
         raise PencilMLError(
-            f"{path}: {faults}. {store.folder} holds sheets that were issued without this change, "
+            f"{path}: {faults}. {built.folder} holds sheets that were issued without this change, "
             "and students may have them, so nothing was changed. Undo the edit, choose another "
             f"--out for a different quiz, or replace those sheets by adding {flags}"
         )
-    if (moves := _moves(store.quiz, quiz)) and holds_answers(store):
+    if (moves := _moves(built.quiz, quiz)) and holds_answers(built):
         raise PencilMLError(
-            f"{store.folder / RESPONSES} holds answers under the printed labels, but in {path} "
+            f"{built.folder / RESPONSES} holds answers under the printed labels, but in {path} "
             f"{moves}. Keep the order and add new problems at the end, or move that workbook away."
         )
 
 
-def _check_same_quiz(store: Store, quiz: Quiz, path: Path) -> None:
-    source = store.quiz_path
-    if quiz.title != store.quiz.title and source.is_file() and not source.samefile(path):
+def _check_same_quiz(built: BuiltQuiz, quiz: Quiz, path: Path) -> None:
+    source = built.source
+    if quiz.title != built.quiz.title and source.is_file() and not source.samefile(path):
         raise PencilMLError(
-            f"{store.folder} holds another quiz, '{store.quiz.title}' from {source}. "
+            f"{built.folder} holds another quiz, '{built.quiz.title}' from {source}. "
             "Choose another --out."
         )
-    if quiz.secret not in (None, store.secret):
+    if quiz.secret not in (None, built.secret):
         raise PencilMLError(
-            f"{path}: 'secret' is not the one that {store.folder} was built with, so every issued "
+            f"{path}: 'secret' is not the one that {built.folder} was built with, so every issued "
             "problem would change. Undo the edit, or choose another --out."
         )
 
@@ -68,38 +63,29 @@ def _moves(old: Quiz, new: Quiz) -> str:
     )
 
 
-def back_up(store: Store) -> Path:
-    names = (store.folder / STORE.with_name(f"before-reissue-{n}.sqlite") for n in count(1))
-    path = next(name for name in names if not name.exists())
-    with drafting(path) as draft, closing(sqlite3.connect(draft)) as copy:
-        copy.execute("PRAGMA journal_mode = OFF")
-        store.connection.backup(copy)
-    return path
-
-
-def withdraw(store: Store, problem: str, backup: Path, warn: Callable[[str], None]) -> None:
-    database = store.connection
-    before = database.total_changes
-    sheets = database.execute("DELETE FROM issued WHERE problem = ?", [problem]).rowcount
-    had_answers = database.total_changes - before > sheets
-    database.execute(
-        "INSERT INTO reissues VALUES (?, 1) ON CONFLICT (problem) DO UPDATE SET times = times + 1",
-        [problem],
+def withdraw(built: BuiltQuiz, problems: Collection[str], warn: Callable[[str], None]) -> None:
+    if not problems:
+        return
+    store = built.store
+    backup, answered = (
+        store.back_up("before-reissue-{}.sqlite"),
+        store.responses.problems_with_any(),
     )
-    database.execute("UPDATE printed SET current = 0")
-    warn(
-        f"the old problem '{problem}' is withdrawn: print every sheet again. "
-        + "Its stored answers no longer count, so grade again. " * had_answers
-        + f"The quiz as it was, with any answers, is kept in {backup}."
-    )
+    for problem in problems:
+        store.papers.withdraw(problem)
+        warn(
+            f"the old problem '{problem}' is withdrawn: print every sheet again. "
+            + "Its stored answers no longer count, so grade again. " * (problem in answered)
+            + f"The quiz as it was, with any answers, is kept in {backup}."
+        )
+    store.printouts.outdate_papers()
 
 
-def adopt(store: Store, quiz: Quiz, path: Path, warn: Callable[[str], None]) -> None:
+def adopt(built: BuiltQuiz, quiz: Quiz, path: Path, warn: Callable[[str], None]) -> None:
     """Make this the folder's quiz, saying what sheets printed earlier now get wrong."""
-    old = store.quiz
+    old = built.quiz
     if moves := _moves(old, quiz):
-        order = to_json([spec.id for spec in old.problems])
-        store.connection.execute("INSERT OR IGNORE INTO numberings VALUES (?)", [order])
+        built.store.papers.add_order([spec.id for spec in old.problems])
         warn(
             f"the labels have moved: {moves}. Print every sheet again. If the earlier sheets were "
             "handed out, put the problems back in their order and build again before you grade."
@@ -111,5 +97,4 @@ def adopt(store: Store, quiz: Quiz, path: Path, warn: Callable[[str], None]) -> 
                 f"the tolerance of '{spec.id}' is now tighter than its issued text asks for. "
                 f"For sheets that state it, add --reissue {spec.id}"
             )
-    store.save_quiz(quiz)
-    store.connection.execute("UPDATE quiz SET source = ?", [str(path.resolve())])
+    built.save_quiz(quiz, path.resolve())

@@ -2,11 +2,10 @@
 
 import json
 from collections.abc import Mapping
-from sqlite3 import Connection
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pencilml._storage.database import to_json
-from pencilml.grader import make_kind
+from pencilml._storage.quiz.papers import Draw, ExportedQuestion
 
 
 class Source(NamedTuple):
@@ -35,26 +34,14 @@ class Layout(NamedTuple):
     """Which of those this is."""
 
 
-def save_layouts(db: Connection, lms: str, layouts: Mapping[str, Layout]) -> None:
-    """Those of an earlier export stay, since it may have been imported."""
-    for code, layout in layouts.items():
-        data = {**layout._asdict(), "sources": [source._asdict() for source in layout.sources]}
-        version, problem = data.pop("version"), data.pop("problem")
-        row = [code, lms, version, problem, to_json(data)]
-        db.execute("INSERT OR IGNORE INTO exported VALUES (?, ?, ?, ?, ?)", row)
+def stored_question(code: str, layout: Layout, draw: Draw) -> ExportedQuestion:
+    sources = [source._asdict() for source in layout.sources]
+    data = {"sources": sources, "slots": layout.slots, "slot": layout.slot}
+    return ExportedQuestion(code, layout.version, to_json(data), draw)
 
 
-def load_layouts(db: Connection) -> dict[str, Layout]:
-    layouts = {}
-    rows = db.execute("SELECT code, student, problem, layout FROM exported ORDER BY rowid")
-    for code, version, problem, text in rows:
-        data = json.loads(text)
-        sources = tuple(Source(**source) for source in data["sources"])
-        slots = tuple(map(tuple, data["slots"]))
-        layouts[code] = Layout(version, problem, sources, slots, data["slot"])
-    return layouts
-
-
-def entries(kind: str, value: Any, pivot: int | None = None) -> list[float]:
-    """A value's numbers in the order of its boxes."""
-    return make_kind(kind).in_gaps(value, pivot)
+def read_layout(question: ExportedQuestion) -> Layout:
+    data = json.loads(question.layout)
+    sources = tuple(Source(**source) for source in data["sources"])
+    slots = tuple(map(tuple, data["slots"]))
+    return Layout(question.version, question.draw.problem, sources, slots, data["slot"])

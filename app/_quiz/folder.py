@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from pencilml._files import is_draft, write_atomically, writing
-from pencilml._quiz.store import STORE, Store, labels_of
+from pencilml._files import is_abandoned, write_atomically, writing
+from pencilml._quiz.built import STORE, BuiltQuiz, labels_of
 from pencilml._tables import csv_bytes, read_grids, xlsx_bytes
 from pencilml.generator.errors import PencilMLError
 
@@ -14,6 +14,7 @@ INSTRUCTOR = STORE.parent
 SOLUTIONS = INSTRUCTOR / "solutions"
 KEYS = INSTRUCTOR / "keys.csv"
 RESPONSES = SHEETS / "responses.xlsx"
+FEEDBACK = INSTRUCTOR / "feedback"
 FIGURES = "figures"
 _HEADING = re.compile(r"id|\d+[a-z]+")
 
@@ -39,31 +40,31 @@ def check_unused(folder: Path) -> None:
 
 
 def remove_drafts(folder: Path) -> None:
-    """What a killed run left. Only the holder of the lock may call this."""
+    """What a killed run left."""
     for part in (SHEETS, INSTRUCTOR):
         for path in (folder / part).rglob(".*.tmp"):
-            if is_draft(path):
-                path.unlink()
+            if is_abandoned(path):
+                path.unlink(missing_ok=True)
 
 
-def write_keys(store: Store) -> None:
-    labels = store.labels()
+def write_keys(built: BuiltQuiz) -> None:
+    labels = built.labels
 
     def rows() -> Iterator[list[str]]:
         yield ["id", *labels]
-        for student in store.students:
-            issued = store.issued(student.id)
+        for sitting in built.sittings:
+            issued = built.issued(sitting)
             texts = (key.shown for problem in issued.values() for key in problem.keys)
             keys = dict(zip(labels_of(issued), texts, strict=True))
-            yield [student.id, *(keys.get(label, "") for label in labels)]
+            yield [sitting.id, *(keys.get(label, "") for label in labels)]
 
-    save(store.folder / KEYS, csv_bytes(rows()))
+    save(built.folder / KEYS, csv_bytes(rows()))
 
 
-def write_responses(store: Store, warn: Callable[[str], None]) -> None:
-    path = store.folder / RESPONSES
-    rows = [["id", *store.labels()], *([student.id] for student in store.students)]
-    found = _blank_rows(store)
+def write_responses(built: BuiltQuiz, warn: Callable[[str], None]) -> None:
+    path = built.folder / RESPONSES
+    rows = [["id", *built.labels], *([sitting.id] for sitting in built.sittings)]
+    found = _blank_rows(built)
     if found is None:
         warn(
             f"{path} has been typed into, so it is left as it is, without any new rows or columns. "
@@ -73,19 +74,20 @@ def write_responses(store: Store, warn: Callable[[str], None]) -> None:
         save(path, xlsx_bytes(rows))
 
 
-def holds_answers(store: Store) -> bool:
-    return _blank_rows(store) is None
+def holds_answers(built: BuiltQuiz) -> bool:
+    return _blank_rows(built) is None
 
 
-def _blank_rows(store: Store) -> list[list[str]] | None:
+def _blank_rows(built: BuiltQuiz) -> list[list[str]] | None:
     """The workbook's rows, or None if it holds, or may hold, more than a build put there."""
-    if not (store.folder / RESPONSES).exists():
+    if not (built.folder / RESPONSES).exists():
         return []
     try:
-        grids = read_grids(store.folder / RESPONSES)
+        grids = read_grids(built.folder / RESPONSES)
     except PencilMLError:
         return None
-    ids = {student.id for student in store.students}
+    former = (event.before for event in built.store.results.history() if event.event == "rename")
+    ids = {*former, *(sitting.id for sitting in built.sittings)}
     filled = [row for grid in grids for row in grid.rows]
     if not filled or not all(_HEADING.fullmatch(text) for text in filled[0].texts if text):
         return None

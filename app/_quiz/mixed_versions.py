@@ -101,12 +101,11 @@ class MixedVersions(Issued):
         return Marking(tuple(marks[key.id] for key in self.keys))
 
 
-def mix_versions(
-    spec: ProblemSpec, layouts: Sequence[Layout], issued: Mapping[str, Mapping[str, Issued]]
-) -> MixedVersions:
-    """From one layout for each slot, in order, and the problems of every version."""
-    pieces = tuple(Piece(x.version, issued[x.version][spec.id], x.sources[0]) for x in layouts)
-    keys = tuple(_key(piece, *slot) for piece, slot in zip(pieces, layouts[0].slots, strict=True))
+def mix_versions(spec: ProblemSpec, questions: Sequence[tuple[Layout, Issued]]) -> MixedVersions:
+    """From one question for each slot, in order, each with the version that it came from."""
+    pieces = tuple(Piece(layout.version, issued, layout.sources[0]) for layout, issued in questions)
+    slots = questions[0][0].slots
+    keys = tuple(_key(piece, *slot) for piece, slot in zip(pieces, slots, strict=True))
     givens = {
         key.id: [piece.version, piece.source] for key, piece in zip(keys, pieces, strict=True)
     }

@@ -1,19 +1,32 @@
 """Write the sheets, the solutions and the merged print file from the store."""
 
-import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 
 from pencilml._files import drafting
+from pencilml._quiz.built import BuiltQuiz, student_of
 from pencilml._quiz.enrolment import described
-from pencilml._quiz.folder import FIGURES, INSTRUCTOR, SHEETS, SOLUTIONS, save
+from pencilml._quiz.folder import (
+    FIGURES,
+    INSTRUCTOR,
+    SHEETS,
+    SOLUTIONS,
+    save,
+    write_keys,
+    write_responses,
+)
 from pencilml._quiz.issued import thaw
 from pencilml._quiz.papers import paper_for
+from pencilml._quiz.reporter import Reporter
 from pencilml._quiz.spec import Quiz
-from pencilml._quiz.store import Store
-from pencilml._storage.database import Frozen, to_json
+from pencilml._storage.database import Frozen
+from pencilml._storage.quiz import Sitting
+from pencilml._storage.quiz.printouts import Printout
 from pencilml._tables import Student
+from pencilml._workers import workers_for
 from pencilml.render import join_pdfs, missing_glyphs, render, write_merged
 from pencilml.render.markdown import PAGE_BREAK
 
@@ -22,8 +35,11 @@ MOST_IN_ONE_PDF = 1000
 
 Files = dict[str, bytes]
 """By path within the quiz's folder."""
-Due = list[tuple[Student, list[str]]]
-"""Students, with the formats that they lack."""
+Due = list[tuple[Sitting, list[str]]]
+"""Sittings, with the formats that they lack."""
+
+_SECONDS = {"md": 0.001, "tex": 0.005, "html": 0.005, "pdf": 0.023}
+"""Rough costs for one student's problem, to decide how many processes are worth starting."""
 
 
 class Job(NamedTuple):
@@ -35,15 +51,59 @@ class Job(NamedTuple):
     formats: Sequence[str]
 
 
-def papers_due(store: Store, formats: Sequence[str]) -> Due:
-    rows = store.connection.execute("SELECT student, format, files FROM printed WHERE current")
+def print_papers(built: BuiltQuiz, report: Reporter) -> None:
+    """Bring the folder's papers, print files, keys and blank workbook up to date."""
+    begun: set[Printout] = set()
+    built.afresh(partial(_print, built, report, begun))
+
+
+def _print(built: BuiltQuiz, report: Reporter, begun: set[Printout]) -> None:
+    """What an overtaken try had `begun` may have been written over newer papers."""
+    with built.reading():
+        formats, printed = built.store.printouts.formats(), built.store.printouts.papers()
     done = {
-        (student, format)
-        for student, format, files in rows
-        if all((store.folder / file).is_file() for file in json.loads(files))
-    }
-    due = ((s, [f for f in formats if (s.id, f) not in done]) for s in store.students)
-    return [(student, lacking) for student, lacking in due if lacking]
+        printout
+        for printout, (files, is_current) in printed.items()
+        if is_current and all((built.folder / file).is_file() for file in files)
+    } - begun
+    lacking = ((s, [f for f in formats if (s.number, f) not in done]) for s in built.sittings)
+    due = [(sitting, own) for sitting, own in lacking if own]
+    begun.update((sitting.number, format) for sitting, own in due for format in own)
+    _warn_of_glyphs(built.quiz, due, report.warn)
+    written = dict(_write(built, due, report))
+    for printout in written.keys() & printed.keys():
+        remove_printed(built.folder, set(printed[printout].files).difference(written[printout]))
+    for format in formats:
+        for path, sittings in print_files(format, built.sittings).items():
+            if (
+                any((s.number, format) in written for s in sittings)
+                or not (built.folder / path).exists()
+            ):
+                _merge(built, format, path, report.track("Merging", sittings, len(sittings)))
+    write_keys(built)
+    write_responses(built, report.warn)
+    # Papers count as written only once the print file holds them too.
+    with built.writing():
+        built.store.printouts.record_papers(written)
+
+
+def _write(built: BuiltQuiz, due: Due, report: Reporter) -> Iterator[tuple[Printout, list[str]]]:
+    def job(sitting: Sitting, formats: Sequence[str]) -> Job:
+        with built.reading():
+            draws = built.draws(sitting).items()
+            frozen = {name: built.store.papers.frozen(draw.number) for name, draw in draws}
+        return Job(student_of(sitting), sitting.file, frozen, formats)
+
+    seconds = len(built.quiz.problems) * sum(_SECONDS[format] for _, own in due for format in own)
+    with workers_for(seconds) as workers:
+        rendered = workers.map_batches(partial(render_all, built.quiz), starmap(job, due), len(due))
+        for (sitting, _), papers in zip(
+            due, report.track("Writing", rendered, len(due)), strict=True
+        ):
+            for format, files in papers.items():
+                for file, content in files.items():
+                    save(built.folder / file, content)
+                yield (sitting.number, format), list(files)
 
 
 def render_all(quiz: Quiz, jobs: Sequence[Job]) -> list[dict[str, Files]]:
@@ -64,52 +124,42 @@ def _render_student(quiz: Quiz, job: Job) -> dict[str, Files]:
     return files
 
 
-def save_papers(store: Store, student: Student, papers: Mapping[str, Files]) -> None:
-    for format, files in papers.items():
-        for file, content in files.items():
-            save(store.folder / file, content)
-        earlier = store.connection.execute(
-            "SELECT value FROM printed, json_each(files) WHERE student = ? AND format = ?",
-            [student.id, format],
-        )
-        for (file,) in earlier.fetchall():
-            figure = Path(file)
-            if file not in files and figure.parent in (SHEETS / FIGURES, SOLUTIONS / FIGURES):
-                (store.folder / figure).unlink(missing_ok=True)
-        store.connection.execute(
-            "INSERT OR REPLACE INTO printed VALUES (?, ?, ?, 1)",
-            [student.id, format, to_json(list(files))],
-        )
+def remove_printed(folder: Path, files: Iterable[str]) -> None:
+    """Only where papers are written, whatever the store says."""
+    for path in map(Path, files):
+        if path.parent in (SHEETS, SOLUTIONS, SHEETS / FIGURES, SOLUTIONS / FIGURES):
+            (folder / path).unlink(missing_ok=True)
 
 
-def print_files(format: str, students: Sequence[Student]) -> dict[Path, Sequence[Student]]:
-    """Each merged file, with the students in it."""
-    size = MOST_IN_ONE_PDF if format == "pdf" else len(students)
-    volumes = enumerate((students[i : i + size] for i in range(0, len(students), size)), 1)
+def print_files(format: str, sittings: Sequence[Sitting]) -> dict[Path, Sequence[Sitting]]:
+    """Each merged file, with the papers in it."""
+    size = MOST_IN_ONE_PDF if format == "pdf" else len(sittings)
+    volumes = enumerate((sittings[i : i + size] for i in range(0, len(sittings), size)), 1)
     return {INSTRUCTOR / f"print{f'-{n}' * (n > 1)}.{format}": volume for n, volume in volumes}
 
 
-def merge(store: Store, format: str, path: Path, students: Iterable[Student]) -> None:
-    def sheet(student: Student) -> bytes:
-        return (store.folder / SHEETS / f"{store.file_name(student.id)}.{format}").read_bytes()
+def _merge(built: BuiltQuiz, format: str, path: Path, sittings: Iterable[Sitting]) -> None:
+    def sheet(sitting: Sitting) -> bytes:
+        return (built.folder / SHEETS / f"{sitting.file}.{format}").read_bytes()
 
-    with drafting(store.folder / path) as draft, draft.open("wb") as output:
+    with drafting(built.folder / path) as draft, draft.open("wb") as output:
         if format == "pdf":
-            join_pdfs(map(sheet, students), output)
+            join_pdfs(map(sheet, sittings), output)
         elif format == "md":
             link, moved = f"]({FIGURES}/".encode(), f"](../{SHEETS}/{FIGURES}/".encode()
-            for index, content in enumerate(map(sheet, students)):
+            for index, content in enumerate(map(sheet, sittings)):
                 output.write(PAGE_BREAK.encode() * (index > 0) + content.replace(link, moved))
         else:
-            papers = (paper_for(store.quiz, s, store.issued(s.id)) for s in students)
+            papers = (paper_for(built.quiz, student_of(s), built.issued(s)) for s in sittings)
             write_merged(papers, format, output)
 
 
-def warn_of_glyphs(quiz: Quiz, due: Due, warn: Callable[[str], None]) -> None:
+def _warn_of_glyphs(quiz: Quiz, due: Due, warn: Callable[[str], None]) -> None:
     heading = " ".join((quiz.title, quiz.date, quiz.duration, quiz.instructions))
     every_format = sorted({format for _, formats in due for format in formats})
     texts = [("the quiz's title or instructions", heading, every_format)]
-    texts += [(described(student), student.name + student.id, formats) for student, formats in due]
+    students = ((student_of(sitting), formats) for sitting, formats in due)
+    texts += [(described(student), student.name + student.id, own) for student, own in students]
     for owner, text, formats in texts:
         for format in formats:
             if not text.isascii() and (missing := missing_glyphs(text, format)):

@@ -35,8 +35,10 @@ class QuizFile(NamedTuple):
     """With the folder of families that the file names."""
 
 
-def read_quiz(path: Path, catalogue: Catalogue = INSTALLED) -> QuizFile:
-    settings = _read_table(path, None, read_settings(path), _QUIZ_KEYS)
+def read_quiz(
+    path: Path, catalogue: Catalogue = INSTALLED, warn: Callable[[str], None] = lambda message: None
+) -> QuizFile:
+    settings = _read_table(path, None, read_settings(path, warn), _QUIZ_KEYS)
     if "families" in settings:
         with located(path, None, "families"):
             own = path.parent / Path(settings.pop("families")).expanduser()

@@ -49,6 +49,9 @@ class Quiz:
     shares: Shares = Shares()  # noqa: RUF009 (frozen)
     secret: str | None = None
 
+    def problem(self, id: str) -> ProblemSpec:
+        return next(spec for spec in self.problems if spec.id == id)
+
     def to_data(self) -> dict[str, Any]:
         return asdict(self)
 

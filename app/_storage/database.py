@@ -10,6 +10,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -144,3 +145,7 @@ def insert(db: sqlite3.Connection, table: str, row: dict[str, Any], verb: str = 
 
 def to_json(data: Any) -> str:
     return _COMPACT.encode(data)
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -1,5 +1,7 @@
 """Keep other web sites away from a server that has no password."""
 
+from pathlib import PurePosixPath
+
 from flask import Flask, Response, abort, request
 
 MOST_BYTES = 256 * 1024
@@ -12,6 +14,13 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+}
+"""Python takes a file's type from Windows's registry, where other programs may have changed it."""
 
 
 def protect(site: Flask) -> None:
@@ -31,6 +40,8 @@ def _check_sender() -> None:
 
 def _add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
+    if request.endpoint == "static" and response.status_code < 300:
+        response.mimetype = _TYPES.get(PurePosixPath(request.path).suffix, "text/plain")
     # So that the back button shows a problem as it stands now.
     response.headers.setdefault("Cache-Control", "no-store")
     return response

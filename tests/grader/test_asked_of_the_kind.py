@@ -12,7 +12,6 @@ ROOT = Path(__file__).parents[2]
 ALLOWED = {
     "generator/answer_tex.py": "TeX notation, which the grader does not know",
     "app/_lms/questions/variations.py": "wrong options for a learning platform",
-    "app/_grading/copied_answers.py": "which answers are indexed by their size",
 }
 NAME = rf"""["'](?:{"|".join(NAMES)})["']"""
 CLASS = rf"\b(?:{'|'.join(NAMES).title()})\b"

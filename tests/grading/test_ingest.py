@@ -6,6 +6,8 @@ import pytest
 
 from support.terms import CLASS, HEADER, RIGHT, Term
 
+REPLACED = ("replaced", "007", "1a")
+
 
 def test_a_file_for_each_part_adds_up(term):
     first = term.grade(["007", RIGHT[0]], ["1002", RIGHT[0]], header=["id", "1a"], name="a.csv")
@@ -18,33 +20,11 @@ def test_a_file_for_each_part_adds_up(term):
 def test_a_changed_answer_replaces_the_old_and_a_blank_does_not(term):
     term.grade(["007", *RIGHT])
     graded = term.grade(["007", "0.9", "", "w1"])
-    assert (graded.scores[0], graded.review) == (4, [("kept-answer", "007", "1b")])
+    assert (graded.scores[0], graded.review) == (4, [REPLACED, ("kept-answer", "007", "1b")])
     assert "answer  007  1a  9/20 → 0.9" in term.run("history").stdout
     erased = term.grade(["007", "0.9", "-", "w1"])
-    assert (erased.part("007", "1b")["status"], erased.review) == ("blank", [])
-
-
-def test_real_responses_end_a_trial_with_the_keys(term):
-    assert term.json("grade", term.instructor / "keys.csv").scores == [6, 6, 6]
-    term.out = term.out.rename(term.home / "moved")
-    responses = term.write([HEADER, ["007", "9/20", "", ""], ["1002", "", "", ""]])
-    assert "were a trial" in term.run("grade", responses).stderr
-    graded = term.grade()
-    assert (graded.scores, graded.review) == ([2, None, None], [])
-    assert [path.name for path in term.out.glob("instructor/feedback/*")] == ["007.md"]
-
-
-def test_keys_over_real_answers_say_how_to_go_back(term):
-    term.grade(["007", "0.9", "", ""])
-    assert "their files again" in term.run("grade", term.instructor / "keys.csv").stderr
-    assert term.grade(["007", "0.9", "", ""]).scores == [0, None, None]
-
-
-def test_a_copy_of_the_keys_is_pointed_out(term):
-    copy = term.home / "trial.csv"
-    copy.write_bytes((term.instructor / "keys.csv").read_bytes())
-    assert "--replace" in term.run("grade", copy).stderr
-    assert "--replace" not in term.run("grade", term.write([HEADER, ["007", *RIGHT]])).stderr
+    assert erased.part("007", "1b")["status"] == "blank"
+    assert erased.review == [("replaced", "007", "1a 1b")]
 
 
 def test_replace_forgets_the_stored_answers(term):
@@ -65,7 +45,7 @@ def test_duplicate_rows(term, rows, score, review):
     graded = term.grade(*(["007", *row] for row in rows))
     assert (graded.scores[0], graded.review) == (score, review)
     assert term.grade().review == review
-    assert term.grade(["007", *RIGHT]).review == []
+    assert term.grade(["007", *RIGHT]).review == [("replaced", "007", "1c")] * (score < 6)
 
 
 @pytest.mark.parametrize(
@@ -164,7 +144,7 @@ def test_numbers_that_run_on_under_no_heading_are_pointed_out(term):
     header = ["id", "1a", "1b", "", "1c"]
     graded = term.grade(["007", "0.45", "2/3", "1/3", "w1"], header=header)
     assert "the column after 1b has no heading" in graded["review"][0]["message"]
-    assert term.grade(["007", *RIGHT[:2], "", "w1"], header=header).review == []
+    assert term.grade(["007", "0.45", RIGHT[1], "", "w1"], header=header).review == [("replaced", "007", "1b")]
 
 
 def test_a_matrix_typed_in_one_line_is_listed(tmp_path):

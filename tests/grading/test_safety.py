@@ -5,7 +5,6 @@ import sys
 
 import pytest
 
-from pencilml._quiz import open_store
 from support.terms import FRUIT, HEADER, RIGHT, Term
 
 NAMES = ["O'Neil & Søn_#1", "=1+1", "<b>", "../x", "Nguyễn"]
@@ -59,7 +58,7 @@ def grade_in_a_process(term, responses, prelude):
 
 KILL = """
 import os, pathlib
-from pencilml._grading import ledger
+from pencilml._storage.quiz import responses, results
 real = {target}
 def dying(self, *arguments):
     real(self, *arguments)
@@ -72,7 +71,9 @@ def dying(self, *arguments):
 @pytest.mark.parametrize(
     ("target", "condition", "score"),
     [
-        ("ledger.Table.save", "self._name == 'verdicts'", 6),
+        ("responses.Responses.add", "True", 6),
+        ("results.Results.add_verdicts", "True", 5),
+        ("results.Results.set_scores", "True", 5),
         ("pathlib.Path.write_bytes", "'grades.csv' in self.name", 5),
         ("pathlib.Path.replace", "'007.md' in self.name", 5),
     ],
@@ -107,11 +108,3 @@ def test_files_that_cannot_be_written_are_written_by_the_next_run(term):
     (term.instructor / "report.html").rmdir()
     assert term.grade().scores[0] == 6
     assert (term.instructor / "feedback" / "007.md").exists()
-
-
-def test_a_second_run_is_turned_away(term, monkeypatch):
-    monkeypatch.setattr("pencilml._quiz.store._LOCK_WAIT_SECONDS", 0.01)
-    responses = term.write([HEADER, ["007", *RIGHT]])
-    with open_store(term.out):
-        assert "in use by another run" in term.run("grade", responses, status=1).stderr
-    assert term.grade().scores == [None] * 3

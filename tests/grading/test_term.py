@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from pencilml._quiz import Issued, open_store
+from pencilml._quiz import Issued
 from pencilml.generator.marking import Marking
 from support.commands import examples_in_help, run
+from support.stores import sql
 from support.terms import CLASS, FRUIT, RIGHT, Term
 
 AVERAGED = ["0.5", "0.6, 0.3", "w1"]
@@ -108,8 +109,7 @@ def test_an_upgrade_changes_no_grade_until_new_keys(term, monkeypatch):
 
 
 def test_new_keys_correct_a_wrong_key(term):
-    with open_store(term.out) as store:
-        store.connection.execute("""UPDATE issued SET keys = replace(keys, '"0.45"', '"0.2"')""")
+    sql(term.out, """UPDATE draws SET keys = replace(keys, '"0.45"', '"0.2"')""")
     graded = term.grade(["007", *RIGHT])
     assert (graded.scores[0], graded.review) == (4, [("no-family", None, None)])
     before = term.files()
@@ -186,7 +186,7 @@ def test_examples_in_help(term, monkeypatch):
     term.build([["1001", "Sample"]])
     term.write([["id", "1a"], ["1001", "0.45"]])
     term.out.rename("midterm")
-    for command in ("grade", "override", "void", "history"):
+    for command in ("override", "void", "grade", "history", "rename"):
         examples = examples_in_help(command)
         assert examples
         for example in examples:

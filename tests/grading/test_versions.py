@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import pencilml
-from pencilml._quiz import open_store
+from support import stores
 from support.students import guessing, making
 from support.terms import Term
 
@@ -39,15 +39,14 @@ def test_swapped_rows_and_one_copied_problem(term):
 
 def test_mistakes_and_guesses_raise_no_alarm(term):
     rng, rows = random.Random(1), []
-    with open_store(term.out) as store:
-        for student in store.students:
-            rows.append([student.id])
-            for issued in store.issued(student.id).values():
-                problem = pencilml.generate(issued.family, givens=issued.givens)
-                guesses = guessing(problem, rng, lambda: round(rng.random(), 2))
-                erring = making(problem, rng.choice(problem.graph.family.mistakes))
-                answers = rng.choice([guesses, guesses | erring])
-                rows[-1] += [answers[key.id] for key in issued.keys]
+    for student, problems in stores.issued(term.out).items():
+        rows.append([student])
+        for issued in problems.values():
+            problem = pencilml.generate(issued.family, givens=issued.givens)
+            guesses = guessing(problem, rng, lambda: round(rng.random(), 2))
+            erring = making(problem, rng.choice(problem.graph.family.mistakes))
+            answers = rng.choice([guesses, guesses | erring])
+            rows[-1] += [answers[key.id] for key in issued.keys]
     assert flagged(term, rows, term.table("keys.csv")[0]) == {}
 
 

@@ -9,10 +9,8 @@ import pytest
 
 import pencilml
 from pencilml._lms.codes import CODE
-from pencilml._quiz import open_store
-from pencilml._quiz.exported import load_layouts
 from pencilml.render import to_html, to_text
-from support import lms
+from support import lms, stores
 from support.commands import run
 
 FAMILIES = pencilml.families()
@@ -37,16 +35,15 @@ def questions(folder):
 
 @pytest.fixture(scope="module")
 def problems(folder):
-    with open_store(folder) as store:
-        issued = store.issued("v001")
+    issued = stores.issued(folder)["v001"]
     return {name: pencilml.generate(name, givens=issued[name].givens) for name in FAMILIES}
 
 
 @pytest.fixture(scope="module")
 def parts(folder, questions):
     """By platform, family and part: the boxes, and what each option's letter stands for."""
-    with open_store(folder) as store:
-        layouts = load_layouts(store.connection)
+    with stores.opened(folder) as built:
+        layouts = {code: layout for code, (layout, _) in built.exported.items()}
     found = {}
     for platform, own in questions.items():
         rows = [
@@ -124,8 +121,7 @@ def test_canvas_can_save_every_comment(questions):
 
 
 def test_weights_keep_the_parts_in_proportion(folder, parts):
-    with open_store(folder) as store:
-        issued = store.issued("v001")
+    issued = stores.issued(folder)["v001"]
     for family, problem in issued.items():
         points = [Fraction(str(worth)) for worth in problem.points(10)]
         for platform in ("moodle", "canvas"):

@@ -237,3 +237,28 @@ def test_gradebooks_of_a_paper_quiz_have_no_row_for_a_missing_student(tmp_path):
     term.grade(["1", *RIGHT], options=["--gradebook", "canvas", "--gradebook", "moodle"])
     assert term.table("gradebook-canvas.csv")[2:] == [[*rows[0], "6"]]
     assert term.table("gradebook-moodle.csv") == [["ID number", "Quiz"], ["1", "6"]]
+
+
+@pytest.mark.parametrize("address", ["shared@example.org", "n/a"])
+def test_two_students_with_one_address_stay_two(address):
+    (questions,) = export("moodle")
+    rows = lms.moodle_rows(right("A", questions[0]), ("B", "Finished", [(questions[1], [])]))
+    for row in rows[1:]:
+        row[2] = address
+    for _ in range(2):
+        graded = grade(rows, "--gradebook moodle")
+        assert graded.scores == [6, 0]
+        assert "no-gradebook-row" in [kind for kind, _, _ in graded.review]
+
+
+def test_a_report_is_taken_back_with_the_versions_that_it_brought():
+    (questions,) = export("moodle")
+    grade(lms.moodle_rows(right("A", questions[0])))
+    mixed_up = "A", "Finished", [(questions[1], lms.all_right(questions[0]))]
+    later = grade(lms.moodle_rows(mixed_up, right("B", questions[1])))
+    assert (later.scores[0] < 6, later.scores[1]) == (True, 6)
+    assert ("replaced", "a@example.org", "1a 1b 1c") in later.review
+    undone = grade(options="--undo")
+    assert (undone.scores, undone.review) == ([6], [])
+    assert len(list(Path("out/instructor/feedback").iterdir())) == 1
+    assert grade(lms.moodle_rows(right("B", questions[2]))).scores == [6, 6]

@@ -11,12 +11,13 @@ import pytest
 
 from pencilml._catalogue import INSTALLED
 from pencilml._examples import EXAMPLES
-from pencilml._quiz import drawing, issued, labels_of, open_store, printing, read_quiz
-from pencilml._quiz.enrolment import file_name
+from pencilml._quiz import drawing, issued, labels_of, printing, read_quiz
+from pencilml._quiz.file_names import FileNames
 from pencilml._tables import read_grids
 from pencilml.generator.problem import Blueprint
 from support.building import BAYES, UPDATE, build, files, keys, papers, sheet, write_quiz
 from support.commands import examples_in_help, run
+from support.stores import opened
 
 EVERY_FORMAT = "--format md --format tex --format html --format pdf"
 FRUIT = 'givens = { priors = [0.4, 0.6], table = [["3/4", 0.25], [0.25, 0.75]], observed = 1 }\n'
@@ -136,8 +137,8 @@ def test_a_pool_has_labels_per_student_and_one_total():
     write_quiz('[[problems]]\nfamily = ["bayes-rule", "hmm-paths"]')
     run("build quiz.toml --versions 8 --out out --format md")
     assert {bool(row["1e"]) for row in keys().values()} == {True, False}
-    with open_store(Path("out")) as store:
-        firsts = {labels_of(store.issued(s.id))["1a"][1] for s in store.students}
+    with opened() as built:
+        firsts = {labels_of(built.issued(s))["1a"][1] for s in built.sittings}
     assert firsts == {"evidence", "path_count"}
     assert full_marks() == [(10, 10)] * 8
 
@@ -189,9 +190,9 @@ def test_awkward_ids_and_names_stay_text_and_stay_inside():
     roster = "id,name\n" + "".join(f"{id},{name}\n" for id, name in names.items())
     assert "Warning" not in build(EVERY_FORMAT, roster=roster).stderr
     assert {path.name for path in Path().iterdir()} == {"quiz.toml", "roster.csv", "out"}
-    with open_store(Path("out")) as store:
-        for id, name in names.items():
-            assert name in pages(f"out/students/{store.file_name(id)}.pdf")[0]
+    with opened() as built:
+        for sitting, name in zip(built.sittings, names.values(), strict=True):
+            assert name in pages(f"out/students/{sitting.file}.pdf")[0]
     assert "&lt;b&gt;" in Path("out/instructor/print.html").read_text("utf-8")
     assert full_marks() == [(8, 8)] * 5
 
@@ -199,9 +200,9 @@ def test_awkward_ids_and_names_stay_text_and_stay_inside():
 def test_file_names_are_safe_and_distinct():
     plain = ["007", "ab", "a.b@example.org", "Nguyễn"]
     awkward = ["AB", "Ab", "CON", "nul.txt", "com1", "..", ".a", "a.", "a/b", "a\\b", "é" * 300]
-    taken = {}
+    taken, names = {}, FileNames([])
     for identity in plain + awkward:
-        name = file_name(identity, taken)
+        name = names.take(identity)
         assert name.casefold() not in taken
         taken[name.casefold()] = name
     assert list(taken.values())[:4] == plain

@@ -1,16 +1,14 @@
 import json
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from pencilml._catalogue import Catalogue
-from pencilml._quiz import open_store
 from pencilml._tables import read_grids, xlsx_bytes
 from support.building import BAYES, ROSTER, UPDATE, build, files, keys, papers, sheet, write_quiz
 from support.commands import run
+from support.stores import opened
 
 WORKBOOK = Path("out/students/responses.xlsx")
 
@@ -20,9 +18,9 @@ def built(quiz_folder):
     build()
 
 
-def count_answers(path):
-    with closing(sqlite3.connect(path)) as database:
-        return dict(database.execute("SELECT problem, count(*) FROM answers GROUP BY problem"))
+def labels_answered():
+    students = json.loads(run("grade out --json --dry-run").stdout)["students"]
+    return {part["label"] for student in students for part in student["parts"] if part["answer"]}
 
 
 def test_the_same_build_touches_no_paper():
@@ -98,8 +96,8 @@ def test_moved_labels_are_announced_and_remembered_for_grading():
     write_quiz(UPDATE + BAYES)
     assert "problem 1 (bayes-rule) becomes 2" in build().stderr
     assert (keys()["007"]["2b"], keys()["007"]["1b"]) == (before["1b"], before["2b"])
-    with open_store(Path("out")) as store:
-        assert store.earlier_orders() == [["bayes-rule", "gaussian-mean-update"]]
+    with opened() as built:
+        assert built.store.papers.earlier_orders() == [["bayes-rule", "gaussian-mean-update"]]
 
 
 @pytest.mark.parametrize(
@@ -138,8 +136,9 @@ def test_a_reissue_draws_afresh_and_keeps_stored_answers_aside():
     message = build("--reissue bayes-rule").stderr
     assert "stored answers no longer count" in message
     assert keys()["007"]["1b"] != before["1b"]
-    assert count_answers("out/instructor/quiz.sqlite") == {"gaussian-mean-update": 8}
-    assert count_answers("out/instructor/before-reissue-1.sqlite")["bayes-rule"] == 8
+    assert labels_answered() == {"2a", "2b", "2c", "2d"}
+    shutil.copy("out/instructor/before-reissue-1.sqlite", "out/instructor/quiz.sqlite")
+    assert len(labels_answered()) == 8
 
 
 def test_moving_problems_after_grading_changes_no_grade():

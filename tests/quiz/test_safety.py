@@ -1,18 +1,17 @@
 """Killed runs, full disks, two runs at once, damaged files and several processes."""
 
 import signal
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from pencilml import _workers as workers
-from pencilml._quiz import open_store, store
+from pencilml._storage import database
 from support.building import BAYES, build, files, keys, papers, write_quiz
 from support.commands import run
+from support.stores import opened, sql
 
 DATABASE = Path("out/instructor/quiz.sqlite")
 COMMAND = "build quiz.toml --versions 6 --format md --out"
@@ -48,7 +47,7 @@ def assert_a_rerun_completes_the_folder():
 @pytest.mark.parametrize(
     "setup",
     [
-        killed_at("pencilml._quiz.build", "draw_all", 3) + "pencilml._workers.BATCH = 2",
+        killed_at("pencilml._quiz.issuing", "draw_all", 3) + "pencilml._workers.BATCH = 2",
         killed_at("pathlib.Path", "replace", 4),
     ],
     ids=["drawing", "writing"],
@@ -74,6 +73,7 @@ def test_workers_end_with_a_killed_parent():
 @posix
 def test_a_full_disk_under_the_database():
     run("build quiz.toml --versions 1 --format md --out out")
+    sql("out", "VACUUM")
     before, size = papers(), DATABASE.stat().st_size
     result = build_in_a_process(
         f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({size}, {size}))"
@@ -103,14 +103,13 @@ def test_a_full_disk_under_a_paper(monkeypatch, name):
     assert_a_rerun_completes_the_folder()
 
 
-def test_the_lock_is_held_between_transactions(monkeypatch):
-    monkeypatch.setattr(store, "_LOCK_WAIT_SECONDS", 0.01)
+def test_no_lock_is_held_between_transactions(monkeypatch):
+    monkeypatch.setattr(database, "WAIT_SECONDS", 0.01)
     build()
-    with open_store(Path("out")) as held:
-        assert "in use by another run" in build(status=1).stderr
-        with held.transaction() as database:
-            database.execute("UPDATE printed SET current = 0")
-        assert "in use by another run" in build(status=1).stderr
+    with opened() as other:
+        build("--format html")
+        with other.store.writing():
+            assert "kept locked by another program" in build(status=1).stderr
     build()
 
 
@@ -119,8 +118,7 @@ def test_two_first_builds_at_once():
     command = [sys.executable, "-m", "pencilml", *f"{COMMAND} out".split()]
     runs = [subprocess.Popen(command, stderr=subprocess.PIPE, text=True) for _ in range(2)]
     outcomes = [(process.communicate()[1], process.returncode) for process in runs]
-    assert any(status == 0 for _, status in outcomes)
-    assert all(status == 0 or "in use" in message for message, status in outcomes)
+    assert [status for _, status in outcomes] == [0, 0], outcomes
     written = papers()
     for path in Path("out/students").glob("*.md"):
         path.unlink()
@@ -130,8 +128,7 @@ def test_two_first_builds_at_once():
 
 def test_a_newer_format_is_refused():
     build()
-    with closing(sqlite3.connect(DATABASE)) as database:
-        database.execute("PRAGMA user_version = 2")
+    sql("out", "PRAGMA user_version = 99")
     before = files()
     assert "newer PencilML" in build(status=1).stderr
     assert files() == before
@@ -158,12 +155,10 @@ def test_a_damaged_file_is_refused(damage, message):
 def test_several_processes_write_what_one_does_even_with_a_redraw(monkeypatch):
     write_quiz(BAYES)
     run(f"{COMMAND} plain")
-    with open_store(Path("plain")) as plain:
-        fourth = plain.frozen("v004")["bayes-rule"].givens
+    (fourth,) = sql("plain", "SELECT givens FROM draws ORDER BY number")[3]
     for out in ("one", "two"):
         run(f"build quiz.toml --versions 1 --format md --out {out}")
-        with open_store(Path(out)) as started:
-            started.connection.execute("UPDATE issued SET givens = ?", [fourth])
+        sql(out, "UPDATE draws SET givens = ?", fourth)
     run(f"{COMMAND} one")
     monkeypatch.setattr(workers, "cores", lambda: 2)
     monkeypatch.setattr(workers, "SECONDS_PER_WORKER", 1e-9)

@@ -101,3 +101,8 @@ def test_it_listens_on_loopback_and_explains_a_busy_port():
         message = run("serve --port", port, status=1).stderr
     assert f"cannot use port {port}" in message
     assert "--port N" in message
+
+
+def test_a_script_has_its_type_whatever_the_system_says(client, monkeypatch):
+    monkeypatch.setattr("mimetypes.guess_type", lambda name: ("text/plain", None))
+    assert client.get("/static/app.js").mimetype == "text/javascript"

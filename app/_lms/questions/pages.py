@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from decimal import ROUND_UP, Context, Decimal
-from functools import cache, lru_cache
+from functools import lru_cache
 from hashlib import sha256
-from typing import Any, Literal
+from typing import Literal
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from pencilml._lms.questions.model import Asked, Box, Item, Window
-from pencilml.render import to_html
+from pencilml.render import to_html, typesetter
 from pencilml.render.figure import Figure, to_svg
 from pencilml.render.formula.typst import string
 
@@ -34,8 +34,9 @@ class Prose:
     def _link(self, _name: str, figure: Figure) -> str:
         # A figure's own name, or its version's, could tell a student something.
         svg = to_svg(figure)
-        name = f"{sha256(svg.encode()).hexdigest()[:16]}.png"
-        self.files[name] = _png(svg)
+        ending, content = ("png", _png(svg)) if typesetter.is_installed() else ("svg", svg.encode())
+        name = f"{sha256(svg.encode()).hexdigest()[:16]}.{ending}"
+        self.files[name] = content
         return f"{self.base}/{name}"
 
 
@@ -44,14 +45,9 @@ def _png(svg: str) -> bytes:
     """Neither platform can be relied on to show SVG. White stays readable in a dark theme."""
     page = "#set page(width: auto, height: auto, margin: 4pt, fill: white)"
     source = f'{page}\n#image(bytes({string(svg)}), format: "svg")'
-    return bytes(_compiler().compile(source.encode(), format="png", ppi=120))
-
-
-@cache
-def _compiler() -> Any:
-    import typst
-
-    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=False))
+    png = typesetter.compiler().compile(source.encode(), format="png", ppi=120)
+    assert isinstance(png, bytes)
+    return png
 
 
 def question_html(item: Item, prose: Prose, gap: Callable[[Asked, Box], str] | None = None) -> str:

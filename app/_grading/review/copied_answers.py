@@ -15,7 +15,7 @@ from pencilml._quiz import Issued
 from pencilml.generator.keys import Key
 from pencilml.generator.mistakes import any_match
 from pencilml.generator.values import leaves
-from pencilml.grader import UnreadableError
+from pencilml.grader import BoxType, UnreadableError
 
 Name = tuple[str, str, str]
 """A problem's id, its family and a part's id."""
@@ -27,7 +27,6 @@ _MOST_NEIGHBOURS = 200
 _MOST_CANDIDATES = 5
 _LEAST_CHANCE = 0.01
 _FALSE_ALARMS = 0.001
-_INDEXED = ("number", "integer", "vector", "matrix")
 
 
 class Copy(NamedTuple):
@@ -95,7 +94,11 @@ class CopyFinder:
         key = self._key(grade.id, name)
         assert key
         value = key.read_answer(part.typed)
-        if part.status == "correct" or key.kind not in _INDEXED:
+        if (
+            part.status == "correct"
+            or key.grader.box is not BoxType.NUMBER
+            or key.grader.any_multiple
+        ):
             return _Typed(part, name, value, ())
         if name not in self._indexes:
             self._indexes[name] = _Index({who: self._key(who, name) for who in self._issued})

@@ -1,0 +1,60 @@
+"""How a run's grades differ from the last run's."""
+
+from typing import Any, NamedTuple
+
+from pencilml._grading.model import Grade, out_of, tidy
+from pencilml._storage.quiz import Score, Sitting, Store
+from pencilml._storage.quiz.results import Scores
+
+
+class Change(NamedTuple):
+    """A grade that differs from the last run's. None is no grade."""
+
+    grade: Grade
+    before: Score | None
+    parts: list[tuple[str, Score, Score]]
+    """Labels with their old and new scores."""
+
+    @property
+    def old(self) -> str:
+        return out_of(*self.before) if self.before else "no grade"
+
+    @property
+    def new(self) -> str:
+        return out_of(self.grade.score, self.grade.max)
+
+    @property
+    def details(self) -> str:
+        return ", ".join(f"{label} {out_of(*a)} → {out_of(*b)}" for label, a, b in self.parts)
+
+    def to_dict(self) -> dict[str, Any]:
+        score, most = self.grade.score, self.grade.max
+        return {
+            "id": self.grade.id,
+            "before": self.before and self.before._asdict(),
+            "after": None if score is None else Score(score, most)._asdict(),
+            "labels": [label for label, _, _ in self.parts],
+        }
+
+
+def change_of(grade: Grade, old: Scores) -> Change | None:
+    if (new := _scores(grade)) == old:
+        return None
+    labels = {(part.problem, part.part): part.label for part in grade.parts}
+    moved = [
+        (labels[part], old[part], now) for part, now in new.items() if old.get(part, now) != now
+    ]
+    total = Score(*(tidy(sum(c)) for c in zip(*old.values(), strict=True))) if old else None
+    return Change(grade, total, moved)
+
+
+def record_grade(store: Store, sitting: Sitting, grade: Grade) -> None:
+    """Make it the last grade, with an event if it is another."""
+    if change := change_of(grade, store.results.scores(sitting.number)):
+        store.results.set_scores(sitting.number, _scores(grade))
+        store.results.record("grade", grade.id, "", change.old, change.new, change.details)
+
+
+def _scores(grade: Grade) -> Scores:
+    parts = () if grade.is_missing else grade.parts
+    return {(part.problem, part.part): Score(part.score, part.max) for part in parts}

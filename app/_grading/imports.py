@@ -1,0 +1,123 @@
+"""One import, whichever way its answers came: stored whole or not at all, and taken back whole."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache, cached_property
+from pathlib import Path
+
+from pencilml._grading.gradebook import Gradebook
+from pencilml._grading.model import ReviewItem, counted
+from pencilml._grading.work import Work, load_work
+from pencilml._quiz.built import OvertakenError
+from pencilml._storage.quiz import Import, Notice, Sitting, Store, Way
+from pencilml._tables import Cell, Place
+from pencilml.generator.errors import PencilMLError
+from pencilml.render.source import one_line
+
+
+class Intake:
+    """It is gathered first, and then stored in one transaction. If nothing is new, none is."""
+
+    def __init__(self, book: Gradebook, path: Path, way: Way, *, replaces: bool) -> None:
+        self._book, self._path, self._way, self._replaces = book, path, way, replaces
+        self.absolute = cache(lambda file: one_line(str(file.resolve())))
+        with book.reading():
+            self._kept = book.store.responses.kept_imports()
+            self._counted = book.store.responses.counted_imports()
+        self._sources = [] if replaces else [s for s in self._counted if s.way != "trial"]
+        self._responses: list[tuple[int, int, str, str, str, str, str]] = []
+        self._notices: dict[str, Notice] = {}
+        self._events: list[tuple[str, str, str, str, str]] = []
+        self._tally: Counter[str] = Counter()
+        self._has_news = self._sources != self._counted
+
+    def work(self, sitting: Sitting) -> Work:
+        """With the answers that this import adds to."""
+        return load_work(self._book, sitting, self._sources)
+
+    def add(self, work: Work, label: str, cell: Cell, place: Place) -> None:
+        """A blank cell is stored only where nothing is."""
+        part, text = work.labels[label], cell.text or (f"({cell.flag})" if cell.flag else "")
+        new = text, cell.flag or "", self.absolute(place.file), one_line(str(place))
+        old = work.answers.get(part)
+        if old and (not text or (old.text, old.flag, old.file, old.place) == new):
+            return
+        self._responses.append((work.sitting.number, work.draws[part[0]].number, part[1], *new))
+        self._has_news |= not old or (old.text, old.flag, old.file) != new[:3]
+        if old and old.text and old.text != text:
+            self._tally["replaced"] += 1
+            self._events.append((work.sitting.id, label, old.text, text, new[-1]))
+        elif text and not (old and old.text):
+            self._tally["new"] += 1
+
+    def notice(self, file: Path, item: ReviewItem) -> None:
+        self._notices[item.id] = Notice(self.absolute(file), *item)
+
+    @cached_property
+    def source(self) -> Import:
+        """The import is stored when this is first asked for, inside the caller's transaction."""
+        responses = self._book.store.responses
+        if responses.kept_imports() != self._kept:
+            raise OvertakenError
+        self._has_news = True
+        return responses.add_import(self.absolute(self._path), self._way, replaces=self._replaces)
+
+    def store(self, students: int) -> None:
+        book, store = self._book, self._book.store
+        outcome = (
+            f"{one_line(str(self._path))}: {counted(students, 'student')}, "
+            f"{counted(self._tally['new'], 'new answer')}, {self._tally['replaced']:,} replaced"
+        )
+        ends_trial = self._way != "trial" and any(s.way == "trial" for s in self._counted)
+        events = [*self._forgotten(), *self._events]
+        with book.writing():
+            earlier = [n for n in standing_notices(store) if _covers(self.absolute(self._path), n)]
+            if self._has_news or set(earlier) != set(self._notices.values()):
+                store.responses.add(self.source, self._responses)
+                store.responses.add_notices(self.source, self._notices.values())
+            if ends_trial:
+                store.results.record("read", note="The trial with keys.csv is forgotten.")
+            for event in events:
+                store.results.record("answer", *event)
+            store.results.record("read", note=outcome)
+        if ends_trial:
+            book.notes.append("The answers from keys.csv were a trial, and no longer count.")
+        book.notes.append(f"Read {outcome}.")
+
+    def _forgotten(self) -> Iterable[tuple[str, str, str, str, str]]:
+        for sitting in self._book.sittings if self._replaces else ():
+            work = load_work(self._book, sitting, self._counted)
+            for label, part in work.labels.items():
+                if typed := work.typed(part):
+                    yield sitting.id, label, typed, "", "--replace"
+
+
+def standing_notices(store: Store) -> list[Notice]:
+    """What was found in a file stands until that file is read again."""
+    sources = store.responses.counted_imports()
+    return [
+        notice
+        for number, notice in store.responses.notices()
+        if not any(s.number > number and s.path and _covers(s.path, notice) for s in sources)
+    ]
+
+
+def _covers(path: str, notice: Notice) -> bool:
+    return Path(notice.file).is_relative_to(path)
+
+
+def take_back(book: Gradebook) -> None:
+    """The last import no longer counts. Its responses stay in the store."""
+    store = book.store
+    with book.revising():
+        last = next(reversed(store.responses.kept_imports()), None)
+        if last is None:
+            raise PencilMLError(f"{book.folder} has no import to take back.")
+        if last.time is None:
+            raise PencilMLError(
+                "the remaining answers were stored by an earlier release, which kept no imports "
+                "apart. To be rid of them, grade the right file with --replace."
+            )
+        store.judgements.take_back(last.number)
+        store.results.record("undo", note=f"{last.path}, read at {last.time}")
+    book.notes.append(f"Took back {last.path}, which was read at {last.time}.")

@@ -1,0 +1,63 @@
+"""The files of a run of grading. Each can be written again from the store."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pencilml._files import write_atomically
+from pencilml._grading.feedback import FeedbackWriter
+from pencilml._grading.gradebook import Gradebook
+from pencilml._grading.marks import Marked
+from pencilml._grading.model import REVIEW_FIELDS, Grade, ReviewItem
+from pencilml._quiz.folder import FEEDBACK, INSTRUCTOR, remove_drafts
+from pencilml._quiz.reporter import Reporter
+from pencilml._tables import csv_bytes
+from pencilml.generator.errors import PencilMLError
+
+
+class Attachment(NamedTuple):
+    """One more file that is made from the grades, such as a platform's gradebook."""
+
+    path: Path
+    content: bytes
+    review: Sequence[ReviewItem]
+    notes: Sequence[str]
+    """To be told once it is written."""
+
+
+class Publisher:
+    def __init__(self, book: Gradebook, formats: Iterable[str], report: Reporter) -> None:
+        self._book, self._feedback = book, FeedbackWriter(book, formats, report)
+
+    def publish(
+        self, marked: Sequence[Marked], review: Sequence[ReviewItem], more: Iterable[Attachment]
+    ) -> None:
+        from pencilml._grading.report import class_report
+
+        book, grades = self._book, [student.grade for student in marked]
+        folder, sheets = book.folder / INSTRUCTOR, self._feedback.stale(marked)
+        try:
+            (book.folder / FEEDBACK).mkdir(exist_ok=True)
+            remove_drafts(book.folder)
+            write_atomically(folder / "grades.csv", csv_bytes(_grade_rows(book.labels, grades)))
+            items = (item.to_dict().values() for item in review)
+            write_atomically(folder / "review.csv", csv_bytes([REVIEW_FIELDS, *items]))
+            for attachment in more:
+                write_atomically(attachment.path, attachment.content)
+                book.notes += attachment.notes
+            report = class_report(book.quiz.title, grades, review)
+            write_atomically(folder / "report.html", report.encode())
+            self._feedback.write(sheets)
+        except (OSError, PencilMLError) as error:
+            raise PencilMLError(
+                f"{error}. The answers and grades are stored, but the files are out of date. "
+                f"Put this right and run 'pencilml grade {book.folder}'."
+            ) from None
+
+
+def _grade_rows(labels: Sequence[str], grades: Sequence[Grade]) -> Iterator[Sequence[str]]:
+    yield ["id", "name", "score", "max", *labels]
+    for grade in grades:
+        scores = {part.label: grade.score_of(part) for part in grade.parts}
+        numbers = [grade.score, grade.max, *map(scores.get, labels)]
+        yield [grade.id, grade.name, *("" if n is None else f"{n:.12g}" for n in numbers)]

@@ -1,0 +1,86 @@
+"""What grading takes from the quiz file as it is now: points, tolerances and shares."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from pencilml._catalogue import Catalogue
+from pencilml._quiz import BuiltQuiz, ProblemSpec, Quiz, QuizFile, read_quiz
+
+Note = Callable[[str], None]
+
+
+def present_file(
+    built: BuiltQuiz, catalogue: Catalogue, named: Path | None, note: Note
+) -> QuizFile | None:
+    if named or built.source.is_file():
+        return read_quiz(named or built.source, catalogue)
+    note(
+        f"{built.source} is gone, so the stored points and tolerances are used. "
+        "If it has moved, name it with --quiz."
+    )
+    return None
+
+
+def is_own_file(built: BuiltQuiz, edited: Quiz, note: Note) -> bool:
+    """The file may have been reused for the next quiz, or left behind by a copy."""
+    source = built.source
+    if edited.title != built.quiz.title:
+        note(
+            f"{source} now has another title, so the stored points and tolerances are used. "
+            "If it is still this quiz, name it with --quiz."
+        )
+        return False
+    beside = built.folder.resolve().parent / source.name
+    if beside.is_file() and not beside.samefile(source):
+        note(
+            f"The points and tolerances are those of {source}. For those of {beside}, "
+            "name it with --quiz."
+        )
+    return True
+
+
+def marked_as(quiz: Quiz, edited: Quiz) -> Quiz:
+    specs = {spec.id: spec for spec in edited.problems}
+    problems = tuple(_marked_as(spec, specs.get(spec.id)) for spec in quiz.problems)
+    # A file that shares no problem with this quiz has been reused for another.
+    if not any(spec.id in specs for spec in problems):
+        return quiz
+    return replace(quiz, problems=problems, shares=edited.shares)
+
+
+def _marked_as(issued: ProblemSpec, edited: ProblemSpec | None) -> ProblemSpec:
+    if edited is None or "family" in issued.differences(edited):
+        return issued
+    return replace(issued, points=edited.points, tolerance=edited.tolerance)
+
+
+def left_to_build(quiz: Quiz, file: QuizFile) -> list[str]:
+    """A note, if the file has changes that grading ignores."""
+    names = ("title", "date", "duration", "instructions", "paper")
+    ignored = [name for name in names if getattr(quiz, name) != getattr(file.quiz, name)]
+    specs = {spec.id: spec for spec in file.quiz.problems}
+    if [spec.id for spec in quiz.problems] != list(specs):
+        ignored.append("the list of problems")
+    for spec in quiz.problems:
+        ignored += [f"{key} of {spec.id}" for key in spec.differences(specs.get(spec.id, spec))]
+    note = (
+        f"Grading ignores the change of {', '.join(ignored)} in {file.path}. "
+        "Only 'pencilml build' changes the papers."
+    )
+    return [note] if ignored else []
+
+
+def differences(old: Quiz, new: Quiz) -> list[tuple[str, str, str]]:
+    """Each setting that differs, with its old and new value."""
+    before = _by_name(old)
+    return [(name, before[name], now) for name, now in _by_name(new).items() if now != before[name]]
+
+
+def _by_name(quiz: Quiz) -> dict[str, str]:
+    values: dict[str, float | None] = {
+        f"{kind}_follow_through": share for kind, share in vars(quiz.shares).items()
+    }
+    for spec in quiz.problems:
+        values |= {f"points of {spec.id}": spec.points, f"tolerance of {spec.id}": spec.tolerance}
+    return {name: "default" if value is None else f"{value:g}" for name, value in values.items()}

@@ -1,0 +1,72 @@
+"""One student's paper, with the responses and judgements that count for it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from pencilml._quiz import BuiltQuiz, Issued, Labels, labels_of, student_of
+from pencilml._storage.quiz import Draw, Import, Override, Response, Sitting
+from pencilml._tables import Student
+from pencilml.generator.keys import Key
+
+Part = tuple[str, str]
+"""A problem's id and a part's."""
+
+DASHES = ("-", "–", "—")
+"""A cell that says outright that the part was not answered."""
+
+
+class Work(NamedTuple):
+    sitting: Sitting
+    draws: Mapping[str, Draw]
+    issued: Mapping[str, Issued]
+    labels: Labels
+    answers: Mapping[Part, Response]
+    """The latest. One without text says that the part was left blank."""
+    replaced: Mapping[Part, Response]
+    """The last different answer before it, which may have been to another draw."""
+    overrides: Mapping[Part, Override]
+
+    @property
+    def student(self) -> Student:
+        return student_of(self.sitting)
+
+    def typed(self, part: Part) -> str:
+        return self.answers[part].text if part in self.answers else ""
+
+    def key(self, part: Part) -> Key:
+        return next(key for key in self.issued[part[0]].keys if key.id == part[1])
+
+
+def load_work(built: BuiltQuiz, sitting: Sitting, sources: Iterable[Import] | None = None) -> Work:
+    """With the responses of these imports, or else of all that count."""
+    store = built.store
+    with built.reading():
+        every = store.papers.draws_on(sitting.paper)
+        draws = built.in_order(every)
+        issued = {name: built.problem(draw) for name, draw in draws.items()}
+        counted = store.responses.counted_imports() if sources is None else sources
+        responses = store.responses.of(sitting.number, counted)
+        scores = store.judgements.scores(sitting.number)
+    own = {draw.number: name for name, draw in draws.items()}
+    answers, replaced = _latest(responses, own)
+    former = {draw.number: draw.problem for draw in every if draw.number not in own}
+    before = {part: old for part, old in _latest(responses, former)[0].items() if old.text}
+    overrides = {(own[draw], part): score for (draw, part), score in scores.items() if draw in own}
+    return Work(sitting, draws, issued, labels_of(issued), answers, before | replaced, overrides)
+
+
+def _latest(
+    responses: Sequence[Response], problems: Mapping[int, str]
+) -> tuple[dict[Part, Response], dict[Part, Response]]:
+    """The answers to these draws, and what they replaced. A blank supersedes nothing."""
+    answers: dict[Part, Response] = {}
+    replaced = {}
+    for new in responses:
+        if new.draw in problems:
+            part = problems[new.draw], new.part
+            old = answers.setdefault(part, new)
+            if new.text:
+                answers[part] = new
+                if old.text and old.text != new.text:
+                    replaced[part] = old
+    return answers, replaced

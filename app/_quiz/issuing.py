@@ -1,0 +1,80 @@
+"""The draws of one build. They are made outside any transaction, and wait in a temporary file."""
+
+import pickle
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
+from tempfile import TemporaryFile
+
+from pencilml._quiz.built import BuiltQuiz
+from pencilml._quiz.drawing import Recipe, draw, draw_all
+from pencilml._quiz.reporter import Reporter
+from pencilml._quiz.spec import Quiz
+from pencilml._storage.quiz import Sitting
+from pencilml._workers import Workers, workers_for
+
+_SECONDS_PER_DRAW = 0.006
+
+
+class Batch:
+    def __init__(
+        self, built: BuiltQuiz, quiz: Quiz, withdrawn: Collection[str], new_ids: Sequence[str]
+    ) -> None:
+        self._papers = built.store.papers
+        self._old = {sitting.id: sitting for sitting in built.sittings}
+        self._taken: dict[str, set[str]] = {spec.id: set() for spec in quiz.problems}
+        self._reissues = Counter(withdrawn)
+        have: defaultdict[int, set[str]] = defaultdict(set)
+        if not built.is_empty:
+            with built.reading():
+                self._reissues.update(self._papers.reissues())
+                for paper, name, givens in self._papers.givens():
+                    if name in self._taken and name not in withdrawn:
+                        have[paper].add(name)
+                        self._taken[name].add(givens)
+        lacking = {
+            id: [n for n in self._taken if n not in have[s.paper]] for id, s in self._old.items()
+        }
+        lacking |= {id: list(self._taken) for id in new_ids}
+        self._jobs = [(id, names) for id, names in lacking.items() if names]
+        self._waiting = TemporaryFile()  # noqa: SIM115 (`close` ends it)
+
+    def close(self) -> None:
+        self._waiting.close()
+
+    def draw(self, secret: str, recipe: Callable[[str], Recipe], report: Reporter) -> None:
+        wanted = Counter(name for _, names in self._jobs for name in names)
+        recipes = {name: recipe(name)._replace(reissues=self._reissues[name]) for name in wanted}
+        for warning in (warning for made in recipes.values() for warning in made.warnings):
+            report.warn(warning)
+        with workers_for(_SECONDS_PER_DRAW * wanted.total()) as workers:
+            repeats = self._draw(secret, recipes, workers, report)
+        for name, times in repeats.items():
+            report.warn(
+                f"'{name}' has few different draws: {times:,} students share one with another."
+            )
+
+    def _draw(
+        self, secret: str, recipes: Mapping[str, Recipe], workers: Workers, report: Reporter
+    ) -> Counter[str]:
+        """Returns, by problem, how many students got an earlier student's draw after all."""
+        jobs, taken = self._jobs, self._taken
+        # A worker cannot know all that is taken by its turn, so its repeats are drawn again here.
+        work = partial(draw_all, secret, recipes, {} if workers.pool else taken)
+        drawn = report.track("Drawing", workers.map_batches(work, jobs, len(jobs)), len(jobs))
+        repeats: Counter[str] = Counter()
+        for (student, _), draws in zip(jobs, drawn, strict=True):
+            for name, recipe in ((name, recipes[name]) for name in draws):
+                if draws[name].givens in taken[name]:
+                    draws[name] = draw(secret, student, recipe, taken[name])
+                repeats[name] += not recipe.fixed and draws[name].givens in taken[name]
+                taken[name].add(draws[name].givens)
+            pickle.dump(draws, self._waiting)
+        return +repeats
+
+    def store(self, newcomers: Sequence[Sitting]) -> None:
+        sittings = self._old | {sitting.id: sitting for sitting in newcomers}
+        self._waiting.seek(0)
+        for id, _ in self._jobs:
+            for name, frozen in pickle.load(self._waiting).items():
+                self._papers.issue(sittings[id].paper, self._papers.add_draw(name, frozen))

@@ -1,0 +1,321 @@
+-- Format 2: persons, papers, responses and judgements.
+-- The tables quiz, reissues, numberings, formats and history carry on from format 1.
+
+ALTER TABLE issued RENAME TO old_issued;
+ALTER TABLE sittings RENAME TO old_sittings;
+ALTER TABLE printed RENAME TO old_printed;
+ALTER TABLE exported RENAME TO old_exported;
+ALTER TABLE verdicts RENAME TO old_verdicts;
+ALTER TABLE scores RENAME TO old_scores;
+ALTER TABLE notices RENAME TO old_notices;
+ALTER TABLE feedback RENAME TO old_feedback;
+
+-- Work is done outside transactions. These two tell a process that another has overtaken it.
+-- Counts the changes to the settings, the class and the papers.
+ALTER TABLE quiz ADD COLUMN revision INTEGER NOT NULL DEFAULT 1;
+-- Counts the runs of grading that have begun.
+ALTER TABLE quiz ADD COLUMN runs INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE persons (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,
+    email TEXT NOT NULL,
+    lms TEXT NOT NULL  -- JSON: the roster's Canvas or Moodle identity columns
+);
+
+CREATE TABLE papers (
+    number INTEGER PRIMARY KEY,
+    version TEXT UNIQUE  -- such as v001, or NULL if it was drawn for one person
+);
+
+-- One working of a paper. A version that is handed out unnamed has one without a person.
+CREATE TABLE sittings (
+    number INTEGER PRIMARY KEY,
+    paper INTEGER NOT NULL REFERENCES papers,
+    person INTEGER REFERENCES persons,
+    file TEXT UNIQUE  -- the name of its files, without an ending; NULL once it is withdrawn
+);
+CREATE INDEX sittings_by_person ON sittings (person);
+
+-- A drawn problem. Responses name it, so none is marked against a draw it was not written for.
+CREATE TABLE draws (
+    number INTEGER PRIMARY KEY,
+    problem TEXT NOT NULL,
+    family TEXT NOT NULL,
+    level TEXT NOT NULL,
+    version TEXT NOT NULL,  -- of the PencilML that made the keys
+    givens TEXT NOT NULL,   -- JSON
+    keys TEXT NOT NULL,     -- JSON, at the family's own tolerance and marks
+    solved_again INTEGER NOT NULL DEFAULT 0,  -- how often new keys were taken
+    -- Where a platform drew each question by itself, their codes, between spaces. The problem is
+    -- then made up from those questions' draws, and has no givens, keys or texts of its own.
+    codes TEXT
+);
+CREATE INDEX draws_by_codes ON draws (codes) WHERE codes IS NOT NULL;
+
+CREATE TABLE texts (
+    draw INTEGER PRIMARY KEY REFERENCES draws,
+    view BLOB NOT NULL,     -- JSON compressed with zlib: what the student sees
+    solution BLOB NOT NULL  -- likewise
+);
+
+-- One reading of a file or a folder. Append-only.
+CREATE TABLE imports (
+    number INTEGER PRIMARY KEY,
+    time TEXT,                 -- ISO 8601, in UTC; NULL for what format 1 held
+    path TEXT,                 -- absolute; likewise
+    way TEXT NOT NULL,         -- table, report (from Moodle or Canvas) or trial (of the keys)
+    replaces INTEGER NOT NULL  -- 1 if the earlier imports' responses no longer count
+);
+
+-- What is on each paper. A platform's report may put another draw over an earlier one.
+CREATE TABLE issued (
+    number INTEGER PRIMARY KEY,
+    paper INTEGER NOT NULL REFERENCES papers,
+    draw INTEGER NOT NULL REFERENCES draws,
+    import INTEGER REFERENCES imports
+);
+CREATE INDEX issued_by_paper ON issued (paper);
+CREATE INDEX issued_by_draw ON issued (draw);
+
+-- Each question that was exported to a learning platform, by the code in its text.
+CREATE TABLE exported (
+    code TEXT PRIMARY KEY,
+    lms TEXT NOT NULL,
+    version TEXT NOT NULL,
+    draw INTEGER NOT NULL REFERENCES draws,
+    layout TEXT NOT NULL  -- JSON: for each box, its part, entry, scale and options
+);
+
+-- What came in for one part. Append-only: a later one supersedes it.
+CREATE TABLE responses (
+    number INTEGER PRIMARY KEY,
+    import INTEGER NOT NULL REFERENCES imports,
+    sitting INTEGER NOT NULL REFERENCES sittings,
+    draw INTEGER NOT NULL REFERENCES draws,
+    part TEXT NOT NULL,
+    text TEXT NOT NULL,  -- as typed; empty for a blank cell, which supersedes nothing
+    flag TEXT NOT NULL,  -- empty, or what a spreadsheet made of it, such as date
+    file TEXT NOT NULL,  -- the absolute path that it was read from
+    place TEXT NOT NULL  -- the file, sheet and row, for people
+);
+CREATE INDEX responses_by_sitting ON responses (sitting);
+
+-- Review items that came of an import. The others are found again in every run.
+CREATE TABLE notices (
+    import INTEGER NOT NULL REFERENCES imports,
+    file TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    student TEXT NOT NULL,
+    label TEXT NOT NULL,
+    place TEXT NOT NULL,
+    message TEXT NOT NULL,
+    action TEXT NOT NULL,
+    about TEXT NOT NULL
+);
+
+-- What a person decided. Append-only: of those about one thing, the latest counts.
+--   kind            about
+--   score, unscore  sitting, draw, part; a score also has score, max, reason and seen
+--   void, unvoid    problem, part
+--   dismiss         item
+--   undo            import
+CREATE TABLE judgements (
+    number INTEGER PRIMARY KEY,
+    time TEXT,  -- ISO 8601, in UTC; NULL for what format 1 held
+    who TEXT,   -- likewise
+    kind TEXT NOT NULL,
+    sitting INTEGER REFERENCES sittings,
+    draw INTEGER REFERENCES draws,
+    problem TEXT,
+    part TEXT,
+    score REAL,
+    max REAL,   -- what the part was worth at the time
+    reason TEXT,
+    seen TEXT,  -- the answer at the time
+    item TEXT,
+    import INTEGER REFERENCES imports
+);
+CREATE INDEX judgements_by_kind ON judgements (kind, sitting);
+
+CREATE TRIGGER imports_never_change BEFORE UPDATE ON imports
+BEGIN SELECT RAISE(ABORT, 'imports are append-only'); END;
+CREATE TRIGGER imports_never_go BEFORE DELETE ON imports
+BEGIN SELECT RAISE(ABORT, 'imports are append-only'); END;
+CREATE TRIGGER responses_never_change BEFORE UPDATE ON responses
+BEGIN SELECT RAISE(ABORT, 'responses are append-only'); END;
+CREATE TRIGGER responses_never_go BEFORE DELETE ON responses
+BEGIN SELECT RAISE(ABORT, 'responses are append-only'); END;
+CREATE TRIGGER judgements_never_change BEFORE UPDATE ON judgements
+BEGIN SELECT RAISE(ABORT, 'judgements are append-only'); END;
+CREATE TRIGGER judgements_never_go BEFORE DELETE ON judgements
+BEGIN SELECT RAISE(ABORT, 'judgements are append-only'); END;
+
+-- Those that were not taken back.
+CREATE VIEW kept_imports AS
+SELECT number, time, path, way, replaces FROM imports
+WHERE number NOT IN (SELECT import FROM judgements WHERE kind = 'undo');
+
+-- Those whose responses count. Any later import ends a trial.
+CREATE VIEW counted_imports AS
+SELECT number, time, path, way, replaces FROM kept_imports
+WHERE number >= (SELECT coalesce(max(number), 0) FROM kept_imports WHERE replaces)
+AND (way != 'trial' OR number = (SELECT max(number) FROM kept_imports));
+
+CREATE VIEW kept_issued AS
+SELECT number, paper, draw FROM issued
+WHERE import IS NULL OR import IN (SELECT number FROM kept_imports);
+
+-- The marker's verdicts on one set of answers. They stand, whatever the release.
+CREATE TABLE verdicts (
+    sitting INTEGER NOT NULL REFERENCES sittings,
+    draw INTEGER NOT NULL REFERENCES draws,
+    basis TEXT NOT NULL,  -- a digest of the problem's answers, tolerance and follow-through shares
+    part TEXT NOT NULL,
+    status TEXT NOT NULL,
+    share REAL NOT NULL,  -- of the part's marks
+    read_as TEXT,
+    mistake TEXT,
+    feedback TEXT NOT NULL,
+    undiagnosed INTEGER NOT NULL,
+    PRIMARY KEY (sitting, draw, basis, part)
+) WITHOUT ROWID;
+
+-- As last graded, to tell what the next run changes. A missing student has no rows.
+CREATE TABLE scores (
+    sitting INTEGER NOT NULL REFERENCES sittings,
+    problem TEXT NOT NULL,
+    part TEXT NOT NULL,
+    score REAL NOT NULL,
+    max REAL NOT NULL,
+    PRIMARY KEY (sitting, problem, part)
+) WITHOUT ROWID;
+
+-- The papers on disk.
+CREATE TABLE printed (
+    sitting INTEGER NOT NULL REFERENCES sittings,
+    format TEXT NOT NULL,
+    files TEXT NOT NULL,       -- JSON: paths within the folder
+    current INTEGER NOT NULL,  -- 0 when they must be written again
+    PRIMARY KEY (sitting, format)
+);
+
+-- The feedback sheets on disk.
+CREATE TABLE feedback (
+    sitting INTEGER NOT NULL REFERENCES sittings,
+    format TEXT NOT NULL,
+    digest TEXT NOT NULL,  -- of what the sheet says; empty when it must be written again
+    PRIMARY KEY (sitting, format)
+);
+
+-- From format 1, where a version was a student with no name and an id such as v001.
+-- A student's position becomes the number of their person, their paper and their sitting.
+
+INSERT INTO persons (number, id, name, email, lms)
+SELECT position, id, name, email, lms FROM students
+WHERE NOT (name = '' AND id GLOB 'v[0-9][0-9][0-9]*' AND substr(id, 2) NOT GLOB '*[^0-9]*');
+
+INSERT INTO papers (number, version)
+SELECT position, CASE WHEN position NOT IN (SELECT number FROM persons) THEN id END FROM students;
+
+INSERT INTO sittings (number, paper, person, file)
+SELECT position, position, (SELECT number FROM persons WHERE number = position), file
+FROM students;
+
+CREATE TEMP TABLE moved (
+    student TEXT, problem TEXT, sitting INTEGER, draw INTEGER, codes TEXT,
+    PRIMARY KEY (student, problem)
+);
+INSERT INTO moved (student, problem, sitting, draw, codes)
+SELECT old_issued.student, old_issued.problem, position, old_issued.rowid, (
+    SELECT codes FROM old_sittings AS sat
+    JOIN old_exported ON code = substr(codes, 1, instr(codes || ' ', ' ') - 1)
+    WHERE sat.student = old_issued.student AND sat.problem = old_issued.problem
+    AND json_array_length(layout, '$.slots') > 0
+)
+FROM old_issued JOIN students ON students.id = old_issued.student;
+
+INSERT INTO draws (number, problem, family, level, version, givens, keys, codes)
+SELECT draw, problem, family, level, version,
+    CASE WHEN codes IS NULL THEN givens ELSE '{}' END,
+    CASE WHEN codes IS NULL THEN keys ELSE '[]' END,
+    codes
+FROM old_issued JOIN moved USING (student, problem);
+
+INSERT INTO texts (draw, view, solution)
+SELECT draw, view, solution FROM old_issued JOIN moved USING (student, problem) WHERE codes IS NULL;
+
+INSERT INTO issued (paper, draw) SELECT sitting, draw FROM moved ORDER BY draw;
+
+INSERT INTO exported (code, lms, version, draw, layout)
+SELECT code, lms, student, draw, layout FROM old_exported JOIN moved USING (student, problem)
+ORDER BY old_exported.rowid;
+
+-- The real answers become import 1, and those of a trial with the keys import 2.
+CREATE TEMP VIEW imported AS
+SELECT rowid AS position, student, problem, part, text, flag, file, place,
+    1 + (replace(file, '\', '/') GLOB '*/instructor/keys.csv') AS import
+FROM answers;
+
+INSERT INTO imports (number, way, replaces)
+SELECT 1, CASE WHEN EXISTS (SELECT 1 FROM old_sittings) THEN 'report' ELSE 'table' END, 0
+WHERE EXISTS (SELECT 1 FROM imported WHERE import = 1)
+OR EXISTS (SELECT 1 FROM old_sittings) OR EXISTS (SELECT 1 FROM old_notices);
+
+INSERT INTO imports (number, way, replaces)
+SELECT 2, 'trial', 0 WHERE EXISTS (SELECT 1 FROM imported WHERE import = 2);
+
+INSERT INTO responses (import, sitting, draw, part, text, flag, file, place)
+SELECT import, sitting, draw, part, text, flag, file, place
+FROM imported JOIN moved USING (student, problem) ORDER BY position;
+
+-- An answer that came after its override is now told by what the judgement has seen.
+INSERT INTO notices (import, file, kind, student, label, place, message, action, about)
+SELECT 1, file, kind, student, label, place, message, action, about FROM old_notices
+WHERE kind != 'overridden' ORDER BY rowid;
+
+INSERT INTO judgements (kind, sitting, draw, part, score, max, reason, seen)
+SELECT 'score', sitting, draw, part, score, max, reason, coalesce((
+    SELECT text FROM answers
+    WHERE (student, problem, part) = (overrides.student, overrides.problem, overrides.part)
+    AND (student, place, text) NOT IN (
+        SELECT student, place, about FROM old_notices WHERE kind = 'overridden'
+    )
+), '')
+FROM overrides JOIN moved USING (student, problem) ORDER BY overrides.rowid;
+
+INSERT INTO judgements (kind, problem, part) SELECT 'void', problem, part FROM voids;
+
+INSERT INTO judgements (kind, item) SELECT 'dismiss', id FROM dismissed;
+
+-- Provisional verdicts were reached without their family, and every run marks them again.
+INSERT INTO verdicts
+    (sitting, draw, basis, part, status, share, read_as, mistake, feedback, undiagnosed)
+SELECT sitting, draw, basis, part, status, share, read_as, mistake, feedback, undiagnosed
+FROM old_verdicts JOIN moved USING (student, problem) WHERE basis != 'provisional';
+
+INSERT INTO scores (sitting, problem, part, score, max)
+SELECT position, problem, part, score, max FROM old_scores JOIN students ON id = student;
+
+INSERT INTO printed (sitting, format, files, current)
+SELECT position, format, files, current FROM old_printed JOIN students ON id = student;
+
+INSERT INTO feedback (sitting, format, digest)
+SELECT position, format, digest FROM old_feedback JOIN students ON id = student;
+
+DROP VIEW imported;
+DROP TABLE moved;
+DROP TABLE answers;
+DROP TABLE overrides;
+DROP TABLE voids;
+DROP TABLE dismissed;
+DROP TABLE old_verdicts;
+DROP TABLE old_scores;
+DROP TABLE old_notices;
+DROP TABLE old_feedback;
+DROP TABLE old_printed;
+DROP TABLE old_exported;
+DROP TABLE old_sittings;
+DROP TABLE old_issued;
+DROP TABLE students;

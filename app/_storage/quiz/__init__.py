@@ -1,0 +1,24 @@
+"""The quiz store, instructor/quiz.sqlite. migrations/quiz/ describes its tables."""
+
+from pencilml._storage.quiz.judgements import Override
+from pencilml._storage.quiz.papers import Draw
+from pencilml._storage.quiz.responses import Import, Notice, Response, Way
+from pencilml._storage.quiz.results import Event, Score, Verdict
+from pencilml._storage.quiz.sittings import Person, Sitting
+from pencilml._storage.quiz.store import Store, open_store
+
+__all__ = [
+    "Draw",
+    "Event",
+    "Import",
+    "Notice",
+    "Override",
+    "Person",
+    "Response",
+    "Score",
+    "Sitting",
+    "Store",
+    "Verdict",
+    "Way",
+    "open_store",
+]

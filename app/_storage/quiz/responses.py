@@ -1,0 +1,115 @@
+"""What came in from students, and the imports that brought it. Nothing here is ever changed."""
+
+from collections.abc import Iterable
+from sqlite3 import Connection
+from typing import Literal, NamedTuple
+
+from pencilml._storage.database import insert, now
+
+Way = Literal["table", "report", "trial"]
+
+
+class Import(NamedTuple):
+    number: int
+    time: str | None
+    """None, like the path, for all that a store held when it was upgraded from format 1."""
+    path: str | None
+    way: Way
+
+
+class Response(NamedTuple):
+    draw: int
+    part: str
+    text: str
+    """As it was typed. Empty text records that the part was left blank."""
+    flag: str
+    """What a spreadsheet made of the cell, such as "date"."""
+    file: str
+    place: str
+    source: Import
+
+
+class Notice(NamedTuple):
+    """A review item that came of reading a file, and cannot be found again in the responses."""
+
+    file: str
+    kind: str
+    student: str
+    label: str
+    place: str
+    message: str
+    action: str
+    about: str
+
+
+_IMPORT = ", ".join(Import._fields)
+_RESPONSE = ", ".join(Response._fields[:-1])
+_NOTICE = ", ".join(Notice._fields)
+_COUNTED = "import IN (SELECT number FROM counted_imports)"
+
+
+class Responses:
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    def add_import(self, path: str, way: Way, *, replaces: bool) -> Import:
+        time = now()
+        row = {"time": time, "path": path, "way": way, "replaces": replaces}
+        return Import(insert(self._db, "imports", row), time, path, way)
+
+    def kept_imports(self) -> list[Import]:
+        """Those that were not taken back, the oldest first."""
+        return self._imports("kept_imports")
+
+    def counted_imports(self) -> list[Import]:
+        """Those of them whose responses count: not replaced, and not a trial that has ended."""
+        return self._imports("counted_imports")
+
+    def add(self, source: Import, rows: Iterable[tuple[int, int, str, str, str, str, str]]) -> None:
+        """Each row is a sitting's number, and then the fields of `Response` before its source."""
+        self._db.executemany(
+            f"INSERT INTO responses (import, sitting, {_RESPONSE}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            ((source.number, *row) for row in rows),
+        )
+
+    def of(self, sitting: int, sources: Iterable[Import]) -> list[Response]:
+        """Those that these imports brought, the oldest first."""
+        by_number = {source.number: source for source in sources}
+        query = f"SELECT {_RESPONSE}, import FROM responses WHERE sitting = ? ORDER BY number"
+        return [
+            Response._make((*fields, by_number[number]))
+            for *fields, number in self._db.execute(query, [sitting])
+            if number in by_number
+        ]
+
+    def sittings_with_any(self) -> set[int]:
+        query = f"SELECT DISTINCT sitting FROM responses WHERE {_COUNTED}"
+        return {sitting for (sitting,) in self._db.execute(query)}
+
+    def problems_with_any(self) -> set[str]:
+        query = (
+            "SELECT DISTINCT problem FROM draws WHERE number IN (SELECT draw FROM kept_issued) "
+            f"AND number IN (SELECT draw FROM responses WHERE {_COUNTED})"
+        )
+        return {problem for (problem,) in self._db.execute(query)}
+
+    def has_real_answers(self) -> bool:
+        """Whether any response that counts is neither blank nor part of a trial."""
+        query = (
+            "SELECT 1 FROM responses WHERE text != '' AND draw IN (SELECT draw FROM kept_issued) "
+            "AND import IN (SELECT number FROM counted_imports WHERE way != 'trial') LIMIT 1"
+        )
+        return bool(self._db.execute(query).fetchall())
+
+    def add_notices(self, source: Import, notices: Iterable[Notice]) -> None:
+        for notice in notices:
+            insert(self._db, "notices", {"import": source.number, **notice._asdict()})
+
+    def notices(self) -> list[tuple[int, Notice]]:
+        """Of the imports that count, each with its import's number."""
+        query = f"SELECT import, {_NOTICE} FROM notices WHERE {_COUNTED} ORDER BY rowid"
+        return [(number, Notice(*fields)) for number, *fields in self._db.execute(query)]
+
+    def _imports(self, view: str) -> list[Import]:
+        query = f"SELECT {_IMPORT} FROM {view} ORDER BY number"
+        return list(map(Import._make, self._db.execute(query)))

@@ -1,0 +1,32 @@
+"""Typst, which makes PDFs and pictures. It has no build for Windows on ARM, so it may be absent."""
+
+from collections.abc import Collection
+from functools import cache
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from pencilml.render.errors import NoTypstError
+
+if TYPE_CHECKING:
+    import typst
+
+
+def is_installed() -> bool:
+    return find_spec("typst") is not None
+
+
+def check_printable(formats: Collection[str]) -> None:
+    if "pdf" in formats and not is_installed():
+        raise NoTypstError(
+            "PDF needs the typst package, which has no build for Windows on ARM. Use --format html "
+            "and print from a browser, or install PencilML on an x64 Python."
+        )
+
+
+@cache
+def compiler() -> "typst.Compiler":
+    """With its bundled fonts only, so that every machine prints the same."""
+    check_printable(["pdf"])
+    import typst
+
+    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=False))
