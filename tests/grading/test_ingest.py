@@ -144,7 +144,9 @@ def test_numbers_that_run_on_under_no_heading_are_pointed_out(term):
     header = ["id", "1a", "1b", "", "1c"]
     graded = term.grade(["007", "0.45", "2/3", "1/3", "w1"], header=header)
     assert "the column after 1b has no heading" in graded["review"][0]["message"]
-    assert term.grade(["007", "0.45", RIGHT[1], "", "w1"], header=header).review == [("replaced", "007", "1b")]
+    assert term.grade(["007", "0.45", RIGHT[1], "", "w1"], header=header).review == [
+        ("replaced", "007", "1b")
+    ]
 
 
 def test_a_matrix_typed_in_one_line_is_listed(tmp_path):
