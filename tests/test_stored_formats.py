@@ -87,6 +87,18 @@ def test_grades_review_items_and_events_are_the_same(name):
     assert "earlier release" in run(f"grade {name} --undo", status=1).stderr
 
 
+def test_an_old_quiz_has_partial_credit_only_when_asked():
+    def score():
+        return json.loads(run("grade term late.csv --json").stdout)["students"][3]["score"]
+
+    restore_course("term")
+    Path("late.csv").write_text('id,1b\n004,"2/11, 3/11, 0.9"')
+    run("build term.toml --out term")
+    assert score() == 0
+    Path("term.toml").write_text("partial_credit = true\n" + Path("term.toml").read_text())
+    assert score() == 2
+
+
 def test_an_old_report_read_again_changes_nothing():
     restore_course("canvas")
     graded = json.loads(run("grade canvas canvas.csv --json").stdout)

@@ -14,6 +14,7 @@ from pencilml._quiz import BuiltQuiz, ProblemSpec, Quiz
 from pencilml._storage.quiz import Response, Sitting, Verdict
 from pencilml._storage.quiz.results import Scores, Verdicts
 from pencilml.generator.keys import Key
+from pencilml.generator.marking import PartMark
 
 _BLANK = Verdict("blank", 0, None, None, "", False)
 
@@ -89,6 +90,7 @@ class _Marker:
                 mistake=verdict.mistake,
                 feedback=verdict.feedback,
                 undiagnosed=bool(verdict.undiagnosed),
+                entries=verdict.entries,
                 voided=voided,
                 override=override.reason if override else None,
             )
@@ -107,12 +109,10 @@ class _Marker:
             if not (conversions.lost(answer) or answer.text in DASHES)
         }
         issued = replace(self._work.issued[spec.id])  # A copy, so that its graph is not kept.
-        verdicts = {
-            m.id: Verdict(
-                m.status, m.score / m.max, m.read_as, m.mistake, m.feedback, m.undiagnosed
-            )
-            for m in issued.mark(typed, quiz.shares, spec.tolerance).parts
-        }
+        marking = issued.mark(
+            typed, quiz.shares, spec.tolerance, partial_credit=quiz.credits_entries
+        )
+        verdicts = {mark.id: _verdict(mark) for mark in marking.parts}
         if any(v.status == "incorrect" for v in verdicts.values()) and not issued.has_its_steps:
             self._without_steps.add(issued.family)
         else:
@@ -120,11 +120,16 @@ class _Marker:
         return verdicts
 
 
+def _verdict(mark: PartMark) -> Verdict:
+    told = mark.read_as, mark.mistake, mark.feedback, mark.undiagnosed, mark.where
+    return Verdict(mark.status, mark.score / mark.max, *told)
+
+
 def _basis(quiz: Quiz, spec: ProblemSpec, answers: Mapping[str, Response], solvings: int) -> str:
     """Every stored verdict would be marked again if this recipe changed."""
     cells = [[name, answer.text, answer.flag] for name, answer in answers.items()]
     facts: list[object] = [cells, spec.tolerance, quiz.shares.diagnosed, quiz.shares.undiagnosed]
-    facts += [solvings] if solvings else []
+    facts += filter(None, [solvings, quiz.credits_entries and "by entry"])
     return sha256(json.dumps(facts).encode()).hexdigest()[:16]
 
 

@@ -26,6 +26,12 @@ class PartGrade(NamedTuple):
     voided: bool = False
     override: str | None = None
     """The reason, if the score was set by hand."""
+    entries: str = ""
+    """The end of the feedback, which names this student's wrong entries."""
+
+    @property
+    def diagnosis(self) -> str:
+        return self.feedback.removesuffix(self.entries)
 
     @property
     def id(self) -> str:

@@ -46,7 +46,9 @@ def marked_as(quiz: Quiz, edited: Quiz) -> Quiz:
     # A file that shares no problem with this quiz has been reused for another.
     if not any(spec.id in specs for spec in problems):
         return quiz
-    return replace(quiz, problems=problems, shares=edited.shares)
+    return replace(
+        quiz, problems=problems, shares=edited.shares, partial_credit=edited.partial_credit
+    )
 
 
 def _marked_as(issued: ProblemSpec, edited: ProblemSpec | None) -> ProblemSpec:
@@ -83,4 +85,5 @@ def _by_name(quiz: Quiz) -> dict[str, str]:
     }
     for spec in quiz.problems:
         values |= {f"points of {spec.id}": spec.points, f"tolerance of {spec.id}": spec.tolerance}
-    return {name: "default" if value is None else f"{value:g}" for name, value in values.items()}
+    texts = {name: "default" if value is None else f"{value:g}" for name, value in values.items()}
+    return texts | {"partial_credit": str(quiz.credits_entries).lower()}

@@ -131,7 +131,13 @@ class _Reader:
             if answered := problems.get(spec.id):
                 typed = {part: t for part, t in answered.answers.items() if t != UNANSWERED}
                 issued = replace(self.book.asked(answered.codes))
-                marks = issued.mark(typed, quiz.shares, spec.tolerance, spec.points).parts
+                marks = issued.mark(
+                    typed,
+                    quiz.shares,
+                    spec.tolerance,
+                    spec.points,
+                    partial_credit=quiz.credits_entries,
+                ).parts
                 total += sum(m.score for m in marks if (spec.id, m.id) not in self.voided)
         return total
 

@@ -10,10 +10,11 @@ _BOTH = (
     "It gives no follow-through marks, and may reject an answer worked from a rounded earlier one.",
     "It takes decimals only: 3/8 and log(2) are not worked out.",
 )
+BY_ENTRY = "It gives marks for every right entry of a vector or matrix, also one that comes free."
 GENERAL = {
     "moodle": (
         *_BOTH,
-        "It gives marks for each right entry of a vector or matrix, not all or none.",
+        BY_ENTRY,
     ),
     "canvas": (*_BOTH, "It names no mistake in a number."),
 }

@@ -117,7 +117,7 @@ def _canvas_notes(groups: Sequence[Group], report: Reporter) -> list[str]:
             "Canvas's report will be too wide for 'pencilml grade'. Export fewer versions."
         )
     if questions == len(groups):
-        return ["It gives marks for each right entry of a vector or matrix, not all or none."]
+        return [differences.BY_ENTRY]
     return [
         "It draws each part from a version of its own, and asks for one entry of a vector or "
         "matrix. With --versions 1 it asks whole problems."

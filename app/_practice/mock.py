@@ -9,7 +9,7 @@ from pencilml._practice import skills
 from pencilml._practice.problem_state import ProblemState
 from pencilml._practice.sessions import Drawn
 from pencilml._quiz import Quiz, QuizFile, read_quiz
-from pencilml._quiz.drawing import draw, recipe_for
+from pencilml._quiz.drawing import draw, families_for, recipe_for
 from pencilml._storage.practice import Records
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.generator.marking import Shares
@@ -39,9 +39,10 @@ def quiz_path(quiz: str | Path) -> Path:
 
 def draw_exam(file: QuizFile, seed: int) -> list[Drawn]:
     """The quiz's own secret is not used, so these are no real student's numbers."""
-    exam = []
+    exam, secret = [], f"mock exam {seed}"
+    families = families_for(secret, "", file.quiz, {}, {})
     for spec in file.quiz.problems:
-        frozen = draw(f"mock exam {seed}", "", recipe_for(file, spec), ())
+        frozen = draw(secret, "", families[spec.id], recipe_for(file, spec), ())
         info = file.catalogue.find(frozen.family)
         exam.append(Drawn(info, frozen, points=spec.points, tolerance=spec.tolerance))
     return exam

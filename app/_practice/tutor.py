@@ -3,7 +3,7 @@
 import random
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Literal
 
@@ -87,7 +87,7 @@ class Tutor:
             )
         queue = [[drawn.frozen.family] for drawn in exam]
         plan = Plan(targets, seed, None, queue, paper.instructions, astuple(paper.shares))
-        plan = plan.made_from(file.catalogue)
+        plan = replace(plan, partial_credit=paper.credits_entries).made_from(file.catalogue)
         with self._history.writing() as db:
             now = self._clock()
             started = sessions.add_session(db, "mock", paper.title, plan, now, now + 60 * minutes)

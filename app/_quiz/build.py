@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pencilml._files import writing
-from pencilml._quiz import changes, identities
+from pencilml._quiz import changes, identities, pools
 from pencilml._quiz.built import STORE, BuiltQuiz, student_of
 from pencilml._quiz.drawing import Recipe, recipe_for
 from pencilml._quiz.enrolment import Enrolment, check_size
@@ -64,6 +64,8 @@ def build(order: Order, folder: Path, report: Reporter) -> Built:
             new = built.afresh(partial(_issue, built, order, recipe, report))
             print_papers(built, report)
             sittings, formats = built.afresh(lambda: built.sittings), store.printouts.formats()
+    for name in pools.must_repeat(quiz.problems):
+        report.warn(f"the pools have too few families, so '{name}' repeats one. Add more to it.")
     for warning in identities.warnings(list(map(student_of, sittings))):
         report.warn(warning)
     merged = [path for format in formats for path in print_files(format, sittings)]
@@ -101,8 +103,8 @@ def _issue(
         )
     remove_drafts(built.folder)
     enrolment = Enrolment(built, order.roster, order.versions, report)
-    with closing(Batch(built, quiz, withdrawn, enrolment.new_ids)) as batch:
-        batch.draw(secret, recipe, report)
+    with closing(Batch(built, quiz, secret, withdrawn, enrolment.new_ids)) as batch:
+        batch.draw(recipe, report)
         with built.revising():
             if built.is_empty:
                 store.create(About(secret, str(path.resolve()), to_json(quiz.to_data())))

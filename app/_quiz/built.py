@@ -7,6 +7,7 @@ has changed the settings, the class or the papers. If one has, the step is done 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TypeVar
@@ -88,10 +89,11 @@ class BuiltQuiz:
 
     def save_quiz(self, quiz: Quiz, source: Path) -> None:
         """Its problems must be the issued ones, in the order that they are printed in."""
-        settings = to_json(quiz.to_data())
-        if Quiz.from_data(json.loads(self.store.about().settings)) != quiz:
+        stored = Quiz.from_data(json.loads(self.store.about().settings))
+        quiz = replace(quiz, partial_credit_by_default=stored.partial_credit_by_default)
+        if quiz != stored:
             self.store.printouts.outdate_papers()
-        self.store.save_settings(str(source), settings)
+        self.store.save_settings(str(source), to_json(quiz.to_data()))
 
     @cached_property
     def sittings(self) -> list[Sitting]:

@@ -7,9 +7,10 @@ from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 from pencilml._catalogue import Catalogue
+from pencilml._quiz import pools
 from pencilml._quiz.issued import freeze
 from pencilml._quiz.quiz_file import QuizFile, located, place
-from pencilml._quiz.spec import ProblemSpec
+from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml._storage.database import Frozen, to_json
 from pencilml.generator.errors import PencilMLError, suggest
 
@@ -58,46 +59,57 @@ def draw_all(
     secret: str,
     recipes: Mapping[str, Recipe],
     taken: Mapping[str, Container[str]],
-    lacking: Sequence[tuple[str, Sequence[str]]],
+    lacking: Sequence[tuple[str, Mapping[str, str]]],
 ) -> list[dict[str, Frozen]]:
-    """For each student, the problems that they lack. Two of them may get the same draw."""
+    """For each student, the problems that they lack, of these families. Two may get one draw."""
     drawn: dict[str, dict[str, Frozen]] = {student: {} for student, _ in lacking}
     for name, recipe in recipes.items():
-        students = [student for student, names in lacking if name in names]
+        students = {student: families[name] for student, families in lacking if name in families}
         frozen = _draw_each(secret, students, recipe, taken.get(name, ()))
         for student, own in zip(students, frozen, strict=True):
             drawn[student][name] = own
     return list(drawn.values())
 
 
-def draw(secret: str, student: str, recipe: Recipe, taken: Container[str]) -> Frozen:
-    return _draw_each(secret, [student], recipe, taken)[0]
+def families_for(
+    secret: str, student: str, quiz: Quiz, held: Mapping[str, str], reissues: Mapping[str, int]
+) -> dict[str, str]:
+    """By problem."""
+
+    def luck(problem: str, family: str) -> int:
+        return _seed(secret, student, problem, reissues.get(problem, 0), family)
+
+    return pools.choose(quiz.problems, held, luck)
+
+
+def draw(secret: str, student: str, family: str, recipe: Recipe, taken: Container[str]) -> Frozen:
+    return _draw_each(secret, {student: family}, recipe, taken)[0]
 
 
 def _draw_each(
-    secret: str, students: Sequence[str], recipe: Recipe, taken: Container[str]
+    secret: str, students: Mapping[str, str], recipe: Recipe, taken: Container[str]
 ) -> list[Frozen]:
     if recipe.fixed:
         return [recipe.fixed] * len(students)
-    problems = [_first_free(secret, student, recipe, taken) for student in students]
+    problems = [_first_free(secret, *own, recipe, taken) for own in students.items()]
     return [freeze(problem, recipe.spec.tolerance) for problem in problems]
 
 
-def _first_free(secret: str, student: str, recipe: Recipe, taken: Container[str]) -> "Problem":
+def _first_free(
+    secret: str, student: str, family: str, recipe: Recipe, taken: Container[str]
+) -> "Problem":
     """The first of this student's draws whose givens are not taken, or else the last."""
     spec = recipe.spec
-
-    def seed(purpose: str | int) -> int:
-        message = to_json([student, spec.id, recipe.reissues, purpose])
-        return int.from_bytes(hmac.digest(secret.encode(), message.encode(), "sha256"))
-
-    pool = sorted(spec.families)
-    family = pool[seed("pool") % len(pool)] if len(pool) > 1 else pool[0]
     for attempt in range(1 + MOST_REDRAWS):
-        problem = _with_parts(recipe.catalogue.load(family), spec, seed(attempt))
+        seed = _seed(secret, student, spec.id, recipe.reissues, attempt)
+        problem = _with_parts(recipe.catalogue.load(family), spec, seed)
         if to_json(problem.givens) not in taken:
             break
     return problem
+
+
+def _seed(secret: str, *facts: str | int) -> int:
+    return int.from_bytes(hmac.digest(secret.encode(), to_json(facts).encode(), "sha256"))
 
 
 def _with_parts(blueprint: "Blueprint", spec: ProblemSpec, seed: int) -> "Problem":

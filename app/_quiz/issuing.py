@@ -7,7 +7,7 @@ from functools import partial
 from tempfile import TemporaryFile
 
 from pencilml._quiz.built import BuiltQuiz
-from pencilml._quiz.drawing import Recipe, draw, draw_all
+from pencilml._quiz.drawing import Recipe, draw, draw_all, families_for
 from pencilml._quiz.reporter import Reporter
 from pencilml._quiz.spec import Quiz
 from pencilml._storage.quiz import Sitting
@@ -18,55 +18,63 @@ _SECONDS_PER_DRAW = 0.006
 
 class Batch:
     def __init__(
-        self, built: BuiltQuiz, quiz: Quiz, withdrawn: Collection[str], new_ids: Sequence[str]
+        self,
+        built: BuiltQuiz,
+        quiz: Quiz,
+        secret: str,
+        withdrawn: Collection[str],
+        new_ids: Sequence[str],
     ) -> None:
-        self._papers = built.store.papers
+        self._papers, self._secret = built.store.papers, secret
         self._old = {sitting.id: sitting for sitting in built.sittings}
         self._taken: dict[str, set[str]] = {spec.id: set() for spec in quiz.problems}
         self._reissues = Counter(withdrawn)
-        have: defaultdict[int, set[str]] = defaultdict(set)
+        held: defaultdict[int, dict[str, str]] = defaultdict(dict)
         if not built.is_empty:
             with built.reading():
                 self._reissues.update(self._papers.reissues())
-                for paper, name, givens in self._papers.givens():
+                for paper, name, family, givens in self._papers.givens():
                     if name in self._taken and name not in withdrawn:
-                        have[paper].add(name)
+                        held[paper][name] = family
                         self._taken[name].add(givens)
-        lacking = {
-            id: [n for n in self._taken if n not in have[s.paper]] for id, s in self._old.items()
-        }
-        lacking |= {id: list(self._taken) for id in new_ids}
-        self._jobs = [(id, names) for id, names in lacking.items() if names]
+        self._jobs: list[tuple[str, dict[str, str]]] = []
+        for id in (*self._old, *new_ids):
+            own = held[self._old[id].paper] if id in self._old else {}
+            if len(own) < len(quiz.problems):
+                families = families_for(secret, id, quiz, own, self._reissues)
+                self._jobs.append(
+                    (id, {n: family for n, family in families.items() if n not in own})
+                )
         self._waiting = TemporaryFile()  # noqa: SIM115 (`close` ends it)
 
     def close(self) -> None:
         self._waiting.close()
 
-    def draw(self, secret: str, recipe: Callable[[str], Recipe], report: Reporter) -> None:
+    def draw(self, recipe: Callable[[str], Recipe], report: Reporter) -> None:
         wanted = Counter(name for _, names in self._jobs for name in names)
         recipes = {name: recipe(name)._replace(reissues=self._reissues[name]) for name in wanted}
         for warning in (warning for made in recipes.values() for warning in made.warnings):
             report.warn(warning)
         with workers_for(_SECONDS_PER_DRAW * wanted.total()) as workers:
-            repeats = self._draw(secret, recipes, workers, report)
+            repeats = self._draw(recipes, workers, report)
         for name, times in repeats.items():
             report.warn(
                 f"'{name}' has few different draws: {times:,} students share one with another."
             )
 
     def _draw(
-        self, secret: str, recipes: Mapping[str, Recipe], workers: Workers, report: Reporter
+        self, recipes: Mapping[str, Recipe], workers: Workers, report: Reporter
     ) -> Counter[str]:
         """Returns, by problem, how many students got an earlier student's draw after all."""
-        jobs, taken = self._jobs, self._taken
+        secret, jobs, taken = self._secret, self._jobs, self._taken
         # A worker cannot know all that is taken by its turn, so its repeats are drawn again here.
         work = partial(draw_all, secret, recipes, {} if workers.pool else taken)
         drawn = report.track("Drawing", workers.map_batches(work, jobs, len(jobs)), len(jobs))
         repeats: Counter[str] = Counter()
-        for (student, _), draws in zip(jobs, drawn, strict=True):
+        for (student, families), draws in zip(jobs, drawn, strict=True):
             for name, recipe in ((name, recipes[name]) for name in draws):
                 if draws[name].givens in taken[name]:
-                    draws[name] = draw(secret, student, recipe, taken[name])
+                    draws[name] = draw(secret, student, families[name], recipe, taken[name])
                 repeats[name] += not recipe.fixed and draws[name].givens in taken[name]
                 taken[name].add(draws[name].givens)
             pickle.dump(draws, self._waiting)

@@ -220,6 +220,13 @@ def _share(value: Any) -> float:
     return float(share)
 
 
+def _yes_or_no(value: Any) -> bool:
+    answer = {"true": True, "yes": True, "false": False, "no": False}.get(str(value).lower())
+    if answer is None:
+        raise ValueError("write true or false")
+    return answer
+
+
 def _givens(value: Any) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise ValueError("must be names with values, such as givens = { priors = [0.4, 0.6] }")
@@ -244,6 +251,7 @@ _QUIZ_KEYS: Readers = {
     "tolerance": _tolerance,
     "diagnosed_follow_through": _share,
     "undiagnosed_follow_through": _share,
+    "partial_credit": _yes_or_no,
     "families": _name,
     "secret": _name,
     "problems": _problems,

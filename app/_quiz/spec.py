@@ -48,6 +48,16 @@ class Quiz:
     paper: Literal["a4", "letter"] = "a4"
     shares: Shares = Shares()  # noqa: RUF009 (frozen)
     secret: str | None = None
+    partial_credit: bool | None = None
+    """None if the quiz file does not say."""
+    partial_credit_by_default: bool = True
+    """False for a quiz that was built before there was any, so that it keeps its grades."""
+
+    @property
+    def credits_entries(self) -> bool:
+        return (
+            self.partial_credit_by_default if self.partial_credit is None else self.partial_credit
+        )
 
     def problem(self, id: str) -> ProblemSpec:
         return next(spec for spec in self.problems if spec.id == id)
@@ -65,7 +75,7 @@ class Quiz:
             "problems": tuple(ProblemSpec(**problem) for problem in problems),
             "shares": Shares(**data["shares"]),
         }
-        return cls(**{**data, **nested})
+        return cls(**{"partial_credit_by_default": False, **data, **nested})
 
 
 @lru_cache(maxsize=1024)

@@ -80,6 +80,15 @@ def test_shares_are_read_again(term):
     assert term.grade().scores[:2] == [1, 2.5]
 
 
+def test_entries_earn_credit_unless_the_quiz_file_says_otherwise(term):
+    part = term.grade(["007", "0.45", "2/3, 0.9", "w1"]).part("007", "1b")
+    assert (part["status"], part["score"]) == ("incorrect", 1.5)
+    term.edit("title", "partial_credit = false\ntitle")
+    assert term.grade().part("007", "1b")["score"] == 0
+    term.edit("partial_credit = false", "")
+    assert term.grade().part("007", "1b")["score"] == 1.5
+
+
 def test_a_quiz_file_that_moves_or_asks_for_other_papers(term):
     term.grade(["007", *RIGHT])
     term.edit("points = 6", "points = 12")
@@ -98,8 +107,10 @@ def test_an_upgrade_changes_no_grade_until_new_keys(term, monkeypatch):
     term.grade(["007", *RIGHT])
     honest = Issued.mark
 
-    def harsher(*arguments):
-        return Marking(tuple(replace(part, score=0) for part in honest(*arguments).parts))
+    def harsher(*arguments, **options):
+        return Marking(
+            tuple(replace(part, score=0) for part in honest(*arguments, **options).parts)
+        )
 
     monkeypatch.setattr(Issued, "mark", harsher)
     assert term.grade(["007", *RIGHT]).scores[0] == 6

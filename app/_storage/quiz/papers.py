@@ -47,9 +47,12 @@ class Papers:
         query = f"SELECT {_DRAW} FROM draws WHERE number IN (SELECT draw FROM kept_issued)"
         return list(map(Draw._make, self._db.execute(query)))
 
-    def givens(self) -> list[tuple[int, str, str]]:
-        """Each paper's number, with each of its problems and their givens."""
-        query = "SELECT paper, problem, givens FROM kept_issued JOIN draws ON draws.number = draw"
+    def givens(self) -> list[tuple[int, str, str, str]]:
+        """Each paper's number, with each of its problems, their family and their givens."""
+        query = (
+            "SELECT paper, problem, family, givens FROM kept_issued "
+            "JOIN draws ON draws.number = draw"
+        )
         return self._db.execute(query).fetchall()
 
     def most_parts(self) -> dict[str, int]:

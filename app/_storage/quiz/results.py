@@ -16,6 +16,7 @@ class Verdict(NamedTuple):
     mistake: str | None
     feedback: str
     undiagnosed: bool
+    entries: str = ""
 
 
 class Score(NamedTuple):
@@ -57,7 +58,7 @@ class Results:
         """Another process may have reached the same ones."""
         self._db.executemany(
             f"INSERT OR IGNORE INTO verdicts (sitting, draw, basis, part, {_VERDICT}) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 (sitting, *marked, part, *verdict)
                 for marked, parts in verdicts.items()

@@ -179,6 +179,7 @@ CREATE TABLE verdicts (
     mistake TEXT,
     feedback TEXT NOT NULL,
     undiagnosed INTEGER NOT NULL,
+    entries TEXT NOT NULL DEFAULT '',  -- the end of the feedback, which names the wrong entries
     PRIMARY KEY (sitting, draw, basis, part)
 ) WITHOUT ROWID;
 
