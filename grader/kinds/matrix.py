@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from pencilml.grader.errors import UnreadableError
@@ -9,7 +10,11 @@ from pencilml.grader.kinds.boxes import BoxType
 from pencilml.grader.kinds.closeness import TRANSPOSED, all_close, general_slip, write_entries
 from pencilml.grader.kinds.kind import Kind, Slip
 from pencilml.grader.kinds.vector import Vector, by_own_names
-from pencilml.grader.parsing.ambiguous_lists import of_length, open_to_rereading
+from pencilml.grader.parsing.ambiguous_lists import (
+    of_length,
+    open_to_rereading,
+    with_decimal_points,
+)
 from pencilml.grader.parsing.chains import in_order, named_entries, read_chain
 from pencilml.grader.parsing.reading import Rows, read_rows
 from pencilml.grader.parsing.text import plain
@@ -17,6 +22,8 @@ from pencilml.grader.parsing.text import plain
 _SPACED_ROW = r" *+-?[\d.][\d./]*+(?: ++-?[\d.][\d./]*+)++ *+"
 _ROWS_BY_COMMAS = re.compile(rf"[\[(]?{_SPACED_ROW}(?:(?:, |\||/ ){_SPACED_ROW})+[\])]?")
 _SEMICOLON_FILE = re.compile(r"(?:[-\d.,/ ]++(?:;[-\d.,/ ]++)++(?:\n|$)){2,}")
+_BESIDE_DECIMALS = re.compile(r"\d(?: ?, +|[ \t]+)-?\d|;.*[\n|]|;[^\[(]*[)\]].*[(\[]")
+"""Another way to separate cells, without which "1,2; 3" just lacks an entry."""
 _NESTED = re.compile(r"[\[{]\s*[\[{]")
 _IDENTITY = re.compile(r"(?<![A-Za-z])I(?!\w)")
 _CELL = re.compile(r"\d\D?\d|^d$")
@@ -31,9 +38,41 @@ class _Sizeless(tuple[tuple[float, ...], ...]):
     """A multiple of the identity, such as 2I, which has whatever size the key has."""
 
 
+class _WithCommas(tuple[tuple[float, ...], ...]):
+    """Rows that have another shape if the commas between digits are decimal points."""
+
+    pointed: Rows
+
+
 def _read(text: str) -> Rows:
+    pointed = None
+    if other := with_decimal_points(text):
+        with suppress(UnreadableError):
+            pointed = _read_usual(_with_cells_by_commas(other))
+    if pointed is None or len(pointed) == 1:
+        return _read_usual(text)
+    try:
+        rows = _WithCommas(_read_usual(text))
+    except UnreadableError:
+        if not _BESIDE_DECIMALS.search(text):
+            raise
+        return pointed
+    rows.pointed = pointed
+    return rows
+
+
+def _with_cells_by_commas(text: str) -> str:
+    """Beside decimal commas, semicolons separate cells if something else separates the rows."""
+    if re.search(r"[)\]}][\s,;]*[(\[{]", text):
+        return text.replace(";", ",")
+    if ";" in text and re.search(r"\d ?[\n|]\s*[-\d]", text):
+        return text.replace(";", ",").replace("|", ";")
+    return text
+
+
+def _read_usual(text: str) -> Rows:
     if _IDENTITY.search(text):
-        rows = _read(_IDENTITY.sub("I2", text))
+        rows = _read_usual(_IDENTITY.sub("I2", text))
         is_multiple = rows == ((rows[0][0], 0), (0, rows[0][0])) and "," not in text
         return _Sizeless(rows) if is_multiple else rows
     if _ROWS_BY_COMMAS.fullmatch(text):
@@ -104,6 +143,8 @@ class Matrix(Kind[Rows]):
         if isinstance(answer, _Sizeless):
             sizes = range(len(key))
             return tuple(tuple(answer[0][0] if i == j else 0.0 for j in sizes) for i in sizes)
+        if isinstance(answer, _WithCommas) and self.shape(answer.pointed) == self.shape(key):
+            return answer.pointed
         if not isinstance(answer, _Flat):
             return answer
         row = of_length(answer[0], len(key) * len(key[0]))

@@ -16,6 +16,8 @@ Numbers = tuple[float, ...]
 
 _TIGHT_COMMA = re.compile(r"(?<![\d.,])(\d+),(\d+)(?![\d.]|,[-\d])")
 _NOT_A_SPACE = re.compile(r"[,;\n\t]| and ")
+_SPACED_NUMBERS = re.compile(r"\W*\d*\.\d+ \d\W*")
+"""Two entries, rather than one with its decimals in groups."""
 _SIGNED_ENTRY = re.compile(r" [-+]\S")
 
 
@@ -46,12 +48,18 @@ def of_length(numbers: Numbers, length: int) -> Numbers:
     return next((other for other in _others(numbers) if len(other) == length), numbers)
 
 
+def with_decimal_points(text: str) -> str | None:
+    """The text with a point for each comma between digits, if all of them can be one."""
+    pointed = _TIGHT_COMMA.sub(r"\1.\2", text)
+    is_possible = pointed != text and "." not in text and not re.search(r"\d,[-\d]", pointed)
+    return pointed if is_possible else None
+
+
 def _others(typed: _Typed) -> Iterator[Numbers]:
     text = typed.text
-    pointed = _TIGHT_COMMA.sub(r"\1.\2", text)
-    if pointed != text and "." not in text and not re.search(r"\d,[-\d]", pointed):
+    if pointed := with_decimal_points(text):
         with suppress(UnreadableError):
             yield typed.read(pointed)
-    if not _SIGNED_ENTRY.search(text):
+    if not _SIGNED_ENTRY.search(text) and not _SPACED_NUMBERS.fullmatch(text):
         with suppress(UnreadableError):
             yield tuple(map(read_number, split_outside_brackets(unwrapped(text), _NOT_A_SPACE)))

@@ -4,10 +4,14 @@ import math
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
 from typing import ClassVar, TypeAlias
 
 from pencilml.grader.errors import UnreadableError
-from pencilml.grader.parsing.limits import in_range, out_of_range
+from pencilml.grader.parsing.extremes import widely
+from pencilml.grader.parsing.limits import OutOfRangeError, in_range, out_of_range
 
 
 class Operand(ABC):
@@ -24,6 +28,28 @@ class Operand(ABC):
 
 
 Value: TypeAlias = float | Operand
+_MOST_DIGITS = 1600
+"""Bounds the whole numbers in a binomial coefficient, and is enough for any that is in range."""
+
+
+@dataclass(slots=True)
+class Extreme(Operand):
+    """A number past the range of floats. Later steps must bring it back."""
+
+    rank = 2
+    value: Decimal
+
+    @classmethod
+    def combine(cls, operation: str, operands: Sequence[Value]) -> Value:
+        numbers = [x.value if isinstance(x, Extreme) else x for x in operands]
+        plain = [x for x in numbers if not isinstance(x, Operand)]
+        if len(plain) < len(numbers):
+            raise out_of_range()
+        result = widely(operation, plain)
+        with suppress(OutOfRangeError):
+            if (value := in_range(float(result))) or not result:
+                return value
+        return cls(result)
 
 
 def _add(left: float, right: float) -> float:
@@ -37,9 +63,15 @@ def _factorial(n: float) -> float:
 
 
 def _binomial(n: float, k: float) -> float:
-    if 0 <= n <= 1000 and n == int(n) and k == int(k):
-        return float(math.comb(int(n), int(k)))
-    return _factorial(n) / _factorial(k) / _factorial(n - k)
+    if n < 0 or n != int(n) or k != int(k):
+        return _factorial(n) / _factorial(k) / _factorial(n - k)
+    if min(k, n - k) * math.log10(n + 1) > _MOST_DIGITS:
+        raise OverflowError
+    return float(math.comb(int(n), int(k)))
+
+
+def _permutations(n: float, k: float) -> float:
+    return _binomial(n, k) * _factorial(k)
 
 
 def _root(x: float, index: float) -> float:
@@ -64,11 +96,17 @@ FUNCTIONS: dict[str, Callable[..., float]] = {
     "sinh": math.sinh,
     "cosh": math.cosh,
     "tanh": math.tanh,
+    "sec": lambda x: 1 / math.cos(x),
+    "csc": lambda x: 1 / math.sin(x),
+    "cot": lambda x: math.cos(x) / math.sin(x),
+    "normcdf": lambda z: math.erfc(-z / math.sqrt(2)) / 2,
+    "normpdf": lambda z: math.exp(-z * z / 2) / math.sqrt(2 * math.pi),
     "erf": math.erf,
     "erfc": math.erfc,
     "sigmoid": lambda x: 1 / (1 + math.exp(-x)),
     "factorial": _factorial,
     "binomial": _binomial,
+    "permutations": _permutations,
     "root": _root,
     "max": max,
     "min": min,
@@ -93,7 +131,10 @@ def apply(operation: str, *operands: Value) -> Value:
             richest = operand
     if richest is not None:
         return richest.combine(operation, operands)
-    return calculated(operation, *operands)  # type: ignore[arg-type]
+    try:
+        return calculated(operation, *operands)  # type: ignore[arg-type]
+    except OutOfRangeError:
+        return Extreme.combine(operation, operands)
 
 
 def calculated(operation: str, *operands: float) -> float:

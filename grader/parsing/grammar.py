@@ -12,16 +12,23 @@ explicit, and has bounded the brackets, which are the only recursion.
 """
 
 from pencilml.grader.errors import UnreadableError
-from pencilml.grader.parsing.arithmetic import Value, apply
+from pencilml.grader.parsing.arithmetic import Extreme, Value, apply
 from pencilml.grader.parsing.arrays import Array, diagonal, stack
+from pencilml.grader.parsing.limits import out_of_range
 from pencilml.grader.parsing.tokens import Lexeme
 
 _END = Lexeme("$", "")
-_ARGUMENTS = {"log": (1, 2), "binomial": (2,), "root": (2,), "^": (2,), "/": (2,)}
+_ARGUMENTS: dict[str, tuple[int, ...]] = {"log": (1, 2)}
+_ARGUMENTS |= dict.fromkeys(["binomial", "permutations", "root", "^", "/"], (2,))
 
 
 def calculate(lexemes: list[Lexeme]) -> Value:
-    return _only(_rows([_END, *reversed(lexemes)], closer=_END.code))
+    value = _only(_rows([_END, *reversed(lexemes)], closer=_END.code))
+    if any(
+        isinstance(x, Extreme) for x in (value.entries if isinstance(value, Array) else [value])
+    ):
+        raise out_of_range()
+    return value
 
 
 def _rows(ahead: list[Lexeme], closer: str) -> list[list[Value]]:

@@ -74,7 +74,7 @@ def from_latex(text: str) -> str:
 def _matrix(match: re.Match[str]) -> str:
     # Each row ends in a comma, so that a space inside its only cell does not divide the cell.
     rows = [" ".join(row.split()) for row in _ROW_BREAK.split(match[3]) if row.strip()]
-    return "[" + ";".join(row.replace("&", ",") + "," for row in rows) + "]"
+    return "[" + ";".join(row.replace("&", ", ") + "," for row in rows) + "]"
 
 
 def _until(closer: str | None, pieces: list[str], depth: int) -> str:

@@ -1,5 +1,6 @@
 """What spacing means: a product, the next entry of a list, or an ambiguity to refuse."""
 
+import math
 import re
 from dataclasses import dataclass, field
 
@@ -122,6 +123,7 @@ class _Layout:
         """Put in what is understood between a value and the lexeme after it."""
         last, group = self.done[-1], self.groups[-1]
         in_list = lexeme.spaced and (self.lists or not group.arithmetic)
+        in_list = in_list and not (group.arithmetic and last.value == "factorial")
         signs_entry = lexeme.code == "-" and in_list and not following.spaced
         if lexeme.code not in _STARTS_VALUE and not signs_entry:
             return None
@@ -131,7 +133,11 @@ class _Layout:
             group.is_list = True
         elif signs_entry:
             gap = Lexeme("", "")
-        elif lexeme.code == "n" and (last.code == "n" or lexeme.spaced):
+        elif (
+            lexeme.code == "n"
+            and (last.code == "n" or lexeme.spaced)
+            and not self.ends_factor(lexeme, following)
+        ):
             raise UnreadableError(
                 "Two numbers stand side by side. Give one answer, or put an operator between them."
             )
@@ -143,6 +149,18 @@ class _Layout:
             group.gaps.append(gap)
         self.done.append(gap)
         return gap
+
+    def ends_factor(self, number: Lexeme, following: Lexeme) -> bool:
+        """Whether a space before this number multiplies, as in "3! 2!" and "0.3^2 0.7^3"."""
+        last, codes = self.done[-1], "".join([lexeme.code for lexeme in self.done[-4:]])
+        if last.code == "n":
+            is_raised = following.code == "^" or following.value == "factorial"
+            return number.spaced and (
+                codes.endswith(("^n", "^-n")) or (is_raised and codes[-2] != "/")
+            )
+        if last.code == ")":
+            return not (len(self.done) == 4 and codes == "((n)")  # As in "(2) 0.5", an item.
+        return last.value in ("factorial", math.pi)
 
 
 def _settle_function(function: Lexeme, following: Lexeme) -> None:

@@ -7,7 +7,10 @@ MAX_LENGTH = 2000
 MAX_DEPTH = 50
 """Brackets inside brackets."""
 MAX_MAGNITUDE = 1e300
-"""Of any value at any stage; its reciprocal bounds the smallest value other than zero."""
+"""Of a typed number or a result; its reciprocal bounds the smallest value other than zero."""
+MAX_EXPONENT = 999_999
+"""Of ten, in a value that arithmetic only passes through."""
+MAX_FACTORIAL = 10_000
 MAX_HEIGHT = 200
 """Operations on top of one another in a formula."""
 MAX_CHAIN = 20
@@ -18,12 +21,16 @@ MAX_TERMS = 60
 """Of a boundary's polynomial, multiplied out."""
 
 
+class OutOfRangeError(UnreadableError):
+    pass
+
+
 def too_deep() -> UnreadableError:
     return UnreadableError(f"This is nested more than {MAX_DEPTH} levels deep. Please simplify it.")
 
 
-def out_of_range() -> UnreadableError:
-    return UnreadableError(
+def out_of_range() -> OutOfRangeError:
+    return OutOfRangeError(
         "A value here is too large or too small to work with (beyond 1e300 or 1e-300). "
         "Please simplify it."
     )

@@ -7,6 +7,7 @@ from typing import cast
 from pencilml.grader.errors import UnreadableError
 from pencilml.grader.parsing.arithmetic import Value, calculated
 from pencilml.grader.parsing.arrays import Array, scalar_if_single
+from pencilml.grader.parsing.function_names import with_usual_names
 from pencilml.grader.parsing.grammar import calculate
 from pencilml.grader.parsing.layout import arrange
 from pencilml.grader.parsing.text import quoted, unwrapped
@@ -23,14 +24,11 @@ _START = r"(?<![\w.^/])"
 _SCIENTIFIC = rf"(?<![\d.]){NUMBER} *\* *10\^(?:[-+]?\d+|[({{][-+]?\d+[)}}])"
 # Each notation is a trigger, which is cheap to look for, a pattern and its replacement.
 _NOTATIONS: list[tuple[str, str, _Replacement]] = [
-    ("*^", r"(?<=\d)\*\^", "e"),
+    ("*^", r"(?<=[\d.])\*\^(?=[-+]?\d)", "e"),
     ("10^", r"(?<=\.\d)(\d*) +(?=10\^)", r"\1*"),
     ("10^", rf"({_SCIENTIFIC}) */ *({_SCIENTIFIC})", r"(\1)/(\2)"),
     (".(", r"(?<=\d\.)\((\d+)\)", r"\1" * 12),
     ("cent", r"(?<=\d) *per ?cent\b", "%"),
-    ("C", r"\bC(?=\(\d+, ?\d+\))", "binomial"),
-    ("C", r"\b(\d+) ?C ?(\d+)\b", r"binomial(\1, \2)"),
-    ("choose", r"\b(\d+) choose (\d+)\b", r"binomial(\1, \2)"),
     ("Log[", r"Log\[([^\[\](),]+), *([^\[\],]+)\]", r"log(\2, \1)"),  # Mathematica's order.
     ("^", r"(ln|log|(?:sin|cos|tan)h?)\^(\d|\(\d\)|\{\d\}) ?(\([^()]*\))", r"\1\3^\2"),
     ("()", r"(?i)(?<=pi)\(\)", ""),
@@ -39,17 +37,31 @@ _NOTATIONS: list[tuple[str, str, _Replacement]] = [
 ]
 _SPACED_BASE = re.compile(r"log (2|10) ?\(")
 _TRANSPOSE = re.compile(r"\^ *(?:[T']|\{[T']\}|\(T\))(?![a-z]{2})|(?<=[\])])(?:\^t\b|\.?T\b)")
-_LOOSE_EXPONENT = re.compile(r"(?<=[\d.])(?: +[eE] ?|E |[dD]|[eE](?=\{))\{?([-+]?\d+)\}?(?![\d.])")
+_LOOSE_EXPONENT = re.compile(
+    r"(?<=[\d.])(?:(?: *+(?:[eE]|EE) *+|[dD])([-+]?)(\d++)"
+    r"| *+[eE]([-+]) ++(\d++)"
+    r"| *+[eE] ?(?:\{([-+]?\d+)\}|\(([-+]\d+)\)))(?![.^!(a-z])"
+)
+_SPACED_EXPONENT = re.compile(r"(\.\d++ *+[eE]|\d *+E) ++([-+]) ++(?=\d++(?![.^!(/a-z]))")
+"""After a whole number, as in "2e - 3", a small e is more likely Euler's number."""
 _TIMES_X = re.compile(r"(?!(?<=^0)x)(?<=[\d.)\]]) *[xX] *(?=[-\d.(\[√]|sqrt)")
-_MIXED = re.compile(rf"{_START}(\d+) +(?:(\d+)/(\d+)(?![\d.^])|\((\d+)⁄(\d+)\))")
+_MIXED = re.compile(rf"{_START}(\d+) +(?:([1-9]\d*)/(\d+)(?![\d.^])|\((\d+)⁄(\d+)\))")
 _SPACED_GROUPS = re.compile(
-    rf"{_START}(?:[1-9]\d{{0,2}}(?:[ ']\d{{3}})+(?![\d/])"
-    r"|0[.,]0\d\d(?: \d{3})+(?![\d./,])|0[.,]000(?: \d{1,3})+(?![\d./,]))"
+    r"(?<![\w.^])(?:[1-9]\d{0,2}(?:[ ']\d{3})+(?:,(?=\d)|(?![\d^!]))"
+    r"|[1-9]\d{0,2}(?:\.\d{3}){2,}(?![\d.,]))"
+)
+_SPACED_DECIMALS = re.compile(
+    r"(?<=[.,])(?:\d{3}(?:[ ']\d{3})*[ ']\d{1,3}|\d{4}(?: \d{4})+|\d{5}(?: \d{5})+)"
+    r"(?![\d./,^!])"
 )
 _WITH_COMMA = re.compile(r"(?<![\w.])[\d.]*\d,\d[\d.,]*")
 _TAKES_COMMAS = re.compile(
-    r"\[|choose|\b(?:max|min|root|pow|binom|comb|c\(|rational|fraction)|log\((?!0,)", re.IGNORECASE
+    r"((?:(?<![a-z])(?:max|min|root|pow|binom|comb|perm|n[cp]r|[cp](?= ?\()|rational|fraction"
+    r"|norm\.s)|n?choose)[a-z. ]*+\((?:[^()]|\([^()]*+\))*+\)|log\((?!0,)[^()]*+\)?)",
+    re.IGNORECASE,
 )
+"""A call whose commas separate its arguments."""
+_SMALL_C = re.compile(r"(?<![A-Za-z])c(?=\([-+\d ]+,[-+\d ]+\))")
 _MANGLED = re.compile(
     r"(?P<date>\d\d?[-/ ][A-Z][a-z]{2}(?:[-/ ]\d+)?|[A-Z][a-z]{2}-\d\d"
     r"|(?:\d\d?/\d\d?/20\d\d|20\d\d-\d\d-\d\d)(?:[ T][\d:]+)?)"
@@ -84,7 +96,7 @@ def _mixed(match: re.Match[str]) -> str:
 
 def _without_comma(match: re.Match[str]) -> str:
     digits = match[0]
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", digits) and not re.match(
+    if re.fullmatch(r"[1-9]\d*,\d{3}", digits) and not re.match(
         r"[eE]| *\* *10\^", match.string[match.end() :]
     ):
         raise UnreadableError(
@@ -93,19 +105,26 @@ def _without_comma(match: re.Match[str]) -> str:
         )
     if re.fullmatch(r"\d+,\d+|[1-9]\d{0,2}(\.\d{3})+,\d+", digits):
         return digits.replace(".", "").replace(",", ".")
-    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?", digits):
+    if re.fullmatch(r"([1-9]\d{0,2}(,\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?", digits):
         return digits.replace(",", "")
     return digits
 
 
 def _single_number_notations(text: str) -> str:
     """Spaces and commas inside a number, which in a list would separate entries."""
-    if " " in text or "'" in text:
+    if " " in text or "'" in text or text.count(".") > 1:
         text = _MIXED.sub(_mixed, text)
-        text = _SPACED_GROUPS.sub(lambda match: re.sub("[ ']", "", match[0]), text)
-    if "," in text and not _TAKES_COMMAS.search(text) and unwrapped(text) == text:
-        text = _WITH_COMMA.sub(_without_comma, text)
-    return text
+        text = _SPACED_GROUPS.sub(_closed_up, _SPACED_DECIMALS.sub(_closed_up, text))
+    if "," not in text or "[" in text or unwrapped(text) != text:
+        return text
+    pieces = _TAKES_COMMAS.split(_SMALL_C.sub("C", text))
+    pieces[::2] = [_WITH_COMMA.sub(_without_comma, piece) for piece in pieces[::2]]
+    return "".join(pieces)
+
+
+def _closed_up(match: re.Match[str]) -> str:
+    """After digits that are grouped in another way, a comma can only be the decimal point."""
+    return re.sub("[ '.]", "", match[0]).replace(",", ".")
 
 
 def _usual_notation(text: str, variables: Mapping[str, Value]) -> str:
@@ -121,7 +140,11 @@ def _usual_notation(text: str, variables: Mapping[str, Value]) -> str:
         text = _TRANSPOSE.sub("'", text)
     if "sigma" not in variables:
         text = text.replace("sigma(", "sigmoid(")
-    return text if variables else _TIMES_X.sub("*", _LOOSE_EXPONENT.sub(r"e\1", text))
+    text = with_usual_names(text, variables)
+    if variables:
+        return text
+    text = _SPACED_EXPONENT.sub(r"\1\2", text)
+    return _TIMES_X.sub("*", _LOOSE_EXPONENT.sub(lambda m: "e" + "".join(m.groups("")), text))
 
 
 def _evaluate(text: str, variables: Mapping[str, Value], **layout: bool) -> Value:

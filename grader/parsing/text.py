@@ -70,6 +70,8 @@ _SENTENCE = re.compile(r"([A-Za-z ]{1,60}) (?:is|are) ")
 _PRECISION_NOTE = re.compile(
     r" \(?(?:(?:to )?\d ?(?:s\.? ?f|d\.? ?p|sig\.? figs?)|approx(?:imately)?|rounded)\.?\)?$"
 )
+_SMALL_PHI = re.compile(r"(?:[φϕ]|\\(?:var)?phi)(?=\([-−+*/()\d., ]*+$)")
+"""The normal density. Spelled out, either phi is taken for the distribution function."""
 _BRACKET = re.compile(r"[(\[{]|[)\]}]")
 _NEEDS_WORK = re.compile(
     r"[^\w\-+*/()\[\],;<> .^=%√]|^\*|_|\+-|\+/|\.\.|[a-z]\.[a-z]|\.[*/^]|=[=<>]|<>"
@@ -85,7 +87,7 @@ _REWRITES = [
         (r"<>", "!="),
         (r"==|~=|=~|:=|(?<=[\w)\] ])~", "="),
         (r"\{,\}", ","),
-        (r"\b(?:np|numpy|math|sympy|sp|torch)\.(?=[A-Za-z])", ""),
+        (r"\b(?:np|numpy|scipy|math|sympy|sp|torch)\.(?=[A-Za-z])", ""),
         (r"\.(?=[*/^])", ""),  # As in MATLAB's x.^2.
         (r"(?<=log)_\{(\w+)\} ?", r"_\1 "),
         (r"_\{([\w, ]+)\}", r"_\1"),
@@ -107,7 +109,10 @@ def plain(typed: str) -> str:
     """
     if len(typed) > MAX_LENGTH:
         raise UnreadableError(f"This is longer than {MAX_LENGTH:,} characters. Please shorten it.")
-    text = typed if typed.isascii() else _from_unicode(typed)
+    text = typed
+    if "\\" in text or not text.isascii():
+        text = _SMALL_PHI.sub("normpdf", text)
+        text = text if text.isascii() else _from_unicode(text)
     if "\\" in text:
         text = from_latex(text)
     if _NEEDS_WORK.search(text):

@@ -46,6 +46,8 @@ def test_the_limits_are_the_real_ones():
         f"{limits.MAX_LENGTH:,} characters",
         f"{limits.MAX_DEPTH} levels",
         f"{limits.MAX_MAGNITUDE:g}".replace("+", ""),
+        f"±{limits.MAX_EXPONENT:,}",
+        f"factorial of {limits.MAX_FACTORIAL:,}",
         f"{limits.MAX_CHAIN} values",
         f"{limits.MAX_HEIGHT} operations",
         f"degree {limits.MAX_DEGREE} and {limits.MAX_TERMS} terms",
