@@ -17,18 +17,22 @@ from typing import Any
 
 from pencilml.generator.errors import GivensError, suggest
 from pencilml.generator.exact_text import number_text
+from pencilml.generator.rounded import Taken, may_sum_to, orthonormal_within, scaled_note, taken
 from pencilml.generator.sizes import require_either, require_sizes
 
 __all__ = [
+    "centred",
     "count",
     "covariance",
     "distribution",
     "flag",
+    "joint",
     "list_of",
     "matrix",
     "number",
     "numbers",
     "one_of",
+    "orthonormal",
     "point",
     "points",
     "positive",
@@ -47,6 +51,7 @@ MOST_CHARACTERS = 60
 LARGEST = 10**15
 _LARGEST_DENOMINATOR = 10**MOST_CHARACTERS
 _FLOAT_ERROR = Fraction(1, 10**14)
+_AS_WRITTEN = "up to rounding, and was used as written"
 _NUMBER = re.compile(r"[+-]?(\d+/\d*[1-9]\d*|(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?)", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"[+-]?(0,\d+|\d+,(\d{1,2}|\d{4,}))")
 _WORDS = re.compile(r"[A-Za-z0-9]+([ '-][A-Za-z0-9]+)*")
@@ -159,22 +164,74 @@ def list_of(entry: Reader, least: int, most: int, item: str = "entry") -> Reader
 
 
 def distribution(least: int, most: int) -> Reader:
-    """Probabilities that sum to exactly 1."""
+    """Probabilities that sum to exactly 1. Rounded ones are scaled so that they do."""
     probabilities = list_of(probability(), least, most)
 
     def read(raw: Any) -> tuple[Fraction, ...]:
         values: tuple[Fraction, ...] = probabilities(raw)
+        if sum(values) == 1:
+            return values
+        if shares := _summing_to_one(values):
+            return shares
         total = sum(values, Fraction(0))
-        if total != 1:
-            values = without_float_error(values)
-            total = sum(values, Fraction(0))
-        if total != 1:
-            rounded = abs(total - 1) <= Fraction(1, 50)
-            advice = '. Write a repeating decimal as a fraction, such as "1/3"' if rounded else ""
-            raise ValueError(f"must sum to 1, but sums to {number_text(total)}{advice}")
-        return values
+        rounded = abs(total - 1) <= Fraction(1, 50)
+        advice = ", which is more than their rounding explains" if rounded else ""
+        raise ValueError(f"must sum to 1, but sums to {number_text(total)}{advice}")
 
     return _taking(f"[{_span(least, most)} probabilities that sum to 1]", read)
+
+
+def joint(table: Reader) -> Reader:
+    """A table whose cells sum to exactly 1 if they nearly do. Any other is left as it is."""
+
+    def read(raw: Any) -> tuple[tuple[Fraction, ...], ...]:
+        written: tuple[tuple[Fraction, ...], ...] = table(raw)
+        cells, width = sum(written, ()), len(written[0])
+        if sum(cells) == 1 or not (shares := _summing_to_one(cells)):
+            return written
+        scaled = tuple(shares[at : at + width] for at in range(0, len(cells), width))
+        return taken(scaled, written, shares.note) if isinstance(shares, Taken) else scaled
+
+    return _taking(table.__doc__, read)
+
+
+def _summing_to_one(shares: tuple[Fraction, ...]) -> tuple[Fraction, ...] | None:
+    if sum(exact := without_float_error(shares)) == 1:
+        return exact
+    total = sum(shares, Fraction(0))
+    if not (total and may_sum_to(1, shares)):
+        return None
+    return taken([share / total for share in shares], shares, scaled_note(total))
+
+
+def centred(row: Reader) -> Reader:
+    """Numbers that sum to 0, within their printed precision."""
+
+    def read(raw: Any) -> tuple[Fraction, ...]:
+        values: tuple[Fraction, ...] = row(raw)
+        if not (total := sum(values, Fraction(0))):
+            return values
+        if not may_sum_to(0, values):
+            raise ValueError(f"must sum to 0, but sums to {number_text(total)}. Subtract its mean")
+        return taken(values, values, f"sums to 0 only {_AS_WRITTEN}")
+
+    return _taking(row.__doc__, read)
+
+
+def orthonormal(table: Reader) -> Reader:
+    """A square matrix with orthonormal rows, within their printed precision."""
+
+    def read(raw: Any) -> tuple[tuple[Fraction, ...], ...]:
+        matrix: tuple[tuple[Fraction, ...], ...] = table(raw)
+        miss = orthonormal_within(matrix) if len(matrix) == len(matrix[0]) else None
+        if miss is None:
+            raise ValueError(
+                "must be square, with perpendicular rows of length 1 up to their rounding, "
+                "such as [0.6, 0.8] and [-0.8, 0.6]"
+            )
+        return taken(matrix, matrix, f"is orthonormal only {_AS_WRITTEN}") if miss else matrix
+
+    return _taking(table.__doc__, read)
 
 
 def without_float_error(shares: tuple[Fraction, ...]) -> tuple[Fraction, ...]:

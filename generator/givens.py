@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, get_type_hints
 from pencilml.generator.errors import AuthorError, GivensError, PencilMLError, suggest
 from pencilml.generator.exact_text import number_text
 from pencilml.generator.fields import Reader
+from pencilml.generator.rounded import Rounded, as_written, notes_in
 from pencilml.generator.values import map_leaves, to_floats
 
 
@@ -35,6 +36,14 @@ def fields_of(givens_class: type) -> dict[str, Field]:
 
 
 def read_givens(givens_class: type, data: Mapping[str, Any]) -> Any:
+    """Givens that a family drew, which have no excuse for being rounded."""
+    given, rounded = read_own_givens(givens_class, data)
+    for name in rounded:
+        raise GivensError(name, "is drawn rounded. Draw exact fractions")
+    return given
+
+
+def read_own_givens(givens_class: type, data: Mapping[str, Any]) -> tuple[Any, dict[str, Rounded]]:
     """Read each field, then let the class's own `check` compare them with each other."""
     fields = fields_of(givens_class)
     supplied = _by_field_name(data, fields)
@@ -47,10 +56,15 @@ def read_givens(givens_class: type, data: Mapping[str, Any]) -> Any:
                 raise GivensError(name, str(error)) from None
         elif field.required:
             raise GivensError(name, f"is missing. {field.description}")
+    rounded = {}
+    for name, value in values.items():
+        if notes := list(notes_in(value, f"'{name}'")):
+            rounded[name] = Rounded(as_written(value), notes)
+            values[name] = map_leaves(lambda leaf: leaf, value)
     given = givens_class(**values)
     if hasattr(given, "check"):
         given.check()
-    return given
+    return given, rounded
 
 
 def _by_field_name(data: Mapping[str, Any], fields: Mapping[str, Field]) -> dict[str, Any]:
@@ -67,11 +81,12 @@ def _by_field_name(data: Mapping[str, Any], fields: Mapping[str, Field]) -> dict
     return supplied
 
 
-def write_givens(given: Any) -> dict[str, Any]:
-    """JSON data that `read_givens` takes back: a number is an integer or exact text."""
+def write_givens(given: Any, rounded: Mapping[str, Rounded]) -> dict[str, Any]:
+    """JSON data that `read_own_givens` takes back: a number is an integer or exact text."""
+    values = vars(given) | {name: each.written for name, each in rounded.items()}
     return {
         name: as_lists(map_leaves(_write_leaf, value))
-        for name, value in vars(given).items()
+        for name, value in values.items()
         if value is not None
     }
 

@@ -11,6 +11,7 @@ from pencilml.generator.calculation import Calculation, call, call_by_every_rout
 from pencilml.generator.errors import AuthorError, RejectedError
 from pencilml.generator.family import Family, Mistake, Step
 from pencilml.generator.givens import givens_in_floats
+from pencilml.generator.rounded import Rounded
 from pencilml.generator.values import AnyOf, leaves, map_leaves, options_of, to_floats
 from pencilml.grader import Kind, make_kind
 
@@ -34,9 +35,14 @@ class Part(NamedTuple):
 
 
 class Graph:
-    def __init__(self, family: Family[Any], given: Any) -> None:
+    def __init__(
+        self, family: Family[Any], given: Any, rounded: Mapping[str, Rounded] | None = None
+    ) -> None:
         self.family = family
         self.given = given
+        self.rounded = rounded or {}
+        self.notes = [note for each in self.rounded.values() for note in each.notes]
+        """How a user's rounded givens were taken."""
         self.float_given = givens_in_floats(given)
         self.nodes = [node for step in family.steps.values() for node in _repeats(step, given)]
         self._parts: dict[str, Part] = {}

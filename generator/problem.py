@@ -10,7 +10,7 @@ from pencilml.generator.draws import LEVELS, Draws, Level
 from pencilml.generator.errors import AuthorError, PencilMLError, RejectedError, suggest
 from pencilml.generator.family import Family
 from pencilml.generator.feedback import Feedback
-from pencilml.generator.givens import as_lists, read_givens, write_givens
+from pencilml.generator.givens import as_lists, read_own_givens, write_givens
 from pencilml.generator.graph import Graph
 from pencilml.generator.info import FamilyInfo
 from pencilml.generator.keys import Key, exact_keys, key_text
@@ -56,7 +56,7 @@ class Blueprint:
         return Problem(self, level, seed, graph, tuple(keys.values()))
 
     def graph(self, givens: Mapping[str, Any]) -> Graph:
-        return Graph(self.family, read_givens(self.family.givens, givens))
+        return Graph(self.family, *read_own_givens(self.family.givens, givens))
 
     def solve(self, givens: Mapping[str, Any], level: str = "standard") -> "Problem":
         """The problem for a user's own givens: checked for sense, then solved as they are."""
@@ -113,12 +113,12 @@ class Problem:
     @property
     def givens(self) -> dict[str, Any]:
         """JSON data that gives this problem again."""
-        return write_givens(self.graph.given)
+        return write_givens(self.graph.given, self.graph.rounded)
 
     @property
     def warnings(self) -> list[str]:
-        """The named mistakes that a user's own givens would let pass."""
-        return [
+        """How a user's rounded givens were taken, and the named mistakes that they let pass."""
+        return [f"the given {note}" for note in self.graph.notes] + [
             f"with these givens the mistake '{s.mistake.id}' would pass as right in '{s.part}'"
             for s in self._symptoms
             if self._passes(s)

@@ -65,14 +65,16 @@ def write_solution(template: Template, graph: Graph, keys: Sequence[Key]) -> Sol
     parts = graph.parts(graph.exact)
     right = graph.right_values(exact=True)
     unshown = [node for node in graph.nodes if node.id in graph.exact]
-    worked = []
+    worked: list[WorkedPart] = []
     for key in keys:
         part = parts[key.id]
         earlier = unshown[: unshown.index(part.node)]
         nodes = [node for node in earlier if node.step.name in part.node.step.upstream]
         nodes.append(part.node)
         unshown = [node for node in unshown if node not in nodes]
-        blocks = (_block(template, text, graph, node) for node in nodes)
+        blocks = [_block(template, text, graph, node) for node in nodes]
+        if not worked:
+            blocks.insert(0, " ".join(f"The given {n.replace('_', ' ')}." for n in graph.notes))
         listed = right[key.id][:_MOST_ANSWERS]
         options = part.ask.options_for(graph.given)
         written = (model_answer(key.grader, value, options) for value in _distinct(part, listed))

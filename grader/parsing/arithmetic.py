@@ -74,6 +74,12 @@ def _permutations(n: float, k: float) -> float:
     return _binomial(n, k) * _factorial(k)
 
 
+def _normal_quantile(p: float) -> float:
+    from statistics import NormalDist  # Slow to import, and seldom needed.
+
+    return NormalDist().inv_cdf(p)
+
+
 def _root(x: float, index: float) -> float:
     return -math.pow(-x, 1 / index) if x < 0 and index % 2 == 1 else math.pow(x, 1 / index)
 
@@ -100,6 +106,7 @@ FUNCTIONS: dict[str, Callable[..., float]] = {
     "csc": lambda x: 1 / math.sin(x),
     "cot": lambda x: math.cos(x) / math.sin(x),
     "normcdf": lambda z: math.erfc(-z / math.sqrt(2)) / 2,
+    "norminv": _normal_quantile,
     "normpdf": lambda z: math.exp(-z * z / 2) / math.sqrt(2 * math.pi),
     "erf": math.erf,
     "erfc": math.erfc,

@@ -47,7 +47,7 @@ _SPACED_EXPONENT = re.compile(r"(\.\d++ *+[eE]|\d *+E) ++([-+]) ++(?=\d++(?![.^!
 _TIMES_X = re.compile(r"(?!(?<=^0)x)(?<=[\d.)\]]) *[xX] *(?=[-\d.(\[√]|sqrt)")
 _MIXED = re.compile(rf"{_START}(\d+) +(?:([1-9]\d*)/(\d+)(?![\d.^])|\((\d+)⁄(\d+)\))")
 _SPACED_GROUPS = re.compile(
-    r"(?<![\w.^])(?:[1-9]\d{0,2}(?:[ ']\d{3})+(?:,(?=\d)|(?![\d^!]))"
+    r"(?<![\w.^])(?:[1-9]\d{0,2}(?:[ ']\d{3})+(?:,(?=\d)|(?!\d))"
     r"|[1-9]\d{0,2}(?:\.\d{3}){2,}(?![\d.,]))"
 )
 _SPACED_DECIMALS = re.compile(

@@ -40,23 +40,20 @@ PAIR = fields.list_of(fields.number(), 2, 2)
 class Givens:
     data: Annotated[
         Matrix,
-        fields.rows(fields.list_of(fields.number(), 2, 12), 2, 2),
+        fields.rows(fields.centred(fields.numbers(2, 12)), 2, 2),
         "X: two rows that each sum to 0, with a column per sample.",
     ]
-    basis: Annotated[Matrix, fields.rows(PAIR, 2, 2), "P: two orthonormal rows, the signal first."]
+    basis: Annotated[
+        Matrix,
+        fields.orthonormal(fields.matrix(2, 2)),
+        "P: two orthonormal rows, the signal first.",
+    ]
     divisor: Annotated[str, _samples.DIVISOR, "What a covariance is divided by."] = "n"
     redundancy: Annotated[bool, fields.flag(), "Whether correlations are asked for."] = True
     direction: Annotated[Vector | None, PAIR, "A vector along which the variance is asked."] = None
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
 
     def check(self) -> None:
-        centred = not any(map(sum, self.data))
-        fields.require(centred, "data", "must have rows that sum to 0. Subtract each row's mean")
-        fields.require(
-            _products(self.basis) == ((1, 0), (0, 1)),
-            "basis",
-            "must have perpendicular rows of length exactly 1, such as [0.6, 0.8] and [-0.8, 0.6]",
-        )
         varied = all(map(any, (*self.data, *linalg.matmul(self.basis, self.data))))
         fields.require(varied, "data", "must vary along each axis and each row of the basis")
         fields.require(any(self.direction or (1,)), "direction", "must not be the zero vector")

@@ -38,7 +38,9 @@ class Givens:
     target: Annotated[Real, fields.probability(), "The share of the variance to keep."] = TARGET
     left_row: Annotated[Vector | None, VECTOR, "The first row of U."] = None
     right_vectors: Annotated[
-        Matrix | None, fields.rows(VECTOR, 3, MOST_FEATURES), "V, with a column per component."
+        Matrix | None,
+        fields.orthonormal(fields.rows(VECTOR, 3, MOST_FEATURES)),
+        "V, with a column per component.",
     ] = None
     centred_point: Annotated[Vector | None, VECTOR, "A new point, less the mean."] = None
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
@@ -56,9 +58,6 @@ class Givens:
             fields.require(linalg.dot(row, row) <= 1, "left_row", "cannot be longer than 1")
         paired = (self.right_vectors is None) == (self.centred_point is None)
         fields.require(paired, "centred_point", "and 'right_vectors' must be given together")
-        if v := self.right_vectors:
-            orthogonal = linalg.matmul(linalg.transpose(v), v) == linalg.diagonal([1] * size)
-            fields.require(orthogonal, "right_vectors", "must be square, and exactly orthonormal")
 
 
 family = Family(Givens)

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import wraps
-from itertools import chain
 from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
@@ -19,14 +17,7 @@ VERDICTS = (
 STORIES = read_stories(__file__)
 
 
-_cells = fields.rows(fields.list_of(fields.number(0), 2, MOST_VALUES), 2, MOST_VALUES)
-
-
-@wraps(_cells)
-def _table(raw: object) -> Matrix:
-    table = _cells(raw)
-    cells = iter(fields.without_float_error(tuple(chain.from_iterable(table))))
-    return tuple(tuple(next(cells) for _ in row) for row in table)
+_table = fields.joint(fields.rows(fields.list_of(fields.number(0), 2, MOST_VALUES), 2, MOST_VALUES))
 
 
 @dataclass(frozen=True)

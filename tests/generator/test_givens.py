@@ -36,7 +36,7 @@ def test_names_in_any_case_and_numpy_arrays():
         ({"observed": None}, "given 'observed': is missing. The observed value"),
         ({"prior": [1]}, "given 'prior': is unknown. Did you mean 'priors'?"),
         ({"Priors": [0.5, 0.5]}, "given 'priors': appears twice"),
-        ({"priors": [0.333, 0.666]}, "sums to 0.999. Write a repeating decimal as a fraction"),
+        ({"priors": [0.333, 0.66]}, "sums to 0.993, which is more than their rounding explains"),
         ({"priors": 0.4}, "given 'priors': must be a list"),
         ({"table": [[1, 0], [1.5, -0.5]]}, "given 'table': row 2 entry 1 must be at most 1"),
         ({"table": [[1, 0], [1, 0, 0]]}, "row 2 has length 3, but row 1 has 2"),

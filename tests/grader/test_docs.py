@@ -53,3 +53,10 @@ def test_the_limits_are_the_real_ones():
         f"degree {limits.MAX_DEGREE} and {limits.MAX_TERMS} terms",
     ):
         assert limit in stated
+
+
+@pytest.mark.parametrize("row", table("Text with two meanings"))
+def test_the_usual_meaning_is_marked_and_the_rarer_one_is_doubted(row):
+    typed, usual, rarer = (cell.strip("`") for cell in row)
+    verdicts = [check_answer("number", key, typed).status for key in (usual, rarer, "77")]
+    assert verdicts == ["correct", "invalid", "incorrect"]
