@@ -45,7 +45,7 @@ _LOOSE_EXPONENT = re.compile(
 _SPACED_EXPONENT = re.compile(r"(\.\d++ *+[eE]|\d *+E) ++([-+]) ++(?=\d++(?![.^!(/a-z]))")
 """After a whole number, as in "2e - 3", a small e is more likely Euler's number."""
 _TIMES_X = re.compile(r"(?!(?<=^0)x)(?<=[\d.)\]]) *[xX] *(?=[-\d.(\[√]|sqrt)")
-_MIXED = re.compile(rf"{_START}(\d+) +(?:([1-9]\d*)/(\d+)(?![\d.^])|\((\d+)⁄(\d+)\))")
+_MIXED = re.compile(rf"{_START}(\d+) +(?:(0|[1-9]\d*)/(\d+)(?![\d.^])|\((\d+)⁄(\d+)\))")
 _SPACED_GROUPS = re.compile(
     r"(?<![\w.^])(?:[1-9]\d{0,2}(?:[ ']\d{3})+(?:,(?=\d)|(?!\d))"
     r"|[1-9]\d{0,2}(?:\.\d{3}){2,}(?![\d.,]))"
