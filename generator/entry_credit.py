@@ -28,7 +28,7 @@ def entry_credit(
     if kind.box is not BoxType.NUMBER or kind.any_multiple or not (shape := kind.shape(answer)):
         return EntryCredit()
     credits = (_credit(kind, answer, key, givens) for key in keys if _has_shape(key, shape))
-    return max(credits, default=EntryCredit())
+    return max((credit for credit in credits if credit.wrong), default=EntryCredit())
 
 
 def _has_shape(value: Any, shape: tuple[int, ...]) -> bool:

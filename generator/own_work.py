@@ -26,12 +26,16 @@ def is_past_guessing(numbers: Collection[float], givens: Sequence[Any] = ()) -> 
     return any(not is_same(size, sizes[0]) for size in sizes)
 
 
-def is_past_luck(numbers: Collection[float]) -> bool:
-    """Whether another draw would seldom share these: two numbers, or one that is not common."""
-    return len(numbers) > 1 or not all(map(_is_common, numbers))
+def weight(numbers: Collection[float]) -> int:
+    """Of right numbers, as evidence: 0 for a guess, 1 for one common number, and else 2."""
+    if not is_past_guessing(numbers):
+        return 0
+    return 1 if len(numbers) == 1 and all(map(_is_common, numbers)) else 2
 
 
 def _is_common(number: float) -> bool:
+    if not math.isfinite(number):
+        return True
     simple = Fraction(number).limit_denominator(_MOST_COMMON_TERM)
     return is_same(number, float(simple)) and abs(simple.numerator) <= _MOST_COMMON_TERM
 
