@@ -36,6 +36,7 @@ _NOTATIONS: list[tuple[str, str, _Replacement]] = [
     ("⁄", rf"{_START}(\d+)\((\d+)⁄(\d+)\)", lambda match: _mixed(match)),
 ]
 _SPACED_BASE = re.compile(r"log (2|10) ?\(")
+_SPLIT_EXPONENT = re.compile(r"\^ ?-?(\d++(?: \.\d++|\. \d++| \d{3}))(?![\d.^!])")
 _TRANSPOSE = re.compile(r"\^ *(?:[T']|\{[T']\}|\(T\))(?![a-z]{2})|(?<=[\])])(?:\^t\b|\.?T\b)")
 _LOOSE_EXPONENT = re.compile(
     r"(?<=[\d.])(?:(?: *+(?:[eE]|EE) *+|[dD])([-+]?)(\d++)"
@@ -132,6 +133,11 @@ def _usual_notation(text: str, variables: Mapping[str, Value]) -> str:
         raise UnreadableError(
             f"It is unclear whether {base[1]} is the base. "
             f"Type log{base[1]}(x) for that base, or ln({base[1]})*x for a product."
+        )
+    if split := _SPLIT_EXPONENT.search(text):
+        raise UnreadableError(
+            f"{quoted(split[1])} could be one exponent or two numbers. "
+            "Remove the space, or use * for a product."
         )
     for trigger, pattern, replacement in _NOTATIONS:
         if trigger in text:
