@@ -3,21 +3,16 @@
 import math
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pencilml.generator import Real, Vector
+from pencilml.generator.figures import Plot
 from pencilml.solvers import mixture
-
-if TYPE_CHECKING:
-    from pencilml.generator.figures import Plot
 
 
 def densities(
     alt: str, curves: Mapping[str, tuple[Vector, Vector, Vector]], points: Vector
-) -> "Plot | None":
+) -> Plot | None:
     """A curve for each label's weights, means and variances, unless one is too narrow to see."""
-    from pencilml.generator.figures import Plot
-
     bells: list[tuple[Real, float]] = [
         (mean, math.sqrt(variance))
         for _, means, variances in curves.values()

@@ -21,11 +21,9 @@ LEAST_LOG_SHARE = -640
 """Some responsibility of each component must be well above the smallest key, 1e-300."""
 
 
-def check_components(weights: Vector, **lists: Sequence[Any]) -> None:
-    fields.require(all(weights), "weights", "must all be above 0")
-    for name, entries in lists.items():
-        fits = len(entries) == len(weights)
-        fields.require(fits, name, f"needs {len(weights)} entries, one per weight")
+def check_components(given: Any, **shapes: str) -> None:
+    fields.require(all(given.weights), "weights", "must all be above 0")
+    fields.require_sizes(given, weights="component", **shapes)
 
 
 class Start:
@@ -84,10 +82,6 @@ def is_fair(responsibilities: Matrix, points: Matrix) -> bool:
             if math.isclose(moment, outer, rel_tol=LEAST_SHARE_OF_MOMENT):
                 return False
     return True
-
-
-def hardened(responsibilities: Matrix) -> Matrix:
-    return tuple(tuple(float(r == max(row)) for r in row) for row in responsibilities)
 
 
 def add_first_steps(family: Family[Any]) -> None:

@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Vector, ask, fields
+from pencilml.generator.figures import Plot
 from pencilml.solvers import linalg, mixture
 from pencilml.templates.em import _step
-
-if TYPE_CHECKING:
-    from pencilml.generator.figures import Plot
 
 MOST = _step.MOST_COMPONENTS
 MOST_DIMENSIONS = 3
@@ -34,11 +32,8 @@ class Givens(_step.Start):
     weights: Annotated[Vector, fields.distribution(2, MOST), "The current mixing weights."]
 
     def check(self) -> None:
-        _step.check_components(self.weights, means=self.means, covariances=self.covariances)
-        size = len(self.samples[0])
-        for name in ("means", "covariances"):
-            fits = all(len(each) == size for each in getattr(self, name))
-            fields.require(fits, name, f"must have the samples' dimension, which is {size}")
+        shapes = {"means": "component, feature", "covariances": "component, feature"}
+        _step.check_components(self, samples="_, feature", **shapes)
         self.check_data()
 
     def mean_names(self) -> list[tuple[str, ...]]:
@@ -98,48 +93,39 @@ def _draw_samples(
 _step.add_first_steps(family)
 
 
-def _means(given: Givens, responsibilities: Matrix) -> Matrix:
-    columns = linalg.transpose(responsibilities)
-    return tuple(mixture.weighted_mean(column, given.samples) for column in columns)
-
-
 @family.part(ask.matrix(entries=Givens.mean_names), marks=3)
-def new_means(given: Givens, responsibilities: Matrix) -> Matrix:
-    return _means(given, responsibilities)
+def new_means(samples: Matrix, responsibilities: Matrix) -> Matrix:
+    return tuple(mixture.weighted_mean(r, samples) for r in linalg.transpose(responsibilities))
 
 
-@new_means.mistake("You divided by n. Divide each sum by that component's total responsibility.")
-def means_divided_by_n(given: Givens, responsibilities: Matrix, new_weights: Vector) -> Matrix:
-    return tuple(map(linalg.scale, new_weights, _means(given, responsibilities)))
-
-
-def _covariance(given: Givens, responsibilities: Matrix, means: Matrix, index: int) -> Matrix:
-    shares = linalg.column(responsibilities, index - 1)
-    return mixture.weighted_covariance(shares, given.samples, means[index - 1])
+@new_means.mistake()
+def means_divided_by_n(samples: Matrix, responsibilities: Matrix) -> Matrix:
+    sums = linalg.matmul(linalg.transpose(responsibilities), samples)
+    return tuple(linalg.scale(1 / len(samples), row) for row in sums)
 
 
 @family.part(ask.covariance(), marks=3, each=lambda given: len(given.weights))
 def new_covariance(
-    given: Givens, responsibilities: Matrix, new_means: Matrix, index: int
+    samples: Matrix, responsibilities: Matrix, new_means: Matrix, index: int
 ) -> Matrix:
-    return _covariance(given, responsibilities, new_means, index)
+    shares = linalg.column(responsibilities, index - 1)
+    return mixture.weighted_covariance(shares, samples, new_means[index - 1])
 
 
-@new_covariance.mistake("You measured the deviations from the old mean. Use the new one.")
-def old_means(given: Givens, responsibilities: Matrix, index: int) -> Matrix:
-    return _covariance(given, responsibilities, given.means, index)
+new_covariance.wrong("old-means", new_means=lambda means: means)
 
 
-@new_covariance.mistake("You left out the off-diagonal entries. The new matrix is a full one.")
-def only_diagonal(given: Givens, responsibilities: Matrix, new_means: Matrix, index: int) -> Matrix:
-    full = _covariance(given, responsibilities, new_means, index)
+@new_covariance.mistake()
+def only_diagonal(
+    samples: Matrix, responsibilities: Matrix, new_means: Matrix, index: int
+) -> Matrix:
+    shares = linalg.column(responsibilities, index - 1)
+    full = mixture.weighted_covariance(shares, samples, new_means[index - 1])
     return linalg.diagonal([row[i] for i, row in enumerate(full)])
 
 
 @family.figure
-def fit(given: Givens, new_means: Matrix, new_covariance: tuple[Matrix, ...]) -> "Plot | None":
-    from pencilml.generator.figures import Plot
-
+def fit(given: Givens, new_means: Matrix, new_covariance: tuple[Matrix, ...]) -> Plot | None:
     if len(given.samples[0]) != 2:
         return None
     alt = "The points, and each component's ellipse at one standard deviation before and after."

@@ -3,29 +3,23 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
+from pencilml.generator.figures import Plot
 from pencilml.solvers import linalg, mixture
-from pencilml.templates import _units as units
+from pencilml.templates._units import NATS
 from pencilml.templates.em import _step
 from pencilml.templates.em._picture import densities
-
-if TYPE_CHECKING:
-    from pencilml.generator.figures import Plot
 
 MOST = _step.MOST_COMPONENTS
 
 
 @dataclass(frozen=True)
 class Givens(_step.Start):
-    samples: Annotated[
-        Vector, fields.list_of(fields.number(), 1, _step.MOST_SAMPLES), "The observed values."
-    ]
-    means: Annotated[Vector, fields.list_of(fields.number(), 2, MOST), "The current means."]
-    variances: Annotated[
-        Vector, fields.list_of(fields.positive(), 2, MOST), "The current variances."
-    ]
+    samples: Annotated[Vector, fields.numbers(1, _step.MOST_SAMPLES), "The observed values."]
+    means: Annotated[Vector, fields.numbers(2, MOST), "The current means."]
+    variances: Annotated[Vector, fields.list_of(fields.positive(), 2, MOST), "Their variances."]
     weights: Annotated[Vector, fields.distribution(2, MOST), "The current mixing weights."]
     objective: Annotated[
         str | None,
@@ -34,7 +28,7 @@ class Givens(_step.Start):
     ] = None
 
     def check(self) -> None:
-        _step.check_components(self.weights, means=self.means, variances=self.variances)
+        _step.check_components(self, means="component", variances="component")
         self.check_data()
         bounded = self.objective != "Q" or len(set(self.samples)) > 1
         fields.require(bounded, "objective", "cannot be Q unless two samples differ")
@@ -93,83 +87,65 @@ def _draw_samples(rng: Draws, shares: dict[int, Vector]) -> Vector:
 _step.add_first_steps(family)
 
 
-def _means(given: Givens, responsibilities: Matrix) -> Vector:
-    columns = linalg.transpose(responsibilities)
-    return tuple(mixture.weighted_mean(column, given.points)[0] for column in columns)
-
-
-def _variances(given: Givens, responsibilities: Matrix, means: Vector) -> Vector:
-    pairs = zip(linalg.transpose(responsibilities), means, strict=True)
-    return tuple(mixture.weighted_covariance(r, given.points, (mean,))[0][0] for r, mean in pairs)
-
-
 @family.part(ask.vector(), marks=3)
-def new_means(given: Givens, responsibilities: Matrix) -> Vector:
-    return _means(given, responsibilities)
+def new_means(points: Matrix, responsibilities: Matrix) -> Vector:
+    return tuple(mixture.weighted_mean(r, points)[0] for r in linalg.transpose(responsibilities))
 
 
-@new_means.mistake("You divided by n. Divide each sum by that component's total responsibility.")
-def means_divided_by_n(given: Givens, responsibilities: Matrix, new_weights: Vector) -> Vector:
-    return linalg.multiply(_means(given, responsibilities), new_weights)
+@new_means.mistake()
+def means_divided_by_n(samples: Vector, responsibilities: Matrix) -> Vector:
+    return tuple(linalg.dot(r, samples) / len(r) for r in linalg.transpose(responsibilities))
 
 
-@new_means.mistake("You gave each sample wholly to one component, as k-means does. EM shares it.")
-def hard_assignment(given: Givens, responsibilities: Matrix) -> Vector:
-    return _means(given, _step.hardened(responsibilities))
+def _hardened(responsibilities: Matrix) -> Matrix:
+    return tuple(tuple(float(r == max(row)) for r in row) for row in responsibilities)
+
+
+new_means.wrong("hard-assignment", responsibilities=_hardened)
 
 
 @family.part(ask.vector(low=0), marks=3)
-def new_variances(given: Givens, responsibilities: Matrix, new_means: Vector) -> Vector:
-    return _variances(given, responsibilities, new_means)
+def new_variances(points: Matrix, responsibilities: Matrix, new_means: Vector) -> Vector:
+    pairs = zip(linalg.transpose(responsibilities), new_means, strict=True)
+    return tuple(mixture.weighted_covariance(r, points, (mean,))[0][0] for r, mean in pairs)
 
 
-@new_variances.mistake("You measured the deviations from the old means. Use the new ones.")
-def old_means(given: Givens, responsibilities: Matrix) -> Vector:
-    return _variances(given, responsibilities, given.means)
+new_variances.wrong("old-means", new_means=lambda means: means)
 
 
-@new_variances.mistake("You divided by n. Divide by each component's total responsibility.")
-def variances_divided_by_n(
-    given: Givens, responsibilities: Matrix, new_means: Vector, new_weights: Vector
-) -> Vector:
-    return linalg.multiply(_variances(given, responsibilities, new_means), new_weights)
+@new_variances.mistake()
+def variances_divided_by_n(points: Matrix, responsibilities: Matrix, new_means: Vector) -> Vector:
+    pairs = zip(linalg.transpose(responsibilities), new_means, strict=True)
+    return tuple(linalg.dot(r, [(x - mean) ** 2 for (x,) in points]) / len(r) for r, mean in pairs)
 
 
-@family.part(ask.number(unit=units.NATS), marks=3)
-def log_likelihood(given: Givens, terms: Matrix, distances: Matrix) -> Real | None:
-    asked = given.objective == "log-likelihood"
-    return mixture.log_likelihood(terms, distances, dimensions=1) if asked else None
+@family.part(ask.number(unit=NATS), marks=3, when=lambda objective: objective != "Q")
+def log_likelihood(terms: Matrix, distances: Matrix) -> Real:
+    return mixture.log_likelihood(terms, distances, dimensions=1)
 
 
-@log_likelihood.mistake("You left out 1/√(2π). It cancels in a responsibility, but not here.")
-def two_pi_left_out(terms: Matrix, distances: Matrix) -> Real:
-    return mixture.log_likelihood(terms, distances, dimensions=0)
+log_likelihood.wrong(
+    "two-pi-left-out", lambda terms, distances: mixture.log_likelihood(terms, distances, 0)
+)
 
 
-@family.part(ask.number(unit=units.NATS), marks=3)
-def q(given: Givens, counts: Vector, new_weights: Vector, new_variances: Vector) -> Real | None:
-    asked = given.objective == "Q"
-    return mixture.maximised_q(counts, new_weights, new_variances) if asked else None
+@family.part(ask.number(unit=NATS), marks=3, when=lambda objective: objective != "log-likelihood")
+def q(counts: Vector, new_weights: Vector, new_variances: Vector) -> Real:
+    return mixture.maximised_q(counts, new_weights, new_variances)
 
 
-@q.mistake("You left out the terms in the logarithm of each weight.")
-def log_weights_left_out(counts: Vector, new_variances: Vector) -> Real:
-    return mixture.maximised_q(counts, [1.0] * len(counts), new_variances)
-
-
-@q.mistake("You left out the terms in ln 2π, but every constant was asked for.")
-def constant_left_out(counts: Vector, new_weights: Vector, new_variances: Vector) -> Real:
-    return mixture.maximised_q(counts, new_weights, linalg.scale(1 / math.tau, new_variances))
+q.wrong("log-weights-left-out", new_weights=lambda counts: [1.0] * len(counts))
+q.wrong(
+    "constant-left-out", new_variances=lambda new_variances: [v / math.tau for v in new_variances]
+)
 
 
 @family.figure
 def fit(
     given: Givens, new_weights: Vector, new_means: Vector, new_variances: Vector
-) -> "Plot | None":
-    curves = {
-        "after": (new_weights, new_means, new_variances),
-        "before": (given.weights, given.means, given.variances),
-    }
+) -> Plot | None:
+    after = new_weights, new_means, new_variances
+    before = given.weights, given.means, given.variances
     alt = "The mixture density before and after the step, with the samples on the axis."
-    plot = densities(alt, curves, given.samples)
+    plot = densities(alt, {"after": after, "before": before}, given.samples)
     return plot and plot.rug(given.samples, label="samples")

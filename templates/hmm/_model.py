@@ -3,17 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Annotated, Any
+from functools import lru_cache
+from typing import Annotated, Any
 
 from pencilml.generator import Draws, Family, Matrix, Real, Vector, ask, fields, notation
 from pencilml.generator.family import Step
-from pencilml.generator.values import map_leaves
+from pencilml.generator.figures import Diagram, layered_diagram, state_diagram
+from pencilml.generator.values import largest, map_leaves
 from pencilml.solvers import hmm, linalg
 from pencilml.templates._names import Names, entry_names
 from pencilml.templates.hmm._stories import EVERY_STORY, Story
-
-if TYPE_CHECKING:
-    from pencilml.generator.figures import Diagram
 
 MOST_STATES = 10
 MOST_TRELLIS_STEPS = 100
@@ -21,12 +20,13 @@ MOST_SYMBOLS = 12
 MOST_STEPS = 12
 MOST_DRAWN_STATES = 4
 OBSERVED = "The symbol seen at each step, as a column of the emissions."
-BACKWARDS = "You read the transitions backwards. The row is the state that is left."
-NO_INITIAL = "You left out the initial probability of the first state."
 _LONGEST_WORKING = 90
+_product = lru_cache(maxsize=256)(notation.times)
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 Labels = tuple[str, ...]
+States = tuple[int, ...]
+"""Counted from 1, as in the givens."""
 
 positions = fields.list_of(fields.whole(), 1, MOST_STEPS)
 _trellis_positions = fields.list_of(fields.whole(), 1, MOST_TRELLIS_STEPS)
@@ -45,11 +45,21 @@ class ChainGivens:
     story: Annotated[str | None, fields.one_of(EVERY_STORY), "The setting of the text."] = None
 
     def check(self) -> None:
-        count = len(self.initial)
-        square = len(self.transition) == len(self.transition[0]) == count
-        fields.require(square, "transition", f"needs {count} rows of {count}, one per state")
-        named = len(self.setting.states) if self.setting else count
-        fields.require(count <= named, "story", f"has names for only {named} states. Leave it out.")
+        fields.require_sizes(self, initial="state", transition="state, state")
+        named = len(self.setting.states if self.setting else self.initial)
+        fields.require(
+            self.count <= named, "story", f"has names for only {named} states. Leave it out."
+        )
+
+    def check_states(self, **lists: States | None) -> None:
+        for name, states in lists.items():
+            known = not states or max(states) <= self.count
+            fields.require(known, name, f"must hold states from 1 to {self.count}")
+
+    @property
+    def count(self) -> int:
+        """Of the states."""
+        return len(self.initial)
 
     @property
     def setting(self) -> Story | None:
@@ -108,10 +118,8 @@ class HmmGivens(ChainGivens):
 
     def check(self) -> None:
         super().check()
-        count, symbols = len(self.initial), len(self.emission[0])
-        fields.require(
-            len(self.emission) == count, "emission", f"needs {count} rows, one per state"
-        )
+        fields.require_sizes(self, initial="state", emission="state, _")
+        symbols = len(self.emission[0])
         known = max(self.observed) <= symbols
         fields.require(known, "observed", f"must hold columns of 'emission', from 1 to {symbols}")
         fits = not self.story or symbols <= 3
@@ -122,15 +130,17 @@ class HmmGivens(ChainGivens):
                 reason = f"has probability 0: no path can emit it as far as entry {step}"
                 fields.require(False, "observed", reason)
 
-    def check_path(self, path: tuple[int, ...] | None) -> None:
-        count, steps = len(self.initial), len(self.observed)
-        if path:
-            fields.require(len(path) == steps, "path", f"needs {steps} states, one per step")
-            fields.require(max(path) <= count, "path", f"must hold states from 1 to {count}")
+    def check_path(self, path: States | None) -> None:
+        fields.require_sizes(self, observed="step", path="step")
+        self.check_states(path=path)
 
-    def factors(self, path: tuple[int, ...]) -> list[str]:
+    def factors(self, path: States) -> list[str]:
         """The two factors of each step of a path that is counted from 1, in TeX."""
-        return list(map(notation.times, hmm.factors(self.trellis(), from_zero(path))))
+        return self.step_factors(self.trellis(), from_zero(path))
+
+    @staticmethod
+    def step_factors(model: hmm.Trellis, path: hmm.Path) -> list[str]:
+        return list(map(_product, hmm.factors(model, path)))
 
     def trellis(self) -> hmm.Trellis:
         return hmm.trellis(self.initial, self.transition, self.emission, from_zero(self.observed))
@@ -205,6 +215,15 @@ def from_labels(labels: Sequence[str]) -> hmm.Path:
     return tuple(int(label[1:]) - 1 for label in labels)
 
 
+def staying(transition: Sequence[Sequence[Real]]) -> Vector:
+    return tuple(row[j] for j, row in enumerate(transition))
+
+
+def leader(scores: Sequence[Real]) -> int:
+    """The first state with the largest score."""
+    return largest(range(len(scores)), scores).options[0]
+
+
 def declare_trellis(family: Family[Any]) -> None:
     """Add the step `trellis`, with the misreadings that carry through all the work on it."""
 
@@ -212,7 +231,7 @@ def declare_trellis(family: Family[Any]) -> None:
     def trellis(given: HmmGivens) -> hmm.Trellis:
         return given.trellis()
 
-    @trellis.mistake(BACKWARDS)
+    @trellis.mistake("You read the transitions backwards. The row is the state that is left.")
     def transposed(given: HmmGivens) -> hmm.Trellis:
         return given.trellis()._replace(transition=linalg.transpose(given.transition))
 
@@ -221,9 +240,19 @@ def declare_trellis(family: Family[Any]) -> None:
         model = given.trellis()
         return model._replace(likelihoods=((1,) * len(given.initial), *model.likelihoods[1:]))
 
-    @trellis.mistake(NO_INITIAL)
+    @trellis.mistake("You left out the initial probability of the first state.")
     def initial_dropped(given: HmmGivens) -> hmm.Trellis:
         return given.trellis()._replace(initial=(1,) * len(given.initial))
+
+
+def declare_path_probability(family: Family[Any]) -> Step:
+    """Add the part that asks for the joint probability of the given `path`."""
+
+    @family.part(ask.probability())
+    def path_probability(trellis: hmm.Trellis, path: States) -> Real:
+        return hmm.joint(trellis, from_zero(path))
+
+    return path_probability
 
 
 def column_part(family: Family[Any]) -> Callable[[Callable[..., Vector]], Step]:
@@ -232,10 +261,8 @@ def column_part(family: Family[Any]) -> Callable[[Callable[..., Vector]], Step]:
     return family.part(column, marks=3, each=lambda given: len(given.observed))
 
 
-def chain_diagram(given: ChainGivens) -> "Diagram | None":
+def chain_diagram(given: ChainGivens) -> Diagram | None:
     """The states and their transitions, unless a label would have to be rounded."""
-    from pencilml.generator.figures import state_diagram
-
     written = [[_short(float(move)) for move in row] for row in given.transition]
     if len(written) > MOST_DRAWN_STATES or any(None in row for row in written):
         return None
@@ -243,10 +270,8 @@ def chain_diagram(given: ChainGivens) -> "Diagram | None":
     return state_diagram(alt, _state_names(given), written)
 
 
-def trellis_diagram(given: HmmGivens, path: hmm.Path = ()) -> "Diagram | None":
+def trellis_diagram(given: HmmGivens, path: hmm.Path = ()) -> Diagram | None:
     """Every state at every step, with the possible transitions and any path given in bold."""
-    from pencilml.generator.figures import layered_diagram
-
     steps = len(given.observed)
     if len(given.initial) > MOST_DRAWN_STATES or not 2 <= steps <= 6:
         return None
@@ -261,7 +286,11 @@ def trellis_diagram(given: HmmGivens, path: hmm.Path = ()) -> "Diagram | None":
     )
 
 
-def best_in_trellis(given: HmmGivens, best_path: Labels) -> "Diagram | None":
+def empty_trellis(given: HmmGivens) -> Diagram | None:
+    return trellis_diagram(given)
+
+
+def best_in_trellis(given: HmmGivens, best_path: Labels) -> Diagram | None:
     return trellis_diagram(given, from_labels(best_path))
 
 

@@ -1,18 +1,12 @@
 """The probability of an observed sequence, by the forward algorithm's trellis."""
 
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.solvers import hmm, linalg
 from pencilml.templates.hmm import _model
 from pencilml.templates.hmm._stories import ENDING_STORIES, STORIES
-
-if TYPE_CHECKING:
-    from pencilml.generator.figures import Diagram
-
-NEVER, ALWAYS = Fraction(0), Fraction(1)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,10 +45,12 @@ def draw(rng: Draws, level: Level) -> Givens:
 
 def _draw_ending(rng: Draws) -> Givens:
     """Three states that emit two symbols, and a fourth that ends the sequence with a third."""
+    initial, moves = rng.distribution(3), _model.draw_moves(rng, 3, 4)
+    emission: Matrix = tuple((*rng.distribution(2), 0) for _ in range(3))
     return Givens(
-        initial=(*rng.distribution(3), NEVER),
-        transition=(*_model.draw_moves(rng, 3, 4), (NEVER, NEVER, NEVER, ALWAYS)),
-        emission=(*((*rng.distribution(2), NEVER) for _ in range(3)), (NEVER, NEVER, ALWAYS)),
+        initial=(*initial, 0),
+        transition=(*moves, (0, 0, 0, 1)),
+        emission=(*emission, (0, 0, 1)),
         observed=(*rng.shuffled((1, 2, rng.integer(1, 2))), 3),
         horizon=rng.integer(8, 16),
         story=rng.choice(ENDING_STORIES),
@@ -69,26 +65,20 @@ def alpha(trellis: hmm.Trellis, alpha: Matrix) -> Vector:
     return hmm.next_column(trellis, alpha, hmm.advance)
 
 
-@alpha.mistake("You kept only the best way into each state, as Viterbi does. Add all the ways.")
-def max_for_sum(trellis: hmm.Trellis, alpha: Matrix) -> Vector:
-    return hmm.next_column(trellis, alpha, hmm.best_arrivals)
-
-
-@alpha.mistake(
-    "You used a state's probability of staying for every way into it. "
-    "Each earlier state has its own transition."
+alpha.wrong(
+    "max-for-sum", lambda trellis, alpha: hmm.next_column(trellis, alpha, hmm.best_arrivals)
 )
-def staying_for_moving(trellis: hmm.Trellis, alpha: Matrix, index: int) -> Vector:
-    staying = [row[j] for j, row in enumerate(trellis.transition)]
-    arriving = linalg.scale(sum(alpha[-1]), staying) if alpha else trellis.initial
-    return linalg.multiply(arriving, trellis.likelihoods[index - 1])
 
 
-@alpha.mistake("You stopped after the transitions. Multiply by each state's emission as well.")
+@alpha.mistake()
+def staying_for_moving(trellis: hmm.Trellis, alpha: Matrix) -> Vector:
+    staying = _model.staying(trellis.transition)
+    return hmm.next_column(trellis, alpha, lambda before, _: linalg.scale(sum(before), staying))
+
+
+@alpha.mistake()
 def later_emissions_dropped(trellis: hmm.Trellis, alpha: Matrix) -> Vector:
-    if alpha:
-        return hmm.advance(alpha[-1], trellis.transition)
-    return linalg.multiply(trellis.initial, trellis.likelihoods[0])
+    return hmm.advance(alpha[-1], trellis.transition) if alpha else hmm.forward(trellis)[0]
 
 
 @family.part(ask.probability())
@@ -96,50 +86,28 @@ def total(alpha: Matrix) -> Real:
     return sum(alpha[-1])
 
 
-@total.mistake("That is one entry of the last column. The path may end in any state, so add them.")
-def one_entry(alpha: Matrix) -> Real:
-    return max(alpha[-1])
+total.wrong("one-entry", lambda alpha: max(alpha[-1]))
+total.wrong("every-column", lambda alpha: sum(map(sum, alpha)))
 
-
-@total.mistake("You added every column. The last one already accounts for the whole sequence.")
-def every_column(alpha: Matrix) -> Real:
-    return sum(map(sum, alpha))
-
-
-@family.part(ask.probability())
-def path_probability(given: Givens, trellis: hmm.Trellis) -> Real | None:
-    return hmm.joint(trellis, _model.from_zero(given.path)) if given.path else None
+_model.declare_path_probability(family)
 
 
 @family.part(ask.integer(low=1))
-def forward_cost(given: Givens) -> int | None:
-    return len(given.initial) ** 2 * (given.horizon - 1) if given.horizon else None
+def forward_cost(count: int, horizon: int) -> int:
+    return count**2 * (horizon - 1)
 
 
-@forward_cost.mistake("The first column needs no transitions, so there is one round fewer.")
-def first_column_counted(given: Givens) -> int | None:
-    return len(given.initial) ** 2 * given.horizon if given.horizon else None
-
-
-@forward_cost.mistake("You counted one product for each entry. An entry sums over every state.")
-def one_product_each(given: Givens) -> int | None:
-    return len(given.initial) * (given.horizon - 1) if given.horizon else None
+forward_cost.wrong("first-column-counted", horizon=lambda horizon: horizon + 1)
+forward_cost.wrong("one-product-each", lambda count, horizon: count * (horizon - 1))
 
 
 # A number, not an integer, since a calculator cannot show all the digits of a large power.
 @family.part(ask.number(low=1), marks=1)
-def path_count(given: Givens) -> int | None:
-    return int(len(given.initial) ** given.horizon) if given.horizon else None
+def path_count(count: int, horizon: int) -> int:
+    return int(count**horizon)
 
 
-@path_count.mistake("The number of states is the base, and the number of steps is the exponent.")
-def power_reversed(given: Givens) -> int | None:
-    return int(given.horizon ** len(given.initial)) if given.horizon else None
-
+path_count.wrong("power-reversed", lambda count, horizon: horizon**count)
 
 family.figure(_model.chain_diagram)
-
-
-@family.figure
-def columns(given: Givens) -> "Diagram | None":
-    return _model.trellis_diagram(given)
+family.figure(_model.empty_trellis)

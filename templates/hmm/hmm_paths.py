@@ -2,32 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from itertools import product
 from typing import Annotated
 
-from pencilml.generator import (
-    AnyOf,
-    Draws,
-    Family,
-    Level,
-    Real,
-    Vector,
-    ask,
-    fields,
-    largest,
-    notation,
-)
-from pencilml.generator.values import to_floats
+from pencilml.generator import AnyOf, Draws, Family, Level, Real, Vector, ask, fields
+from pencilml.generator.values import largest, to_floats
 from pencilml.solvers import exact, hmm, linalg
 from pencilml.templates.hmm import _model
-from pencilml.templates.hmm._model import Labels, from_labels, from_zero, to_labels
+from pencilml.templates.hmm._model import Labels, States, from_labels, from_zero, leader, to_labels
 from pencilml.templates.hmm._stories import STORIES
 
 Joints = dict[hmm.Path, Real]
 
 MOST_PATHS = 1024
-MOST_STEP_COLUMNS = 4
 SEQUENCES = tuple(seen for seen in product((1, 2, 3), repeat=3) if len(set(seen)) > 1)
 POSSIBLE_PATHS = {"easy": (4,), "standard": (5, 6), "hard": (7, 8)}
 """How many paths of a draw have a probability above 0, and so must be multiplied out."""
@@ -35,16 +22,16 @@ POSSIBLE_PATHS = {"easy": (4,), "standard": (5, 6), "hard": (7, 8)}
 
 @dataclass(frozen=True, kw_only=True)
 class Givens(_model.HmmGivens):
-    path: Annotated[
-        tuple[int, ...] | None, _model.positions, "A state for each step, counted from 1."
-    ] = None
+    path: Annotated[States | None, _model.positions, "A state for each step, counted from 1."] = (
+        None
+    )
     step: Annotated[
         int | None, fields.whole(), "A step, counted from 1, whose state's posterior is asked."
     ] = None
 
     def check(self) -> None:
         super().check()
-        count, steps = len(self.initial), len(self.observed)
+        count, steps = self.count, len(self.observed)
         fields.require(
             count**steps <= MOST_PATHS,
             "observed",
@@ -54,23 +41,6 @@ class Givens(_model.HmmGivens):
         )
         self.check_path(self.path)
         fields.require((self.step or 1) <= steps, "step", f"must be from 1 to {steps}")
-
-    def path_table(self, joints: Joints) -> str:
-        """Every path with its factors: a column for each step while those fit a page."""
-        model = self.trellis()
-        steps = [f"Step {t}: {self.symbol(seen)}" for t, seen in enumerate(self.observed, start=1)]
-        fits = len(steps) <= MOST_STEP_COLUMNS
-        pair = cache(lambda factors: f"${notation.times(factors)}$")
-        names = [notation.label(state.label) for state in self.states()]
-
-        def row(path: hmm.Path, joint: Real) -> list[str]:
-            pairs = list(map(pair, hmm.factors(model, path)))
-            states = r"\, ".join(names[state] for state in path)
-            result = notation.equals(joint).removeprefix("= ")
-            return [f"${states}$", *(pairs if fits else [" × ".join(pairs)]), f"${result}$"]
-
-        header = ["Path", *(steps if fits else ["Factors"]), "$P(V, q)$"]
-        return notation.table(header, (row(path, joint) for path, joint in joints.items()))
 
 
 family = Family(Givens)
@@ -119,122 +89,82 @@ _model.declare_trellis(family)
 
 
 @family.part(ask.integer(low=1), marks=1)
-def path_count(given: Givens) -> int:
-    return int(len(given.initial) ** len(given.observed))
+def path_count(count: int, observed: tuple[int, ...]) -> int:
+    return int(count ** len(observed))
 
 
-@path_count.mistake("You multiplied the states by the steps. Each step multiplies the count.")
-def states_times_steps(given: Givens) -> int:
-    return len(given.initial) * len(given.observed)
+path_count.wrong("states-times-steps", lambda count, observed: count * len(observed))
+path_count.wrong("power-reversed", lambda count, observed: len(observed) ** count)
+
+_model.declare_path_probability(family)
+family.value("joints", lambda trellis: hmm.joints(trellis))
 
 
-@path_count.mistake("You raised the steps to the power of the states. It is the other way round.")
-def power_reversed(given: Givens) -> int:
-    return int(len(given.observed) ** len(given.initial))
-
-
-@family.part(ask.probability())
-def path_probability(given: Givens, trellis: hmm.Trellis) -> Real | None:
-    return hmm.joint(trellis, from_zero(given.path)) if given.path else None
-
-
-@family.step()
-def joints(trellis: hmm.Trellis) -> Joints:
-    return hmm.joints(trellis)
-
-
-def _own_joints(given: Givens, joints: Joints, path_probability: Real | None) -> Joints:
+def _own(joints: Joints, path: States, path_probability: Real | None) -> Joints:
     """A student reuses the one term that they have already worked out."""
-    if given.path is None or path_probability is None:
-        return joints
-    return joints | {from_zero(given.path): path_probability}
+    return joints if path_probability is None else joints | {from_zero(path): path_probability}
 
 
 @family.part(ask.probability(), marks=4)
-def total(given: Givens, joints: Joints, path_probability: Real | None = None) -> Real:
-    return sum(filter(None, _own_joints(given, joints, path_probability).values()))
+def total(joints: Joints, path: States = (), path_probability: Real | None = None) -> Real:
+    return sum(filter(None, _own(joints, path, path_probability).values()))
 
 
-@total.mistake("That is the probability of the best path alone. Add up all the paths.")
-def max_for_sum(joints: Joints) -> Real:
-    return max(joints.values())
-
-
-def _likeliest(joints: Joints) -> AnyOf[hmm.Path]:
-    possible = {path: joint for path, joint in joints.items() if joint}
-    return largest(possible, possible.values())
+total.wrong("max-for-sum", lambda joints: max(joints.values()))
 
 
 @family.part(ask.sequence(Givens.states))
 def best_path(joints: Joints) -> AnyOf[Labels]:
-    best = _likeliest(joints)
-    return AnyOf(tuple(map(to_labels, best.options)), best.margin)
+    possible = {to_labels(path): joint for path, joint in joints.items() if joint}
+    return largest(possible, possible.values())
 
 
-@best_path.mistake("You chose the best state one step at a time. Compare whole paths instead.")
+@best_path.mistake()
 def best_state_per_step(trellis: hmm.Trellis, joints: Joints) -> AnyOf[Labels] | None:
-    def winner(scores: Vector) -> int:
-        return largest(range(len(scores)), scores).options[0]
-
     greedy: list[int] = []
     for emitted in trellis.likelihoods:
         entry = trellis.transition[greedy[-1]] if greedy else trellis.initial
-        greedy.append(winner(linalg.multiply(entry, emitted)))
-    routes = dict.fromkeys([tuple(greedy), tuple(map(winner, hmm.forward(trellis)))])
-    best = _likeliest(joints).options
+        greedy.append(leader(linalg.multiply(entry, emitted)))
+    routes = dict.fromkeys([tuple(greedy), tuple(map(leader, hmm.forward(trellis)))])
+    best = largest(joints, joints.values()).options
     wrong = tuple(to_labels(path) for path in routes if path not in best)
     return AnyOf(wrong) if wrong else None
 
 
 @family.part(ask.probability())
 def best_posterior(
-    given: Givens,
     joints: Joints,
     total: Real,
     best_path: Labels,
+    path: States = (),
     path_probability: Real | None = None,
 ) -> Real | None:
-    path = from_labels(best_path)
-    reused = given.path and path == from_zero(given.path)
-    joint = path_probability if reused else joints[path]
+    joint = _own(joints, path, path_probability)[from_labels(best_path)]
     # Naming an impossible path and answering 0 earns nothing.
     return joint / total if joint else None
 
 
-@best_posterior.mistake("That is the joint probability. Divide it by that of the observations.")
-def not_normalised(joints: Joints, best_path: Labels) -> Real:
-    return joints[from_labels(best_path)]
+best_posterior.wrong("not-normalised", lambda joints, best_path: joints[from_labels(best_path)])
 
 
 @family.step()
 def state_joints(
-    given: Givens, joints: Joints, path_probability: Real | None = None
-) -> Vector | None:
-    if given.step is None:
-        return None
-    sums: list[Real] = [0] * len(given.initial)
-    for path, joint in _own_joints(given, joints, path_probability).items():
-        if joint:
-            sums[path[given.step - 1]] += joint
-    return tuple(sums)
+    joints: Joints, step: int, count: int, path: States = (), path_probability: Real | None = None
+) -> Vector:
+    terms = _own(joints, path, path_probability).items()
+    return tuple(sum(joint for q, joint in terms if q[step - 1] == j) for j in range(count))
 
 
 @family.part(ask.distribution(entries=Givens.state_names), marks=3)
-def state_posteriors(state_joints: Vector, total: Real) -> AnyOf[Vector]:
-    # The two routes part only for a student whose total is not the sum of the paths.
-    routes = (linalg.normalise(state_joints), tuple(joint / total for joint in state_joints))
-    return AnyOf(routes[:1] if exact.is_close(sum(state_joints), total) else routes)
+def state_posteriors(state_joints: Vector) -> Vector:
+    return linalg.normalise(state_joints)
 
 
-@state_posteriors.mistake("You used the observations only up to that step. Later ones count too.")
-def later_observations_ignored(given: Givens, trellis: hmm.Trellis) -> Vector | None:
-    return linalg.normalise(hmm.forward(trellis)[given.step - 1]) if given.step else None
-
-
-@state_posteriors.mistake("These are joint probabilities. Divide each by that of the observations.")
-def states_not_normalised(state_joints: Vector) -> Vector:
-    return state_joints
-
+state_posteriors.route(lambda state_joints, total: linalg.scale(1 / total, state_joints))
+state_posteriors.wrong(
+    "later-observations-ignored", state_joints=lambda trellis, step: hmm.forward(trellis)[step - 1]
+)
+state_posteriors.wrong("states-not-normalised", state_joints)
 
 family.figure(_model.chain_diagram)
 family.figure(_model.best_in_trellis)

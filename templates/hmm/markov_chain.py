@@ -4,26 +4,22 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
-from pencilml.solvers import exact, hmm, linalg
+from pencilml.solvers import hmm, linalg, moments
 from pencilml.templates.hmm import _model
-from pencilml.templates.hmm._model import from_zero
+from pencilml.templates.hmm._model import MOST_STEPS, States, from_zero
 from pencilml.templates.hmm._stories import STORIES
 
-MOST_BALANCED_STATES = 5
+MOST_BALANCED = 5
 
 
 @dataclass(frozen=True, kw_only=True)
 class Givens(_model.ChainGivens):
-    path: Annotated[
-        tuple[int, ...] | None, _model.positions, "A sequence of states, counted from 1."
-    ] = None
+    path: Annotated[States | None, _model.positions, "A sequence of states, counted from 1."] = None
     steps: Annotated[
-        int,
-        fields.whole(1, _model.MOST_STEPS),
-        "How many transitions the distribution is followed.",
+        int, fields.whole(1, MOST_STEPS), "How many transitions the distribution is followed."
     ] = 2
     between: Annotated[
-        tuple[int, ...] | None,
+        States | None,
         fields.list_of(fields.whole(), 2, 2),
         "Two states: the chance of going from the first to the second in two transitions is asked.",
     ] = None
@@ -33,13 +29,10 @@ class Givens(_model.ChainGivens):
 
     def check(self) -> None:
         super().check()
-        count = len(self.initial)
-        for name, states in (("path", self.path), ("between", self.between)):
-            known = not states or max(states) <= count
-            fields.require(known, name, f"must hold states from 1 to {count}")
+        self.check_states(path=self.path, between=self.between)
         if self.stationary:
-            most = MOST_BALANCED_STATES
-            fields.require(count <= most, "stationary", f"can be asked for at most {most} states")
+            fits = self.count <= MOST_BALANCED
+            fields.require(fits, "stationary", f"can be asked for at most {MOST_BALANCED} states")
             try:
                 hmm.stationary(self.transition)
             except ZeroDivisionError:
@@ -73,79 +66,46 @@ def draw(rng: Draws, level: Level) -> Givens:
     )
 
 
-@family.step(shown=True)
-def moves(given: Givens) -> Matrix:
-    return given.transition
-
-
-@moves.mistake(_model.BACKWARDS)
-def transposed(given: Givens) -> Matrix:
-    return linalg.transpose(given.transition)
+transition = family.value("transition")
+transition.wrong("transposed", lambda transition: linalg.transpose(transition))
 
 
 @family.part(ask.probability())
-def path_probability(given: Givens, moves: Matrix) -> Real | None:
-    if given.path is None:
-        return None
-    return hmm.chain_probability(given.initial, moves, from_zero(given.path))
+def path_probability(initial: Vector, transition: Matrix, path: States) -> Real:
+    return hmm.chain_probability(initial, transition, from_zero(path))
 
 
-@path_probability.mistake(_model.NO_INITIAL)
-def initial_dropped(given: Givens, moves: Matrix) -> Real | None:
-    return hmm.chain_probability((1,) * len(moves), moves, from_zero(given.path or ()))
-
-
-@path_probability.mistake(
-    "You multiplied initial probabilities only. After the first, each state depends on the last."
-)
-def taken_as_independent(given: Givens) -> Real:
-    forgetful = (given.initial,) * len(given.initial)
-    return hmm.chain_probability(given.initial, forgetful, from_zero(given.path or ()))
+path_probability.wrong("initial-dropped", initial=lambda count: (1,) * count)
+path_probability.wrong("taken-as-independent", transition=lambda initial, count: (initial,) * count)
 
 
 @family.part(ask.distribution(entries=Givens.state_names), marks=3, each=lambda given: given.steps)
-def distribution(given: Givens, moves: Matrix, distribution: Matrix) -> Vector:
-    return hmm.advance(distribution[-1] if distribution else given.initial, moves)
+def distribution(initial: Vector, transition: Matrix, distribution: Matrix) -> Vector:
+    return hmm.advance(distribution[-1] if distribution else initial, transition)
 
 
-@distribution.mistake(
-    "You counted only staying in each state. Add the moves into it from the rest."
+distribution.wrong(
+    "only-staying", transition=lambda transition: linalg.diagonal(_model.staying(transition))
 )
-def only_staying(given: Givens, moves: Matrix, distribution: Matrix) -> Vector:
-    before = distribution[-1] if distribution else given.initial
-    return tuple(share * moves[j][j] for j, share in enumerate(before))
 
 
 @family.part(ask.probability())
-def two_step(given: Givens, moves: Matrix) -> Real | None:
-    if given.between is None:
-        return None
-    start, end = from_zero(given.between)
-    return hmm.advance(moves[start], moves)[end]
+def two_step(transition: Matrix, between: States) -> Real:
+    start, end = from_zero(between)
+    return hmm.advance(transition[start], transition)[end]
 
 
-@two_step.mistake("You squared one entry. Add over every state that could come in between.")
-def entry_squared(given: Givens, moves: Matrix) -> Real:
-    start, end = from_zero(given.between or ())
-    return moves[start][end] ** 2
+@two_step.mistake()
+def entry_squared(transition: Matrix, between: States) -> Real:
+    return transition[between[0] - 1][between[1] - 1] ** 2
 
 
-@family.part(ask.distribution(entries=Givens.state_names), marks=4)
-def stationary(given: Givens) -> Vector | None:
-    return hmm.stationary(given.transition) if given.stationary else None
+@family.part(ask.distribution(entries=Givens.state_names), marks=4, when="stationary")
+def stationary(given: Givens) -> Vector:
+    return hmm.stationary(given.transition)
 
 
-@stationary.mistake(
-    "Equal shares solve the equations made from the rows. Balance what flows into each state, "
-    "which is a column."
-)
-def rows_balanced(given: Givens) -> Vector:
-    return (exact.divide(1, len(given.initial)),) * len(given.initial)
-
-
-@stationary.mistake("You averaged each column. Weight each row by the share of its own state.")
-def columns_averaged(given: Givens) -> Vector:
-    return tuple(map(linalg.mean, linalg.transpose(given.transition)))
-
+stationary.wrong("rows-balanced", lambda count: linalg.normalise((1,) * count))
+stationary.wrong("columns-averaged", lambda given: moments.mean(given.transition))
 
 family.figure(_model.chain_diagram)

@@ -6,7 +6,7 @@ from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Vector
 from pencilml.generator.values import largest, to_floats
 from pencilml.solvers import hmm, linalg
 from pencilml.templates.hmm import _model
-from pencilml.templates.hmm._model import Labels, from_zero, to_labels
+from pencilml.templates.hmm._model import Labels, from_zero, leader, to_labels
 from pencilml.templates.hmm._stories import STORIES
 
 MOST_TIES = 4096
@@ -20,18 +20,13 @@ SIZES = {"easy": (2, 3), "standard": (3, 3), "hard": (3, 4)}
 class Givens(_model.TrellisGivens):
     def check(self) -> None:
         super().check()
-        if len(self.initial) ** len(self.observed) > MOST_TIES:
+        if self.count ** len(self.observed) > MOST_TIES:
             tied = hmm.backtrack(hmm.viterbi(self.trellis()), self.transition, MOST_TIES + 1)
-            reason = (
-                f"has more than {MOST_TIES:,} equally good paths. Shorten it, or break the ties."
-            )
+            reason = f"has over {MOST_TIES:,} equally good paths. Shorten it, or break the ties."
             fields.require(len(tied) <= MOST_TIES, "observed", reason)
 
     def pointers(self, weights: Vector, state: int) -> Labels:
         return to_labels(hmm.pointers(weights, self.transition, state))
-
-    def path_factors(self) -> Vector:
-        return sum(hmm.factors(self.trellis(), from_zero(self.path or ())), ())
 
 
 family = Family(Givens)
@@ -67,13 +62,9 @@ def _needs_backtracking(model: hmm.Trellis) -> bool:
     (path,) = hmm.backtrack(deltas, model.transition, 1)
     ways_in = (linalg.column(model.transition, state) for state in path[1:])
     contests = [*map(linalg.multiply, deltas, ways_in), deltas[-1]]
-    return path != _column_winners(deltas) and all(
+    return path != tuple(map(leader, deltas)) and all(
         largest(range(len(scores)), scores).margin > CLEAR_MARGIN for scores in contests
     )
-
-
-def _column_winners(deltas: Matrix) -> hmm.Path:
-    return tuple(largest(range(len(column)), column).options[0] for column in deltas)
 
 
 def _draw_rival(rng: Draws, model: hmm.Trellis) -> tuple[int, ...]:
@@ -91,21 +82,12 @@ def delta(trellis: hmm.Trellis, delta: Matrix) -> Vector:
     return hmm.next_column(trellis, delta, hmm.best_arrivals)
 
 
-@delta.mistake("You added the ways into each state, as the forward algorithm does. Keep the best.")
-def sum_for_max(trellis: hmm.Trellis, delta: Matrix) -> Vector:
-    return hmm.next_column(trellis, delta, hmm.advance)
+delta.wrong("sum-for-max", lambda trellis, delta: hmm.next_column(trellis, delta, hmm.advance))
 
 
-@delta.mistake(
-    "You came from the largest entry of the column before every time. "
-    "Multiply by the transitions first, and compare afterwards."
-)
-def leader_extended(trellis: hmm.Trellis, delta: Matrix, index: int) -> Vector:
-    arriving = trellis.initial
-    if delta:
-        (leader,) = _column_winners(delta[-1:])
-        arriving = linalg.scale(delta[-1][leader], trellis.transition[leader])
-    return linalg.multiply(arriving, trellis.likelihoods[index - 1])
+@delta.mistake()
+def leader_extended(trellis: hmm.Trellis, delta: Matrix) -> Vector:
+    return hmm.next_column(trellis, delta, lambda w, moves: linalg.scale(max(w), moves[leader(w)]))
 
 
 @family.part(ask.sequence(Givens.states))
@@ -114,12 +96,10 @@ def best_path(trellis: hmm.Trellis, delta: Matrix) -> AnyOf[Labels] | None:
     return AnyOf(tuple(map(to_labels, paths))) if paths else None
 
 
-@best_path.mistake("You took the largest entry of each column. Follow the back-pointers instead.")
-def best_state_per_column(delta: Matrix) -> Labels:
-    return to_labels(_column_winners(delta))
+best_path.wrong("best-state-per-column", lambda delta: to_labels(tuple(map(leader, delta))))
 
 
-@best_path.mistake("That is the order in which backtracking finds the states. Begin at step 1.")
+@best_path.mistake()
 def not_reversed(trellis: hmm.Trellis, delta: Matrix) -> Labels | None:
     paths = hmm.backtrack(delta, trellis.transition, 1)
     return to_labels(paths[0][::-1]) if paths else None
@@ -130,19 +110,14 @@ def best_probability(delta: Matrix) -> Real:
     return max(delta[-1])
 
 
-@best_probability.mistake("You added the last column. Each of its entries is a different path.")
-def last_column_added(delta: Matrix) -> Real:
-    return sum(delta[-1])
+best_probability.wrong("last-column-added", lambda delta: sum(delta[-1]))
+
+path_probability = _model.declare_path_probability(family)
 
 
-@family.part(ask.probability())
-def path_probability(given: Givens, trellis: hmm.Trellis) -> Real | None:
-    return hmm.joint(trellis, from_zero(given.path)) if given.path else None
-
-
-@path_probability.mistake("That is the probability of the path alone. Include the emissions.")
-def emissions_dropped(given: Givens, trellis: hmm.Trellis) -> Real:
-    return hmm.chain_probability(trellis.initial, trellis.transition, from_zero(given.path or ()))
+@path_probability.mistake()
+def emissions_dropped(trellis: hmm.Trellis, path: tuple[int, ...]) -> Real:
+    return hmm.chain_probability(trellis.initial, trellis.transition, from_zero(path))
 
 
 family.figure(_model.chain_diagram)

@@ -29,14 +29,8 @@ class Labelled:
     samples: Annotated[Matrix, SAMPLES, "The training points, a row each."]
     labels: Annotated[tuple[int, ...], SIGNS, "The label of each point."]
 
-    def check(self) -> None:
-        count = len(self.samples)
-        fields.require(len(self.labels) == count, "labels", f"must have {count}, one per sample")
-
-    def check_point(self, field: str, point: Vector | None) -> None:
-        size = len(self.samples[0])
-        fits = point is None or len(point) == size
-        fields.require(fits, field, f"must have {size} coordinates, like each of the samples")
+    def check_sizes(self, **others: str) -> None:
+        fields.require_sizes(self, samples="sample, feature", labels="sample", **others)
 
     def of_class(self, label: int) -> Matrix:
         return tuple(x for x, y in zip(self.samples, self.labels, strict=True) if y == label)

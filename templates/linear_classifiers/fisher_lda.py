@@ -4,20 +4,9 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Annotated
 
-from pencilml.generator import (
-    AnyOf,
-    Draws,
-    Family,
-    Level,
-    Matrix,
-    Real,
-    Vector,
-    ask,
-    fields,
-    largest,
-    smallest,
-)
+from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
+from pencilml.generator.values import largest, smallest
 from pencilml.solvers import fisher, linalg, moments
 from pencilml.templates._samples import cloud
 from pencilml.templates.gaussian_classifiers import _classes
@@ -25,26 +14,20 @@ from pencilml.templates.gaussian_classifiers._classes import STORIES
 from pencilml.templates.linear_classifiers._points import MOST_POINTS, POINT, Labelled
 
 CLASSES = ask.labels("w", 2)
+LABELS = fields.list_of(fields.whole(1, 2), 2, MOST_POINTS)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Givens(Labelled):
-    labels: Annotated[
-        tuple[int, ...],
-        fields.list_of(fields.whole(1, 2), 2, MOST_POINTS),
-        "The class of each point.",
-    ]
+    labels: Annotated[tuple[int, ...], LABELS, "The class of each point."]
     x: Annotated[Vector | None, POINT, "A new point to project and classify."] = None
-    criterion: Annotated[
-        bool | None, fields.flag(), "Whether to ask for the between-class scatter and J."
-    ] = None
+    criterion: Annotated[bool | None, fields.flag(), "Whether to ask for S_B and J."] = None
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
 
     def check(self) -> None:
-        super().check()
+        self.check_sizes(x="feature")
         fields.require(len(set(self.labels)) == 2, "labels", "must include both 1 and 2")
         fields.require(len(self.samples[0]) > 1, "samples", "must have 2 or more coordinates")
-        self.check_point("x", self.x)
         first, second = self.of_class(1), self.of_class(2)
         apart = moments.mean(first) != moments.mean(second)
         fields.require(apart, "samples", "must have different class means to give a direction")
@@ -103,21 +86,14 @@ def scatter(given: Givens, mean: Matrix, index: int) -> Matrix:
     return moments.scatter(given.of_class(index), mean[index - 1])
 
 
-@scatter.mistake("That is a covariance. A scatter matrix is the sum, not divided by n.")
-def divided_by_n(given: Givens, mean: Matrix, index: int) -> Matrix:
+def _averaged(given: Givens, mean: Matrix, index: int, less: int = 0) -> Matrix:
     points = given.of_class(index)
-    return moments.covariance(points, len(points), mean[index - 1])
+    return moments.covariance(points, len(points) - less, mean[index - 1])
 
 
-@scatter.mistake("That is a covariance. A scatter matrix is the sum, not divided by n − 1.")
-def divided_by_n_less_1(given: Givens, mean: Matrix, index: int) -> Matrix:
-    points = given.of_class(index)
-    return moments.covariance(points, len(points) - 1, mean[index - 1])
-
-
-@scatter.mistake("You did not subtract the class mean from the points before multiplying.")
-def not_centred(given: Givens, index: int) -> Matrix:
-    return moments.scatter(given.of_class(index), linalg.scale(0, given.samples[0]))
+scatter.wrong("divided-by-n", lambda given, mean, index: _averaged(given, mean, index))
+scatter.wrong("divided-by-n-less-1", lambda given, mean, index: _averaged(given, mean, index, 1))
+scatter.wrong("not-centred", mean=lambda samples: [linalg.scale(0, samples[0])] * 2)
 
 
 @family.part(ask.covariance())
@@ -125,29 +101,12 @@ def within(scatter: tuple[Matrix, Matrix]) -> Matrix:
     return fisher.within_scatter(*scatter)
 
 
-@within.mistake("That is the total scatter, about the overall mean. Add S₁ and S₂ instead.")
-def total_scatter(given: Givens) -> Matrix:
-    return moments.scatter(given.samples)
+within.wrong("total-scatter", lambda samples: moments.scatter(samples))
 
-
-@family.step()
-def difference(mean: Matrix) -> Vector:
-    return linalg.subtract(*mean)
-
-
-@family.step()
-def weights(within: Matrix, difference: Vector) -> Vector:
-    return fisher.direction(within, difference)
-
-
-@weights.mistake("That is the line through the means. Multiply m₁ − m₂ by the inverse of S_W.")
-def scatter_ignored(difference: Vector) -> Vector:
-    return difference
-
-
-@weights.mistake("You multiplied by S_W, where the formula has its inverse.")
-def not_inverted(within: Matrix, difference: Vector) -> Vector:
-    return linalg.apply(within, difference)
+difference = family.value("difference", lambda mean: linalg.subtract(*mean))
+weights = family.value("weights", lambda within, difference: fisher.direction(within, difference))
+weights.wrong("scatter-ignored", difference)
+weights.wrong("not-inverted", lambda within, difference: linalg.apply(within, difference))
 
 
 @family.part(ask.direction(), marks=3)
@@ -161,19 +120,15 @@ def oriented(direction: Vector, difference: Vector) -> Vector:
     return direction if linalg.dot(direction, difference) > 0 else linalg.scale(-1, direction)
 
 
-@family.step()
-def length(given: Givens, oriented: Vector) -> Real | None:
-    return linalg.norm(oriented) if given.x else None
+family.value("length", lambda oriented: linalg.norm(oriented), when="x")
 
 
 @family.part(ask.number())
-def projection(given: Givens, oriented: Vector, length: Real) -> Real:
-    return linalg.dot(oriented, given.x or ()) / length
+def projection(x: Vector, oriented: Vector, length: Real) -> Real:
+    return linalg.dot(oriented, x) / length
 
 
-@projection.mistake("You projected on S_W⁻¹(m₁ − m₂) itself. Scale it to length 1 first.")
-def not_unit(given: Givens, weights: Vector) -> Real:
-    return linalg.dot(weights, given.x or ())
+projection.wrong("not-unit", oriented=weights, length=1)
 
 
 @family.step()
@@ -186,15 +141,14 @@ def decision(projection: Real, threshold: Real) -> AnyOf[str]:
     return largest(CLASSES, (projection, threshold))
 
 
-@decision.mistake("That mean is nearer before projecting. Compare the projections instead.")
-def nearest_mean(given: Givens, mean: Matrix) -> AnyOf[str]:
-    offsets = moments.centre(mean, given.x)
-    return smallest(CLASSES, (linalg.dot(offset, offset) for offset in offsets))
+@decision.mistake()
+def nearest_mean(x: Vector, mean: Matrix) -> AnyOf[str]:
+    return smallest(CLASSES, (linalg.squared_distance(x, centre) for centre in mean))
 
 
-@family.part(ask.covariance())
-def between(given: Givens, difference: Vector) -> Matrix | None:
-    return fisher.between_scatter(difference) if given.criterion else None
+@family.part(ask.covariance(), when="criterion")
+def between(difference: Vector) -> Matrix:
+    return fisher.between_scatter(difference)
 
 
 @family.part(ask.number(low=0), marks=3)
@@ -202,9 +156,7 @@ def criterion(direction: Vector, between: Matrix, within: Matrix) -> Real:
     return fisher.criterion(direction, between, within)
 
 
-@criterion.mistake("You inverted the ratio. The between-class scatter goes on top.")
-def upside_down(direction: Vector, between: Matrix, within: Matrix) -> Real:
-    return 1 / fisher.criterion(direction, between, within)
+criterion.wrong("upside-down", between=within, within=between)
 
 
 @family.figure

@@ -10,6 +10,8 @@ from pencilml.solvers import discriminant, linalg, perceptron
 from pencilml.solvers.perceptron import Visit
 from pencilml.templates.linear_classifiers._points import POINT, Labelled
 
+Labels = tuple[int, ...]
+
 GRID = tuple(point for point in product(range(-3, 4), range(-3, 4)) if any(point))
 
 
@@ -22,19 +24,13 @@ class Givens(Labelled):
     x: Annotated[Vector | None, POINT, "A new point to score."] = None
 
     def check(self) -> None:
-        super().check()
-        self.check_point("weights", self.weights)
-        self.check_point("x", self.x)
+        self.check_sizes(weights="feature", x="feature")
 
     def entries(self) -> list[tuple[str, ...]]:
         return [*self.weight_names(), ("b", "bias", "w0")]
 
     def variables(self) -> tuple[str, ...]:
         return ask.labels("x", len(self.samples[0]))
-
-    def corrections(self, rate: Real) -> Matrix:
-        rows = zip(self.samples, self.labels, strict=True)
-        return tuple(perceptron.correction(x, label, rate) for x, label in rows)
 
 
 family = Family(Givens)
@@ -77,46 +73,38 @@ def start(given: Givens) -> Vector:
 
 
 @family.step()
-def corrections(given: Givens) -> Matrix:
-    return given.corrections(given.rate)
+def corrections(samples: Matrix, labels: Labels, rate: Real) -> Matrix:
+    return tuple(perceptron.correction(*row, rate) for row in zip(samples, labels, strict=True))
 
 
-@corrections.mistake("You left out the label. For a point with y = −1 the update subtracts.")
-def label_ignored(given: Givens) -> Matrix:
-    return tuple(perceptron.correction(x, 1, given.rate) for x in given.samples)
+corrections.wrong("label-ignored", labels=lambda labels: (1,) * len(labels))
 
 
-@corrections.mistake("You left the bias as it was. Each update also adds ηy to it.")
-def bias_frozen(given: Givens) -> Matrix:
-    return tuple((*step[:-1], 0) for step in given.corrections(given.rate))
+@corrections.mistake()
+def bias_frozen(samples: Matrix, labels: Labels, rate: Real) -> Matrix:
+    return tuple((*linalg.scale(rate * y, x), 0) for x, y in zip(samples, labels, strict=True))
 
 
-@corrections.mistake("You left out the learning rate η, which multiplies each update.")
-def rate_dropped(given: Givens) -> Matrix:
-    return given.corrections(1)
+corrections.wrong("rate-dropped", rate=1)
 
 
 @family.step(shown=True)
-def first_scores(given: Givens, start: Vector) -> Vector:
-    return tuple(perceptron.score(start, x) for x in given.samples)
+def first_scores(samples: Matrix, start: Vector) -> Vector:
+    return tuple(perceptron.score(start, x) for x in samples)
 
 
-def _errors(given: Givens, scores: Vector) -> tuple[int, ...]:
-    margins = linalg.multiply(given.labels, scores)
+def _errors(labels: Labels, first_scores: Vector) -> tuple[int, ...]:
+    margins = linalg.multiply(labels, first_scores)
     return tuple(number for number, margin in enumerate(margins, start=1) if margin <= 0)
 
 
 @family.step()
-def first_error(given: Givens, first_scores: Vector) -> int | None:
+def first_error(labels: Labels, first_scores: Vector) -> int | None:
     """The number of the point that causes the first update."""
-    return min(_errors(given, first_scores), default=None)
+    return min(_errors(labels, first_scores), default=None)
 
 
-@first_error.mistake(
-    "You took a score of 0 to be right for y = +1. Here it always causes an update."
-)
-def zero_accepted(given: Givens, first_scores: Vector) -> int | None:
-    return min(_errors(given, tuple(score or 1 for score in first_scores)), default=None)
+first_error.wrong("zero-accepted", first_scores=lambda first_scores: [s or 1 for s in first_scores])
 
 
 @family.part(PARAMETERS)
@@ -147,9 +135,7 @@ def updates(visits: tuple[Visit, ...]) -> tuple[int, ...]:
     return tuple(number for number, visit in enumerate(visits, start=1) if visit.updated)
 
 
-@updates.mistake("You scored every point with the starting weights. Use each update at once.")
-def stale_weights(given: Givens, first_scores: Vector) -> tuple[int, ...]:
-    return _errors(given, first_scores)
+updates.wrong("stale-weights", _errors)
 
 
 @family.part(PARAMETERS, marks=3)
@@ -167,12 +153,8 @@ def first_pass(
     return tuple(map(sum, linalg.transpose([origin, *steps])))
 
 
-@family.step()
-def second_visits(
-    given: Givens, corrections: Matrix, first_pass: Vector
-) -> tuple[Visit, ...] | None:
-    if given.passes == 1:
-        return None
+@family.step(when=lambda passes: passes == 2)
+def second_visits(given: Givens, corrections: Matrix, first_pass: Vector) -> tuple[Visit, ...]:
     return perceptron.sweep(first_pass, given.samples, given.labels, corrections)
 
 
@@ -181,29 +163,23 @@ def second_pass(second_visits: tuple[Visit, ...]) -> Vector:
     return second_visits[-1].parameters
 
 
-@family.step()
-def final(first_pass: Vector, second_pass: Vector = ()) -> Vector:
-    return second_pass or first_pass
+family.value("final", lambda first_pass, second_pass=(): second_pass or first_pass)
 
 
-@family.part(ask.boundary(Givens.variables))
-def boundary(final: Vector) -> Polynomial | None:
-    return discriminant.polynomial((), final[:-1], final[-1]) if any(final[:-1]) else None
+@family.part(ask.boundary(Givens.variables), when=lambda final: any(final[:-1]))
+def boundary(final: Vector) -> Polynomial:
+    return discriminant.polynomial((), final[:-1], final[-1])
 
 
-@boundary.mistake("Your constant has the wrong sign. The boundary is wᵀx + b = 0, not wᵀx = b.")
-def bias_flipped(final: Vector) -> Polynomial:
-    return discriminant.polynomial((), final[:-1], -final[-1])
+boundary.wrong("bias-flipped", final=lambda final: (*final[:-1], -final[-1]))
 
 
 @family.part(ask.number())
-def score(given: Givens, final: Vector) -> Real | None:
-    return perceptron.score(final, given.x) if given.x else None
+def score(final: Vector, x: Vector) -> Real:
+    return perceptron.score(final, x)
 
 
-@score.mistake("You left out the bias. The score is wᵀx + b.")
-def bias_dropped(given: Givens, final: Vector) -> Real | None:
-    return linalg.dot(final[:-1], given.x) if given.x else None
+score.wrong("bias-dropped", final=lambda final: (*final[:-1], 0))
 
 
 @family.figure

@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import combinations, product
 from typing import Annotated
 
 from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
+from pencilml.generator.values import smallest
 from pencilml.solvers import exact, linalg, moments, svm
 from pencilml.solvers.density import bell
+from pencilml.solvers.linalg import squared_distance
 from pencilml.templates.linear_classifiers._points import MOST_DIMENSIONS, SIGNS, Labelled
 
 Point = tuple[int, int]
+Indices = tuple[int, ...]
 
 GRID = tuple(product(range(-2, 7), range(-2, 7)))
 EASY_BANDS = (((1, 1), 4), ((1, 2), 5), ((1, 2), 5), ((1, 3), 10))
@@ -36,18 +39,13 @@ class Givens(Labelled):
     ] = None
 
     def check(self) -> None:
-        super().check()
+        self.check_sizes(test_samples="_, feature")
         fields.require(len(set(self.labels)) == 2, "labels", "must include both 1 and -1")
-        tests = self.test_samples or ()
-        paired = len(tests) == len(self.test_labels or ())
+        paired = len(self.test_samples or ()) == len(self.test_labels or ())
         fields.require(paired, "test_labels", "must have one label for each of 'test_samples'")
-        self.check_point("test_samples", tests[0] if tests else None)
         if self.width:
-            wide = _squared_distance(*self.samples[:2]) <= 2 * LARGEST_EXPONENT * self.width**2
+            wide = squared_distance(*self.samples[:2]) <= 2 * LARGEST_EXPONENT * self.width**2
             fields.require(wide, "width", "is so small that the kernel value is all but 0")
-        self._check_machine()
-
-    def _check_machine(self) -> None:
         try:
             weights = svm.hard_margin(self.samples, self.labels).weights
             if self.dual:
@@ -60,11 +58,6 @@ class Givens(Labelled):
 
     def at(self, indices: Sequence[int]) -> tuple[Matrix, tuple[int, ...]]:
         return tuple(self.samples[i] for i in indices), tuple(self.labels[i] for i in indices)
-
-
-def _squared_distance(x: Vector, z: Vector) -> Real:
-    gap = linalg.subtract(x, z)
-    return linalg.dot(gap, gap)
 
 
 family = Family(Givens)
@@ -106,7 +99,7 @@ def draw(rng: Draws, level: Level) -> Givens:
     rng.require(sum(terms) != 0, "the hinge terms do not cancel if a student fails to clip them")
     rng.require(sum(max(term, 0) for term in terms) % gap != 0, "the hinge loss is not whole")
     test_samples, test_labels = zip(*rng.shuffled(tests), strict=True)
-    spread = _squared_distance(*samples[:2])
+    spread = squared_distance(*samples[:2])
     return Givens(
         samples=samples,
         labels=labels,
@@ -136,39 +129,36 @@ def support_vectors(given: Givens) -> tuple[int, ...]:
     return tuple(index + 1 for index in svm.support_vectors(given.samples, given.labels))
 
 
-@support_vectors.mistake("That is only the closest pair of points. More points touch the margin.")
-def closest_pair(given: Givens) -> AnyOf[tuple[int, ...]]:
-    rows = list(enumerate(zip(given.samples, given.labels, strict=True), start=1))
-    gaps = {
-        (i, j): _squared_distance(x, z) for i, (x, y) in rows for j, (z, t) in rows[i:] if y != t
-    }
-    least = min(gaps.values())
-    return AnyOf(tuple(pair for pair, gap in gaps.items() if gap == least))
+@support_vectors.mistake()
+def closest_pair(samples: Matrix, labels: Vector) -> AnyOf[Indices]:
+    pairs = [(i, j) for i, j in combinations(range(len(labels)), 2) if labels[i] != labels[j]]
+    gaps = (squared_distance(samples[i], samples[j]) for i, j in pairs)
+    return AnyOf(smallest([(i + 1, j + 1) for i, j in pairs], gaps).options)
 
 
-@family.step()
-def support(given: Givens, support_vectors: Vector) -> tuple[int, ...]:
-    return tuple(given.indices(support_vectors))
+family.value("support", lambda given, support_vectors: given.indices(support_vectors))
 
 
-@family.part(ask.vector(entries=Givens.weight_names), marks=3)
-def weights(given: Givens, support: tuple[int, ...]) -> Vector:
+def _weights(given: Givens, support: Indices) -> Vector:
     return svm.hard_margin(*given.at(support)).weights
 
 
-@weights.mistake("This has length 1. Scale w so that the support vectors score +1 and −1.")
-def unit_length(given: Givens, support: tuple[int, ...]) -> Vector:
-    right = svm.hard_margin(*given.at(support)).weights
+@family.part(ask.vector(entries=Givens.weight_names), marks=3)
+def weights(given: Givens, support: Indices) -> Vector:
+    return _weights(given, support)
+
+
+@weights.mistake()
+def unit_length(given: Givens, support: Indices) -> Vector:
+    right = _weights(given, support)
     return linalg.scale(svm.margin(right), right)
 
 
-@weights.mistake("This is half of w. Across the band the score changes by 2, from −1 to +1.")
-def halved(given: Givens, support: tuple[int, ...]) -> Vector:
-    return tuple(entry / 2 for entry in svm.hard_margin(*given.at(support)).weights)
+weights.wrong("halved", lambda given, support: [entry / 2 for entry in _weights(given, support)])
 
 
 @family.part(ask.number())
-def bias(given: Givens, support: tuple[int, ...], weights: Vector) -> AnyOf[Real]:
+def bias(given: Givens, support: Indices, weights: Vector) -> AnyOf[Real]:
     # Halfway between the classes, or from any support vector: these part only for a wrong w.
     rows = list(zip(*given.at(support), strict=True))
     centres = [moments.mean([x for x, y in rows if y == sign]) for sign in (1, -1)]
@@ -186,29 +176,19 @@ def margin(weights: Vector) -> Real:
     return svm.margin(weights)
 
 
-@margin.mistake("That is the full width of the band, 2/‖w‖. The margin here is half of it.")
-def full_width(weights: Vector) -> Real:
-    return 2 * svm.margin(weights)
+margin.wrong("full-width", lambda weights: 2 * svm.margin(weights))
+margin.wrong("root-forgotten", lambda weights: svm.margin(weights) ** 2)
 
 
-@margin.mistake("You divided by ‖w‖². Take the square root to get the length of w.")
-def root_forgotten(weights: Vector) -> Real:
-    return 1 / linalg.dot(weights, weights)
-
-
-@family.part(ask.vector(low=0), marks=3)
-def multipliers(given: Givens, support: tuple[int, ...], weights: Vector) -> Vector | None:
-    if not given.dual:
-        return None
+@family.part(ask.vector(low=0), marks=3, when="dual")
+def multipliers(given: Givens, support: Indices, weights: Vector) -> Vector:
     alphas = dict(zip(support, svm.multipliers(*given.at(support), weights), strict=True))
     return tuple(alphas.get(index, 0) for index in range(len(given.samples)))
 
 
 @family.step()
-def test_margins(given: Givens, weights: Vector, bias: Real) -> Vector | None:
-    if not (given.test_samples and given.test_labels):
-        return None
-    return svm.functional_margins(weights, bias, given.test_samples, given.test_labels)
+def test_margins(weights: Vector, bias: Real, test_samples: Matrix, test_labels: Vector) -> Vector:
+    return svm.functional_margins(weights, bias, test_samples, test_labels)
 
 
 @family.part(ask.number(low=0), marks=3)
@@ -216,42 +196,30 @@ def hinge_loss(test_margins: Vector) -> Real:
     return svm.hinge_loss(test_margins)
 
 
-@hinge_loss.mistake("You added a negative term. A point beyond the margin has a loss of 0.")
-def not_clipped(test_margins: Vector) -> Real:
-    return sum(1 - value for value in test_margins)
-
-
-@hinge_loss.mistake("A point inside the margin has a loss even when it is classified correctly.")
-def errors_only(test_margins: Vector) -> Real:
-    return svm.hinge_loss([value for value in test_margins if value < 0])
-
-
-@hinge_loss.mistake("You left out the label. Multiply each score by y before taking it from 1.")
-def label_ignored(given: Givens, test_margins: Vector) -> Real:
-    return svm.hinge_loss(linalg.multiply(test_margins, given.test_labels or ()))
+hinge_loss.wrong("not-clipped", lambda test_margins: sum(1 - m for m in test_margins))
+hinge_loss.wrong("errors-only", lambda test_margins: sum(1 - m for m in test_margins if m < 0))
+hinge_loss.wrong(
+    "label-ignored",
+    test_margins=lambda test_margins, test_labels: linalg.multiply(test_margins, test_labels),
+)
 
 
 @family.part(ask.number())
-def polynomial_kernel(given: Givens) -> Real | None:
-    x, z, *_ = given.samples
-    return svm.polynomial_kernel(x, z, given.degree) if given.degree else None
+def polynomial_kernel(samples: Matrix, degree: int) -> Real:
+    return svm.polynomial_kernel(samples[0], samples[1], degree)
 
 
-@polynomial_kernel.mistake("You left out the 1 that is added to the inner product.")
-def constant_dropped(given: Givens) -> Real | None:
-    return linalg.dot(*given.samples[:2]) ** given.degree if given.degree else None
+polynomial_kernel.wrong(
+    "constant-dropped", lambda samples, degree: linalg.dot(*samples[:2]) ** degree
+)
 
 
 @family.part(ask.number(low=0, high=1))
-def gaussian_kernel(given: Givens) -> Real | None:
-    x, z, *_ = given.samples
-    return bell(x, z, given.width) if given.width else None
+def gaussian_kernel(samples: Matrix, width: Real) -> Real:
+    return bell(samples[0], samples[1], width)
 
 
-@gaussian_kernel.mistake("You divided by 2σ. The formula has 2σ².")
-def width_not_squared(given: Givens) -> Real | None:
-    x, z, *_ = given.samples
-    return bell(x, z, exact.sqrt(given.width)) if given.width else None
+gaussian_kernel.wrong("width-not-squared", width=lambda width: exact.sqrt(width))
 
 
 @family.figure
@@ -260,7 +228,7 @@ def data(given: Givens) -> Plot | None:
 
 
 @family.figure
-def band(given: Givens, support: tuple[int, ...], weights: Vector, bias: Real) -> Plot | None:
+def band(given: Givens, support: Indices, weights: Vector, bias: Real) -> Plot | None:
     plot = given.plot(
         "The boundary runs down the middle of an empty band between the classes. "
         "The support vectors, which are ringed, lie on the band's two dashed edges."

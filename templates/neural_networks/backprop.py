@@ -1,16 +1,14 @@
 """The forward and backward pass of a network with one hidden layer and one output."""
 
+import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields, is_short
+from pencilml.generator.figures import Diagram, layered_diagram
 from pencilml.solvers import linalg, logistic, network
-from pencilml.solvers.exact import divide
 from pencilml.templates._descent import declare_descent
-
-if TYPE_CHECKING:
-    from pencilml.generator.figures import Diagram
 
 MOST_UNITS = 4
 LARGEST_SCORE = 10
@@ -36,29 +34,27 @@ class Givens:
     rate: Annotated[Real | None, fields.positive(), "The learning rate of a step."] = None
 
     def check(self) -> None:
-        fields.require(
-            len(self.hidden_weights[0]) == len(self.x),
-            "hidden_weights",
-            f"must have a row per hidden unit, each of length {len(self.x)} like x",
-        )
-        for name in ("hidden_biases", "output_weights"):
-            fits = len(getattr(self, name)) == len(self.hidden_weights)
-            fields.require(fits, name, "must have one entry per row of hidden_weights")
+        units = {"hidden_biases": "hidden unit", "output_weights": "hidden unit"}
+        fields.require_sizes(self, x="input", hidden_weights="hidden unit, input", **units)
         limit = f"must keep the input of a sigmoid from -{LARGEST_SCORE} to {LARGEST_SCORE}"
         if self.activation == "sigmoid":
             fields.require(
-                all(-LARGEST_SCORE <= a <= LARGEST_SCORE for a in self.inputs()),
-                "hidden_weights",
-                limit,
+                max(map(math.fabs, self.inputs())) <= LARGEST_SCORE, "hidden_weights", limit
             )
-        if self.loss == "cross-entropy":
+        if not self.squared:
             fields.require(self.target in (0, 1), "target", "must be 0 or 1 for cross-entropy")
-            hidden = self.activate(tuple(map(float, self.inputs())))
-            score = linalg.dot(self.output_weights, hidden) + self.output_bias
-            fields.require(-LARGEST_SCORE <= score <= LARGEST_SCORE, "output_weights", limit)
+            fields.require(abs(self.rough_score()) <= LARGEST_SCORE, "output_weights", limit)
+
+    @property
+    def squared(self) -> bool:
+        return self.loss == "squared"
 
     def inputs(self) -> Vector:
         return network.layer(self.hidden_weights, self.hidden_biases, self.x)
+
+    def rough_score(self) -> float:
+        hidden = self.activate(tuple(map(float, self.inputs())))
+        return float(linalg.dot(self.output_weights, hidden) + self.output_bias)
 
     def activate(self, inputs: Vector) -> Vector:
         return tuple(map(network.relu if self.activation == "relu" else logistic.sigmoid, inputs))
@@ -89,7 +85,7 @@ def draw(rng: Draws, level: Level) -> Givens:
         loss="cross-entropy" if classifies else "squared",
         rate=None if level == "easy" else rng.number("0.1", "0.2", "0.1"),
     )
-    z = linalg.dot(weights, given.activate(tuple(map(float, given.inputs())))) + given.output_bias
+    z = given.rough_score()
     if classifies:
         rng.require(z != 0 and -2 <= z <= 2, "the output is neither certain nor one half")
         return given
@@ -109,16 +105,12 @@ def preactivations(given: Givens) -> Vector:
     return given.inputs()
 
 
-@preactivations.mistake("You left out the biases of the hidden units.")
-def biases_omitted(given: Givens) -> Vector:
-    return linalg.apply(given.hidden_weights, given.x)
-
-
-@preactivations.mistake("You read W by columns. Each row holds the weights into one hidden unit.")
-def weights_transposed(given: Givens) -> Vector | None:
-    if len(given.x) != len(given.hidden_weights):
-        return None
-    return network.layer(linalg.transpose(given.hidden_weights), given.hidden_biases, given.x)
+preactivations.wrong("biases-omitted", lambda hidden_weights, x: linalg.apply(hidden_weights, x))
+preactivations.wrong(
+    "weights-transposed",
+    hidden_weights=lambda hidden_weights: linalg.transpose(hidden_weights),
+    when=lambda x, hidden_weights: len(x) == len(hidden_weights),
+)
 
 
 @family.part(ask.vector(), marks=1)
@@ -126,64 +118,39 @@ def hidden(given: Givens, preactivations: Vector) -> Vector:
     return given.activate(preactivations)
 
 
-@hidden.mistake("You did not apply the activation function.")
-def activation_omitted(preactivations: Vector) -> Vector:
-    return preactivations
+hidden.wrong("activation-omitted", preactivations)
 
 
 @family.step()
-def score(given: Givens, hidden: Vector) -> Real:
-    return linalg.dot(given.output_weights, hidden) + given.output_bias
+def score(output_weights: Vector, output_bias: Real, hidden: Vector) -> Real:
+    return linalg.dot(output_weights, hidden) + output_bias
 
 
-@score.mistake("You left out the bias of the output unit.")
-def output_bias_omitted(given: Givens, hidden: Vector) -> Real:
-    return linalg.dot(given.output_weights, hidden)
+score.wrong("output-bias-omitted", output_bias=0)
 
 
 @family.part(ask.number())
-def output(given: Givens, score: Real) -> Real:
-    return score if given.loss == "squared" else logistic.sigmoid(score)
+def output(score: Real, squared: bool) -> Real:
+    return score if squared else logistic.sigmoid(score)
 
 
 @family.part(ask.number(low=0))
-def loss(given: Givens, output: Real) -> Real:
-    if given.loss == "squared":
-        return divide((output - given.target) ** 2, 2)
-    return logistic.cross_entropy(output, given.target)
+def loss(output: Real, target: Real, squared: bool) -> Real:
+    return (output - target) ** 2 / 2 if squared else logistic.cross_entropy(output, target)
 
 
-@loss.mistake("You left out the half in front of the squared error.")
-def half_omitted(given: Givens, output: Real) -> Real | None:
-    return (output - given.target) ** 2 if given.loss == "squared" else None
+loss.wrong("half-omitted", lambda output, target: (output - target) ** 2, when="squared")
+loss.wrong("wrong-class", target=lambda target: 1 - target, when=lambda squared: not squared)
+
+# ∂L/∂z has this one form for both losses.
+delta = family.value("delta", lambda output, target: output - target)
+delta.wrong("error-reversed", lambda output, target: target - output)
+delta.wrong("two-kept", lambda output, target: 2 * (output - target), when="squared")
 
 
-@loss.mistake("You used the probability of the wrong class. Take that of the true one.")
-def wrong_class(given: Givens, output: Real) -> Real | None:
-    return None if given.loss == "squared" else logistic.cross_entropy(output, 1 - given.target)
-
-
-@family.step()
-def delta(given: Givens, output: Real) -> Real:
-    """∂L/∂z, which has this one form for both losses."""
-    return output - given.target
-
-
-@delta.mistake("The sign is reversed: the derivative of the loss by z is ŷ − y, not y − ŷ.")
-def error_reversed(given: Givens, output: Real) -> Real:
-    return given.target - output
-
-
-@delta.mistake("Your gradient is doubled. The 2 from the square cancels the half in the loss.")
-def two_kept(given: Givens, output: Real) -> Real | None:
-    return 2 * (output - given.target) if given.loss == "squared" else None
-
-
-@delta.mistake("You kept a factor ŷ(1 − ŷ). With cross-entropy it cancels, and leaves ŷ − y.")
-def output_slope_kept(given: Givens, output: Real) -> Real | None:
-    if given.loss == "squared":
-        return None
-    return (output - given.target) * network.sigmoid_slope(output)
+@delta.mistake(when=lambda squared: not squared)
+def output_slope_kept(output: Real, target: Real) -> Real:
+    return (output - target) * network.sigmoid_slope(output)
 
 
 @family.part(ask.vector())
@@ -191,55 +158,43 @@ def output_gradient(delta: Real, hidden: Vector) -> Vector:
     return linalg.scale(delta, hidden)
 
 
-@output_gradient.mistake("You multiplied by the pre-activations. Each v multiplies an h.")
-def preactivations_used(delta: Real, preactivations: Vector) -> Vector:
-    return linalg.scale(delta, preactivations)
+output_gradient.wrong("preactivations-used", hidden=preactivations)
 
 
 @family.step()
-def slopes(given: Givens, preactivations: Vector, hidden: Vector) -> Vector:
-    if given.activation == "relu":
+def slopes(activation: str, preactivations: Vector, hidden: Vector) -> Vector:
+    if activation == "relu":
         return tuple(map(network.relu_slope, preactivations))
     return tuple(map(network.sigmoid_slope, hidden))
 
 
-@slopes.mistake("You left out the slope of the activation function on the way back.")
-def slope_omitted(hidden: Vector) -> Vector:
-    return (1,) * len(hidden)
-
-
-@slopes.mistake("You multiplied by the activation itself, rather than by its slope.")
-def activation_for_slope(hidden: Vector) -> Vector:
-    return hidden
+slopes.wrong("slope-omitted", lambda hidden: (1,) * len(hidden))
+slopes.wrong("activation-for-slope", hidden)
 
 
 @family.part(ask.vector(), marks=3)
-def hidden_deltas(given: Givens, delta: Real, slopes: Vector) -> Vector:
-    return network.backward([given.output_weights], [delta], slopes)
+def hidden_deltas(output_weights: Vector, delta: Real, slopes: Vector) -> Vector:
+    return network.backward([output_weights], [delta], slopes)
 
 
-@hidden_deltas.mistake("The error reaches a hidden unit through its output weight. Include that.")
-def output_weights_omitted(delta: Real, slopes: Vector) -> Vector:
-    return linalg.scale(delta, slopes)
+hidden_deltas.wrong("output-weights-omitted", lambda delta, slopes: linalg.scale(delta, slopes))
 
 
 @family.part(ask.matrix())
-def gradient(given: Givens, hidden_deltas: Vector) -> Matrix:
-    return network.weight_gradient(hidden_deltas, given.x)
+def gradient(x: Vector, hidden_deltas: Vector) -> Matrix:
+    return network.weight_gradient(hidden_deltas, x)
 
 
-@gradient.mistake("You multiplied by the weights. A weight's gradient uses the input it carries.")
-def weights_for_inputs(given: Givens, hidden_deltas: Vector) -> Matrix:
-    return tuple(map(linalg.scale, hidden_deltas, given.hidden_weights))
+@gradient.mistake()
+def weights_for_inputs(hidden_weights: Matrix, hidden_deltas: Vector) -> Matrix:
+    return tuple(map(linalg.scale, hidden_deltas, hidden_weights))
 
 
 declare_descent(family, ask.matrix(), lambda given: given.hidden_weights)
 
 
 @family.figure
-def layers(given: Givens) -> "Diagram":
-    from pencilml.generator.figures import layered_diagram
-
+def layers(given: Givens) -> Diagram:
     def names(letter: str, count: int) -> list[str]:
         return [letter + digit for digit in "₁₂₃₄"[:count]]
 
