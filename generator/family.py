@@ -215,12 +215,19 @@ class Family(Generic[G]):
         """Declare a working step. The statement may print one that is `shown`."""
         return lambda function: self._add(function.__name__, function, None, 0, each, when, shown)
 
-    def value(self, name: str, of: "Source | None" = None, *, when: "Source | None" = None) -> Step:
+    def value(
+        self,
+        name: str,
+        of: "Source | None" = None,
+        *,
+        shown: bool = False,
+        when: "Source | None" = None,
+    ) -> Step:
         """Declare a working step in a line. Without `of` it is the given of that name, and shown.
 
         A mistake on it, such as a misreading of the given, reaches every step that asks for it.
         """
-        return self._add(name, of or name, None, 0, None, when, shown=of is None)
+        return self._add(name, of or name, None, 0, None, when, shown=shown or of is None)
 
     def decision(
         self,
