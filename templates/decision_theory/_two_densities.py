@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 
 from pencilml.generator import Matrix, Real, Vector, ask, fields
 from pencilml.solvers import bounded, exact, gaussian, linalg, normal_table
+from pencilml.templates._names import Names, entry_names
 from pencilml.templates._tolerance import between_means
 from pencilml.templates.decision_theory._stories import STORIES, Story
 from pencilml.templates.probability._phi import (
@@ -110,6 +111,9 @@ class Givens:
 
     def classes(self) -> tuple[ask.Option, ...]:
         return ask.classes(2, self.setting.classes if self.setting else ())
+
+    def posterior_names(self) -> Names:
+        return entry_names(self.classes(), "P({}|x)")
 
     @property
     def densities(self) -> tuple[Density, ...]:

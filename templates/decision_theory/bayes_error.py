@@ -1,27 +1,16 @@
 """The probability of error: from the priors alone, at one x, and over all x."""
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
-from pencilml.generator import (
-    AnyOf,
-    Draws,
-    Family,
-    Level,
-    Matrix,
-    Real,
-    Region,
-    Vector,
-    ask,
-    largest,
-)
+from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Region, Vector, ask
 from pencilml.generator.figures import Plot
 from pencilml.generator.values import to_float
 from pencilml.solvers import bayes, exact, linalg
-from pencilml.templates._names import Names, entry_names
 from pencilml.templates.decision_theory._stories import STORIES
-from pencilml.templates.decision_theory._two_densities import Givens, Normal
+from pencilml.templates.decision_theory._two_densities import Density, Givens, Normal
 from pencilml.templates.probability._phi import or_calculated
 
 family = Family(Givens)
@@ -62,14 +51,12 @@ def _draw_gaussians(rng: Draws) -> tuple[Matrix, Real]:
     return ((low, deviation**2), (low + gap, deviation**2)), low + rng.integer(1, gap - 1)
 
 
-@family.part(ask.choice(Givens.classes), marks=1)
-def prior_decision(given: Givens) -> AnyOf[str]:
-    return largest(ask.labels("w", 2), given.priors)
+family.decision("prior_decision", Givens.classes, largest="priors")
 
 
 @family.part(ask.probability(computed=False), marks=1)
-def prior_error(given: Givens) -> Real:
-    return bayes.conditional_error(given.priors)
+def prior_error(priors: Vector) -> Real:
+    return bayes.conditional_error(priors)
 
 
 @family.step()
@@ -80,25 +67,17 @@ def likelihoods(given: Givens) -> Vector:
     return tuple(each.density(given.x) for each in given.densities)
 
 
-@likelihoods.mistake("You gave both densities the same height. Each must enclose an area of 1.")
-def equal_heights(given: Givens) -> Vector | None:
-    if given.shape == "gaussian":
-        return None
-    return tuple(each.density(given.x) * (each.high - each.low) for each in given.densities)
+@likelihoods.mistake(when=lambda shape: shape != "gaussian")
+def equal_heights(densities: tuple[Density, ...], x: Real) -> Vector:
+    return tuple(each.density(x) * (each.high - each.low) for each in densities)
 
 
-def posterior_names(given: Givens) -> Names:
-    return entry_names(given.classes(), "P({}|x)")
+@family.part(ask.distribution(entries=Givens.posterior_names), marks=3)
+def posteriors(priors: Vector, likelihoods: Vector) -> Vector:
+    return bayes.posteriors(priors, likelihoods)
 
 
-@family.part(ask.distribution(entries=posterior_names), marks=3)
-def posteriors(given: Givens, likelihoods: Vector) -> Vector:
-    return bayes.posteriors(given.priors, likelihoods)
-
-
-@posteriors.mistake("You ignored the priors: these are only the densities, scaled to sum to 1.")
-def prior_ignored(likelihoods: Vector) -> Vector:
-    return linalg.normalise(likelihoods)
+posteriors.wrong("prior-ignored", priors=(1, 1))
 
 
 @family.part(ask.probability())
@@ -106,53 +85,32 @@ def conditional_error(posteriors: Vector) -> Real:
     return min(posteriors, key=to_float)
 
 
-@conditional_error.mistake("That is the probability that the decision is right.")
-def chance_of_success(posteriors: Vector) -> Real:
-    return max(posteriors, key=to_float)
+conditional_error.wrong("chance-of-success", lambda posteriors: max(posteriors, key=to_float))
 
-
-@family.step()
-def x0(given: Givens) -> Real:
-    return given.threshold(given.priors)
-
-
-@x0.mistake("You compared the densities alone. Weight each by its prior first.")
-def densities_compared(given: Givens) -> Real:
-    return given.threshold((given.priors[0],) * 2)
-
-
-@x0.mistake("Your threshold moved the wrong way. The likelier class gains ground.")
-def priors_swapped(given: Givens) -> Real | None:
-    # Between uniform densities the threshold has only one wrong place to go.
-    return None if given.shape == "uniform" else given.threshold(given.priors[::-1])
+x0 = family.value("x0", lambda given, priors: given.threshold(priors))
+x0.wrong("densities-compared", priors=lambda priors: (priors[0],) * 2)
+# Between uniform densities the threshold has only one wrong place to go.
+x0.wrong(
+    "priors-swapped", priors=lambda priors: priors[::-1], when=lambda shape: shape != "uniform"
+)
 
 
 @family.part(ask.interval(absolute=Givens.tolerance), marks=3)
-def region(given: Givens, x0: Real) -> AnyOf[Region]:
-    return _side(given, 0, x0)
-
-
-@region.mistake("That is where the second class is decided.")
-def wrong_side(given: Givens, x0: Real) -> AnyOf[Region]:
-    return _side(given, 1, x0)
-
-
-def _side(given: Givens, index: int, x0: Real) -> AnyOf[Region]:
-    """A class's side of the threshold, without and with the values that never occur."""
-    own = given.densities[index]
-    if given.sides[0] == index:
-        spans: Region = ((own.low, x0), (-math.inf, x0))
-    else:
-        spans = ((x0, own.high), (x0, math.inf))
+def region(densities: tuple[Density, ...], x0: Real) -> AnyOf[Region]:
+    """The first class's side of x0, without and with the values that never occur."""
+    own, other = densities
+    spans = ((own.low, x0), (-math.inf, x0)) if own < other else ((x0, own.high), (x0, math.inf))
     return AnyOf(tuple((span,) for span in dict.fromkeys(spans)))
 
 
-@family.step()
-def misses(given: Givens, region: Region) -> Vector:
+region.wrong("wrong-side", densities=lambda densities: densities[::-1])
+
+family.value("misses", lambda densities, region: _misses(region, [each.cdf for each in densities]))
+
+
+def _misses(region: Region, cdfs: list[Callable[[Real], Real]]) -> Vector:
     """P(error | class) for each class."""
-    first, second = (
-        sum(each.cdf(high) - each.cdf(low) for low, high in region) for each in given.densities
-    )
+    first, second = (sum(cdf(high) - cdf(low) for low, high in region) for cdf in cdfs)
     return 1 - first, second
 
 
@@ -161,36 +119,23 @@ def error(given: Givens, region: Region, misses: Vector) -> Real | AnyOf[Real]:
     weighted = linalg.dot(given.priors, misses)
     if given.shape != "gaussian":
         return weighted
-    first, second = (
-        sum(each.calculated_cdf(high) - each.calculated_cdf(low) for low, high in region)
-        for each in (Normal(*row) for row in given.parameters)
-    )
-    return or_calculated(weighted, linalg.dot(given.priors, (1 - first, second)))
+    calculated = _misses(region, [Normal(*row).calculated_cdf for row in given.parameters])
+    return or_calculated(weighted, linalg.dot(given.priors, calculated))
 
 
-@error.mistake("You did not weight each class's chance of an error by its prior.")
-def unweighted(misses: Vector) -> Real:
-    return sum(misses)
+error.wrong("unweighted", lambda misses: sum(misses))
+error.wrong(
+    "one-class-only",
+    lambda priors, misses: priors[0] * misses[0],
+    when=lambda misses: min(misses) > 1e-9,
+)
 
-
-@error.mistake("That counts only the errors on the first class. Add those on the second.")
-def one_class_only(given: Givens, misses: Vector) -> Real | None:
-    return given.priors[0] * misses[0] if min(misses) > 1e-9 else None
-
-
-@family.rule("neither class is all but certain at x")
-def uncertain(conditional_error: float) -> bool:
-    return conditional_error > 0.07
-
-
-@family.rule("a Gaussian threshold lies well between the means")
-def between_the_means(given: Givens, misses: Vector) -> bool:
-    return given.shape != "gaussian" or 0.025 < min(misses) <= max(misses) < 0.48
-
-
-@family.rule("1% tells the threshold from the midpoint")
-def separable(given: Givens) -> bool:
-    return given.tolerance() is None
+family.require("neither class is all but certain at x", lambda posteriors: min(posteriors) > 0.07)
+family.require(
+    "a Gaussian threshold lies well between the means",
+    lambda shape, misses: shape != "gaussian" or 0.025 < min(misses) <= max(misses) < 0.48,
+)
+family.require("1% tells the threshold from the midpoint", lambda given: not given.tolerance())
 
 
 @family.figure

@@ -3,20 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from pencilml.generator import (
-    AnyOf,
-    Draws,
-    Family,
-    Level,
-    Matrix,
-    Real,
-    Vector,
-    ask,
-    fields,
-    largest,
-    smallest,
-)
-from pencilml.generator.values import to_floats
+from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Vector, ask, fields
+from pencilml.generator.values import largest, to_floats
 from pencilml.solvers import bayes, decision, linalg
 from pencilml.templates._names import Names, entry_names
 from pencilml.templates.probability._class_table import MOST, STORIES, TableGivens
@@ -88,19 +76,9 @@ def _draw_loss(rng: Draws, level: Level, priors: Vector, table: Matrix) -> Matri
     return pattern if zero_one else loss
 
 
-@family.step()
-def priors(given: Givens) -> Vector:
-    return given.priors
-
-
-@priors.mistake("You ignored the priors, which treats the classes as equally likely.")
-def prior_ignored(given: Givens) -> Vector:
-    return linalg.normalise([1] * len(given.priors))
-
-
-@family.step()
-def joints(given: Givens, priors: Vector) -> Vector:
-    return linalg.multiply(priors, given.column(given.observed))
+priors = family.value("priors", "priors")
+priors.wrong("prior-ignored", lambda priors: linalg.normalise([1] * len(priors)))
+joints = family.value("joints", lambda priors, likelihoods: linalg.multiply(priors, likelihoods))
 
 
 @family.part(ask.distribution(entries=Givens.posterior_names), marks=3)
@@ -108,19 +86,11 @@ def posteriors(joints: Vector) -> Vector:
     return linalg.normalise(joints)
 
 
-@posteriors.mistake("These are the joint probabilities. Divide each by their sum, the evidence.")
-def not_normalised(joints: Vector) -> Vector:
-    return joints
+posteriors.wrong("not-normalised", joints)
 
-
-@family.step()
-def loss(given: Givens) -> Matrix:
-    return given.loss
-
-
-@loss.mistake("You read the losses transposed. A row is an action, and a column a true class.")
-def loss_transposed(given: Givens) -> Matrix | None:
-    return linalg.transpose(given.loss) if len(given.loss) == len(given.priors) else None
+family.value("loss", "loss").wrong(
+    "loss-transposed", lambda loss: linalg.transpose(loss) if len(loss) == len(loss[0]) else None
+)
 
 
 @family.part(ask.vector(entries=Givens.risk_names), marks=3)
@@ -128,41 +98,36 @@ def risks(loss: Matrix, posteriors: Vector) -> Vector:
     return decision.conditional_risks(loss, posteriors)
 
 
-@risks.mistake("You weighted the losses by the priors. Given x, the weights are the posteriors.")
-def weighted_by_priors(loss: Matrix, priors: Vector) -> Vector:
-    return decision.conditional_risks(loss, priors)
+risks.wrong("weighted-by-priors", posteriors=priors)
+
+action = family.decision("action", Givens.actions, smallest=risks)
 
 
-@family.part(ask.choice(Givens.actions), marks=1)
-def action(risks: Vector) -> AnyOf[str]:
-    return smallest(ask.labels("a", len(risks)), risks)
-
-
-@action.mistake("That decides for the most probable class. With these losses, compare the risks.")
-def likeliest_class(given: Givens, posteriors: Vector) -> AnyOf[str] | None:
-    # Only a story says that action i decides for class i.
-    return largest(ask.labels("a", len(posteriors)), posteriors) if given.story else None
+@action.mistake(when="story")  # Only a story says that action i decides for class i.
+def likeliest_class(posteriors: Vector) -> AnyOf[str]:
+    return largest(ask.labels("a", len(posteriors)), posteriors)
 
 
 @family.step()
-def weighted_risks(given: Givens, loss: Matrix, priors: Vector) -> Matrix:
-    return decision.weighted_risks(loss, priors, given.table)
+def weighted_risks(loss: Matrix, priors: Vector, table: Matrix) -> Matrix:
+    return decision.weighted_risks(loss, priors, table)
 
 
 @family.part(ask.number(), marks=4)
-def bayes_risk(given: Givens, weighted_risks: Matrix, joints: Vector, risks: Vector) -> AnyOf[Real]:
-    afresh = decision.bayes_risk(weighted_risks)
-    # The routes part only for a student who reuses wrong risks for the observed value.
-    reused = afresh - min(weighted_risks[given.observed - 1]) + sum(joints) * min(risks)
-    return AnyOf((afresh, reused))
+def bayes_risk(weighted_risks: Matrix) -> Real:
+    return decision.bayes_risk(weighted_risks)
 
 
-@bayes_risk.mistake("That is the least risk at the observed x. Average it over all values of x.")
-def observed_value_only(risks: Vector) -> Real:
-    return min(risks)
+@bayes_risk.route
+def reusing_risks(weighted_risks: Matrix, observed: int, joints: Vector, risks: Vector) -> Real:
+    elsewhere = decision.bayes_risk(weighted_risks) - min(weighted_risks[observed - 1])
+    return elsewhere + sum(joints) * min(risks)
 
 
-@bayes_risk.mistake("You added the least conditional risks without weighting each by P(x).")
-def values_unweighted(given: Givens, priors: Vector, weighted_risks: Matrix) -> Real:
-    evidences = (bayes.evidence(priors, column) for column in linalg.transpose(given.table))
+bayes_risk.wrong("observed-value-only", lambda risks: min(risks))
+
+
+@bayes_risk.mistake()
+def values_unweighted(priors: Vector, table: Matrix, weighted_risks: Matrix) -> Real:
+    evidences = (bayes.evidence(priors, column) for column in linalg.transpose(table))
     return sum(min(row) / p for row, p in zip(weighted_risks, evidences, strict=True) if p)

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from pencilml.generator import Matrix, Real, Vector, ask, fields
+from pencilml.generator import AnyOf, Family, Matrix, Real, Vector, ask, fields, largest, smallest
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, gaussian, linalg
+
+Matrices = tuple[Matrix, ...]
 
 MOST_DIMENSIONS = 5
 SHORT_INVERSES = tuple(
@@ -67,8 +69,30 @@ def check_sizes(given: Any, field: str, covariances: Sequence[Real | Matrix]) ->
     fields.require(fits, field, f"must be a number or {size} by {size}, like the means")
 
 
+def declare_decision(family: Family[Any]) -> None:
+    """Add the part `decision` and its mistake, from the step `side`, which is positive for ω1."""
+    labels = ask.labels("w", 2)
+
+    @family.part(ask.choice(classes), marks=1)
+    def decision(side: Real) -> AnyOf[str]:
+        return largest(labels, (side, 0))
+
+    @decision.mistake()
+    def nearest_mean(means: Matrix, x: Vector) -> AnyOf[str] | None:
+        offsets = [linalg.subtract(x, mean) for mean in means]
+        nearest = smallest(labels, map(linalg.dot, offsets, offsets))
+        return nearest if len(nearest.options) == 1 else None
+
+
 def plane(alt: str) -> Plot:
     return Plot(alt, x_label="x₁", y_label="x₂", equal=True, size=(300, 220))
+
+
+def contours(alt: str, means: Matrix, covariances: Sequence[Matrix]) -> Plot:
+    plot = plane(alt)
+    for mean, covariance in zip(means, covariances, strict=True):
+        plot.ellipse(mean, covariance, label="density contour")
+    return plot
 
 
 def weighted_densities(

@@ -5,17 +5,13 @@ from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
+from pencilml.generator.stories import read_stories
 from pencilml.solvers import exact, gaussian, linalg, moments
 from pencilml.templates import _samples
 from pencilml.templates._steps import declare_story
 from pencilml.templates.gaussian_classifiers import _classes
 
-STORIES = {
-    "weather": ("A weather station logs temperature $x_1$ and wind speed $x_2$.", "day"),
-    "leaves": ("A botanist measures the length $x_1$ and width $x_2$ of leaves.", "leaf"),
-    "servers": ("A data centre records the load $x_1$ and delay $x_2$ of its servers.", "server"),
-    "soil": ("A farm tests its soil for nitrogen $x_1$ and moisture $x_2$.", "plot"),
-}
+STORIES = read_stories(__file__)
 SHAPES = ask.lettered(
     (
         "circles",
@@ -26,7 +22,7 @@ SHAPES = ask.lettered(
     )
 )
 CIRCLES, WIDE, TALL, RISING, FALLING = (option.label for option in SHAPES)
-PAIR = fields.list_of(fields.number(), 2, 2)
+PAIR = fields.numbers(2)
 
 
 @dataclass(frozen=True)
@@ -72,19 +68,15 @@ def _draw_shape(rng: Draws) -> Matrix:
     return (first, shared), (shared, second)
 
 
-declare_story(family, STORIES, plain=("", "point"))
+declare_story(family, STORIES)
 
 
 @family.part(ask.vector())
-def mean(given: Givens) -> Vector:
-    return moments.mean(given.samples)
+def mean(samples: Matrix) -> Vector:
+    return moments.mean(samples)
 
 
-@family.step()
-def centred(given: Givens, mean: Vector) -> Matrix:
-    return moments.centre(given.samples, mean)
-
-
+family.value("centred", lambda samples, mean: moments.centre(samples, mean))
 _samples.declare_covariance(family)
 
 
@@ -93,19 +85,14 @@ def correlation(covariance: Matrix) -> Real:
     return moments.correlation(covariance)
 
 
-@correlation.mistake("You divided by the variances. Divide by the standard deviations.")
+@correlation.mistake()
 def variances_for_deviations(covariance: Matrix) -> Real:
     return covariance[0][1] / (covariance[0][0] * covariance[1][1])
 
 
-@family.step()
-def determinant(covariance: Matrix) -> Real:
-    return linalg.determinant(covariance)
-
-
-@family.step()
-def offset(given: Givens, mean: Vector) -> Vector | None:
-    return None if given.x is None else linalg.subtract(given.x, mean)
+family.value("determinant", lambda covariance: linalg.determinant(covariance))
+family.value("dimensions", lambda x: len(x))
+family.value("offset", lambda x, mean: linalg.subtract(x, mean))
 
 
 @family.part(ask.number(low=0), marks=3)
@@ -113,51 +100,40 @@ def squared_distance(offset: Vector, covariance: Matrix) -> Real:
     return gaussian.squared_mahalanobis(offset, (0, 0), covariance)
 
 
-@squared_distance.mistake("You used the covariance matrix where the formula has its inverse.")
-def not_inverted(offset: Vector, covariance: Matrix) -> Real:
-    return linalg.dot(offset, linalg.apply(covariance, offset))
-
-
-@squared_distance.mistake("You used only the variances. The entries off the diagonal count too.")
-def correlation_ignored(offset: Vector, covariance: Matrix) -> Real:
-    return sum(entry**2 / covariance[i][i] for i, entry in enumerate(offset))
+squared_distance.wrong(
+    "not-inverted", lambda offset, covariance: linalg.dot(offset, linalg.apply(covariance, offset))
+)
+squared_distance.wrong(
+    "correlation-ignored",
+    covariance=lambda covariance: linalg.diagonal([covariance[0][0], covariance[1][1]]),
+)
 
 
 @family.part(ask.number(low=0), marks=3)
-def density(squared_distance: Real, determinant: Real) -> Real:
-    return gaussian.density_at_distance(squared_distance, determinant, 2)
+def density(squared_distance: Real, determinant: Real, dimensions: int) -> Real:
+    return gaussian.density_at_distance(squared_distance, determinant, dimensions)
 
 
-@density.mistake("You divided by √(2π). In two dimensions the factor is 2π.")
-def one_dimensional_factor(squared_distance: Real, determinant: Real) -> Real:
-    return gaussian.density_at_distance(squared_distance, determinant, 1)
+density.wrong("one-dimensional-factor", dimensions=1)
+density.wrong("determinant-not-rooted", determinant=lambda determinant: determinant**2)
 
 
-@density.mistake("You divided by the determinant. The density has its square root.")
-def determinant_not_rooted(squared_distance: Real, determinant: Real) -> Real:
-    return gaussian.density_at_distance(squared_distance, determinant**2, 2)
-
-
-def _shape(matrix: Matrix) -> str:
-    (first, shared), (_, second) = matrix
+@family.part(ask.choice(SHAPES), marks=1)
+def contours(other_covariance: Matrix) -> str:
+    (first, shared), (_, second) = other_covariance
     if shared:
         return RISING if shared > 0 else FALLING
     return CIRCLES if exact.is_close(first, second) else WIDE if first > second else TALL
 
 
-@family.part(ask.choice(SHAPES), marks=1)
-def contours(given: Givens) -> str | None:
-    return _shape(given.other_covariance) if given.other_covariance else None
+contours.wrong(
+    "shape-of-inverse", other_covariance=lambda other_covariance: linalg.inverse(other_covariance)
+)
 
-
-@contours.mistake("That is the shape for the inverse matrix. Contours stretch where data spread.")
-def shape_of_inverse(given: Givens) -> str | None:
-    return _shape(linalg.inverse(given.other_covariance)) if given.other_covariance else None
-
-
-@family.rule("x is neither close to the mean nor far out in the tail")
-def moderate_distance(squared_distance: float) -> bool:
-    return 0.3 < squared_distance < 3
+family.require(
+    "x is neither close to the mean nor far out in the tail",
+    lambda squared_distance: 0.3 < squared_distance < 3,
+)
 
 
 @family.rule("the mean is small enough for x - μ to keep its figures")

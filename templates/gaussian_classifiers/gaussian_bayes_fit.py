@@ -3,29 +3,17 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
-from pencilml.generator import (
-    AnyOf,
-    Draws,
-    Family,
-    Level,
-    Matrix,
-    Vector,
-    ask,
-    fields,
-    largest,
-)
+from pencilml.generator import Draws, Family, Level, Matrix, Vector, ask, fields
 from pencilml.generator.figures import Plot
 from pencilml.solvers import discriminant, gaussian, linalg, moments
 from pencilml.templates import _samples
 from pencilml.templates._names import Names, entry_names
 from pencilml.templates.gaussian_classifiers import _classes
-from pencilml.templates.gaussian_classifiers._classes import MOST_DIMENSIONS, STORIES
+from pencilml.templates.gaussian_classifiers._classes import MOST_DIMENSIONS, STORIES, Matrices
 
-CLASSES = ask.labels("w", 2)
 FORMS = ("full", "diagonal", "spherical")
-Matrices = tuple[Matrix, ...]
 
 
 @dataclass(frozen=True)
@@ -43,17 +31,13 @@ class Givens:
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
 
     def check(self) -> None:
-        size = len(self.samples[0])
-        fields.require(len(self.labels) == len(self.samples), "labels", "needs one per sample")
+        fields.require_sizes(self, samples="sample, feature", labels="sample", x="feature")
         fields.require(len(set(self.labels)) == 2, "labels", "must hold both 1 and 2")
-        fields.require(len(self.x) == size, "x", f"must have a length of {size}, like the samples")
-        for label, group in enumerate(self.groups(), start=1):
-            fields.require(
-                linalg.determinant(moments.scatter(group)) > 0,
-                "samples",
-                f"of class {label} have a singular covariance. They must vary in every direction",
-            )
+        for y, group in enumerate(self.groups, start=1):
+            message = f"of class {y} have a singular covariance. They must vary in every direction"
+            fields.require(linalg.determinant(moments.scatter(group)) > 0, "samples", message)
 
+    @property
     def groups(self) -> Matrices:
         rows = list(zip(self.samples, self.labels, strict=True))
         return tuple(tuple(point for point, label in rows if label == y) for y in (1, 2))
@@ -104,13 +88,11 @@ def _draw_class(rng: Draws, centre: Vector, count: int, means: Matrix) -> list[V
             return points
 
 
-@family.step(shown=True)
-def groups(given: Givens) -> Matrices:
-    return given.groups()
-
-
 def class_names(given: Givens) -> Names:
     return entry_names(_classes.classes(given))
+
+
+family.value("groups")
 
 
 @family.part(ask.distribution(entries=class_names))
@@ -118,9 +100,7 @@ def priors(groups: Matrices) -> Vector:
     return linalg.normalise([len(group) for group in groups])
 
 
-@priors.mistake("You took the classes as equally likely. Estimate each share from the labels.")
-def equal_priors() -> Vector:
-    return linalg.normalise((1, 1))
+priors.wrong("equal-priors", lambda: linalg.normalise((1, 1)))
 
 
 @family.part(ask.vector(), each=lambda given: 2)
@@ -128,50 +108,28 @@ def mean(groups: Matrices, index: int) -> Vector:
     return moments.mean(groups[index - 1])
 
 
-@family.step()
-def divisors(groups: Matrices) -> tuple[int, ...]:
-    return tuple(map(len, groups))
+divisors = family.value("divisors", lambda groups: [len(group) for group in groups])
+divisors.wrong("unbiased", lambda groups: [len(group) - 1 for group in groups])
+divisors.wrong("all-points", lambda samples: [len(samples)] * 2)
 
-
-@divisors.mistake("You divided by one less than the class size. Maximum likelihood does not.")
-def unbiased(groups: Matrices) -> tuple[int, ...]:
-    return tuple(len(group) - 1 for group in groups)
-
-
-@divisors.mistake("You divided by the number of all points. Divide by the size of the class.")
-def all_points(given: Givens) -> tuple[int, ...]:
-    return (len(given.samples),) * 2
-
-
-@family.step()
-def centred(groups: Matrices, mean: Matrix) -> Matrices:
-    return tuple(map(moments.centre, groups, mean))
-
-
-@family.step()
-def scatters(centred: Matrices) -> Matrices:
-    return tuple(linalg.matmul(linalg.transpose(rows), rows) for rows in centred)
+family.value("centred", lambda groups, mean: tuple(map(moments.centre, groups, mean)))
+family.value("scatters", lambda centred: [linalg.matmul(linalg.transpose(c), c) for c in centred])
 
 
 @family.part(ask.matrix(), marks=3, each=lambda given: 2)
 def covariance(scatters: Matrices, divisors: tuple[int, ...], index: int) -> Matrix:
-    divisor = divisors[index - 1]
-    return tuple(tuple(entry / divisor for entry in row) for row in scatters[index - 1])
+    return tuple(tuple(entry / divisors[index - 1] for entry in row) for row in scatters[index - 1])
+
+
+family.value("offsets", lambda x, mean: [linalg.subtract(x, centre) for centre in mean])
 
 
 @family.step()
-def offsets(given: Givens, mean: Matrix) -> Matrix:
-    return tuple(linalg.subtract(given.x, centre) for centre in mean)
+def distances(x: Vector, mean: Matrix, covariance: Matrices) -> Vector:
+    return tuple(map(gaussian.squared_mahalanobis, (x, x), mean, covariance))
 
 
-@family.step()
-def distances(given: Givens, mean: Matrix, covariance: Matrices) -> Vector:
-    return tuple(map(gaussian.squared_mahalanobis, (given.x, given.x), mean, covariance))
-
-
-@family.step()
-def determinants(covariance: Matrices) -> Vector:
-    return tuple(map(linalg.determinant, covariance))
+family.value("determinants", lambda covariance: tuple(map(linalg.determinant, covariance)))
 
 
 @family.part(ask.vector(entries=class_names), marks=4)
@@ -179,71 +137,50 @@ def scores(distances: Vector, priors: Vector, determinants: Vector) -> Vector:
     return tuple(map(discriminant.score, distances, priors, determinants))
 
 
-@scores.mistake("You left out −½ ln det Σ, which differs between the classes.")
-def determinant_dropped(distances: Vector, priors: Vector) -> Vector:
-    return tuple(map(discriminant.score, distances, priors))
+scores.wrong("determinant-dropped", determinants=(None, None))
+scores.wrong("prior-dropped", priors=(1, 1))
+
+family.decision("decision", _classes.classes, largest=scores)
 
 
-@scores.mistake("You left out the logarithm of the prior.")
-def prior_dropped(distances: Vector, determinants: Vector) -> Vector:
-    return tuple(map(discriminant.score, distances, (1, 1), determinants))
+@family.part(ask.matrix(), when="pooled")
+def pooled_covariance(covariance: Matrices, priors: Vector) -> Matrix:
+    return moments.pooled(covariance, priors)
 
 
-@family.part(ask.choice(_classes.classes), marks=1)
-def decision(scores: Vector) -> AnyOf[str]:
-    return largest(CLASSES, scores)
+@pooled_covariance.route
+def weighted_by_counts(covariance: Matrices, labels: tuple[int, ...]) -> Matrix:
+    return moments.pooled(covariance, linalg.normalise([labels.count(y) for y in (1, 2)]))
 
 
-@family.part(ask.matrix())
-def pooled_covariance(given: Givens, covariance: Matrices, priors: Vector) -> AnyOf[Matrix] | None:
-    if not given.pooled:
-        return None
-    # A student may weight by the counts, or by their own estimate of the priors.
-    shares = linalg.normalise([given.labels.count(label) for label in (1, 2)])
-    return AnyOf(tuple(moments.pooled(covariance, weights) for weights in (priors, shares)))
+pooled_covariance.wrong("unweighted", priors=linalg.normalise((1, 1)))
 
-
-@pooled_covariance.mistake("You averaged the two matrices. Weight each by the size of its class.")
-def unweighted(covariance: Matrices) -> Matrix:
-    return moments.pooled(covariance, linalg.normalise((1, 1)))
-
-
-class Tally(NamedTuple):
-    priors: int
-    means: int
-    per_matrix: int
-    matrices: int
-
-    def total(self) -> int:
-        return self.priors + self.means + self.per_matrix * self.matrices
+family.value("free_priors", lambda model_classes: model_classes - 1)
+family.value("matrices", lambda model_classes, model_shared: 1 if model_shared else model_classes)
 
 
 @family.step()
-def tally(given: Givens) -> Tally:
-    c, d = given.model_classes, given.model_features
-    per_matrix = {"full": d * (d + 1) // 2, "diagonal": d, "spherical": 1}[given.model_form]
-    return Tally(c - 1, c * d, per_matrix, 1 if given.model_shared else c)
+def per_matrix(model_features: int, model_form: str) -> int:
+    d = model_features
+    return {"full": d * (d + 1) // 2, "diagonal": d, "spherical": 1}[model_form]
 
 
 @family.part(ask.integer(low=1))
-def parameters(tally: Tally) -> int:
-    return tally.total()
+def parameters(given: Givens, free_priors: int, matrices: int, per_matrix: int) -> int:
+    return free_priors + given.model_classes * given.model_features + matrices * per_matrix
 
 
-@parameters.mistake("You counted every prior. They sum to 1, so the last one is not free.")
-def every_prior(tally: Tally) -> int:
-    return tally.total() + 1
-
-
-@parameters.mistake("You counted every entry of the covariance matrix, but it is symmetric.")
-def symmetry_ignored(given: Givens, tally: Tally) -> int | None:
-    squares = tally._replace(per_matrix=given.model_features**2)
-    return squares.total() if given.model_form == "full" else None
+parameters.wrong("every-prior", free_priors=lambda model_classes: model_classes)
+parameters.wrong(
+    "symmetry-ignored",
+    per_matrix=lambda model_features: model_features**2,
+    when=lambda model_form: model_form == "full",
+)
 
 
 @family.part(ask.choice(ask.words("linear", "quadratic")), marks=1)
-def boundary_type(given: Givens) -> str:
-    return "linear" if given.model_shared else "quadratic"
+def boundary_type(model_shared: bool) -> str:
+    return "linear" if model_shared else "quadratic"
 
 
 @family.rule("x is not far out in a tail, and one class clearly wins")
@@ -253,15 +190,15 @@ def clear_winner(distances: Vector, scores: Vector) -> bool:
 
 @family.figure
 def fitted(
-    given: Givens, groups: Matrices, priors: Vector, mean: Matrix, covariance: Matrices
+    x: Vector, groups: Matrices, priors: Vector, mean: Matrix, covariance: Matrices
 ) -> Plot | None:
-    if len(given.x) == 1:
+    if len(x) == 1:
         alt = "Each class's fitted density times its prior, with a line at the new point."
-        plot = _classes.weighted_densities(alt, mean, covariance, priors, given.x)
-        return plot.vertical(given.x[0], label="new point")
-    if len(given.x) > 2:
+        plot = _classes.weighted_densities(alt, mean, covariance, priors, x)
+        return plot.vertical(x[0], label="new point")
+    if len(x) > 2:
         return None
     plot = _classes.plane("The points of each class, with a contour of its fitted Gaussian.")
     for group, centre, matrix, name in zip(groups, mean, covariance, ("ω₁", "ω₂"), strict=True):
         plot.ellipse(centre, matrix, label="fitted contour").points(group, label=name)
-    return plot.points([given.x], marker="cross", label="new point")
+    return plot.points([x], marker="cross", label="new point")

@@ -2,45 +2,22 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Annotated
 
-from pencilml.generator import (
-    AnyOf,
-    Draws,
-    Family,
-    Level,
-    Matrix,
-    Polynomial,
-    Real,
-    Vector,
-    ask,
-    fields,
-    largest,
-    smallest,
-)
+from pencilml.generator import Draws, Family, Level, Matrix, Polynomial, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
 from pencilml.generator.values import to_floats
-from pencilml.solvers import exact, gaussian, linalg
+from pencilml.solvers import discriminant, exact, gaussian, linalg
 from pencilml.templates._tolerance import between_means
 from pencilml.templates.gaussian_classifiers import _classes
-from pencilml.templates.gaussian_classifiers._classes import (
-    MOST_DIMENSIONS,
-    SHORT_INVERSES,
-    STORIES,
-    classes,
-    variables,
-    variance_or_matrix,
-)
-
-CLASSES = ask.labels("w", 2)
+from pencilml.templates.gaussian_classifiers._classes import MOST_DIMENSIONS, STORIES
 
 
 @dataclass(frozen=True)
 class Givens:
     means: Annotated[Matrix, fields.points(2, 2, MOST_DIMENSIONS), "The mean of each class."]
     covariance: Annotated[
-        Real | Matrix, variance_or_matrix, "A variance σ², for σ²I, or one shared matrix."
+        Real | Matrix, _classes.variance_or_matrix, "A variance σ², for σ²I, or one shared matrix."
     ]
     priors: Annotated[Vector, fields.distribution(2, 2), "The prior of each class."]
     x: Annotated[Vector, fields.point(MOST_DIMENSIONS), "The point to classify."]
@@ -50,24 +27,22 @@ class Givens:
         fields.require(self.means[0] != self.means[1], "means", "must differ to have a boundary")
         _classes.check_sizes(self, "covariance", [self.covariance])
 
+    @property
     def matrix(self) -> Matrix:
         return _classes.as_matrix(self.covariance, len(self.x))
 
+    @property
+    def is_full(self) -> bool:
+        return isinstance(self.covariance, tuple) and len(self.x) > 1
+
     def tolerance(self) -> float | None:
-        return _tolerance(self)
+        distance = gaussian.squared_mahalanobis(self.means[0], self.means[1], self.matrix)
+        means, distance, odds = to_floats((self.means, distance, self.priors[0] / self.priors[1]))
+        return between_means(gaussian.boundary_point(means, distance, odds), means)
 
     def boundary_tolerance(self) -> float | None:
         """Only a single point has one: a plane's coefficients may be scaled at will."""
         return self.tolerance() if len(self.x) == 1 else None
-
-
-@lru_cache(maxsize=4)  # One draw asks several times.
-def _tolerance(given: Givens) -> float | None:
-    gap = linalg.subtract(*given.means)
-    distance = linalg.dot(gap, linalg.apply(linalg.inverse(given.matrix()), gap))
-    odds = float(given.priors[0] / given.priors[1])
-    means = to_floats(given.means)
-    return between_means(gaussian.boundary_point(means, float(distance), odds), means)
 
 
 family = Family(Givens)
@@ -90,7 +65,7 @@ def draw(rng: Draws, level: Level) -> Givens:
 
 
 def _draw_matrix(rng: Draws, half: Vector) -> Matrix:
-    (a, b), (_, c) = matrix = rng.choice(SHORT_INVERSES)
+    (a, b), (_, c) = matrix = rng.choice(_classes.SHORT_INVERSES)
     first, second = linalg.apply(((c, -b), (-b, a)), half)
     tilted = first * half[1] != second * half[0]
     rng.require(tilted and first * second != 0, "Σ tilts the boundary, and both features matter")
@@ -98,49 +73,19 @@ def _draw_matrix(rng: Draws, half: Vector) -> Matrix:
 
 
 family.step(shown=True)(_classes.story)
+family.value("variance", lambda matrix, is_full: None if is_full else matrix[0][0], shown=True)
+family.value("difference", lambda means: linalg.subtract(*means), shown=True)
+
+precision = family.value("precision", lambda matrix: linalg.inverse(matrix))
+precision.wrong("not-inverted", "matrix", when="is_full")
+precision.wrong("covariance-ignored", covariance=1, when="is_full")
+precision.wrong("deviation-for-variance", covariance=lambda variance: exact.sqrt(variance))
+
+family.value("weights", lambda precision, difference: linalg.apply(precision, difference))
 
 
-@family.step(shown=True)
-def variance(given: Givens) -> Real | None:
-    """σ², unless the covariance is a matrix in two or more dimensions."""
-    is_matrix = isinstance(given.covariance, tuple) and len(given.x) > 1
-    return None if is_matrix else given.matrix()[0][0]
-
-
-@family.step(shown=True)
-def difference(given: Givens) -> Vector:
-    return linalg.subtract(*given.means)
-
-
-@family.step()
-def precision(given: Givens) -> Matrix:
-    return linalg.inverse(given.matrix())
-
-
-@precision.mistake("You used the covariance matrix where the formula has its inverse.")
-def not_inverted(given: Givens, variance: Real | None = None) -> Matrix | None:
-    return None if variance else given.matrix()
-
-
-@precision.mistake("You left out the covariance, as if it were the identity matrix.")
-def covariance_ignored(given: Givens, variance: Real | None = None) -> Matrix | None:
-    return None if variance else linalg.diagonal([1] * len(given.x))
-
-
-@precision.mistake("You used the standard deviation where the formula has the variance.")
-def deviation_for_variance(given: Givens, variance: Real) -> Matrix:
-    return linalg.diagonal([1 / exact.sqrt(variance)] * len(given.x))
-
-
-@family.step()
-def weights(precision: Matrix, difference: Vector) -> Vector:
-    return linalg.apply(precision, difference)
-
-
-@family.part(ask.direction())
-def normal(difference: Vector, weights: Vector, variance: Real | None = None) -> Vector | None:
-    if len(difference) == 1:
-        return None
+@family.part(ask.direction(), when=lambda difference: len(difference) > 1)
+def normal(difference: Vector, weights: Vector, variance: Real | None = None) -> Vector:
     return difference if variance else weights
 
 
@@ -149,70 +94,41 @@ def squared_distance(difference: Vector, weights: Vector) -> Real:
     return linalg.dot(difference, weights)
 
 
-@squared_distance.mistake("You divided by the distance between the means, and not by its square.")
+@squared_distance.mistake()
 def not_squared(difference: Vector, weights: Vector, variance: Real | None = None) -> Real:
     if variance:
         return linalg.norm(difference) / variance
     return exact.sqrt(linalg.dot(difference, weights))
 
 
-@family.step(shown=True)
-def odds(given: Givens) -> Real:
-    return given.priors[0] / given.priors[1]
-
-
-@odds.mistake("That is the midpoint of the means. Unequal priors move the boundary from it.")
-def midpoint(given: Givens) -> Real:
-    return sum(given.priors)  # Odds of 1, in the arithmetic of the givens.
-
-
-@odds.mistake("You moved the boundary towards the likelier class. It moves away from it.")
-def shift_reversed(given: Givens) -> Real:
-    return given.priors[1] / given.priors[0]
+odds = family.value("odds", lambda priors: priors[0] / priors[1], shown=True)
+odds.wrong("midpoint", priors=linalg.normalise((1, 1)))
+odds.wrong("shift-reversed", priors=lambda priors: priors[::-1])
 
 
 @family.part(ask.vector(absolute=Givens.tolerance), marks=3)
-def x0(given: Givens, squared_distance: Real, odds: Real) -> Vector:
-    return gaussian.boundary_point(given.means, squared_distance, odds)
+def x0(means: Matrix, squared_distance: Real, odds: Real) -> Vector:
+    return gaussian.boundary_point(means, squared_distance, odds)
 
 
-@family.part(ask.boundary(variables, absolute=Givens.boundary_tolerance))
+@family.part(ask.boundary(_classes.variables, absolute=Givens.boundary_tolerance))
 def boundary(x0: Vector, normal: Vector = (1,)) -> Polynomial:
-    return _plane(normal, -linalg.dot(normal, x0))
+    return discriminant.polynomial((), normal, -linalg.dot(normal, x0))
 
 
-@boundary.mistake("Your constant has the wrong sign. The equation must hold at the point x₀.")
-def constant_flipped(x0: Vector, normal: Vector = (1,)) -> Polynomial:
-    return _plane(normal, linalg.dot(normal, x0))
-
-
-def _powers(size: int) -> list[tuple[int, ...]]:
-    """The exponents of x1, x2, ... and, last, of the constant term."""
-    return [tuple(int(i == j) for j in range(size)) for i in range(size + 1)]
-
-
-def _plane(normal: Vector, constant: Real) -> Polynomial:
-    return dict(zip(_powers(len(normal)), (*normal, constant), strict=True))
+boundary.wrong("constant-flipped", x0=lambda x0: linalg.scale(-1, x0))
 
 
 @family.step()
-def side(given: Givens, boundary: Polynomial, difference: Vector) -> Real | None:
+def side(boundary: Polynomial, difference: Vector, x: Vector) -> Real | None:
     """The boundary's left-hand side at x, signed to be positive for ω1 however it was scaled."""
-    *slopes, constant = (boundary.get(powers, 0) for powers in _powers(len(given.x)))
-    lean = linalg.dot(slopes, difference)
-    value = linalg.dot(slopes, given.x) + constant
+    terms = discriminant.polynomial((), x, 0)
+    *slopes, constant = (boundary.get(powers, 0) for powers in terms)
+    lean, value = linalg.dot(slopes, difference), linalg.dot(slopes, x) + constant
     return None if lean == 0 else value if lean > 0 else -value
 
 
-@family.part(ask.choice(classes), marks=1)
-def decision(side: Real) -> AnyOf[str]:
-    return largest(CLASSES, (side, 0))
-
-
-@decision.mistake("That class has the nearer mean, but the side of the boundary is what decides.")
-def nearest_mean(given: Givens) -> AnyOf[str]:
-    offsets = [linalg.subtract(given.x, mean) for mean in given.means]
-    return smallest(CLASSES, (linalg.dot(offset, offset) for offset in offsets))
+_classes.declare_decision(family)
 
 
 @family.rule("x is at least a quarter of a unit from the boundary, and is not a mean")
@@ -220,9 +136,10 @@ def clear_side(given: Givens, side: float, normal: Vector = (1,)) -> bool:
     return 4 * abs(side) > linalg.norm(normal) and given.x not in given.means
 
 
-@family.rule("the boundary is nearer to the midpoint than the means are to each other")
-def boundary_nearby(odds: float, squared_distance: float) -> bool:
-    return abs(math.log(odds)) < squared_distance
+family.require(
+    "the boundary is nearer to the midpoint than the means are to each other",
+    lambda odds, squared_distance: abs(math.log(odds)) < squared_distance,
+)
 
 
 @family.rule("four figures are also enough for a student who subtracts the two discriminants")
@@ -239,33 +156,23 @@ def fair_by_discriminants(
     return steady and math.fabs(linalg.dot(weights, x0)) > tenth
 
 
-@family.rule("1% tells x0 from the midpoint of the means")
-def separable(given: Givens) -> bool:
-    return given.tolerance() is None
+family.require("1% tells x0 from the midpoint of the means", lambda given: not given.tolerance())
 
 
 @family.figure
 def picture(given: Givens, x0: Vector, weights: Vector) -> Plot | None:
+    means, shared = given.means, [given.matrix] * 2
     if len(x0) == 1:
-        return _weighted_densities(given, x0[0])
-    return _contours(given, x0, weights) if len(x0) == 2 else None
-
-
-def _weighted_densities(given: Givens, x0: Real) -> Plot:
-    alt = "Each class's density times its prior. The two curves cross at x₀."
-    shared = [given.matrix()] * 2
-    plot = _classes.weighted_densities(alt, given.means, shared, given.priors, (*given.x, x0))
-    return plot.vertical(x0, label="x₀").rug(given.x, label="observed")
-
-
-def _contours(given: Givens, x0: Vector, weights: Vector) -> Plot:
-    plot = _classes.plane(
+        alt = "Each class's density times its prior. The two curves cross at x₀."
+        plot = _classes.weighted_densities(alt, means, shared, given.priors, (*given.x, *x0))
+        return plot.vertical(x0[0], label="x₀").rug(given.x, label="observed")
+    if len(x0) > 2:
+        return None
+    alt = (
         "The two means, each inside a contour of its density, and the straight boundary, "
         "which crosses the line through the means at x₀."
     )
-    for mean in given.means:
-        plot.ellipse(mean, given.matrix(), label="density contour")
-    plot.polyline(sorted([*given.means, x0]), style="dotted")
+    plot = _classes.contours(alt, means, shared).polyline(sorted([*means, x0]), style="dotted")
     plot.line(weights[0], weights[1], -linalg.dot(weights, x0), label="boundary", style="bold")
-    plot.points(given.means, names=["μ₁", "μ₂"]).points([x0], names=["x₀"])
+    plot.points(means, names=["μ₁", "μ₂"]).points([x0], names=["x₀"])
     return plot.points([given.x], marker="cross", label="observed x")

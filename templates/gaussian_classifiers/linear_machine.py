@@ -3,43 +3,17 @@
 import math
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Polynomial, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
 from pencilml.solvers import discriminant, exact, linalg
 from pencilml.templates.gaussian_classifiers import _classes
 from pencilml.templates.gaussian_classifiers._classes import MOST_DIMENSIONS, STORIES
+from pencilml.templates.gaussian_classifiers._transforms import CHANGING, KEEPING, TRANSFORMS
 
 CLASSES = ask.labels("w", 3)
 GRID = tuple((x, y) for x in range(-3, 5) for y in range(-3, 5) if 4 <= x * x + y * y <= 20)
-
-
-class Transform(NamedTuple):
-    formula: str
-    keeps: bool
-    reason: str
-
-
-TRANSFORMS = {
-    "affine": Transform("2 g_i + 5", True, "it is a strictly increasing function of $g_i$"),
-    "exponential": Transform("e^{g_i}", True, "the exponential is strictly increasing"),
-    "cube": Transform("g_i^3", True, "the cube is strictly increasing, also below 0"),
-    "shared-term": Transform("g_i - x_1^2", True, "every class loses the same amount"),
-    "softmax": Transform(
-        r"e^{g_i} / (e^{g_1} + e^{g_2} + e^{g_3})",
-        True,
-        "the exponential is increasing, and every class has the same positive divisor",
-    ),
-    "square": Transform("g_i^2", False, "it reverses the order of negative values"),
-    "absolute": Transform(r"\lvert g_i \rvert", False, "a very negative value becomes the largest"),
-    "negated": Transform("5 - 2 g_i", False, "a negative factor reverses the order"),
-    "decay": Transform("e^{-g_i}", False, "it is decreasing, so it reverses the order"),
-    "prior-added": Transform(
-        r"g_i + \ln P(\omega_i)", False, "it counts the prior twice, which favours likely classes"
-    ),
-    "scaled": Transform("x_1 g_i", False, "it reverses the order wherever $x_1$ is negative"),
-}
 
 
 @dataclass(frozen=True)
@@ -70,9 +44,8 @@ class Givens:
         _classes.check_sizes(self, "covariance", [self.covariance])
         fields.require(len(set(self.pair or (1, 2))) == 2, "pair", "must name two classes")
         if self.transforms:
-            one = sum(TRANSFORMS[name].keeps for name in self.transforms) == 1
-            keeping = ", ".join(name for name, each in TRANSFORMS.items() if each.keeps)
-            fields.require(one, "transforms", f"must hold exactly one of: {keeping}")
+            one = sum(name in KEEPING for name in self.transforms) == 1
+            fields.require(one, "transforms", f"must hold exactly one of: {', '.join(KEEPING)}")
 
 
 family = Family(Givens)
@@ -84,11 +57,7 @@ def draw(rng: Draws, level: Level) -> Givens:
     means = rng.sample(GRID, 3)
     (a, b), (c, d) = (linalg.subtract(mean, means[0]) for mean in means[1:])
     rng.require(math.fabs(a * d - b * c) > 7, "the means span a fair triangle")
-    keeping, changing = (
-        [name for name, each in TRANSFORMS.items() if each.keeps == keeps]
-        for keeps in (True, False)
-    )
-    offered = rng.shuffled([rng.choice(keeping), *rng.sample(changing, 3)])
+    offered = rng.shuffled([rng.choice(KEEPING), *rng.sample(CHANGING, 3)])
     return Givens(
         means=means,
         covariance=rng.choice(_classes.SHORT_INVERSES)
@@ -160,9 +129,7 @@ def boundary(pair: tuple[int, int], weights: Matrix, biases: Vector) -> Polynomi
     return discriminant.polynomial((), normal, biases[i] - biases[j])
 
 
-@family.step(shown=True)
-def offered(given: Givens) -> tuple[Transform, ...]:
-    return tuple(TRANSFORMS[name] for name in given.transforms or ())
+family.value("offered", lambda transforms: [TRANSFORMS[name] for name in transforms], shown=True)
 
 
 def transform_options(given: Givens) -> tuple[ask.Option, ...]:
@@ -170,9 +137,9 @@ def transform_options(given: Givens) -> tuple[ask.Option, ...]:
 
 
 @family.part(ask.choice(transform_options), marks=1)
-def transform(given: Givens, offered: tuple[Transform, ...]) -> str | None:
-    options = zip(transform_options(given), offered, strict=True)
-    return next((option.label for option, each in options if each.keeps), None)
+def transform(given: Givens, transforms: tuple[str, ...]) -> str:
+    options = zip(transform_options(given), transforms, strict=True)
+    return next(option.label for option, name in options if name in KEEPING)
 
 
 @family.rule("no score or constant is a small difference, and the winner is clear")
@@ -189,9 +156,8 @@ def no_cancelling(given: Givens, biases: Vector, scores: Vector) -> bool:
 def regions(given: Givens, weights: Matrix, biases: Vector) -> Plot | None:
     if len(given.x) != 2:
         return None
-    plot = _classes.plane("The three means, and the straight boundaries between their regions.")
-    for mean in given.means:
-        plot.ellipse(mean, _classes.as_matrix(given.covariance, 2), label="density contour")
+    alt = "The three means, and the straight boundaries between their regions."
+    plot = _classes.contours(alt, given.means, [_classes.as_matrix(given.covariance, 2)] * 3)
 
     def lead(winner: int, x1: float, x2: float) -> Real:
         values = [a * x1 + b * x2 + bias for (a, b), bias in zip(weights, biases, strict=True)]

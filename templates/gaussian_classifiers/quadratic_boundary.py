@@ -6,29 +6,15 @@ from fractions import Fraction
 from functools import cache
 from typing import Annotated
 
-from pencilml.generator import (
-    AnyOf,
-    Draws,
-    Family,
-    Level,
-    Matrix,
-    Polynomial,
-    Real,
-    Vector,
-    ask,
-    fields,
-    largest,
-    smallest,
-)
+from pencilml.generator import Draws, Family, Level, Matrix, Polynomial, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
+from pencilml.generator.values import AnyOf
 from pencilml.solvers import discriminant, exact, linalg
 from pencilml.templates.gaussian_classifiers import _classes
-from pencilml.templates.gaussian_classifiers._classes import MOST_DIMENSIONS, STORIES
+from pencilml.templates.gaussian_classifiers._classes import MOST_DIMENSIONS, STORIES, Matrices
 
-CLASSES = ask.labels("w", 2)
 VARIANCES = (Fraction(1, 2), 1, 2, 4, 5, 10)
 WIDEST_ELLIPSE = 15
-Matrices = tuple[Matrix, ...]
 
 
 @dataclass(frozen=True)
@@ -45,9 +31,10 @@ class Givens:
 
     def check(self) -> None:
         _classes.check_sizes(self, "covariances", self.covariances)
-        first, second = zip(self.means, self.matrices(), strict=True)
+        first, second = zip(self.means, self.matrices, strict=True)
         fields.require(first != second, "means", "must differ when the covariances are equal")
 
+    @property
     def matrices(self) -> Matrices:
         return tuple(_classes.as_matrix(each, len(self.x)) for each in self.covariances)
 
@@ -76,7 +63,7 @@ def _draw_covariances(rng: Draws, level: Level) -> Matrices:
     # Left to chance, nearly every boundary is a hyperbola.
     wanted = rng.choice((-1, -1, 0, 1, 1, 1))
     while True:
-        first, second = (linalg.diagonal(rng.sample(VARIANCES, 2)) for _ in CLASSES)
+        first, second = (linalg.diagonal(rng.sample(VARIANCES, 2)) for _ in range(2))
         if level == "hard":
             first = rng.choice(_classes.SHORT_INVERSES)
         curvature = linalg.determinant(tuple(map(linalg.subtract, first, second)))
@@ -110,24 +97,12 @@ def _subtracts_well(a: Real, b: Real) -> bool:
     return a == b or 3 * math.fabs(a - b) > max(math.fabs(a), math.fabs(b))
 
 
-@family.step(shown=True)
-def matrices(given: Givens) -> Matrices:
-    return given.matrices()
-
-
-@family.step(shown=True)
-def determinants(matrices: Matrices) -> Vector:
-    return tuple(map(linalg.determinant, matrices))
-
-
-@family.step(shown=True)
-def precisions(matrices: Matrices) -> Matrices:
-    return tuple(map(linalg.inverse, matrices))
-
-
-@precisions.mistake("You used the covariance where the formula has its inverse.")
-def not_inverted(matrices: Matrices) -> Matrices:
-    return matrices
+matrices = family.value("matrices")
+family.value("determinants", lambda matrices: tuple(map(linalg.determinant, matrices)), shown=True)
+precisions = family.value(
+    "precisions", lambda matrices: tuple(map(linalg.inverse, matrices)), shown=True
+)
+precisions.wrong("not-inverted", matrices)
 
 
 @family.part(ask.matrix(), each=lambda given: 2)
@@ -135,37 +110,29 @@ def quadratic_term(precisions: Matrices, index: int) -> Matrix:
     return discriminant.quadratic_term(precisions[index - 1])
 
 
-@quadratic_term.mistake("You left out the half in the factor −½ before the inverse covariance.")
-def half_dropped(precisions: Matrices, index: int) -> Matrix:
-    return tuple(linalg.scale(-1, row) for row in precisions[index - 1])
+quadratic_term.wrong(
+    "half-dropped", lambda precisions, index: [linalg.scale(-1, r) for r in precisions[index - 1]]
+)
 
 
 @family.part(ask.vector(), each=lambda given: 2)
-def linear_term(given: Givens, precisions: Matrices, index: int) -> Vector:
-    return linalg.apply(precisions[index - 1], given.means[index - 1])
+def linear_term(means: Matrix, precisions: Matrices, index: int) -> Vector:
+    return linalg.apply(precisions[index - 1], means[index - 1])
 
 
-@family.step()
-def origin_distances(given: Givens, linear_term: Matrix) -> Vector:
-    return tuple(map(linalg.dot, given.means, linear_term))
+family.value("origin_distances", lambda means, linear_term: [*map(linalg.dot, means, linear_term)])
 
 
 @family.part(ask.number(), each=lambda given: 2)
-def bias(given: Givens, determinants: Vector, linear_term: Matrix, index: int) -> Real:
+def bias(
+    means: Matrix, priors: Vector, determinants: Vector, linear_term: Matrix, index: int
+) -> Real:
     i = index - 1
-    return discriminant.bias(given.means[i], linear_term[i], given.priors[i], determinants[i])
+    return discriminant.bias(means[i], linear_term[i], priors[i], determinants[i])
 
 
-@bias.mistake("You left out −½ ln det Σ. It cancels only when the classes share a covariance.")
-def determinant_dropped(given: Givens, linear_term: Matrix, index: int) -> Real:
-    i = index - 1
-    return discriminant.bias(given.means[i], linear_term[i], given.priors[i])
-
-
-@bias.mistake("You left out the logarithm of the prior.")
-def prior_dropped(given: Givens, determinants: Vector, linear_term: Matrix, index: int) -> Real:
-    i = index - 1
-    return discriminant.bias(given.means[i], linear_term[i], 1, determinants[i])
+bias.wrong("determinant-dropped", determinants=(None, None))
+bias.wrong("prior-dropped", priors=(1, 1))
 
 
 @family.step()
@@ -173,39 +140,34 @@ def expanded(quadratic_term: Matrices, linear_term: Matrix, bias: Vector) -> tup
     return tuple(map(discriminant.polynomial, quadratic_term, linear_term, bias))
 
 
-def _difference(quadratic: Matrices, linear: Matrix, constants: Vector) -> Polynomial:
-    return discriminant.polynomial(
-        tuple(map(linalg.subtract, *quadratic)),
-        linalg.subtract(*linear),
-        constants[0] - constants[1],
-    )
-
-
 @family.part(ask.boundary(_classes.variables), marks=3)
 def boundary(quadratic_term: Matrices, linear_term: Matrix, bias: Vector) -> Polynomial:
-    return _difference(quadratic_term, linear_term, bias)
+    quadratic = tuple(map(linalg.subtract, *quadratic_term))
+    return discriminant.polynomial(quadratic, linalg.subtract(*linear_term), bias[0] - bias[1])
 
 
-@boundary.mistake("You counted the product of two features once. It occurs twice in xᵀWx.")
-def cross_term_once(quadratic_term: Matrices, linear_term: Matrix, bias: Vector) -> Polynomial:
-    terms = _difference(quadratic_term, linear_term, bias)
-    return {powers: c / 2 if powers.count(1) == 2 else c for powers, c in terms.items()}
+def _upper_triangle(matrix: Matrix) -> Matrix:
+    return tuple((0,) * i + row[i:] for i, row in enumerate(matrix))
+
+
+boundary.wrong(
+    "cross-term-once", quadratic_term=lambda quadratic_term: [*map(_upper_triangle, quadratic_term)]
+)
 
 
 def _roots(boundary: Polynomial) -> Vector:
     return discriminant.roots(*(boundary.get((power,), 0) for power in (2, 1, 0)))
 
 
-@family.part(ask.set_of(), marks=3)
-def roots(given: Givens, boundary: Polynomial) -> Vector | None:
-    return _roots(boundary) if len(given.x) == 1 else None
+@family.part(ask.set_of(), marks=3, when=lambda x: len(x) == 1)
+def roots(boundary: Polynomial) -> Vector:
+    return _roots(boundary)
 
 
-@roots.mistake("That is the crossing between the means. The densities also cross a second time.")
-def outer_root_missed(given: Givens, boundary: Polynomial) -> Vector | None:
-    found = _roots(boundary)
-    low, high = sorted(map(float, linalg.column(given.means, 0)))
-    return tuple(root for root in found if low < float(root) < high) or None
+@roots.mistake()
+def outer_root_missed(means: Matrix, boundary: Polynomial) -> Vector | None:
+    low, high = sorted(map(float, linalg.column(means, 0)))
+    return tuple(root for root in _roots(boundary) if low < float(root) < high) or None
 
 
 @family.part(ask.choice(ask.words("line", "ellipse", "parabola", "hyperbola")), marks=1)
@@ -220,10 +182,9 @@ def curve(matrices: Matrices, boundary: Polynomial) -> AnyOf[str] | None:
 
 
 @family.step()
-def contributions(given: Givens, boundary: Polynomial) -> Vector:
+def contributions(boundary: Polynomial, x: Vector) -> Vector:
     """The boundary's terms at x."""
-    terms = ({powers: c} for powers, c in boundary.items() if c != 0)
-    return tuple(discriminant.evaluate(term, given.x) for term in terms)
+    return tuple(discriminant.evaluate({term: c}, x) for term, c in boundary.items() if c != 0)
 
 
 @family.step()
@@ -234,32 +195,18 @@ def side(contributions: Vector, boundary: Polynomial, expanded: tuple[Polynomial
     return sum(contributions) if lean >= 0 else -sum(contributions)
 
 
-@family.part(ask.choice(_classes.classes), marks=1)
-def decision(side: Real) -> AnyOf[str]:
-    return largest(CLASSES, (side, 0))
+_classes.declare_decision(family)
 
-
-@decision.mistake("That class has the nearer mean, but the spreads and the priors count too.")
-def nearest_mean(given: Givens) -> AnyOf[str] | None:
-    offsets = [linalg.subtract(given.x, mean) for mean in given.means]
-    nearest = smallest(CLASSES, (linalg.dot(offset, offset) for offset in offsets))
-    return nearest if len(nearest.options) == 1 else None
-
-
-@family.rule("x is clearly on one side of the boundary")
-def clear_side(side: float) -> bool:
-    return abs(side) > 0.25
+family.require("x is clearly on one side of the boundary", lambda side: abs(side) > 0.25)
+family.require(
+    "a boundary in the plane is a curve", lambda x, curve=None: len(x) == 1 or bool(curve)
+)
 
 
 @family.rule("there are two roots, which the quadratic formula finds without much cancelling")
 def two_roots(roots: Vector) -> bool:
     sizes = sorted(map(math.fabs, roots))
     return len(roots) == 2 and sizes[1] < min(8 * sizes[0], 2 * (roots[1] - roots[0]))
-
-
-@family.rule("a boundary in the plane is a proper curve")
-def proper_curve(given: Givens, curve: str | None = None) -> bool:
-    return len(given.x) == 1 or curve is not None
 
 
 @family.figure
@@ -286,9 +233,8 @@ def _modest_ellipse(boundary: Polynomial) -> tuple[Vector, Matrix] | None:
 def contours(given: Givens, matrices: Matrices, boundary: Polynomial) -> Plot | None:
     if len(given.x) != 2:
         return None
-    plot = _classes.plane("The two means, each inside a contour of its density, and the boundary.")
-    for mean, matrix in zip(given.means, matrices, strict=True):
-        plot.ellipse(mean, matrix, label="density contour")
+    alt = "The two means, each inside a contour of its density, and the boundary."
+    plot = _classes.contours(alt, given.means, matrices)
     if whole := _modest_ellipse(boundary):
         plot.ellipse(*whole, label="boundary", style="bold")
     else:

@@ -79,6 +79,10 @@ class TableGivens:
     def setting(self) -> Story | None:
         return STORIES[self.story] if self.story else None
 
+    @property
+    def likelihoods(self) -> Vector:
+        return self.column(self.observed)
+
     def column(self, position: int) -> Vector:
         return linalg.column(self.table, position - 1)
 

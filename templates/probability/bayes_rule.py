@@ -3,19 +3,9 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from pencilml.generator import (
-    AnyOf,
-    Draws,
-    Family,
-    Level,
-    Real,
-    Vector,
-    ask,
-    fields,
-)
+from pencilml.generator import Draws, Family, Level, Real, Vector, ask, fields
 from pencilml.solvers import bayes, linalg
-from pencilml.templates._steps import declare_decision, most_probable
-from pencilml.templates.probability._class_table import STORIES, Story, TableGivens
+from pencilml.templates.probability._class_table import STORIES, TableGivens
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +17,7 @@ class Givens(TableGivens):
     def check(self) -> None:
         super().check()
         if self.second:
-            first = linalg.multiply(self.priors, self.column(self.observed))
+            first = linalg.multiply(self.priors, self.likelihoods)
             self.check_observation("second", self.second, first)
 
 
@@ -57,19 +47,9 @@ def _suits(priors: Vector, likelihoods: Vector) -> bool:
     return len(priors) * largest_joint < sum(likelihoods) < 1
 
 
-@family.step(shown=True)
-def story(given: Givens) -> Story | None:
-    return given.setting
-
-
-@family.step()
-def likelihoods(given: Givens) -> Vector:
-    return given.column(given.observed)
-
-
-@family.step()
-def joints(given: Givens, likelihoods: Vector) -> Vector:
-    return linalg.multiply(given.priors, likelihoods)
+family.value("story", "setting", shown=True)
+likelihoods = family.value("likelihoods", "likelihoods")
+joints = family.value("joints", lambda priors, likelihoods: linalg.multiply(priors, likelihoods))
 
 
 @family.part(ask.probability())
@@ -77,14 +57,8 @@ def evidence(joints: Vector) -> Real:
     return sum(joints)
 
 
-@evidence.mistake("You added the likelihoods without weighting them by the priors.")
-def unweighted(likelihoods: Vector) -> Real:
-    return sum(likelihoods)
-
-
-@evidence.mistake("You averaged the likelihoods, which treats the classes as equally likely.")
-def averaged(likelihoods: Vector) -> Real:
-    return linalg.mean(likelihoods)
+evidence.wrong("unweighted", joints=likelihoods)
+evidence.wrong("averaged", lambda likelihoods: linalg.mean(likelihoods))
 
 
 @family.part(ask.distribution(entries=Givens.posterior_names), marks=3)
@@ -92,38 +66,25 @@ def posteriors(joints: Vector, evidence: Real) -> Vector:
     return tuple(joint / evidence for joint in joints)
 
 
-@posteriors.mistake("You ignored the priors: these are only the likelihoods, scaled to sum to 1.")
-def prior_ignored(likelihoods: Vector) -> Vector:
-    return linalg.normalise(likelihoods)
+posteriors.wrong("prior-ignored", lambda likelihoods: linalg.normalise(likelihoods))
+posteriors.wrong("not-normalised", joints)
+posteriors.wrong("likelihoods-copied", likelihoods)
 
-
-@posteriors.mistake("These are the joint probabilities. Divide each by the evidence.")
-def not_normalised(joints: Vector) -> Vector:
-    return joints
-
-
-@posteriors.mistake("These are the likelihoods of the value, not the posteriors of the classes.")
-def likelihoods_copied(likelihoods: Vector) -> Vector:
-    return likelihoods
-
-
-declare_decision(family, Givens.classes)
+family.decision("decision", Givens.classes, largest=posteriors, opposite="least-probable")
 
 
 @family.part(ask.probability())
-def conditional_error(posteriors: Vector) -> AnyOf[Real]:
-    # The two routes part only for a student whose posteriors do not sum to 1.
-    return AnyOf((bayes.conditional_error(posteriors), sum(sorted(posteriors)[:-1])))
+def conditional_error(posteriors: Vector) -> Real:
+    return bayes.conditional_error(posteriors)
 
 
-@conditional_error.mistake("That is the probability that the decision is right.")
-def chance_of_success(posteriors: Vector) -> Real:
-    return max(posteriors)
+conditional_error.route(lambda posteriors: sum(sorted(posteriors)[:-1]))
+conditional_error.wrong("chance-of-success", lambda posteriors: max(posteriors))
 
 
 @family.step()
-def second_joints(given: Givens, posteriors: Vector) -> Vector | None:
-    return linalg.multiply(posteriors, given.column(given.second)) if given.second else None
+def second_joints(given: Givens, second: int, posteriors: Vector) -> Vector:
+    return linalg.multiply(posteriors, given.column(second))
 
 
 @family.part(ask.distribution(entries=Givens.posterior_names), marks=3)
@@ -131,16 +92,11 @@ def updated_posteriors(second_joints: Vector) -> Vector:
     return linalg.normalise(second_joints)
 
 
-@updated_posteriors.mistake("You started again from the priors, and so lost the first observation.")
-def first_forgotten(given: Givens) -> Vector | None:
-    return bayes.posteriors(given.priors, given.column(given.second)) if given.second else None
+updated_posteriors.wrong(
+    "first-forgotten", lambda given, second: bayes.posteriors(given.priors, given.column(second))
+)
+updated_posteriors.wrong(
+    "prior-twice", lambda priors, second_joints: bayes.posteriors(priors, second_joints)
+)
 
-
-@updated_posteriors.mistake("You used the priors twice. The first posteriors already hold them.")
-def prior_twice(given: Givens, second_joints: Vector) -> Vector:
-    return bayes.posteriors(given.priors, second_joints)
-
-
-@family.part(ask.choice(Givens.classes), marks=1)
-def updated_decision(updated_posteriors: Vector) -> AnyOf[str]:
-    return most_probable(updated_posteriors)
+family.decision("updated_decision", Givens.classes, largest=updated_posteriors)

@@ -15,8 +15,7 @@ VERDICTS = (
     ask.Option("no", "no", ("dependent", "not independent", "they are not independent")),
 )
 STORIES = read_stories(__file__)
-
-
+Cells = tuple[tuple[int, int], ...]
 _table = fields.joint(fields.rows(fields.list_of(fields.number(0), 2, MOST_VALUES), 2, MOST_VALUES))
 
 
@@ -57,9 +56,8 @@ class Givens:
         if self.inferred:
             weights = self.new_marginals or (0,) * columns
             possible = linalg.dot(weights, self.table[self.row - 1]) > 0
-            fields.require(
-                possible, "inferred", "needs new_marginals under which the row can occur"
-            )
+            message = "needs new_marginals under which the row can occur"
+            fields.require(possible, "inferred", message)
         fits = not self.story or max(rows, columns) <= 3
         fields.require(fits, "story", "has names for only 3 rows and 3 columns. Leave it out.")
 
@@ -68,14 +66,8 @@ class Givens:
         return sum(map(sum, self.table))
 
 
-def row_names(given: Givens) -> list[tuple[str]]:
-    names = STORIES[given.story].rows if given.story else ()
-    return [(name,) for name in names[: len(given.table)]]
-
-
-def column_names(given: Givens) -> list[tuple[str]]:
-    names = STORIES[given.story].columns if given.story else ()
-    return [(name,) for name in names[: len(given.table[0])]]
+def names(given: Givens, axis: str, count: int) -> list[tuple[str]]:
+    return [(name,) for name in getattr(STORIES.get(given.story or ""), axis, ())[:count]]
 
 
 family = Family(Givens)
@@ -113,105 +105,82 @@ def _make_dependent(rng: Draws, table: list[list[Real]]) -> None:
 declare_story(family, STORIES)
 
 
-@family.part(ask.distribution(entries=row_names))
-def row_marginals(given: Givens) -> Vector:
-    return joint.row_marginals(given.table)
+@family.part(ask.distribution(entries=lambda given: names(given, "rows", len(given.table))))
+def row_marginals(table: Matrix) -> Vector:
+    return joint.row_marginals(table)
 
 
-@row_marginals.mistake("These are counts. Divide each by the grand total to get a probability.")
-def counts_not_divided(given: Givens) -> Vector:
-    return tuple(map(sum, given.table))
+row_marginals.wrong("counts-not-divided", lambda table: tuple(map(sum, table)))
+row_marginals.wrong(
+    "wrong-axis",
+    table=lambda table: linalg.transpose(table),
+    when=lambda table: len(table) == len(table[0]),
+)
 
 
-@row_marginals.mistake("You added down the columns, which gives the distribution of Y.")
-def wrong_axis(given: Givens) -> Vector | None:
-    return joint.column_marginals(given.table) if len(given.table) == len(given.table[0]) else None
+@family.part(ask.distribution(entries=lambda given: names(given, "columns", len(given.table[0]))))
+def column_marginals(table: Matrix) -> Vector:
+    return joint.column_marginals(table)
 
 
-@family.part(ask.distribution(entries=column_names))
-def column_marginals(given: Givens) -> Vector:
-    return joint.column_marginals(given.table)
+column_marginals.wrong(
+    "columns-averaged", lambda table: [p / len(table) for p in joint.column_marginals(table)]
+)
 
-
-@column_marginals.mistake("You averaged each column. A marginal probability is the sum.")
-def columns_averaged(given: Givens) -> Vector:
-    return tuple(share / len(given.table) for share in joint.column_marginals(given.table))
-
-
-@family.step()
-def cell(given: Givens) -> Real:
-    return given.table[given.row - 1][given.column - 1] / given.total
+cell = family.value("cell", lambda table, row, column, total: table[row - 1][column - 1] / total)
 
 
 @family.part(ask.probability())
-def conditional(given: Givens, cell: Real, column_marginals: Vector) -> Real:
-    return cell / column_marginals[given.column - 1]
+def conditional(cell: Real, column_marginals: Vector, column: int) -> Real:
+    return cell / column_marginals[column - 1]
 
 
-@conditional.mistake("That is the joint probability. Divide it by that of the condition.")
-def joint_for_conditional(cell: Real) -> Real:
-    return cell
+conditional.wrong("joint-for-conditional", cell)
+conditional.wrong("condition-reversed", column_marginals=row_marginals, column=lambda row: row)
 
-
-@conditional.mistake("You conditioned on the row. Divide by the probability of the given column.")
-def condition_reversed(given: Givens, cell: Real, row_marginals: Vector) -> Real:
-    return cell / row_marginals[given.row - 1]
-
-
-@family.step()
-def dependent_cells(given: Givens) -> tuple[tuple[int, int], ...]:
-    # From the givens: a student's rounded marginals would make any table look dependent.
-    return joint.dependent_cells(given.table)
+# From the givens: a student's rounded marginals would make any table look dependent.
+family.value("dependent_cells", lambda table: joint.dependent_cells(table))
 
 
 @family.part(ask.choice(VERDICTS), marks=1)
-def independent(dependent_cells: tuple[tuple[int, int], ...]) -> str:
+def independent(dependent_cells: Cells) -> str:
     return "no" if dependent_cells else "yes"
 
 
-@independent.mistake("Some cells equal the product of their marginals, but every cell must.")
-def some_cells_only(given: Givens, dependent_cells: tuple[tuple[int, int], ...]) -> str:
-    return "yes" if len(dependent_cells) < len(given.table) * len(given.table[0]) else "no"
+@independent.mistake()
+def some_cells_only(table: Matrix, dependent_cells: Cells) -> str:
+    return "yes" if len(dependent_cells) < len(table) * len(table[0]) else "no"
 
 
-@family.step()
-def conditionals(given: Givens, conditional: Real) -> Vector | None:
+@family.step(when="new_marginals")
+def conditionals(table: Matrix, row: int, column: int, conditional: Real) -> Vector:
     """P(the row | each column), with the one that was asked carried over."""
-    if not given.new_marginals:
-        return None
     return tuple(
-        conditional if j == given.column - 1 else joint.given_column(given.table, j)[given.row - 1]
-        for j in range(len(given.new_marginals))
+        conditional if j == column - 1 else joint.given_column(table, j)[row - 1]
+        for j in range(len(table[0]))
     )
 
 
 @family.part(ask.probability(), marks=3)
-def total_probability(given: Givens, conditionals: Vector) -> Real | None:
-    return bayes.evidence(given.new_marginals, conditionals) if given.new_marginals else None
+def total_probability(new_marginals: Vector, conditionals: Vector) -> Real:
+    return bayes.evidence(new_marginals, conditionals)
 
 
-@total_probability.mistake("You weighted joint probabilities. Weight the conditionals P(X | Y).")
-def joints_weighted(given: Givens) -> Real | None:
-    cells = given.table[given.row - 1]
-    return linalg.dot(given.new_marginals, cells) / given.total if given.new_marginals else None
+total_probability.wrong(
+    "joints-weighted", conditionals=lambda table, row, total: [n / total for n in table[row - 1]]
+)
 
 
 # Under independence the posterior is rightly one of the given priors.
 @family.part(ask.probability(computed=False))
-def posterior(given: Givens, conditionals: Vector, total_probability: Real) -> Real | None:
-    if not (given.inferred and given.new_marginals):
-        return None
-    index = given.inferred - 1
-    return conditionals[index] * given.new_marginals[index] / total_probability
+def posterior(
+    inferred: int, new_marginals: Vector, conditionals: Vector, total_probability: Real
+) -> Real:
+    return conditionals[inferred - 1] * new_marginals[inferred - 1] / total_probability
 
 
-@posterior.mistake("That holds in the first population. Use the new probabilities of Y as priors.")
-def old_population(given: Givens) -> Real | None:
-    return (
-        linalg.normalise(given.table[given.row - 1])[given.inferred - 1] if given.inferred else None
-    )
+posterior.wrong(
+    "old-population", lambda table, row, inferred: linalg.normalise(table[row - 1])[inferred - 1]
+)
 
-
-@family.rule("no cell is empty")
-def filled(given: Givens) -> bool:
-    return min(map(min, given.table)) > 0
+family.require("no cell is empty", lambda table: min(map(min, table)) > 0)

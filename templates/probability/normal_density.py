@@ -2,72 +2,23 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from pencilml.generator import AnyOf, Draws, Family, Level, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
+from pencilml.generator.stories import read_stories
 from pencilml.solvers import exact, gaussian, normal_table
 from pencilml.solvers.normal_table import phi
 from pencilml.templates import _units as units
 from pencilml.templates._steps import declare_story
-from pencilml.templates.probability._phi import (
-    QUARTERS,
-    calculator_phi,
-    either_phi,
-    phi_reading,
-    phi_table,
-    require_tabulated,
-)
+from pencilml.templates.probability import _phi
+from pencilml.templates.probability._phi import QUARTERS, either_phi
 
 TABLE_ERROR = 0.005
 """The most by which the table may miss a probability, relative to it: half the tolerance."""
 MOMENTS = (("mean", "mu", "E[S]", "E(S)"), ("variance", "var", "sigma^2", "Var[S]", "Var(S)"))
-
-
-class Story(NamedTuple):
-    quantity: str
-    items: str
-    skewed: str
-    means: tuple[int, int, int]
-    """The least, the greatest and the step."""
-    unit: units.Unit
-    skewed_unit: units.Unit
-
-
-STORIES = {
-    "flour": Story(
-        "The mass $X$ of a bag of flour, in grams,",
-        "bags",
-        "The time taken to pack a bag, in seconds,",
-        (480, 520, 5),
-        units.GRAMS,
-        units.SECONDS,
-    ),
-    "battery": Story(
-        "The life $X$ of a battery, in hours,",
-        "batteries",
-        "The time taken to test a battery, in minutes,",
-        (100, 200, 10),
-        units.HOURS,
-        units.MINUTES,
-    ),
-    "server": Story(
-        "The time $X$ that a server takes to answer a request, in milliseconds,",
-        "requests",
-        "The size of a request, in kilobytes,",
-        (120, 240, 10),
-        units.MILLISECONDS,
-        units.KILOBYTES,
-    ),
-    "orchard": Story(
-        "The mass $X$ of an apple from an orchard, in grams,",
-        "apples",
-        "The time taken to pick an apple, in seconds,",
-        (130, 190, 5),
-        units.GRAMS,
-        units.SECONDS,
-    ),
-}
+LAW = ("N", "Normal", "Gaussian")
+STORIES = read_stories(__file__)
 
 
 @dataclass(frozen=True)
@@ -100,12 +51,12 @@ class Givens:
                 fields.require(getattr(self, name) is not None, name, message)
         scores = self.scores()
         for name, values in scores.items():
-            require_tabulated(name, values)
+            _phi.require_tabulated(name, values)
         if self.interval:
             ordered = self.interval[0] < self.interval[1]
             fields.require(ordered, "interval", "must have its lower end first")
             low, high = map(float, scores["interval"])
-            true = calculator_phi(high) - calculator_phi(low)
+            true = _phi.calculator_phi(high) - _phi.calculator_phi(low)
             close = abs(phi(high) - phi(low) - true) < TABLE_ERROR * true
             fields.require(close, "interval", "is too narrow for a table of Φ. Widen it")
 
@@ -120,9 +71,9 @@ class Givens:
         return scores
 
     def table(self) -> str:
-        return phi_table(z for scores in self.scores().values() for z in scores)
+        return _phi.phi_table(z for scores in self.scores().values() for z in scores)
 
-    reading = staticmethod(phi_reading)
+    reading = staticmethod(_phi.phi_reading)
 
 
 family = Family(Givens)
@@ -151,21 +102,13 @@ def draw(rng: Draws, level: Level) -> Givens:
 
 
 declare_story(family, STORIES)
-
-
-@family.step()
-def deviation(given: Givens) -> Real:
-    return exact.sqrt(given.variance)
-
-
-@deviation.mistake("You divided by the variance. A z-score divides by its square root, σ.")
-def variance_for_deviation(given: Givens) -> Real:
-    return given.variance
+deviation = family.value("deviation", lambda variance: exact.sqrt(variance))
+deviation.wrong("variance-for-deviation", "variance")
 
 
 @family.part(ask.number())
-def z_score(given: Givens, deviation: Real) -> Real:
-    return normal_table.z_score(given.x, given.mean, deviation)
+def z_score(x: Real, mean: Real, deviation: Real) -> Real:
+    return normal_table.z_score(x, mean, deviation)
 
 
 @family.part(ask.number(low=0, unit=units.of_story(STORIES, -1)), marks=3)
@@ -173,19 +116,15 @@ def density(z_score: Real, deviation: Real) -> Real:
     return gaussian.density(z_score, 0, 1) / deviation
 
 
-@density.mistake("That is the standard normal density at z. The density of X is that over σ.")
-def not_rescaled(z_score: Real) -> Real:
-    return gaussian.density(z_score, 0, 1)
+density.wrong("not-rescaled", deviation=1)
 
 
-@density.mistake("You left out the half in the exponent, which is minus z squared over 2.")
+@density.mistake()
 def half_dropped(z_score: Real, deviation: Real) -> Real:
     return exact.exp(-(z_score**2)) / (deviation * exact.sqrt(2 * exact.pi(z_score)))
 
 
-@density.mistake("The factor in front has σ times the root of 2π. You used the variance for σ.")
-def variance_in_front(given: Givens, z_score: Real) -> Real:
-    return gaussian.density(z_score, 0, 1) / given.variance
+density.wrong("variance-in-front", deviation=lambda variance: variance)
 
 
 @family.part(ask.probability())
@@ -193,16 +132,12 @@ def above(z_score: Real) -> AnyOf[Real]:
     return either_phi(lambda cdf: cdf(-z_score))
 
 
-@above.mistake("That is the probability of lying below x. Φ gives the area to the left.")
-def wrong_tail(z_score: Real) -> Real:
-    return phi(z_score)
+above.wrong("wrong-tail", lambda z_score: phi(z_score))
 
 
 @family.step()
-def ends(given: Givens, deviation: Real) -> Vector | None:
-    return given.interval and tuple(
-        normal_table.z_score(x, given.mean, deviation) for x in given.interval
-    )
+def ends(interval: Vector, mean: Real, deviation: Real) -> Vector:
+    return tuple(normal_table.z_score(x, mean, deviation) for x in interval)
 
 
 @family.part(ask.probability(), marks=3)
@@ -210,53 +145,30 @@ def between(ends: Vector) -> AnyOf[Real]:
     return either_phi(lambda cdf: cdf(ends[1]) - cdf(ends[0]))
 
 
-@between.mistake("You dropped the sign of a negative z-score. Φ(−z) is 1 − Φ(z), not Φ(z).")
-def sign_dropped(ends: Vector) -> Real:
-    near, far = sorted(max(z, -z) for z in ends)
-    return phi(far) - phi(near)
+between.wrong("sign-dropped", lambda ends: abs(phi(abs(ends[1])) - phi(abs(ends[0]))))
+between.wrong("lower-end-ignored", lambda ends: phi(ends[1]))
 
 
-@between.mistake("That is all the area below the upper end. Subtract the area below the lower end.")
-def lower_end_ignored(ends: Vector) -> Real:
-    return phi(ends[1])
+@family.part(ask.vector(entries=MOMENTS, law=LAW, unit=units.of_story(STORIES, 1, 2)))
+def sum_moments(copies: Real, mean: Real, variance: Real) -> Vector:
+    return copies * mean, copies * variance
 
 
-@family.part(
-    ask.vector(entries=MOMENTS, law=("N", "Normal", "Gaussian"), unit=units.of_story(STORIES, 1, 2))
-)
-def sum_moments(given: Givens) -> Vector | None:
-    return (given.copies * given.mean, given.copies * given.variance) if given.copies else None
-
-
-@sum_moments.mistake("That is the variance of n times one value. Independent variances just add.")
-def one_value_scaled(given: Givens) -> Vector | None:
-    return (given.copies * given.mean, given.copies**2 * given.variance) if given.copies else None
-
-
-@sum_moments.mistake("Those are the mean and variance of the average, not of the sum.")
-def average_for_sum(given: Givens) -> Vector | None:
-    return (given.mean, given.variance / given.copies) if given.copies else None
+sum_moments.wrong("one-value-scaled", variance=lambda copies, variance: copies * variance)
+sum_moments.wrong("average-for-sum", lambda copies, mean, variance: (mean, variance / copies))
 
 
 @family.part(ask.number(low=0, unit=Givens.total_unit))
-def total_deviation(given: Givens) -> Real | None:
-    if given.terms and given.term_variance:
-        return exact.sqrt(given.terms * given.term_variance)
-    return None
+def total_deviation(terms: Real, term_variance: Real) -> Real:
+    return exact.sqrt(terms * term_variance)
 
 
-@total_deviation.mistake("You added standard deviations. Add the variances, then take the root.")
-def deviations_added(given: Givens) -> Real | None:
-    if given.terms and given.term_variance:
-        return given.terms * exact.sqrt(given.term_variance)
-    return None
+total_deviation.wrong("deviations-added", terms=lambda terms: terms**2)
 
 
 @family.step()
-def total_score(given: Givens, total_deviation: Real) -> Real | None:
-    if given.limit is None or given.terms is None or given.term_mean is None:
-        return None
-    return normal_table.z_score(given.limit, given.terms * given.term_mean, total_deviation)
+def total_score(limit: Real, terms: Real, term_mean: Real, total_deviation: Real) -> Real:
+    return normal_table.z_score(limit, terms * term_mean, total_deviation)
 
 
 @family.part(ask.probability(), marks=3)
@@ -264,9 +176,7 @@ def total_below(total_score: Real) -> AnyOf[Real]:
     return either_phi(lambda cdf: cdf(total_score))
 
 
-@total_below.mistake("That is the probability that the total exceeds the limit.")
-def total_above(total_score: Real) -> Real:
-    return phi(-total_score)
+total_below.wrong("total-above", lambda total_score: phi(-total_score))
 
 
 @family.figure
