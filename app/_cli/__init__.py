@@ -23,6 +23,8 @@ COMMANDS = (
     "grade",
     "override",
     "void",
+    "assign",
+    "drop",
     "rename",
     "history",
     "practice",

@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import click
 
 from pencilml._catalogue import Catalogue
+from pencilml._cli._shared import usage_errors
 from pencilml._cli._terminal import Terminal
 
 if TYPE_CHECKING:
     from pencilml._grading.gradebook import Gradebook
     from pencilml._grading.regrade import Outcome
+    from pencilml._quiz import BuiltQuiz
 
 _MOST_LINES = 10
 
@@ -73,6 +75,23 @@ def change_and_grade(
         click.echo("\n".join(lines))
     written = f"Wrote grades.csv, review.csv, report.html and feedback/ in {folder / 'instructor'}."
     click.echo("Dry run: nothing was written." if dry_run else written, err=True)
+
+
+def change_class(folder: Path, catalogue: Catalogue, change: Callable[["BuiltQuiz"], str]) -> None:
+    """Then bring the papers up to date, and the grades if there are any."""
+    from pencilml._quiz import BuiltQuiz, open_built
+    from pencilml._quiz.printing import print_papers
+
+    terminal = Terminal()
+    with open_built(folder, terminal.note) as store:
+        built = BuiltQuiz(folder, store)
+        with usage_errors():
+            click.echo(built.afresh(partial(change, built)))
+        if not built.was_sat_online:
+            print_papers(built, terminal)
+        was_graded = bool(store.printouts.feedback())
+    if was_graded:
+        change_and_grade(Grading(folder, catalogue, dry_run=False, as_json=False))
 
 
 def _totals(outcome: "Outcome") -> Iterator[str]:

@@ -17,7 +17,24 @@ FORMATS = ("md", "tex", "html", "pdf")
     "--roster", type=click.Path(path_type=Path), metavar="FILE", help="The class, as CSV or xlsx."
 )
 @click.option(
-    "--versions", type=click.IntRange(min=1), metavar="N", help="N unnamed versions instead."
+    "--versions",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="N versions, which the roster's students share. Without a roster they are unnamed.",
+)
+@click.option(
+    "--spares",
+    type=click.IntRange(min=0),
+    default=0,
+    metavar="N",
+    help="N unnamed papers in reserve.",
+)
+@click.option(
+    "--makeup",
+    "make_ups",
+    multiple=True,
+    metavar="STUDENT",
+    help="Draw this student a fresh paper. Their first is kept. Repeatable.",
 )
 @click.option(
     "--out", required=True, type=click.Path(path_type=Path), metavar="DIR", help="The folder."
@@ -48,6 +65,8 @@ def command(
     quiz: Path,
     roster: Path | None,
     versions: int | None,
+    spares: int,
+    make_ups: tuple[str, ...],
     out: Path,
     formats: tuple[str, ...],
     reissue: tuple[str, ...],
@@ -65,23 +84,29 @@ def command(
       pencilml build quiz.toml --roster roster.csv --out quiz
       pencilml build quiz.toml --versions 4 --out mock --format html --format tex
       pencilml build quiz.toml --out quiz --reissue bayes-rule
+      pencilml build quiz.toml --roster roster.csv --versions 2 --spares 1 --out room
     """
     from pencilml._grading.model import counted
     from pencilml._quiz import folder, read_quiz
     from pencilml._quiz.build import Order, build
     from pencilml._quiz.built import STORE
+    from pencilml._quiz.enrolment import Entries
     from pencilml._tables import Reading, read_roster
 
-    if roster and versions:
-        raise click.UsageError("use either --roster or --versions, not both")
     if not (roster or versions or (out / STORE).exists()):
         raise click.UsageError("say who the quiz is for, with --roster FILE or --versions N")
     named = read_headings(columns)
     students = read_roster(roster, named, Reading(encoding, warn)) if roster else []
-    order = Order(read_quiz(quiz, catalogue, warn), students, versions or 0, formats, reissue)
+    order = Order(
+        read_quiz(quiz, catalogue, warn),
+        Entries(students, versions or 0, spares, make_ups),
+        formats,
+        reissue,
+    )
     built = build(order, out, Terminal())
-    sitters = counted(built.papers, "version" if versions else "student")
-    new = f" ({built.new:,} new)" if built.new != built.papers else ""
+    sitters = counted(built.papers, "version" if versions and not roster else "student")
+    sitters += f" and {counted(built.spares, 'spare')}" * bool(built.spares)
+    new = f" ({built.new:,} new)" if built.new != built.papers + built.spares else ""
     click.echo(f"Built {', '.join(built.formats)} for {sitters}{new}.")
     click.echo(f"Sheets:    {out / folder.SHEETS}")
     click.echo(f"To print:  {', '.join(str(out / path) for path in built.print_files)}")

@@ -26,8 +26,8 @@ def command(folder: Path, student: str | None) -> None:
       pencilml history midterm
       pencilml history midterm 1001
     """
-    from pencilml._grading.decisions import find_student
     from pencilml._quiz import open_built
+    from pencilml._quiz.naming import find_student
 
     # A copy, so that looking at an earlier release's quiz does not upgrade it.
     with open_built(folder, Terminal().note, scratch=True) as store:

@@ -42,8 +42,9 @@ def command(
       pencilml override midterm 1001 1b 1.5 --reason "Right method, one slip."
       pencilml override midterm 1001 1b --undo
     """
-    from pencilml._grading.decisions import find_student, remove_override, set_override
+    from pencilml._grading.decisions import remove_override, set_override
     from pencilml._grading.gradebook import Gradebook
+    from pencilml._quiz.naming import find_student
 
     if undo == (score is not None):
         raise click.UsageError("give either a SCORE or --undo")

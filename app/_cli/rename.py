@@ -5,9 +5,8 @@ from pathlib import Path
 import click
 
 from pencilml._catalogue import Catalogue
-from pencilml._cli._regrading import Grading, change_and_grade, folder_argument
-from pencilml._cli._shared import families_option, usage_errors
-from pencilml._cli._terminal import Terminal
+from pencilml._cli._regrading import change_class, folder_argument
+from pencilml._cli._shared import families_option
 
 
 @click.command("rename")
@@ -25,21 +24,11 @@ def command(folder: Path, student: str, new_id: str, catalogue: Catalogue) -> No
     Examples:
       pencilml rename midterm 1001 2001
     """
-    from pencilml._grading.decisions import find_student
-    from pencilml._quiz import BuiltQuiz, open_built
-    from pencilml._quiz.printing import print_papers
+    from pencilml._quiz.naming import find_student
     from pencilml._quiz.renaming import rename
 
-    terminal = Terminal()
-    with open_built(folder, terminal.note) as store:
-        built = BuiltQuiz(folder, store)
-        with usage_errors():
-            done = built.afresh(
-                lambda: rename(built, find_student(built.sittings, student), new_id)
-            )
-        click.echo(done)
-        if not built.was_sat_online:
-            print_papers(built, terminal)
-        was_graded = bool(store.printouts.feedback())
-    if was_graded:
-        change_and_grade(Grading(folder, catalogue, dry_run=False, as_json=False))
+    change_class(
+        folder,
+        catalogue,
+        lambda built: rename(built, find_student(built.sittings, student), new_id),
+    )

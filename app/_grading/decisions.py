@@ -5,28 +5,10 @@ from collections.abc import Iterable, Sequence
 from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.model import ReviewItem, marks_text, out_of, quoted
 from pencilml._grading.work import Part, load_work
-from pencilml._quiz import BuiltQuiz, Labels, labels_of, student_of
-from pencilml._quiz.enrolment import some_of
+from pencilml._quiz import BuiltQuiz, Labels, labels_of
 from pencilml._storage.quiz import Override, Sitting
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.render.source import one_line
-
-
-def find_student(sittings: Sequence[Sitting], name: str) -> Sitting:
-    """By id or e-mail address."""
-    wanted = name.strip().casefold()
-    found = [s for s in sittings if s.id == name] or [
-        s
-        for s in sittings
-        if wanted and wanted in (s.id.casefold(), student_of(s).email.casefold())
-    ]
-    if len(found) == 1:
-        return found[0]
-    fitting = f"It fits {some_of(list(map(student_of, found)))}."
-    raise PencilMLError(
-        f"no single student has the id or e-mail {quoted(name)}. "
-        + (fitting if found else "The ids are in instructor/keys.csv.")
-    )
 
 
 def _find_part(sheets: Iterable[Labels], name: str) -> tuple[str, Part]:

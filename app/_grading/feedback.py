@@ -101,7 +101,7 @@ def _paper(quiz: Quiz, student: Marked) -> Paper:
     work, grade = student.work, student.grade
     # Copies, so that thousands of solutions are not kept.
     issued = {name: replace(problem) for name, problem in work.issued.items()}
-    paper = paper_for(quiz, work.student, issued, solutions=True)
+    paper = paper_for(quiz, work.sitting, issued, solutions=True)
     problems = []
     for spec, problem in zip(quiz.problems, paper.problems, strict=True):
         parts = {part.part: part for part in grade.parts if part.problem == spec.id}

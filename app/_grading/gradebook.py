@@ -28,13 +28,17 @@ class Gradebook(BuiltQuiz):
             self.quiz = settings.marked_as(self.quiz, self._edited)
 
     def roll(self) -> list[Sitting]:
-        """Once a platform's report has named the class, a version without answers is nobody."""
+        """Who gets a grade. A spare needs answers for one, as does a version among students."""
         with self.reading():
-            if not self.was_sat_online:
+            is_named = self.was_sat_online or self.shares_versions
+            idle = {
+                s.number for s in self.sittings if s.is_unused_spare or (is_named and not s.person)
+            }
+            if not idle:
                 return self.sittings
             worked = self.store.responses.sittings_with_any()
             worked |= self.store.judgements.sittings_with_scores()
-            return [s for s in self.sittings if s.person or s.number in worked]
+            return [s for s in self.sittings if s.number not in idle or s.number in worked]
 
     def read_settings(self, path: Path | None) -> None:
         """From this quiz file, or else from the last one. They are not stored yet."""

@@ -9,18 +9,22 @@ from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.imports import Intake
 from pencilml._grading.model import ReviewItem, quoted
 from pencilml._grading.timestamps import in_time_order
-from pencilml._grading.work import Work
+from pencilml._grading.work import Work, load_work
 from pencilml._quiz import student_of
-from pencilml._quiz.enrolment import some_of
-from pencilml._tables import Cell, Reading, Response, Responses, read_responses
+from pencilml._quiz.naming import described, some_of
+from pencilml._storage.quiz import Sitting
+from pencilml._tables import Cell, Reading, Response, Responses, Student, read_responses
 from pencilml.render.source import one_line
+
+_Filled = frozenset[tuple[str, str]]
+"""Labels with their texts."""
 
 
 def read_table(
     book: Gradebook, path: Path, columns: Mapping[str, str], reading: Reading, *, replace: bool
 ) -> None:
     """Add the answers in this file or folder to the stored ones."""
-    students = list(map(student_of, book.roll()))
+    students = [*_addressees(book), *map(student_of, book.ended("dropped"))]
     responses = read_responses(path, students, book.labels, columns, reading)
     is_trial = trials.is_keys(path)
     is_copy = not is_trial and trials.is_copy_of_keys(book, path, responses.rows)
@@ -44,19 +48,37 @@ def ingest(book: Gradebook, intake: Intake, path: Path, responses: Responses) ->
         if " has no column for " not in message:
             action = "If it holds answers, put it right and grade it again."
             intake.notice(path, ReviewItem("unread", "", "", "", message, action, message))
+    sittings = {student.id: sitting for student, sitting in _addressees(book).items()}
+    before_make_up = _rows_before_make_ups(book)
     by_student: defaultdict[str, list[Response]] = defaultdict(list)
     for row in rows:
-        if row.student:
-            by_student[row.student.id].append(row)
-        else:
+        if not row.student or row.student.id not in sittings:
             intake.notice(row.place.file, _unknown(row))
+        elif not any(_filled(row.answers) <= old for old in before_make_up[row.student.id]):
+            by_student[sittings[row.student.id].id].append(row)
     merger = _Merger(intake, rows)
-    for sitting in book.roll():
+    for sitting in book.sittings:
         if own := by_student.get(sitting.id):
             merger.merge(intake.work(sitting), in_time_order(own))
         else:
             merger.look_for_moved_row(intake.work(sitting))
     intake.store(len(by_student))
+
+
+def _addressees(book: Gradebook) -> dict[Student, Sitting]:
+    """A spare goes by its own name too, once it is somebody's."""
+    spares = {Student(s.paper.name, ""): s for s in book.sittings if s.paper.kind == "spare"}
+    return {student_of(sitting): sitting for sitting in book.sittings} | spares
+
+
+def _rows_before_make_ups(book: Gradebook) -> defaultdict[str, list[_Filled]]:
+    """The class's first file may be graded again, and must not answer a make-up paper."""
+    making_up = {sitting.id for sitting in book.sittings if sitting.paper.kind == "make-up"}
+    rows = defaultdict(list)
+    for sitting in (s for s in book.ended("replaced") if s.id in making_up):
+        work = load_work(book, sitting, book.store.responses.kept_imports())
+        rows[sitting.id].append(_filled({a: Cell(work.typed(p)) for a, p in work.labels.items()}))
+    return rows
 
 
 def _unknown(row: Response) -> ReviewItem:
@@ -66,7 +88,10 @@ def _unknown(row: Response) -> ReviewItem:
         'Correct the id, name its column with --column id="HEADING", or add the student with '
         "'pencilml build'. Then grade it again."
     )
-    if row.candidates:
+    if row.student:
+        message = f"{described(row.student)} was dropped, so this row is not stored."
+        action = "If they are back, run 'pencilml drop --undo' and grade it again."
+    elif row.candidates:
         named = some_of(row.candidates, " or ", most=20)
         message = f"{quoted(who, 200)} could be {named}, but that is not sure. Nothing was stored."
         action = "Make the row, the file and its folder name one student by id, and grade it again."
@@ -171,7 +196,7 @@ class _Merger:
             self._intake.notice(rows[-1].place.file, item)
 
 
-def _filled(cells: Mapping[str, Cell]) -> frozenset[tuple[str, str]]:
+def _filled(cells: Mapping[str, Cell]) -> _Filled:
     return frozenset((label, cell.text) for label, cell in cells.items() if cell.text)
 
 

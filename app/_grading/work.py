@@ -41,7 +41,7 @@ def load_work(built: BuiltQuiz, sitting: Sitting, sources: Iterable[Import] | No
     """With the responses of these imports, or else of all that count."""
     store = built.store
     with built.reading():
-        every = store.papers.draws_on(sitting.paper)
+        every = store.papers.draws_on(sitting.paper.number)
         draws = built.in_order(every)
         issued = {name: built.problem(draw) for name, draw in draws.items()}
         counted = store.responses.counted_imports() if sources is None else sources

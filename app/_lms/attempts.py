@@ -15,8 +15,8 @@ from pencilml._lms.people import People
 from pencilml._lms.replies import UNANSWERED, Filled, answers_in
 from pencilml._lms.reports import Attempt, Reply, Report, gaps_of
 from pencilml._quiz import labels_of, student_of
-from pencilml._quiz.enrolment import described
 from pencilml._quiz.exported import Layout
+from pencilml._quiz.naming import described
 from pencilml._storage.quiz import Sitting
 from pencilml._tables import Cell, Response, Responses
 from pencilml.generator.errors import PencilMLError
@@ -208,7 +208,7 @@ class _Reader:
     def _issue(self, sitting: Sitting, problem: str, codes: Sequence[str]) -> None:
         papers, (layout, draw) = self.book.store.papers, self.book.exported[codes[0]]
         number = papers.mixed_draw(problem, codes) if layout.slots else draw.number
-        papers.issue(sitting.paper, number, self.intake.source.number)
+        papers.issue(sitting.paper.number, number, self.intake.source.number)
 
     def _unread(self, student: str, attempt: Attempt, reply: Reply, fault: str) -> None:
         message = f"The question {reply.code} {fault}, so {quoted(reply.text)} earned nothing."

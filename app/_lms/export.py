@@ -15,7 +15,7 @@ from pencilml._lms.questions.preview import preview_html
 from pencilml._quiz import BuiltQuiz, ProblemSpec, Quiz, QuizFile, open_built
 from pencilml._quiz.build import Order, build
 from pencilml._quiz.built import STORE
-from pencilml._quiz.enrolment import version_names
+from pencilml._quiz.enrolment import Entries, version_names
 from pencilml._quiz.exported import stored_question
 from pencilml._quiz.folder import INSTRUCTOR, save
 from pencilml._quiz.reporter import Reporter
@@ -47,7 +47,7 @@ def export(file: QuizFile, lms: str, count: int, folder: Path, report: Reporter)
             is_new = built.is_empty
             if not is_new:
                 _check_unchanged(built, file.quiz, file.path)
-    build(Order(file, versions=count, formats=["md"] * is_new), folder, report)
+    build(Order(file, Entries(versions=count), formats=["md"] * is_new), folder, report)
     with open_built(folder, report.note) as store:
         built = BuiltQuiz(folder, store, file.catalogue)
         return built.afresh(partial(_write, built, lms, count, report))
@@ -56,7 +56,7 @@ def export(file: QuizFile, lms: str, count: int, folder: Path, report: Reporter)
 def _write(built: BuiltQuiz, lms: str, count: int, report: Reporter) -> Exported:
     quiz, arranger, notes = built.quiz, Arranger(built.secret), [*differences.GENERAL[lms]]
     arrange = arranger.moodle if lms == "moodle" else arranger.canvas
-    sittings = {sitting.version or sitting.id: sitting for sitting in built.sittings}
+    sittings = {sitting.paper.version or sitting.id: sitting for sitting in built.sittings}
     draws = {name: built.draws(sittings[name]) for name in version_names(count)}
     for number, spec in enumerate(quiz.problems, 1):
         own = report.track(f"Exporting {spec.id}", enumerate(draws.items()), count)
@@ -84,6 +84,10 @@ def _write(built: BuiltQuiz, lms: str, count: int, report: Reporter) -> Exported
 
 def _check_unchanged(built: BuiltQuiz, quiz: Quiz, path: Path) -> None:
     built.check_not_sat()
+    if built.shares_versions:
+        raise PencilMLError(
+            f"students share the versions in {built.folder} on paper. Choose another --out."
+        )
     now = {spec.id: spec for spec in quiz.problems}
     for old in built.quiz.problems:
         if old.id not in now or old.differences(now[old.id]):

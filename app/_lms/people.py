@@ -51,8 +51,13 @@ class People:
         stored, files = self._store.sittings, FileNames(self._store.sittings.files().values())
         sittings = dict(self._sittings)
         for id, student in self._students.items():
-            if id not in sittings or student_of(sittings[id]) != student:
-                sittings[id] = stored.add(person_of(student), files.take(id))
+            person = person_of(student)
+            # One whose report was taken back is still stored.
+            if old := sittings.get(id) or stored.find(id):
+                stored.describe(old, person)
+                sittings[id] = old._replace(person=person)
+            else:
+                sittings[id] = stored.add(self._store.papers.add(id, "own"), person, files.take(id))
         return sittings
 
     def _remember(self, student: Student) -> None:

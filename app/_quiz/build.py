@@ -15,7 +15,7 @@ from pencilml._files import writing
 from pencilml._quiz import changes, identities, pools
 from pencilml._quiz.built import STORE, BuiltQuiz, student_of
 from pencilml._quiz.drawing import Recipe, recipe_for
-from pencilml._quiz.enrolment import Enrolment, check_size
+from pencilml._quiz.enrolment import Enrolment, Entries, check_size
 from pencilml._quiz.folder import INSTRUCTOR, check_unused, remove_drafts
 from pencilml._quiz.issuing import Batch
 from pencilml._quiz.printing import print_files, print_papers
@@ -25,7 +25,6 @@ from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml._storage.database import to_json
 from pencilml._storage.quiz import open_store
 from pencilml._storage.quiz.store import About
-from pencilml._tables import Student
 from pencilml.generator.errors import PencilMLError
 from pencilml.render.typesetter import check_printable
 
@@ -34,21 +33,21 @@ class Order(NamedTuple):
     """Formats that the folder has are kept up to date. With none at all, PDF is made."""
 
     file: QuizFile
-    roster: Sequence[Student] = ()
-    versions: int = 0
+    entries: Entries
     formats: Sequence[str] = ()
     reissue: Collection[str] = ()
 
 
 class Built(NamedTuple):
     papers: int
+    spares: int
     new: int
     formats: list[str]
     print_files: list[Path]
 
 
 def build(order: Order, folder: Path, report: Reporter) -> Built:
-    check_size(len(order.roster) + order.versions)
+    check_size(max(len(order.entries.roster), order.entries.versions) + order.entries.spares)
     check_printable(order.formats or ["pdf"] * (not (folder / STORE).exists()))
     quiz = order.file.quiz
     recipe = cache(lambda name: recipe_for(order.file, quiz.problem(name)))
@@ -69,12 +68,13 @@ def build(order: Order, folder: Path, report: Reporter) -> Built:
     for warning in identities.warnings(list(map(student_of, sittings))):
         report.warn(warning)
     merged = [path for format in formats for path in print_files(format, sittings)]
-    return Built(len(sittings), new, formats, merged)
+    spares = sum(sitting.is_unused_spare for sitting in sittings)
+    return Built(len(sittings) - spares, spares, new, formats, merged)
 
 
 def _check_first_build(folder: Path, order: Order) -> None:
     check_unused(folder)
-    if not (order.roster or order.versions):
+    if not (order.entries.roster or order.entries.versions):
         raise PencilMLError(f"{folder} has no students yet. Add --roster FILE or --versions N.")
 
 
@@ -102,8 +102,10 @@ def _issue(
             [s.id for s in built.quiz.problems if s.id in order.reissue],
         )
     remove_drafts(built.folder)
-    enrolment = Enrolment(built, order.roster, order.versions, report)
-    with closing(Batch(built, quiz, secret, withdrawn, enrolment.new_ids)) as batch:
+    enrolment = Enrolment(built, order.entries, report)
+    with closing(
+        Batch(built, quiz, secret, withdrawn, [name for name, _ in enrolment.new_papers])
+    ) as batch:
         batch.draw(recipe, report)
         with built.revising():
             if built.is_empty:
@@ -111,6 +113,7 @@ def _issue(
             else:
                 changes.withdraw(built, withdrawn, report.warn)
                 changes.adopt(built, quiz, path, report.warn)
-            batch.store(enrolment.store())
+            papers, new = enrolment.store()
+            batch.store(papers)
             store.printouts.add_formats(order.formats or ["pdf"] * built.is_empty)
-    return len(enrolment.new_ids)
+    return new

@@ -18,7 +18,8 @@ from pencilml._quiz.issued import Issued
 from pencilml._quiz.mixed_versions import mix_versions
 from pencilml._quiz.spec import Quiz
 from pencilml._storage.database import to_json
-from pencilml._storage.quiz import Draw, Person, Sitting, Store, open_store
+from pencilml._storage.quiz import Draw, Person, Sitting, Store, StoredPaper, open_store
+from pencilml._storage.quiz.sittings import Ending
 from pencilml._tables import Student
 from pencilml.generator.errors import PencilMLError
 from pencilml.render.paper import part_letter
@@ -42,7 +43,7 @@ class BuiltQuiz:
 
     def refresh(self) -> None:
         """Look at the store again."""
-        for name in ("sittings", "exported", "labels"):
+        for name in ("sittings", "papers", "exported", "labels"):
             vars(self).pop(name, None)
         self._kept: dict[int, Issued] = {}
         with self.store.reading():
@@ -100,6 +101,19 @@ class BuiltQuiz:
         with self.reading():
             return [] if self.is_empty else self.store.sittings.all()
 
+    def ended(self, ending: Ending) -> list[Sitting]:
+        with self.reading():
+            return [] if self.is_empty else self.store.sittings.ended(ending)
+
+    @cached_property
+    def papers(self) -> list[StoredPaper]:
+        with self.reading():
+            return [] if self.is_empty else self.store.papers.all()
+
+    @property
+    def shares_versions(self) -> bool:
+        return any(sitting.person and sitting.paper.kind == "version" for sitting in self.sittings)
+
     @cached_property
     def labels(self) -> list[str]:
         """Every label that is on some sheet. For those of one sheet, see `labels_of`."""
@@ -131,7 +145,7 @@ class BuiltQuiz:
     def draws(self, sitting: Sitting) -> dict[str, Draw]:
         """By problem, in printed order."""
         with self.reading():
-            return self.in_order(self.store.papers.draws_on(sitting.paper))
+            return self.in_order(self.store.papers.draws_on(sitting.paper.number))
 
     def in_order(self, draws: Sequence[Draw]) -> dict[str, Draw]:
         """The latest of each problem."""

@@ -2,11 +2,15 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
+from pencilml._quiz import seating
 from pencilml._quiz.built import BuiltQuiz, person_of, student_of
 from pencilml._quiz.file_names import FileNames
+from pencilml._quiz.naming import described, some_of
 from pencilml._quiz.reporter import Reporter
 from pencilml._storage.quiz import Sitting
+from pencilml._storage.quiz.papers import PaperKind, StoredPaper
 from pencilml._tables import Student
 from pencilml.generator.errors import PencilMLError
 
@@ -25,26 +29,49 @@ def check_size(count: int) -> None:
         )
 
 
-class Enrolment:
-    """What a roster or a number of versions adds to a quiz. Nobody is ever removed."""
+class Entries(NamedTuple):
+    """Who and what a build is asked to have papers for."""
 
-    def __init__(
-        self, built: BuiltQuiz, roster: Sequence[Student], versions: int, report: Reporter
-    ) -> None:
-        self._built, self._report = built, report
+    roster: Sequence[Student] = ()
+    versions: int = 0
+    """With a roster, its students share them."""
+    spares: int = 0
+    make_ups: Sequence[str] = ()
+
+
+class Enrolment:
+    """What a build adds to the class and its papers. Nobody is ever removed by one."""
+
+    def __init__(self, built: BuiltQuiz, entries: Entries, report: Reporter) -> None:
+        self._built, self._roster, self._report = built, entries.roster, report
         self._newcomers: list[Student] = []
         self._updates: list[tuple[Sitting, Student]] = []
-        known = {sitting.id: sitting for sitting in built.sittings}
-        names, made = version_names(versions), {s.version for s in built.sittings} | known.keys()
-        self._versions = [name for name in names if name not in made]
-        listed = {*names, *(student.id for student in roster)}
-        absent = self._compare(roster, known, [s for s in built.sittings if s.id not in listed])
-        self.new_ids = [*(student.id for student in self._newcomers), *self._versions]
-        check_size(len(known) + len(self.new_ids))
+        self._is_shared = bool(entries.roster and entries.versions) or built.shares_versions
+        if self._is_shared and not built.is_empty and built.exported:
+            raise PencilMLError(
+                f"{built.folder} was exported, so students cannot share its versions. "
+                "Choose another --out."
+            )
+        known = {sitting.id: sitting for sitting in (*built.sittings, *built.ended("dropped"))}
+        names: dict[str, PaperKind] = dict.fromkeys(version_names(entries.versions), "version")
+        listed = {*names, *(student.id for student in entries.roster)}
+        names |= dict.fromkeys((f"spare-{n}" for n in range(1, entries.spares + 1)), "spare")
+        unlisted = [s for s in built.sittings if s.id not in listed and not s.is_unused_spare]
+        absent = self._compare(entries.roster, known, unlisted)
+        self._make_ups = seating.make_ups(built, entries.make_ups, report)
+        made = {paper.version for paper in built.papers} | known.keys() | listed - names.keys()
+        self.new_papers: list[tuple[str, PaperKind]] = [
+            *((new.id, "own") for new in self._newcomers if not self._is_shared),
+            *((name, kind) for name, kind in names.items() if name not in made),
+            *((name, "make-up") for name in self._make_ups),
+        ]
+        check_size(len(known) + max(len(self._newcomers), len(self.new_papers)))
         if listed and absent:
             report.note(
                 f"Kept from an earlier build, though not listed this time: {some_of(absent)}."
             )
+        if dropped := [student_of(s) for s in known.values() if s.ended and s.id in listed]:
+            report.note(f"Listed, but dropped until 'pencilml drop --undo': {some_of(dropped)}.")
         self._warn_of_new_ids(absent)
 
     def _compare(
@@ -87,18 +114,29 @@ class Enrolment:
                     f"of {described(old)}. If only the id has changed, run: {command}"
                 )
 
-    def store(self) -> list[Sitting]:
-        """Returns the new sittings, whose papers are still empty."""
-        store = self._built.store
+    def store(self) -> tuple[list[StoredPaper], int]:
+        """Returns the `new_papers`, which are still empty, and how many sittings are new."""
+        built, store = self._built, self._built.store
         for sitting, student in self._updates:
             store.sittings.describe(sitting, person_of(student))
             if student.name != student_of(sitting).name:
                 store.printouts.outdate_papers(sitting.number)
-        files = FileNames(store.sittings.files().values())
-        return [
-            *(store.sittings.add(person_of(new), files.take(new.id)) for new in self._newcomers),
-            *(store.sittings.add_version(name, files.take(name)) for name in self._versions),
+        papers = [store.papers.add(*paper) for paper in self.new_papers]
+        own = [paper for paper in papers if paper.kind == "own"]
+        if self._is_shared:
+            versions = [paper for paper in (*built.papers, *papers) if paper.kind == "version"]
+            own = seating.deal(versions, self._newcomers, self._roster, built.sittings)
+        unnamed = ["spare"] if self._is_shared else ["spare", "version"]
+        seats = [
+            *zip(own, map(person_of, self._newcomers), strict=True),
+            *((paper, None) for paper in papers if paper.kind in unnamed),
         ]
+        files = FileNames(store.sittings.files().values())
+        for paper, person in seats:
+            store.sittings.add(paper, person, files.take(person.id if person else paper.name))
+        for paper in (paper for paper in papers if paper.kind == "make-up"):
+            seating.move(built, self._make_ups[paper.name], paper)
+        return papers, len(seats) + len(self._make_ups)
 
 
 def _ids_of(student: Student) -> list[str]:
@@ -110,12 +148,3 @@ def _ids_of(student: Student) -> list[str]:
 def _likeness(student: Student, identity: str) -> tuple[str, str]:
     """Equal for one student whose id changed case, or lost its zeros or Brightspace's #."""
     return identity.casefold().lstrip("#0"), student.name.casefold()
-
-
-def described(student: Student) -> str:
-    return student.id if student.name in ("", student.id) else f"{student.name} ({student.id})"
-
-
-def some_of(students: Sequence[Student], between: str = ", ", most: int = 5) -> str:
-    more = len(students) - most
-    return between.join(map(described, students[:most])) + f" and {more:,} more" * (more > 0)

@@ -87,7 +87,8 @@ def _blank_rows(built: BuiltQuiz) -> list[list[str]] | None:
     except PencilMLError:
         return None
     former = (event.before for event in built.store.results.history() if event.event == "rename")
-    ids = {*former, *(sitting.id for sitting in built.sittings)}
+    ids = {*former, *(paper.name for paper in built.papers)}
+    ids |= {sitting.id for sitting in (*built.sittings, *built.ended("dropped"))}
     filled = [row for grid in grids for row in grid.rows]
     if not filled or not all(_HEADING.fullmatch(text) for text in filled[0].texts if text):
         return None

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from pencilml._quiz.enrolment import some_of
+from pencilml._quiz.naming import some_of
 from pencilml._tables import Student
 
 EMAIL = "Email address"

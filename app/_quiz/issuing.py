@@ -10,7 +10,7 @@ from pencilml._quiz.built import BuiltQuiz
 from pencilml._quiz.drawing import Recipe, draw, draw_all, families_for
 from pencilml._quiz.reporter import Reporter
 from pencilml._quiz.spec import Quiz
-from pencilml._storage.quiz import Sitting
+from pencilml._storage.quiz import StoredPaper
 from pencilml._workers import Workers, workers_for
 
 _SECONDS_PER_DRAW = 0.006
@@ -23,10 +23,9 @@ class Batch:
         quiz: Quiz,
         secret: str,
         withdrawn: Collection[str],
-        new_ids: Sequence[str],
+        new_names: Sequence[str],
     ) -> None:
         self._papers, self._secret = built.store.papers, secret
-        self._old = {sitting.id: sitting for sitting in built.sittings}
         self._taken: dict[str, set[str]] = {spec.id: set() for spec in quiz.problems}
         self._reissues = Counter(withdrawn)
         held: defaultdict[int, dict[str, str]] = defaultdict(dict)
@@ -38,13 +37,13 @@ class Batch:
                         held[paper][name] = family
                         self._taken[name].add(givens)
         self._jobs: list[tuple[str, dict[str, str]]] = []
-        for id in (*self._old, *new_ids):
-            own = held[self._old[id].paper] if id in self._old else {}
-            if len(own) < len(quiz.problems):
-                families = families_for(secret, id, quiz, own, self._reissues)
-                self._jobs.append(
-                    (id, {n: family for n, family in families.items() if n not in own})
-                )
+        self._old = [
+            paper for paper in built.papers if len(held[paper.number]) < len(quiz.problems)
+        ]
+        lacking = [(paper.name, held[paper.number]) for paper in self._old]
+        for name, own in lacking + [(name, {}) for name in new_names]:
+            families = families_for(secret, name, quiz, own, self._reissues)
+            self._jobs.append((name, {n: family for n, family in families.items() if n not in own}))
         self._waiting = TemporaryFile()  # noqa: SIM115 (`close` ends it)
 
     def close(self) -> None:
@@ -80,9 +79,8 @@ class Batch:
             pickle.dump(draws, self._waiting)
         return +repeats
 
-    def store(self, newcomers: Sequence[Sitting]) -> None:
-        sittings = self._old | {sitting.id: sitting for sitting in newcomers}
+    def store(self, new: Sequence[StoredPaper]) -> None:
         self._waiting.seek(0)
-        for id, _ in self._jobs:
+        for paper in (*self._old, *new):
             for name, frozen in pickle.load(self._waiting).items():
-                self._papers.issue(sittings[id].paper, self._papers.add_draw(name, frozen))
+                self._papers.issue(paper.number, self._papers.add_draw(name, frozen))

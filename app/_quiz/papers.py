@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from pencilml._quiz.built import student_of
 from pencilml._quiz.issued import Issued
 from pencilml._quiz.spec import Quiz
-from pencilml._tables import Student
+from pencilml._storage.quiz import Sitting
 from pencilml.render import Paper, PaperProblem
 
 
 def paper_for(
-    quiz: Quiz, student: Student, issued: Mapping[str, Issued], *, solutions: bool = False
+    quiz: Quiz, sitting: Sitting, issued: Mapping[str, Issued], *, solutions: bool = False
 ) -> Paper:
     """Its problems are in the quiz's order, and their parts carry the quiz's points."""
     problems = []
@@ -21,8 +22,10 @@ def paper_for(
         efforts = {key.id: key.marks for key in problem.keys}
         solution = problem.solution if solutions else None
         problems.append(PaperProblem(view, solution, number, efforts=efforts))
+    student = student_of(sitting)
     return Paper(
         title=quiz.title,
+        subtitle=_subtitle(sitting),
         problems=tuple(problems),
         instructions="" if solutions else quiz.instructions,
         student_name=student.name,
@@ -32,3 +35,10 @@ def paper_for(
         size=quiz.paper,
         answer_boxes=not solutions,
     )
+
+
+def _subtitle(sitting: Sitting) -> str:
+    """Which paper it is, where the student's id does not tell."""
+    if sitting.paper.kind == "make-up":
+        return "Make-up paper"
+    return f"Paper {sitting.paper.version}" if sitting.person and sitting.paper.version else ""

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from pencilml._files import drafting
 from pencilml._quiz.built import BuiltQuiz, student_of
-from pencilml._quiz.enrolment import described
 from pencilml._quiz.folder import (
+    FEEDBACK,
     FIGURES,
     INSTRUCTOR,
     SHEETS,
@@ -19,13 +19,13 @@ from pencilml._quiz.folder import (
     write_responses,
 )
 from pencilml._quiz.issued import thaw
+from pencilml._quiz.naming import described
 from pencilml._quiz.papers import paper_for
 from pencilml._quiz.reporter import Reporter
 from pencilml._quiz.spec import Quiz
 from pencilml._storage.database import Frozen
 from pencilml._storage.quiz import Sitting
 from pencilml._storage.quiz.printouts import Printout
-from pencilml._tables import Student
 from pencilml._workers import workers_for
 from pencilml.render import join_pdfs, missing_glyphs, render, write_merged
 from pencilml.render.markdown import PAGE_BREAK
@@ -45,8 +45,7 @@ _SECONDS = {"md": 0.001, "tex": 0.005, "html": 0.005, "pdf": 0.023}
 class Job(NamedTuple):
     """One student's papers, as plain data that another process can take."""
 
-    student: Student
-    file_name: str
+    sitting: Sitting
     frozen: Mapping[str, Frozen]
     formats: Sequence[str]
 
@@ -66,7 +65,8 @@ def _print(built: BuiltQuiz, report: Reporter, begun: set[Printout]) -> None:
         for printout, (files, is_current) in printed.items()
         if is_current and all((built.folder / file).is_file() for file in files)
     } - begun
-    lacking = ((s, [f for f in formats if (s.number, f) not in done]) for s in built.sittings)
+    kept = [*built.sittings, *built.ended("replaced")]
+    lacking = ((s, [f for f in formats if (s.number, f) not in done]) for s in kept)
     due = [(sitting, own) for sitting, own in lacking if own]
     begun.update((sitting.number, format) for sitting, own in due for format in own)
     _warn_of_glyphs(built.quiz, due, report.warn)
@@ -92,7 +92,7 @@ def _write(built: BuiltQuiz, due: Due, report: Reporter) -> Iterator[tuple[Print
         with built.reading():
             draws = built.draws(sitting).items()
             frozen = {name: built.store.papers.frozen(draw.number) for name, draw in draws}
-        return Job(student_of(sitting), sitting.file, frozen, formats)
+        return Job(sitting, frozen, formats)
 
     seconds = len(built.quiz.problems) * sum(_SECONDS[format] for _, own in due for format in own)
     with workers_for(seconds) as workers:
@@ -112,11 +112,12 @@ def render_all(quiz: Quiz, jobs: Sequence[Job]) -> list[dict[str, Files]]:
 
 
 def _render_student(quiz: Quiz, job: Job) -> dict[str, Files]:
-    student, name, frozen, formats = job
+    sitting, frozen, formats = job
+    name = sitting.file
     issued = {problem: thaw(columns) for problem, columns in frozen.items()}
     files: dict[str, Files] = {format: {} for format in formats}
     for place, solutions in ((SHEETS, False), (SOLUTIONS, True)):
-        paper = paper_for(quiz, student, issued, solutions=solutions)
+        paper = paper_for(quiz, sitting, issued, solutions=solutions)
         for format in formats:
             rendered = render(paper, format, figure_prefix=f"{FIGURES}/{name}")
             made = {**rendered.attachments, f"{name}.{format}": rendered.content}
@@ -129,6 +130,21 @@ def remove_printed(folder: Path, files: Iterable[str]) -> None:
     for path in map(Path, files):
         if path.parent in (SHEETS, SOLUTIONS, SHEETS / FIGURES, SOLUTIONS / FIGURES):
             (folder / path).unlink(missing_ok=True)
+
+
+def remove_files(built: BuiltQuiz, sittings: Sequence[Sitting]) -> None:
+    """Their papers and feedback, and the print files. Whatever is due is written again."""
+    names, printouts = {s.number: s.file for s in sittings}, built.store.printouts
+    for (number, format), printed in printouts.papers().items():
+        if number in names:
+            remove_printed(built.folder, printed.files)
+            for path in print_files(format, built.sittings):
+                (built.folder / path).unlink(missing_ok=True)
+    for number, format in printouts.feedback():
+        if number in names:
+            (built.folder / FEEDBACK / f"{names[number]}.{format}").unlink(missing_ok=True)
+    for number in names:
+        printouts.forget_papers(number)
 
 
 def print_files(format: str, sittings: Sequence[Sitting]) -> dict[Path, Sequence[Sitting]]:
@@ -150,7 +166,7 @@ def _merge(built: BuiltQuiz, format: str, path: Path, sittings: Iterable[Sitting
             for index, content in enumerate(map(sheet, sittings)):
                 output.write(PAGE_BREAK.encode() * (index > 0) + content.replace(link, moved))
         else:
-            papers = (paper_for(built.quiz, student_of(s), built.issued(s)) for s in sittings)
+            papers = (paper_for(built.quiz, s, built.issued(s)) for s in sittings)
             write_merged(papers, format, output)
 
 

@@ -225,7 +225,6 @@ def test_the_print_file_starts_each_student_on_a_new_sheet(monkeypatch):
 
 def test_usage_and_limits():
     assert "--roster FILE or --versions N" in run("build quiz.toml --out out", status=2).stderr
-    assert "not both" in build("--versions 2", status=2).stderr
     assert "at most 20,000" in run("build quiz.toml --versions 20001 --out out", status=1).stderr
     build("--format md --column id=Seat", roster="Seat,name\nA1,Sample A\n")
     assert list(keys()) == ["A1"]

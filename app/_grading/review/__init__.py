@@ -15,6 +15,7 @@ KINDS = (
     "no-family",
     "renumbered",
     "unknown-student",
+    "spare",
     "no-gradebook-row",
     "unknown-question",
     "unfinished",

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from pencilml._grading.model import Grade, PartGrade
+from pencilml._grading.model import PartGrade
 from pencilml._quiz import Issued
 from pencilml.generator.keys import Key
 from pencilml.generator.mistakes import any_match
@@ -64,20 +64,20 @@ class CopyFinder:
         self._issued = issued
         self._indexes: dict[Name, _Index] = {}
 
-    def find(self, grade: Grade) -> Iterator[Copy]:
+    def find(self, sheet: str, parts: Sequence[PartGrade]) -> Iterator[Copy]:
         """A match over the whole paper, or else one for each problem that has a match."""
-        if not any(map(_is_unexplained, grade.parts)):
+        if not any(map(_is_unexplained, parts)):
             return
         answers = []
-        for part in grade.parts:
+        for part in parts:
             # A stored verdict may come from a release that read more than this one does.
             with suppress(UnreadableError):
-                answers += [self._read(grade, part)] if part.read_as is not None else []
-        if whole := self._match(grade, answers):
+                answers += [self._read(sheet, part)] if part.read_as is not None else []
+        if whole := self._match(sheet, answers):
             yield whole
             return
         for problem in dict.fromkeys(answer.part.problem for answer in answers):
-            if found := self._match(grade, [a for a in answers if a.part.problem == problem]):
+            if found := self._match(sheet, [a for a in answers if a.part.problem == problem]):
                 yield found
 
     def _key(self, student: str, name: Name) -> Key | None:
@@ -89,9 +89,9 @@ class CopyFinder:
                     return key
         return None
 
-    def _read(self, grade: Grade, part: PartGrade) -> _Typed:
+    def _read(self, sheet: str, part: PartGrade) -> _Typed:
         name = part.problem, part.family, part.part
-        key = self._key(grade.id, name)
+        key = self._key(sheet, name)
         assert key
         value = key.read_answer(part.typed)
         if (
@@ -104,14 +104,14 @@ class CopyFinder:
             self._indexes[name] = _Index({who: self._key(who, name) for who in self._issued})
         return _Typed(part, name, value, self._indexes[name].near(value))
 
-    def _match(self, grade: Grade, answers: Sequence[_Typed]) -> Copy | None:
+    def _match(self, sheet: str, answers: Sequence[_Typed]) -> Copy | None:
         votes = Counter(other for answer in answers for other in answer.neighbours)
         for other, hits in votes.most_common(_MOST_CANDIDATES):
             if hits < min(2, sum(bool(answer.neighbours) for answer in answers)):
                 break
             wrong = [a for a in answers if a.part.status != "correct" and self._fits(a, other)]
             if (
-                other != grade.id
+                other != sheet
                 and len(wrong) >= 2
                 and any(_is_unexplained(answer.part) for answer in wrong)
                 and self._chance_matches(wrong) <= _FALSE_ALARMS

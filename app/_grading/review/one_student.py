@@ -19,6 +19,10 @@ def items(student: Marked) -> Iterator[ReviewItem]:
         action = "Grade their answers when they come, or override a part with 0 to give a zero."
         yield ReviewItem("missing-student", grade.id, "", "", message, action)
         return
+    if work.sitting.is_unused_spare and any(a.source.way != "trial" for a in work.answers.values()):
+        message = "This spare has answers, but no student."
+        action = f"Say whose it is with 'pencilml assign DIR STUDENT {grade.id}'."
+        yield ReviewItem("spare", grade.id, "", "", message, action)
     yield from _doubtful_answers(work, grade)
     yield from _overridden(work)
     yield from _replaced(work, grade)

@@ -10,7 +10,7 @@ from pencilml._grading.model import PartGrade, ReviewItem, counted
 from pencilml._grading.review.copied_answers import CopyFinder
 from pencilml._grading.work import DASHES
 from pencilml._quiz import BuiltQuiz, labels_of
-from pencilml._storage.quiz import Response
+from pencilml._storage.quiz import Response, Sitting
 from pencilml.grader import BoxType
 
 _FEWEST_FOR_EMPTY_COLUMN = 10
@@ -30,11 +30,16 @@ def items(built: BuiltQuiz, marked: Sequence[Marked]) -> Iterator[ReviewItem]:
     yield from _other_quizzes(graded)
     # Where each part has a version of its own, there is no sheet to mistake.
     if not any(layout.slots for layout, _ in built.exported.values()):
-        issued = {student.grade.id: student.work.issued for student in marked}
-        issued |= {s.id: built.issued(s) for s in built.sittings if s.id not in issued}
+        issued = {_sheet_name(student.work.sitting): student.work.issued for student in marked}
+        others = (*built.sittings, *built.ended("replaced"))
+        issued |= {name: built.issued(s) for s in others if (name := _sheet_name(s)) not in issued}
         yield from _other_versions(CopyFinder(issued), graded)
     for order in built.store.papers.earlier_orders():
         yield from _renumbered(order, graded)
+
+
+def _sheet_name(sitting: Sitting) -> str:
+    return sitting.paper.version or (sitting.file if sitting.ended else sitting.id)
 
 
 def _absent_columns(graded: Sequence[Marked]) -> Iterator[ReviewItem]:
@@ -115,7 +120,7 @@ def _hardly_fit(answers: Sequence[_Answered]) -> bool:
 
 def _other_versions(copies: CopyFinder, graded: Sequence[Marked]) -> Iterator[ReviewItem]:
     for work, grade, _, _ in graded:
-        for other, parts in copies.find(grade):
+        for other, parts in copies.find(_sheet_name(work.sitting), grade.parts):
             if all(part.is_settled for part in parts):
                 continue
             place = work.answers[parts[0].ids].place

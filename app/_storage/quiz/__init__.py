@@ -1,7 +1,7 @@
 """The quiz store, instructor/quiz.sqlite. migrations/quiz/ describes its tables."""
 
 from pencilml._storage.quiz.judgements import Override
-from pencilml._storage.quiz.papers import Draw
+from pencilml._storage.quiz.papers import Draw, StoredPaper
 from pencilml._storage.quiz.responses import Import, Notice, Response, Way
 from pencilml._storage.quiz.results import Event, Score, Verdict
 from pencilml._storage.quiz.sittings import Person, Sitting
@@ -18,6 +18,7 @@ __all__ = [
     "Score",
     "Sitting",
     "Store",
+    "StoredPaper",
     "Verdict",
     "Way",
     "open_store",

@@ -3,12 +3,27 @@
 import json
 from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pencilml._storage.database import Frozen, insert, to_json
 
 _KEYED = Frozen._fields[:5]
 _TEXTS = Frozen._fields[5:]
+
+
+PaperKind = Literal["own", "make-up", "version", "spare"]
+
+
+class StoredPaper(NamedTuple):
+    number: int
+    name: str
+    """What its draws are seeded with."""
+    kind: PaperKind
+
+    @property
+    def version(self) -> str | None:
+        """Its name, if it was not drawn for one person."""
+        return self.name if self.kind in ("version", "spare") else None
 
 
 class Draw(NamedTuple):
@@ -32,6 +47,17 @@ _DRAW = "draws.number, problem, solved_again, codes"
 class Papers:
     def __init__(self, db: Connection) -> None:
         self._db = db
+
+    def add(self, name: str, kind: PaperKind) -> StoredPaper:
+        """It is empty."""
+        return StoredPaper(insert(self._db, "papers", {"name": name, "kind": kind}), name, kind)
+
+    def all(self) -> list[StoredPaper]:
+        """Those that hold problems, whether or not anyone works them."""
+        query = (
+            "SELECT number, name, kind FROM papers WHERE number IN (SELECT paper FROM kept_issued)"
+        )
+        return list(map(StoredPaper._make, self._db.execute(query)))
 
     def draws_on(self, paper: int) -> list[Draw]:
         """The oldest first. A later draw of a problem stands over an earlier one."""

@@ -49,6 +49,9 @@ class Printouts:
         else:
             self._db.execute("UPDATE printed SET current = 0 WHERE sitting = ?", [sitting])
 
+    def forget_papers(self, sitting: int) -> None:
+        self._db.execute("DELETE FROM printed WHERE sitting = ?", [sitting])
+
     def feedback(self) -> dict[Printout, str]:
         """A digest of what each sheet says. It is empty if the sheet must be written again."""
         rows = self._db.execute("SELECT sitting, format, digest FROM feedback")

@@ -26,7 +26,8 @@ CREATE TABLE persons (
 
 CREATE TABLE papers (
     number INTEGER PRIMARY KEY,
-    version TEXT UNIQUE  -- such as v001, or NULL if it was drawn for one person
+    name TEXT NOT NULL,  -- what its draws are seeded with, such as v001 or a person's first id
+    kind TEXT NOT NULL   -- own or make-up (drawn for one person), version or spare
 );
 
 -- One working of a paper. A version that is handed out unnamed has one without a person.
@@ -34,7 +35,8 @@ CREATE TABLE sittings (
     number INTEGER PRIMARY KEY,
     paper INTEGER NOT NULL REFERENCES papers,
     person INTEGER REFERENCES persons,
-    file TEXT UNIQUE  -- the name of its files, without an ending; NULL once it is withdrawn
+    file TEXT UNIQUE,  -- the name of its files, without an ending; NULL once it is withdrawn
+    ended TEXT         -- NULL while it counts; replaced (by another of theirs) or dropped
 );
 CREATE INDEX sittings_by_person ON sittings (person);
 
@@ -217,8 +219,9 @@ INSERT INTO persons (number, id, name, email, lms)
 SELECT position, id, name, email, lms FROM students
 WHERE NOT (name = '' AND id GLOB 'v[0-9][0-9][0-9]*' AND substr(id, 2) NOT GLOB '*[^0-9]*');
 
-INSERT INTO papers (number, version)
-SELECT position, CASE WHEN position NOT IN (SELECT number FROM persons) THEN id END FROM students;
+INSERT INTO papers (number, name, kind)
+SELECT position, id, CASE WHEN position IN (SELECT number FROM persons) THEN 'own' ELSE 'version' END
+FROM students;
 
 INSERT INTO sittings (number, paper, person, file)
 SELECT position, position, (SELECT number FROM persons WHERE number = position), file
