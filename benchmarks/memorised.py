@@ -10,8 +10,8 @@ from pencilml.generator.memorised import MOST_MEMORISED, Memorised
 MOST_ON_AVERAGE = 0.10
 
 
-def measure(family: str, level: str, draws: int, lenders: int) -> Memorised:
-    memorised = Memorised(lenders)
+def measure(family: str, level: str, draws: int, lenders: int, partial_credit: bool) -> Memorised:
+    memorised = Memorised(lenders, partial_credit)
     for seed in range(draws):
         memorised.add(INSTALLED.load(family).draw(seed, level))
     return memorised
@@ -27,12 +27,13 @@ def measure(family: str, level: str, draws: int, lenders: int) -> Memorised:
     show_default=True,
     help="How many other draws' keys are typed into each draw.",
 )
-def main(families: tuple[str, ...], draws: int, lenders: int) -> None:
+@click.option("--partial-credit/--no-partial-credit", default=True, help="The marking rule.")
+def main(families: tuple[str, ...], draws: int, lenders: int, partial_credit: bool) -> None:
     print("| Family | Level | Earned | Of each part's own marks |\n|---|---|---|---|")
     shares = {}
     for family in families or INSTALLED.index():
         for level in INSTALLED.find(family).levels:
-            memorised = measure(family, level, draws, lenders)
+            memorised = measure(family, level, draws, lenders, partial_credit)
             share = shares[f"`{family}` {level}"] = memorised.share or 0.0
             parts = ", ".join(f"{name} {earned:.0%}" for name, earned in memorised.by_part.items())
             print(f"| `{family}` | {level} | {share:.1%} | {parts} |", flush=True)

@@ -63,7 +63,7 @@ def audit(blueprint: Blueprint, level: Level, draws: int) -> Report:
         report.draws += 1
         report.rejections += rejections
         report.relations += relations
-        report.memorised.add(problem)
+        _add_memorised(report, problem)
         seen.add(json.dumps(problem.givens))
         for key in problem.keys:
             report.mistakes.update(wrong.id for wrong in problem.wrong_answers[key.id])
@@ -72,6 +72,18 @@ def audit(blueprint: Blueprint, level: Level, draws: int) -> Report:
     report.distinct = len(seen)
     report.faults += _lopsided_choices(report)
     return report
+
+
+def _add_memorised(report: Report, problem: Problem) -> None:
+    """An author's code may fail on values from another draw, which is worth a warning."""
+    try:
+        report.memorised.add(problem)
+    except Exception as error:
+        if len(report.warnings) < MOST_FAULTS:
+            report.warnings.append(
+                f"{report.family}, level {report.level}, seed {problem.seed}: marking another "
+                f"draw's keys raised {type(error).__name__}: {error}"
+            )
 
 
 def _lopsided_choices(report: Report) -> Iterator[str]:

@@ -19,6 +19,7 @@ class Memorised:
 
     lenders: int = 1
     """How many earlier problems lend their keys to each. More cost no further draws."""
+    partial_credit: bool = True
     _keys: deque[dict[str, str]] = field(default_factory=deque)
     _shares: list[float] = field(default_factory=list)
     _by_part: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
@@ -26,9 +27,10 @@ class Memorised:
     def add(self, problem: Problem) -> None:
         shares = []
         for lent in self._keys:
-            marking = problem.mark({key.id: lent.get(key.id) for key in problem.keys})
+            typed = {key.id: lent.get(key.id) for key in problem.keys}
+            marking = problem.mark(typed, partial_credit=self.partial_credit)
             shares.append(marking.score / marking.max)
-            for part in marking.parts:
+            for part in (part for part in marking.parts if part.max):
                 self._by_part[part.id].append(part.score / part.max)
         if shares:
             self._shares.append(fmean(shares))

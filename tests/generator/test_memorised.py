@@ -1,7 +1,9 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 
+from pencilml._cli import vet
 from pencilml.generator import ask
 from pencilml.generator.audit import audit
 from pencilml.generator.memorised import Memorised
@@ -48,3 +50,26 @@ def test_an_authors_family_is_warned_and_still_passes(tmp_path, monkeypatch):
     assert "memorised keys earn 100% of the marks" in printed and "WARNING" in printed
     (family,) = json.loads(run("vet fixed --families families --draws 2 --json").stdout)["families"]
     assert family["passed"] and family["levels"][0]["memorised"] == 1
+
+
+def test_code_that_fails_on_another_draws_keys_is_a_warning(tmp_path):
+    family = product_family()
+
+    @family.part(ask.number(trivial=lambda value: value.missing))
+    def double(given):
+        return 2 * given.a * given.b
+
+    @family.part(ask.number())
+    def triple(double):
+        return 3 * double
+
+    report = audit(blueprint(family, tmp_path), "standard", 3)
+    assert report.faults == [] and "AttributeError" in report.warnings[0]
+
+
+@pytest.mark.parametrize(("is_built_in", "faults"), [(True, 1), (False, 0)])
+def test_only_a_built_in_family_can_fail(leaky, monkeypatch, is_built_in, faults):
+    monkeypatch.setattr(vet, "_MEMORISED_KEYS_FAIL", True)
+    catalogue = SimpleNamespace(load=lambda _: leaky, is_built_in=lambda _: is_built_in)
+    report = vet._audit(catalogue, "toy", "standard", 50)
+    assert (len(report.faults), len(report.warnings)) == (faults, 1 - faults)

@@ -149,3 +149,14 @@ def test_the_terminal_and_the_browser_at_once_lose_no_answer(tutor, open_problem
     events = json.loads(tutor.export("json"))["events"]
     assert sorted(event["typed"] for event in events) == sorted(in_terminal + in_browser)
     assert {event["problem"] for event in events} == {page.id}
+
+
+def test_a_partly_right_answer_is_told_where_and_keeps_its_marks(tutor, open_problem):
+    page = open_problem()
+    page = answer(tutor, page, keys(tutor, page.id)["evidence"])
+    first, *others = tutor._state(page.id).key("posteriors").values[0]
+    page = answer(tutor, page, str([0.8 * first, *others]))
+    assert "Partly right" in page.text and "Entry 1 is wrong." in page.text
+    page.press("Skip")
+    part = tutor.problem(page.id).part("posteriors")
+    assert 0 < part.score < part.marks
