@@ -33,7 +33,7 @@ class Lesson:
             problem = self._work(problem, session.length)
             self.console.line()
             score = f"Score: {marks(problem.score, problem.max)}"
-            is_skipped = all(part.state == "skipped" for part in problem.parts)
+            is_skipped = all(p.state == "skipped" and not p.score for p in problem.parts)
             self.console.say("Skipped." if is_skipped else score, bold=True)
             if problem.number != session.length:
                 self._pause(problem)
