@@ -5,14 +5,12 @@
 Fraction(2, 5)
 """
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pencilml.solvers.exact import Real, divide, log
 
 
-@dataclass(frozen=True)
-class OneParameter:
+class OneParameter(NamedTuple):
     """ℓ(θ) = (A ln θ + B g(θ)) / divisor, without the terms that are free of θ.
 
     `shape` is g. `first` gives A and `second` gives B, each as its multiples of the number of

@@ -39,4 +39,10 @@ def power(unit: Unit, *exponents: int) -> Unit:
 
 def of_story(stories: Mapping[str, Any], *exponents: int) -> Callable[[Any], Unit]:
     """The `unit` of the givens' story to these exponents, and none without a story."""
-    return lambda given: power(stories[given.story].unit, *exponents or (1,)) if given.story else ()
+    spellings = {name: _spellings(story.unit) for name, story in stories.items()}
+    return lambda given: power(spellings.get(given.story, ()), *exponents or (1,))
+
+
+def _spellings(unit: str | Unit) -> Unit:
+    """A template's header may name one of the units above, as in `unit = "seconds a day"`."""
+    return tuple(globals()[unit.upper().replace(" ", "_")] if isinstance(unit, str) else unit)

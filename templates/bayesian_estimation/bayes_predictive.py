@@ -3,10 +3,11 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from pencilml.generator import AnyOf, Draws, Family, Level, Real, Vector, ask, fields, largest
 from pencilml.generator.figures import Plot
+from pencilml.generator.stories import read_stories
 from pencilml.solvers import grid_posterior, linalg
 from pencilml.templates._steps import declare_story
 
@@ -14,41 +15,7 @@ MOST_VALUES = 12
 MOST_TRIALS = 100
 SMALLEST_PRODUCT = Fraction(1, 10**200)
 """Keeps every posterior where a typed answer can reach it."""
-
-
-class Story(NamedTuple):
-    setting: str
-    trials: str
-    success: str
-    failure: str
-
-
-STORIES = {
-    "coin": Story(
-        "A coin from a magician's box lands heads with unknown probability $\\theta$.",
-        "tosses",
-        "heads",
-        "tails",
-    ),
-    "advert": Story(
-        "A visitor who is shown a new advert clicks on it with unknown probability $\\theta$.",
-        "showings",
-        "click",
-        "no click",
-    ),
-    "seeds": Story(
-        "A seed from an unlabelled packet sprouts with unknown probability $\\theta$.",
-        "sowings",
-        "sprout",
-        "no sprout",
-    ),
-    "robot": Story(
-        "A robot arm grasps a new kind of object with unknown probability $\\theta$.",
-        "attempts",
-        "grasp",
-        "miss",
-    ),
-}
+STORIES = read_stories(__file__)
 
 
 @dataclass(frozen=True)
@@ -67,9 +34,8 @@ class Givens:
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
 
     def check(self) -> None:
-        size = len(self.grid)
-        fields.require(len(set(self.grid)) == size, "grid", "must not repeat a value")
-        fields.require(len(self.prior) == size, "prior", f"needs {size} entries, one per value")
+        fields.require(len(set(self.grid)) == len(self.grid), "grid", "must not repeat a value")
+        fields.require_sizes(self, grid="value", prior="value")
         fields.require(self.heads + self.tails > 0, "heads", "and tails must not both be 0")
         fit = grid_posterior.likelihoods(self.grid, self.heads, self.tails)
         products = [product for product in linalg.multiply(self.prior, fit) if product]
@@ -109,31 +75,24 @@ def draw(rng: Draws, level: Level) -> Givens:
     )
 
 
-PLAIN = Story(
-    "A trial succeeds with unknown probability $\\theta$.", "trials", "success", "failure"
-)
-declare_story(family, STORIES, PLAIN)
+declare_story(family, STORIES)
 
 
 @family.step()
-def likelihoods(given: Givens) -> Vector:
-    return grid_posterior.likelihoods(given.grid, given.heads, given.tails)
+def likelihoods(grid: Vector, heads: int, tails: int) -> Vector:
+    return grid_posterior.likelihoods(grid, heads, tails)
 
 
-@likelihoods.mistake("You left out the failures. Each one multiplies the likelihood by 1 − θ.")
-def failures_ignored(given: Givens) -> Vector:
-    return grid_posterior.likelihoods(given.grid, given.heads, 0)
+likelihoods.wrong("failures-ignored", tails=0)
 
 
-@likelihoods.mistake("You counted every order of the outcomes. D is one sequence, in one order.")
-def orders_counted(given: Givens) -> Vector:
-    orders = math.comb(given.heads + given.tails, given.heads)
-    return linalg.scale(orders, grid_posterior.likelihoods(given.grid, given.heads, given.tails))
+@likelihoods.mistake()
+def orders_counted(grid: Vector, heads: int, tails: int) -> Vector:
+    orders = math.comb(heads + tails, heads)
+    return linalg.scale(orders, grid_posterior.likelihoods(grid, heads, tails))
 
 
-@family.step()
-def joints(given: Givens, likelihoods: Vector) -> Vector:
-    return linalg.multiply(given.prior, likelihoods)
+joints = family.value("joints", lambda prior, likelihoods: linalg.multiply(prior, likelihoods))
 
 
 @family.part(ask.probability(), marks=3)
@@ -142,69 +101,51 @@ def evidence(joints: Vector) -> Real:
 
 
 @family.part(ask.distribution(entries=grid_names), marks=3)
-def posterior(joints: Vector, evidence: Real) -> AnyOf[Vector]:
-    # The routes part only for a student whose evidence is not the sum of the products.
-    return AnyOf((tuple(joint / evidence for joint in joints), linalg.normalise(joints)))
+def posterior(joints: Vector, evidence: Real) -> Vector:
+    return tuple(joint / evidence for joint in joints)
 
 
-@posterior.mistake("You ignored the prior: these are only the likelihoods, scaled to sum to 1.")
-def prior_ignored(likelihoods: Vector) -> Vector:
-    return linalg.normalise(likelihoods)
-
-
-@posterior.mistake("These are likelihood times prior. Divide each by their sum, P(D).")
-def not_normalised(joints: Vector) -> Vector:
-    return joints
+posterior.route(lambda joints: linalg.normalise(joints))
+posterior.wrong("prior-ignored", lambda likelihoods: linalg.normalise(likelihoods))
+posterior.wrong("not-normalised", joints)
 
 
 @family.part(ask.probability(computed=False), marks=1)
-def ml_estimate(given: Givens, likelihoods: Vector) -> AnyOf[Real]:
-    return largest(given.grid, likelihoods)
+def ml_estimate(grid: Vector, likelihoods: Vector) -> AnyOf[Real]:
+    return largest(grid, likelihoods)
 
 
 @family.part(ask.probability(computed=False), marks=1)
-def map_estimate(given: Givens, posterior: Vector) -> AnyOf[Real]:
-    return largest(given.grid, posterior)
+def map_estimate(grid: Vector, posterior: Vector) -> AnyOf[Real]:
+    return largest(grid, posterior)
 
 
-@map_estimate.mistake("That value has the largest likelihood. MAP maximises the posterior.")
-def ml_for_map(given: Givens, likelihoods: Vector) -> AnyOf[Real]:
-    return largest(given.grid, likelihoods)
+map_estimate.wrong("ml-for-map", posterior=likelihoods)
+
+weights = family.value("weights", posterior)
+"""What the predictions average over."""
 
 
-@family.step()
-def weights(posterior: Vector) -> Vector:
-    """What the predictions average over."""
-    return posterior
-
-
-@weights.mistake("You used only the most probable θ. Average over all of the posterior.")
+@weights.mistake()
 def map_plugged_in(posterior: Vector) -> Vector:
     mode = posterior.index(max(posterior))
     return tuple(int(index == mode) for index in range(len(posterior)))
 
 
-@weights.mistake("You averaged θ over the prior, which ignores the data. Use the posterior.")
-def prior_predictive(given: Givens) -> Vector:
-    return given.prior
+weights.wrong("prior-predictive", "prior")
 
 
 @family.part(ask.probability(), marks=3)
-def predictive(given: Givens, weights: Vector) -> Real:
-    return grid_posterior.predictive(given.grid, weights)
+def predictive(grid: Vector, weights: Vector) -> Real:
+    return grid_posterior.predictive(grid, weights)
 
 
 @family.part(ask.probability(), marks=3)
-def run_predictive(given: Givens, weights: Vector) -> Real | None:
-    return grid_posterior.predictive(given.grid, weights, given.run) if given.run else None
+def run_predictive(grid: Vector, weights: Vector, run: int) -> Real:
+    return grid_posterior.predictive(grid, weights, run)
 
 
-@run_predictive.mistake(
-    "You multiplied single predictions. The trials are independent only given θ, "
-    "so raise θ to the power first, and then average."
-)
-def predictions_multiplied(given: Givens, predictive: Real) -> Real | None:
-    return predictive**given.run if given.run else None
+run_predictive.wrong("predictions-multiplied", lambda predictive, run: predictive**run)
 
 
 @family.figure

@@ -2,33 +2,20 @@
 
 import math
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
-from pencilml.generator import Draws, Family, Level, Real, Vector, ask, fields
+from pencilml.generator import Draws, Family, Level, Real, Vector, ask, fields, read_stories
 from pencilml.generator.figures import Plot
 from pencilml.solvers import beta
 from pencilml.solvers.beta import Beta
+from pencilml.templates._steps import declare_story
 
 MOST_TRIALS = 10**9
 MOST_FUTURE = 5
 MOST_DRAWN_WEIGHT = 500
 """A posterior with a larger a + b is too narrow to draw."""
-
-
-class Story(NamedTuple):
-    setting: str
-    trials: str
-    heads: str
-    tails: str
-
-
-COIN = Story("A coin lands heads", "tosses", "heads", "tails")
-STORIES = {
-    "sales": Story("A sales call ends in an order", "calls", "orders", "refusals"),
-    "drug": Story("A patient on a new drug recovers", "patients", "recoveries", "failures"),
-    "penalties": Story("A footballer scores from a penalty", "penalties", "goals", "misses"),
-    "robot": Story("A robot arm picks up a part", "attempts", "successes", "failures"),
-}
+PARAMETERS = (("a", "a'", "alpha", "alpha'"), ("b", "b'", "beta", "beta'"))
+STORIES = read_stories(__file__)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,10 +33,6 @@ class Givens:
 
     def check(self) -> None:
         fields.require(any(self.future or (1,)), "future", "needs at least one trial")
-
-    @property
-    def setting(self) -> Story:
-        return STORIES[self.story] if self.story else COIN
 
     def orders(self) -> int:
         """The number of orders in which the future outcomes can come."""
@@ -74,9 +57,10 @@ def draw(rng: Draws, level: Level) -> Givens:
     )
 
 
-@family.part(
-    ask.vector(low=0, entries=(("a", "a'", "alpha", "alpha'"), ("b", "b'", "beta", "beta'")))
-)
+declare_story(family, STORIES)
+
+
+@family.part(ask.vector(low=0, entries=PARAMETERS))
 def posterior(prior: Vector, heads: Real, tails: Real) -> Vector:
     return tuple(beta.posterior(Beta(*prior), heads, tails))
 

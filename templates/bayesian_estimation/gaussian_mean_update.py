@@ -7,55 +7,24 @@ from fractions import Fraction
 from functools import cache
 from itertools import product
 from statistics import NormalDist
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated
 
-from pencilml.generator import AnyOf, Draws, Family, Level, Real, Vector, ask, fields
+from pencilml.generator import Draws, Family, Level, Real, Vector, ask, fields, read_stories
+from pencilml.generator.figures import Plot
 from pencilml.solvers import conjugate, linalg
 from pencilml.solvers.conjugate import Normal
 from pencilml.templates import _units as units
 from pencilml.templates._steps import declare_story
 from pencilml.templates._tolerance import INSEPARABLE, separating
 
-if TYPE_CHECKING:
-    from pencilml.generator.figures import Plot
-
 Update = Callable[[Normal, Real, Real, int], Normal]
 
 MOST_SAMPLES = 1000
 MOST_NEEDED = 10**9
 TARGETS = tuple(map(Fraction, ("0.1", "0.15", "0.2", "0.25", "0.3", "0.35", "0.4", "0.6", "0.7")))
-
-
-class Story(NamedTuple):
-    setting: str
-    source: str
-    unit: units.Unit
-
-
-STORIES = {
-    "scale": Story(
-        "A kitchen scale has an unknown bias $\\mu$, in grams.",
-        "Each weighing of a test weight gives an error",
-        units.GRAMS,
-    ),
-    "clock": Story(
-        "A clock gains an unknown average of $\\mu$ seconds a day.",
-        "Each day's check gives a gain",
-        units.SECONDS_A_DAY,
-    ),
-    "cold-store": Story(
-        "A cold store is held at an unknown temperature $\\mu$, in degrees Celsius.",
-        "Each look at a noisy thermometer gives a reading",
-        units.CELSIUS,
-    ),
-    "amplifier": Story(
-        "An amplifier has an unknown offset $\\mu$, in millivolts.",
-        "Each measurement of its idle output gives a voltage",
-        units.MILLIVOLTS,
-    ),
-}
+STORIES = read_stories(__file__)
 UNIT, SQUARED = units.of_story(STORIES), units.of_story(STORIES, 2)
-batch = fields.list_of(fields.number(), 1, MOST_SAMPLES)
+batch = fields.numbers(1, MOST_SAMPLES)
 
 
 @dataclass(frozen=True)
@@ -81,8 +50,8 @@ class Givens:
     def prior(self) -> Normal:
         return Normal(self.prior_mean, self.prior_variance)
 
-    def after(self, belief: Normal, samples: Vector) -> Normal:
-        return conjugate.posterior(belief, self.variance, linalg.mean(samples), len(samples))
+    def after(self, belief: Normal, samples: Vector, rule: Update = conjugate.posterior) -> Normal:
+        return rule(belief, self.variance, linalg.mean(samples), len(samples))
 
     def weight(self, belief_variance: Real, samples: Vector) -> Real:
         return conjugate.data_weight(Normal(0, belief_variance), self.variance, len(samples))
@@ -103,8 +72,7 @@ class Givens:
 
 def _tolerance(given: Givens, before: Normal, samples: Vector) -> float | None:
     """A round tolerance, where 1% would not tell the new mean from the two that it averages."""
-    observed = linalg.mean(samples)
-    after = conjugate.posterior(before, given.variance, observed, len(samples))
+    observed, after = linalg.mean(samples), given.after(before, samples)
     size = abs(float(after.mean))
     # A vague prior moves the mean by a sliver of its spread, which is not worth more digits.
     negligible = max(math.sqrt(after.variance) / 100, size * 1e-9)
@@ -173,21 +141,21 @@ def update() -> Update:
     return conjugate.posterior
 
 
-@update.mistake("You swapped the weights. More samples must pull the mean towards the sample mean.")
+@update.mistake()
 def weights_swapped() -> Update:
     return lambda prior, variance, mean, n: conjugate.posterior(
         prior._replace(mean=mean), variance, prior.mean, n
     )
 
 
-@update.mistake("You left out the number of samples, as if their mean were a single sample.")
+@update.mistake()
 def n_omitted() -> Update:
     return lambda prior, variance, mean, n: conjugate.posterior(prior, variance, mean, 1)
 
 
 @family.part(ask.number(absolute=Givens.sample_tolerance, unit=UNIT), marks=1)
-def sample_mean(given: Givens) -> Real:
-    return linalg.mean(given.samples)
+def sample_mean(samples: Vector) -> Real:
+    return linalg.mean(samples)
 
 
 @family.part(ask.number(absolute=Givens.first_tolerance, unit=UNIT), marks=3)
@@ -195,81 +163,73 @@ def posterior_mean(given: Givens, update: Update, sample_mean: Real) -> Real:
     return update(given.prior, given.variance, sample_mean, len(given.samples)).mean
 
 
-@posterior_mean.mistake("That is the sample mean. The posterior mean also gives the prior weight.")
-def prior_ignored(sample_mean: Real) -> Real:
-    return sample_mean
+posterior_mean.wrong("prior-ignored", sample_mean)
 
 
 @family.part(ask.number(low=0, unit=SQUARED))
 def posterior_variance(given: Givens, update: Update) -> Real:
-    return update(given.prior, given.variance, 0, len(given.samples)).variance
+    return given.after(given.prior, given.samples, update).variance
 
 
-@posterior_variance.mistake("That is the variance of a new sample, not that of the unknown mean.")
+@posterior_variance.mistake()
 def predictive_for_posterior(given: Givens) -> Real:
     return conjugate.predictive(given.after(given.prior, given.samples), given.variance).variance
 
 
-@posterior_variance.mistake("That is the variance of the sample mean. The prior adds precision.")
-def prior_precision_dropped(given: Givens) -> Real:
-    return given.variance / len(given.samples)
+posterior_variance.wrong(
+    "prior-precision-dropped", lambda variance, samples: variance / len(samples)
+)
 
 
 @family.part(ask.number(low=0, unit=SQUARED))
-def predictive_variance(given: Givens, posterior_variance: Real) -> Real:
-    return conjugate.predictive(Normal(0, posterior_variance), given.variance).variance
+def predictive_variance(variance: Real, posterior_variance: Real) -> Real:
+    return conjugate.predictive(Normal(0, posterior_variance), variance).variance
 
 
-@predictive_variance.mistake("That is only the doubt about the mean. A new sample has noise too.")
-def noise_dropped(posterior_variance: Real) -> Real:
-    return posterior_variance
+predictive_variance.wrong("noise-dropped", posterior_variance)
+predictive_variance.wrong("mean-taken-as-known", "variance")
 
 
-@predictive_variance.mistake("That is only the noise. The mean itself is still uncertain.")
-def mean_taken_as_known(given: Givens) -> Real:
-    return given.variance
-
-
-def _updated(given: Givens, update: Update, first: Normal, mean: Real) -> tuple[Normal, ...]:
-    """The two honest routes: on from the first posterior, or from the prior with all samples."""
-    if not (later := given.second_samples):
-        return ()
-    n, m = len(given.samples), len(later)
-    return (
-        update(first, given.variance, linalg.mean(later), m),
-        update(given.prior, given.variance, (n * mean + sum(later)) / (n + m), n + m),
-    )
+def _at_once(given: Givens, update: Update, sample_mean: Real) -> Normal:
+    """The other route: one update of the prior with both batches."""
+    both = (sample_mean,) * len(given.samples) + (given.second_samples or ())
+    return given.after(given.prior, both, update)
 
 
 @family.part(ask.number(absolute=Givens.second_tolerance, unit=UNIT), marks=3)
 def updated_mean(
-    given: Givens, update: Update, sample_mean: Real, posterior_mean: Real, posterior_variance: Real
-) -> AnyOf[Real] | None:
-    routes = _updated(given, update, Normal(posterior_mean, posterior_variance), sample_mean)
-    return AnyOf(tuple(route.mean for route in routes)) if routes else None
+    given: Givens, update: Update, posterior_mean: Real, posterior_variance: Real
+) -> Real | None:
+    first, later = Normal(posterior_mean, posterior_variance), given.second_samples
+    return given.after(first, later, update).mean if later else None
 
 
-@updated_mean.mistake("You started again from the prior, and so lost the first batch.")
-def first_batch_forgotten(given: Givens) -> Real | None:
-    return given.after(given.prior, given.second_samples).mean if given.second_samples else None
+updated_mean.route(lambda given, update, sample_mean: _at_once(given, update, sample_mean).mean)
+
+
+@updated_mean.mistake()
+def first_batch_forgotten(given: Givens, second_samples: Vector) -> Real:
+    return given.after(given.prior, second_samples).mean
 
 
 @family.part(ask.number(low=0, unit=SQUARED))
-def updated_variance(given: Givens, update: Update, posterior_variance: Real) -> AnyOf[Real] | None:
-    routes = _updated(given, update, Normal(0, posterior_variance), 0)
-    return AnyOf(tuple(route.variance for route in routes)) if routes else None
+def updated_variance(
+    given: Givens, update: Update, posterior_variance: Real, second_samples: Vector
+) -> Real:
+    return given.after(Normal(0, posterior_variance), second_samples, update).variance
+
+
+updated_variance.route(lambda given, update: _at_once(given, update, 0).variance)
 
 
 @family.part(ask.integer(low=0, bound="least"))
-def samples_needed(given: Givens) -> int | None:
-    target = given.target_variance
-    return conjugate.samples_needed(given.prior, given.variance, target) if target else None
+def samples_needed(prior: Normal, variance: Real, target_variance: Real) -> int:
+    return conjugate.samples_needed(prior, variance, target_variance)
 
 
-@samples_needed.mistake("With that many the variance is still just above the target. Round up.")
-def rounded_down(given: Givens) -> int | None:
-    target = given.target_variance
-    return conjugate.samples_needed(given.prior, given.variance, target) - 1 if target else None
+@samples_needed.mistake()
+def rounded_down(prior: Normal, variance: Real, target_variance: Real) -> int:
+    return conjugate.samples_needed(prior, variance, target_variance) - 1
 
 
 @family.rule("1% tells each posterior mean from the two means that it averages")
@@ -283,9 +243,7 @@ def separable(
 
 
 @family.figure
-def beliefs(given: Givens, posterior_mean: float, posterior_variance: float) -> "Plot | None":
-    from pencilml.generator.figures import Plot
-
+def beliefs(given: Givens, posterior_mean: float, posterior_variance: float) -> Plot | None:
     prior = NormalDist(float(given.prior_mean), math.sqrt(given.prior_variance))
     posterior = NormalDist(posterior_mean, math.sqrt(posterior_variance))
     ends = [each.mean + side * each.stdev for each in (prior, posterior) for side in (-3, 3)]

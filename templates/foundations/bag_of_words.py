@@ -5,45 +5,20 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import chain
 from math import factorial, prod
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
-from pencilml.generator import Draws, Family, Level, Real, ask, fields
+from pencilml.generator import Draws, Family, Level, Real, Vector, ask, fields, read_stories
 from pencilml.solvers import bag_of_words as bags
-from pencilml.solvers import exact, linalg
 from pencilml.solvers.bag_of_words import Words
+from pencilml.solvers.exact import divide
+from pencilml.solvers.linalg import dot
+from pencilml.templates._steps import declare_story
 
 MOST_WORDS = 40
 MOST_REORDERED = 12
 """The factorial of a longer document has more digits than a calculator shows."""
-
-
-class Story(NamedTuple):
-    opening: str
-    nouns: Words
-    verbs: Words
-    adjectives: Words
-
-
-STORIES = {
-    "captions": Story(
-        "A photo library sorts pictures by their captions.",
-        ("dog", "cat", "fox", "goose"),
-        ("chases", "watches", "follows"),
-        ("old", "small", "wet"),
-    ),
-    "headlines": Story(
-        "A news site files each story by its headline.",
-        ("bank", "union", "council", "mayor"),
-        ("sues", "backs", "blames"),
-        ("new", "local", "rival"),
-    ),
-    "logs": Story(
-        "A help desk groups fault reports by their wording.",
-        ("server", "router", "client", "printer"),
-        ("blocks", "calls", "ignores"),
-        ("main", "slow", "spare"),
-    ),
-}
+STORIES = read_stories(__file__)
+Sizes = tuple[int, ...]
 
 
 def _text(raw: Any) -> str:
@@ -73,11 +48,9 @@ class Givens:
     compare: Annotated[
         int | None, fields.whole(2), "A document whose similarity to the first is asked."
     ] = None
-    image: Annotated[
-        tuple[int, ...] | None, _sizes, "An image's width, height and number of channels."
-    ] = None
+    image: Annotated[Sizes | None, _sizes, "An image's width, height and channels."] = None
     series: Annotated[
-        tuple[int, ...] | None, _sizes, "A recording's sensors, readings per second and seconds."
+        Sizes | None, _sizes, "A recording's sensors, readings per second and seconds."
     ] = None
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
 
@@ -88,16 +61,13 @@ class Givens:
         fields.require((self.compare or 1) <= count, "compare", f"must be at most {count}")
 
     @property
-    def opening(self) -> str:
-        return STORIES[self.story].opening if self.story else ""
-
-    @property
     def corpus(self) -> list[Words]:
         return [tuple(document.split()) for document in self.documents]
 
     def vocabulary(self) -> Words:
         return bags.vocabulary(self.corpus)
 
+    @property
     def entries(self) -> Words:
         return self.dictionary or self.vocabulary()
 
@@ -105,6 +75,7 @@ class Givens:
         """The counts over the whole vocabulary, for a document counted from 1."""
         return bags.counts(self.corpus[document - 1], self.vocabulary())
 
+    @property
     def ngrams(self) -> Counter[str]:
         runs = (run for words in self.corpus for run in bags.ngrams(words, self.n or 1))
         return Counter(map(" ".join, runs))
@@ -144,104 +115,75 @@ def draw(rng: Draws, level: Level) -> Givens:
     )
 
 
-@family.part(ask.integer(low=1))
-def vocabulary_size(given: Givens) -> int:
-    return len(given.vocabulary())
-
-
-@vocabulary_size.mistake("You counted every occurrence. A word enters the vocabulary only once.")
-def occurrences_counted(given: Givens) -> int:
-    return sum(map(len, given.corpus))
-
-
-@vocabulary_size.mistake("You added the documents' own vocabularies. A shared word counts once.")
-def vocabularies_added(given: Givens) -> int:
-    return sum(len(set(words)) for words in given.corpus)
-
-
-@family.part(ask.vector(low=0, entries=lambda given: [(word,) for word in given.entries()]))
-def counts(given: Givens) -> tuple[int, ...]:
-    return bags.counts(given.corpus[0], given.entries())
-
-
-@counts.mistake("You recorded only whether each word occurs. Count how often it does.")
-def presence_only(given: Givens) -> tuple[int, ...]:
-    return tuple(int(word in given.corpus[0]) for word in given.entries())
-
-
-@counts.mistake("You counted through all the documents. Each document has a vector of its own.")
-def whole_corpus(given: Givens) -> tuple[int, ...]:
-    return bags.counts(tuple(chain(*given.corpus)), given.entries())
+declare_story(family, STORIES)
 
 
 @family.part(ask.integer(low=1))
-def orderings(given: Givens) -> int | None:
-    first = given.corpus[0]
-    return bags.orderings(first) if given.n and len(first) <= MOST_REORDERED else None
+def vocabulary_size(corpus: list[Words]) -> int:
+    return len(bags.vocabulary(corpus))
 
 
-@orderings.mistake("Swapping two copies of one word gives the same sequence. Divide those out.")
-def repeats_told_apart(given: Givens) -> int:
-    return factorial(len(given.corpus[0]))
+vocabulary_size.wrong("occurrences-counted", lambda corpus: sum(map(len, corpus)))
+vocabulary_size.wrong("vocabularies-added", lambda corpus: sum(len(set(words)) for words in corpus))
 
 
-@orderings.mistake("You arranged only the distinct words. Every occurrence needs a place.")
-def distinct_words_only(given: Givens) -> int:
-    return factorial(len(set(given.corpus[0])))
+@family.part(ask.vector(low=0, entries=lambda given: [(word,) for word in given.entries]))
+def counts(corpus: list[Words], entries: Words) -> Sizes:
+    return bags.counts(corpus[0], entries)
 
 
-@family.part(ask.integer(low=0))
-def ngram_count(given: Givens) -> int | None:
-    return len(given.ngrams()) if given.n else None
+counts.wrong("presence-only", corpus=lambda corpus: [sorted(set(corpus[0]))])
+counts.wrong("whole-corpus", corpus=lambda corpus: [tuple(chain(*corpus))])
 
 
-@ngram_count.mistake("You counted every occurrence. A run of words that recurs is one feature.")
-def ngram_repeats_counted(given: Givens) -> int:
-    return given.ngrams().total()
+@family.part(ask.integer(low=1), when=lambda n, corpus: len(corpus[0]) <= MOST_REORDERED)
+def orderings(corpus: list[Words]) -> int:
+    return bags.orderings(corpus[0])
+
+
+orderings.wrong("repeats-told-apart", lambda corpus: factorial(len(corpus[0])))
+orderings.wrong("distinct-words-only", lambda corpus: factorial(len(set(corpus[0]))))
+
+
+@family.part(ask.integer(low=0), when="n")
+def ngram_count(ngrams: Counter[str]) -> int:
+    return len(ngrams)
+
+
+ngram_count.wrong("ngram-repeats-counted", lambda ngrams: ngrams.total())
 
 
 @family.part(ask.integer(low=1), marks=1)
-def ngram_space(given: Givens, vocabulary_size: int) -> int | None:
-    return int(vocabulary_size**given.n) if given.n else None
+def ngram_space(vocabulary_size: int, n: int) -> int:
+    return int(vocabulary_size**n)
 
 
-@ngram_space.mistake("You multiplied by the length. Each position multiplies the possibilities.")
-def size_times_length(given: Givens, vocabulary_size: int) -> int | None:
-    return vocabulary_size * given.n if given.n else None
+ngram_space.wrong("size-times-length", lambda vocabulary_size, n: vocabulary_size * n)
+
+family.value("u", lambda given: given.bag(1))
+family.value("v", lambda given, compare: given.bag(compare))
 
 
 @family.part(ask.number(low=0, high=1), marks=3)
-def similarity(given: Givens) -> Real | None:
-    return bags.cosine(given.bag(1), given.bag(given.compare)) if given.compare else None
+def similarity(u: Vector, v: Vector) -> Real:
+    return bags.cosine(u, v)
 
 
-@similarity.mistake("You divided by the squared lengths. Take their square roots.")
-def roots_forgotten(given: Givens) -> Real:
-    u, v = given.bag(1), given.bag(given.compare or 1)
-    return exact.divide(linalg.dot(u, v), linalg.dot(u, u) * linalg.dot(v, v))
-
-
-@similarity.mistake("You divided by the numbers of words. Use the vectors' Euclidean lengths.")
-def word_totals_for_lengths(given: Givens) -> Real:
-    u, v = given.bag(1), given.bag(given.compare or 1)
-    return exact.divide(linalg.dot(u, v), sum(u) * sum(v))
+similarity.wrong("roots-forgotten", lambda u, v: divide(dot(u, v), dot(u, u) * dot(v, v)))
+similarity.wrong("word-totals-for-lengths", lambda u, v: divide(dot(u, v), sum(u) * sum(v)))
 
 
 @family.part(ask.integer(low=1), marks=1)
-def image_dimension(given: Givens) -> int | None:
-    return prod(given.image) if given.image else None
+def image_dimension(image: Sizes) -> int:
+    return prod(image)
 
 
-@image_dimension.mistake("That is the number of pixels. Each has a value in every channel.")
-def channels_dropped(given: Givens) -> int | None:
-    return prod(given.image[:2]) if given.image else None
+image_dimension.wrong("channels-dropped", lambda image: prod(image[:2]))
 
 
 @family.part(ask.integer(low=1), marks=1)
-def series_dimension(given: Givens) -> int | None:
-    return prod(given.series) if given.series else None
+def series_dimension(series: Sizes) -> int:
+    return prod(series)
 
 
-@series_dimension.mistake("That is the number of readings from one sensor. Count them all.")
-def sensors_dropped(given: Givens) -> int | None:
-    return prod(given.series[1:]) if given.series else None
+series_dimension.wrong("sensors-dropped", lambda series: prod(series[1:]))

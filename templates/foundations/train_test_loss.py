@@ -3,55 +3,20 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated, NamedTuple
 
-from pencilml.generator import (
-    AnyOf,
-    Draws,
-    Family,
-    Level,
-    Matrix,
-    Vector,
-    ask,
-    fields,
-    largest,
-    notation,
-    smallest,
-)
+from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields, read_stories
+from pencilml.generator.figures import Plot
+from pencilml.generator.values import smallest
 from pencilml.solvers import exact, linalg, loss
 from pencilml.templates import _units as units
-
-if TYPE_CHECKING:
-    from pencilml.generator.figures import Plot
+from pencilml.templates._steps import declare_story
 
 LOSSES = {"zero-one": loss.zero_one, "squared": loss.squared}
 MODELS = "ABCDE"
 MOST_EXAMPLES = 50
-
-
-class Story(NamedTuple):
-    loss: str
-    setting: str
-    unit: units.Unit = ()
-
-
-STORIES = {
-    "spam": Story("zero-one", "A mail filter labels each message as spam (1) or not (0)."),
-    "parts": Story("zero-one", "A camera labels each casting as cracked (1) or whole (0)."),
-    "fish": Story("zero-one", "A sorter labels each fish as salmon (1) or sea bass (0)."),
-    "delays": Story(
-        "squared", "A railway predicts how many minutes late each train will be.", units.MINUTES
-    ),
-    "frost": Story(
-        "squared", "A grower predicts each night's lowest temperature, in degrees.", units.DEGREES
-    ),
-    "prices": Story(
-        "squared", "A trader predicts each day's change in a price, in pence.", units.PENCE
-    ),
-}
-SQUARED = units.of_story(STORIES, 2)
-
-_values = fields.list_of(fields.number(), 1, MOST_EXAMPLES)
+STORIES = read_stories(__file__)
+_values = fields.numbers(1, MOST_EXAMPLES)
 _by_model = fields.rows(_values, 2, len(MODELS))
 
 
@@ -68,7 +33,7 @@ class Givens:
     ] = None
     polynomials: Annotated[
         Matrix | None,
-        fields.list_of(fields.list_of(fields.number(), 1, 6), 2, len(MODELS), "row"),
+        fields.list_of(fields.numbers(1, 6), 2, len(MODELS), "row"),
         "Instead of predictions: each model's coefficients of 1, x, x², and so on.",
     ] = None
     train_inputs: Annotated[Vector | None, _values, "With polynomials: each training x."] = None
@@ -76,27 +41,18 @@ class Givens:
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
 
     def check(self) -> None:
-        used, unused = ("inputs", "predictions") if self.polynomials else ("predictions", "inputs")
-        case = "with 'polynomials'" if self.polynomials else "without 'polynomials'"
-        for data, targets in (("train", self.train), ("test", self.test)):
-            name, other = f"{data}_{used}", f"{data}_{unused}"
-            value = getattr(self, name)
-            fields.require(value is not None, name, f"is needed {case}")
-            fields.require(getattr(self, other) is None, other, f"cannot be used {case}")
-            fits = len(value if self.polynomials else value[0]) == len(targets)
-            fields.require(fits, name, f"needs {len(targets)} values, one per entry of '{data}'")
-        same = len(self.predictions("test")) == len(self.predictions("train"))
-        fields.require(same, "test_predictions", "needs as many rows as 'train_predictions'")
+        listed = ["train_predictions", "test_predictions"]
+        fields.require_either(self, listed, ["polynomials", "train_inputs", "test_inputs"])
+        for data in ("train", "test"):
+            shapes = {data: "example", f"{data}_inputs": "example"}
+            fields.require_sizes(self, **shapes, **{f"{data}_predictions": "_, example"})
+        fields.require_sizes(self, train_predictions="model, _", test_predictions="model, _")
         regression = not self.polynomials or self.loss == "squared"
         fields.require(regression, "loss", "must be \"squared\" with 'polynomials'")
         if self.story:
             suits = STORIES[self.story].loss == self.loss
             suits &= self.loss == "squared" or {*self.train, *self.test} <= {0, 1}
             fields.require(suits, "story", "does not suit this loss or these labels. Leave it out.")
-
-    @property
-    def opening(self) -> str:
-        return STORIES[self.story].setting if self.story else ""
 
     @property
     def names(self) -> str:
@@ -123,17 +79,6 @@ class Givens:
         """A row per model, holding its loss on each example."""
         return tuple(LOSSES[self.loss](getattr(self, data), row) for row in self.predictions(data))
 
-    def data_table(self, data: str, predicted: bool) -> str:
-        """A row per example, with its x if there is one."""
-        columns = {"$x$": getattr(self, f"{data}_inputs"), "True $y$": getattr(self, data)}
-        if predicted:
-            for name, row in zip(self.names, self.predictions(data), strict=True):
-                columns[f"{name} predicts"] = row
-        kept = {heading: column for heading, column in columns.items() if column}
-        rows = enumerate(zip(*kept.values(), strict=True), start=1)
-        first = "Training example" if data == "train" else "Test example"
-        return notation.table([first, *kept], ([str(number), *row] for number, row in rows))
-
 
 class Losses(NamedTuple):
     train: Vector
@@ -141,6 +86,7 @@ class Losses(NamedTuple):
 
 
 family = Family(Givens)
+by_model = ask.vector(low=0, entries=Givens.model_names, unit=units.of_story(STORIES, 2))
 
 
 @family.draw
@@ -202,86 +148,52 @@ def _draw_polynomials(rng: Draws, story: str) -> Givens:
     )
 
 
-def _summarised(given: Givens, summary: Callable[[Vector], exact.Real]) -> Losses:
+def _summarised(given: Givens, summary: Callable[[Vector], Real]) -> Losses:
     return Losses(*(tuple(map(summary, given.penalties(data))) for data in Losses._fields))
 
 
-@family.step()
-def losses(given: Givens) -> Losses:
-    return _summarised(given, linalg.mean)
+def _declare_wrong_summary(name: str, summary: Callable[[Vector], Real], *kinds: str) -> None:
+    losses.wrong(name, lambda given: _summarised(given, summary), when=lambda loss: loss in kinds)
 
 
-@losses.mistake("These are totals. Divide each by the number of examples.")
-def not_averaged(given: Givens) -> Losses:
-    return _summarised(given, sum)
+declare_story(family, STORIES)
+losses = family.value("losses", lambda given: _summarised(given, linalg.mean))
+_declare_wrong_summary("not-averaged", sum, *LOSSES)
+_declare_wrong_summary("accuracy", lambda row: 1 - linalg.mean(row), "zero-one")
+_declare_wrong_summary("not-squared", lambda row: linalg.mean([*map(exact.sqrt, row)]), "squared")
+_declare_wrong_summary("root-taken", lambda row: exact.sqrt(linalg.mean(row)), "squared")
 
 
-@losses.mistake("These are accuracies. The 0/1 loss counts the predictions that are wrong.")
-def accuracy(given: Givens) -> Losses | None:
-    if given.loss != "zero-one":
-        return None
-    return _summarised(given, lambda row: 1 - linalg.mean(row))
-
-
-@losses.mistake("You averaged the sizes of the errors. Square each error first.")
-def not_squared(given: Givens) -> Losses:
-    return _summarised(given, lambda row: linalg.mean(list(map(exact.sqrt, row))))
-
-
-@losses.mistake("You took the square root of the mean. The mean squared loss has no root.")
-def root_taken(given: Givens) -> Losses | None:
-    if given.loss != "squared":
-        return None
-    return _summarised(given, lambda row: exact.sqrt(linalg.mean(row)))
-
-
-@family.part(ask.vector(low=0, entries=Givens.model_names, unit=SQUARED), marks=3)
+@family.part(by_model, marks=3)
 def train_losses(losses: Losses) -> Vector:
     return losses.train
 
 
-@family.part(ask.vector(low=0, entries=Givens.model_names, unit=SQUARED), marks=3)
+@family.part(by_model, marks=3)
 def test_losses(losses: Losses) -> Vector:
     return losses.test
 
 
-@test_losses.mistake(
-    "You divided by the number of training examples. Use the size of the test set."
-)
-def training_size_used(given: Givens, losses: Losses) -> Vector:
-    return linalg.scale(exact.divide(len(given.test), len(given.train)), losses.test)
+@test_losses.mistake()
+def training_size_used(train: Vector, test: Vector, losses: Losses) -> Vector:
+    return linalg.scale(exact.divide(len(test), len(train)), losses.test)
 
 
-@family.part(ask.choice(Givens.models), marks=1)
-def best(given: Givens, test_losses: Vector) -> AnyOf[str]:
-    return smallest(given.names, test_losses)
+best = family.decision("best", Givens.models, smallest=test_losses)
+best.wrong("chosen-by-training", test_losses=train_losses)
 
-
-@best.mistake("That model is best on the training data. Only the test data are new to it.")
-def chosen_by_training(given: Givens, train_losses: Vector) -> AnyOf[str]:
-    return smallest(given.names, train_losses)
-
-
-@family.part(ask.choice(Givens.models), marks=1)
-def overfits(given: Givens, train_losses: Vector, test_losses: Vector) -> AnyOf[str]:
-    return largest(given.names, linalg.subtract(test_losses, train_losses))
-
-
-@overfits.mistake("That model is worst on the training data, which is a sign of underfitting.")
-def underfits(given: Givens, train_losses: Vector) -> AnyOf[str]:
-    return largest(given.names, train_losses)
+family.value("gaps", lambda train_losses, test_losses: linalg.subtract(test_losses, train_losses))
+overfits = family.decision("overfits", Givens.models, largest="gaps")
+overfits.wrong("underfits", gaps=train_losses)
 
 
 @family.rule("the model that overfits is best in training, and another is best in the test")
-def teaches_overfitting(given: Givens, train_losses: Vector, best: str, overfits: str) -> bool:
-    return best != overfits and smallest(given.names, train_losses).options == (overfits,)
+def teaches_overfitting(names: str, train_losses: Vector, best: str, overfits: str) -> bool:
+    return best != overfits and smallest(names, train_losses).options == (overfits,)
 
 
 @family.figure
-def comparison(given: Givens, train_losses: Vector, test_losses: Vector) -> "Plot":
-    from pencilml.generator.figures import Plot
-
+def comparison(names: str, train_losses: Vector, test_losses: Vector) -> Plot:
     alt = "Bar chart of each model's mean loss on the training data and on the test data."
     plot = Plot(alt, x_label="model", y_label="mean loss")
-    plot.bars(given.names, train_losses, label="training")
-    return plot.bars(given.names, test_losses, label="test")
+    return plot.bars(names, train_losses, label="training").bars(names, test_losses, label="test")

@@ -7,10 +7,12 @@ only a function of floats, so it is differentiated and solved numerically.
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Generic, TypeVar
 
 from pencilml.generator import Real
+from pencilml.solvers.exact import log
 
 T = TypeVar("T")
 Function = Callable[..., Real]
@@ -29,6 +31,23 @@ class Worked(Generic[T]):
 
     def __call__(self, *point: Real) -> Real:
         return self.function(*point)
+
+
+def worked(method: Function, source: T) -> Worked[T]:
+    """The formula that this method of the source works out."""
+    return Worked(partial(method, source), source)
+
+
+def differentiated(function: Function, method: Function, variable: int = 0) -> Function:
+    """By this method of the function's source if it has one, and otherwise numerically."""
+    if isinstance(function, Worked):
+        return worked(method, function.source)
+    return slope(function, variable)
+
+
+def log_like(constant: int, variable: Real) -> Real:
+    """The logarithm of a constant, in the variable's arithmetic: floats or symbols."""
+    return log(constant + 0 * variable)
 
 
 def slope(function: Function, variable: int = 0) -> Function:

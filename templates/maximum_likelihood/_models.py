@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pencilml.generator import Real
 from pencilml.solvers._one_parameter import OneParameter
 from pencilml.solvers.exact import log, pi
+from pencilml.templates.maximum_likelihood._formulas import log_like
 
 
 class Distribution(NamedTuple):
@@ -16,6 +17,9 @@ class Distribution(NamedTuple):
     """What is summed over the samples: x, x^2, |x| or ln x."""
     constant: Callable[[Real, Real, Real], Real] | None = None
     """Terms in n and S that are free of θ, which a student may keep. θ sets their arithmetic."""
+
+    def statistic_of(self, x: Real) -> Real:
+        return STATISTICS[self.statistic](x)
 
 
 SHAPED = ("binomial", "gamma")
@@ -51,7 +55,7 @@ STATISTICS: dict[str, Callable[[Real], Real]] = {
 
 
 def _normaliser(divisor: int) -> Callable[[Real, Real, Real], Real] | None:
-    return (lambda theta, n, total: -n * log(divisor + 0 * theta)) if divisor > 1 else None
+    return (lambda theta, n, total: -n * log_like(divisor, theta)) if divisor > 1 else None
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,9 @@ class Normal:
 
     def by_variance(self, mu: Real, v: Real, n: Real, total: Real, squares: Real) -> Real:
         return self.form.derivative(v, n, _scatter(mu, n, total, squares))
+
+    def mean(self, n: Real, total: Real, squares: Real) -> Real:
+        return total / n
 
     def variance(self, mu: Real, n: Real, total: Real, squares: Real) -> Real:
         return self.form.estimate(n, _scatter(mu, n, total, squares))

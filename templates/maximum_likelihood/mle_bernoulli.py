@@ -2,64 +2,22 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated, NamedTuple
 
-from pencilml.generator import Draws, Family, Level, Real, Vector, ask, fields
+from pencilml.generator import Draws, Family, Level, Real, Vector, ask, fields, read_stories
+from pencilml.generator.figures import Plot
 from pencilml.solvers import linalg
 from pencilml.solvers.exact import divide, log
 from pencilml.solvers.mle import Counts
 from pencilml.templates import _units as units
 from pencilml.templates._steps import declare_story
-from pencilml.templates.maximum_likelihood._formulas import (
-    UNIT,
-    Function,
-    Worked,
-    is_bare,
-    root,
-    slope,
-)
-
-if TYPE_CHECKING:
-    from pencilml.generator.figures import Plot
+from pencilml.templates.maximum_likelihood import _formulas as formulas
+from pencilml.templates.maximum_likelihood._formulas import UNIT, Function, Worked, root, worked
 
 MOST_TRIALS = 10**9
 MOST_FACTORS = 100
 """Beyond this the likelihood itself may underflow, and only its logarithm is asked."""
-
-
-class Story(NamedTuple):
-    setting: str
-    trials: str
-    two: tuple[str, ...]
-    three: tuple[str, ...]
-
-
-STORIES = {
-    "seeds": Story(
-        "A gardener sows seeds from one packet.",
-        "seeds",
-        ("sprouted", "failed"),
-        ("red", "pink", "white"),
-    ),
-    "mail": Story(
-        "A filter logs the messages that reach an inbox.",
-        "messages",
-        ("spam", "not spam"),
-        ("spam", "work", "personal"),
-    ),
-    "factory": Story(
-        "An inspector tests chips from a production line.",
-        "chips",
-        ("pass", "fail"),
-        ("pass", "rework", "scrap"),
-    ),
-    "chess": Story(
-        "A chess program plays a series of games against one opponent.",
-        "games",
-        ("win", "no win"),
-        ("win", "draw", "loss"),
-    ),
-}
+STORIES = read_stories(__file__)
 tally = fields.whole(0, MOST_TRIALS)
 
 
@@ -78,15 +36,11 @@ class Givens:
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
 
     def check(self) -> None:
+        fields.require_either(self, ["heads", "tails"], ["counts"])
         if self.counts:
-            for name in ("heads", "tails", "candidate"):
-                fields.require(getattr(self, name) is None, name, "cannot go with 'counts'")
+            fields.require(self.candidate is None, "candidate", "cannot go with 'counts'")
             fits = not self.story or len(self.counts) == 3
             fields.require(fits, "story", "has names for only 3 outcomes. Leave it out.")
-        else:
-            for name in ("heads", "tails"):
-                there = getattr(self, name) is not None
-                fields.require(there, name, "is missing. Give 'heads' and 'tails', or 'counts'.")
         name = "counts" if self.counts else "heads"
         fields.require(any(self.seen), name, "leaves no data, since every count is 0")
         fields.require(self.candidate not in (0, 1), "candidate", "must be above 0 and below 1")
@@ -97,19 +51,19 @@ class Givens:
 
     def outcomes(self) -> tuple[str, ...]:
         if self.story:
-            return STORIES[self.story].three if self.counts else STORIES[self.story].two
+            return tuple(STORIES[self.story].three if self.counts else STORIES[self.story].two)
         return tuple("ABCDE"[: len(self.counts)]) if self.counts else ("heads", "tails")
 
     def variables(self) -> tuple[str, ...]:
         return ask.labels("theta", len(self.counts) - 1) if self.counts else ("theta",)
 
     def domain(self) -> dict[str, tuple[float, float]]:
-        names = self.variables()
-        return dict.fromkeys(names, (0.1, 0.9 / len(names)))
+        return dict.fromkeys(self.variables(), (0.1, 0.9 / (len(self.seen) - 1)))
 
 
 family = Family(Givens)
-a_formula = ask.formula(Givens.variables, Givens.domain, trivial=is_bare)
+a_formula = ask.formula(Givens.variables, Givens.domain, trivial=formulas.is_bare)
+by_outcome = ask.distribution(entries=lambda given: [(name,) for name in given.outcomes()])
 
 
 @family.draw
@@ -122,9 +76,6 @@ def draw(rng: Draws, level: Level) -> Givens:
     return Givens(heads=heads, tails=tails, candidate=candidate, story=story)
 
 
-declare_story(family, STORIES)
-
-
 class Model(NamedTuple):
     """A likelihood, times a constant that should be 1."""
 
@@ -135,32 +86,23 @@ class Model(NamedTuple):
         return self.orderings * Counts(self.seen).likelihood(*thetas)
 
     def log_likelihood(self, *thetas: Real) -> Real:
-        bare = Counts(self.seen).log_likelihood(*thetas)
-        # Adding 0 θ gives the constant the arithmetic of θ.
-        return bare if self.orderings == 1 else bare + log(self.orderings + 0 * thetas[0])
+        constant = formulas.log_like(self.orderings, thetas[0])
+        return Counts(self.seen).log_likelihood(*thetas) + constant
 
 
-@family.step()
-def model(given: Givens) -> Model:
-    return Model(given.seen)
+declare_story(family, STORIES)
+model = family.value("model", lambda seen: Model(seen))
+model.wrong("counts-swapped", seen=lambda seen: seen[::-1])
 
 
-@model.mistake("You swapped the counts. Each probability is raised to its own outcome's count.")
-def counts_swapped(given: Givens) -> Model:
-    return Model(given.seen[::-1])
+@model.mistake(when=lambda seen: sum(seen) <= MOST_FACTORS)
+def orderings_counted(seen: tuple[int, ...]) -> Model:
+    return Model(seen, math.factorial(sum(seen)) // math.prod(map(math.factorial, seen)))
 
 
-@model.mistake("You counted every ordering. The data are one sequence, so there is no coefficient.")
-def orderings_counted(given: Givens) -> Model | None:
-    if (n := sum(given.seen)) > MOST_FACTORS:
-        return None
-    return Model(given.seen, math.factorial(n) // math.prod(map(math.factorial, given.seen)))
-
-
-@family.part(a_formula)
-def likelihood(given: Givens, model: Model) -> Function | None:
-    asked = not given.counts and sum(given.seen) <= MOST_FACTORS
-    return Worked(model.likelihood, model) if asked else None
+@family.part(a_formula, when=lambda seen: len(seen) == 2 and sum(seen) <= MOST_FACTORS)
+def likelihood(model: Model) -> Function:
+    return worked(Model.likelihood, model)
 
 
 @family.part(a_formula)
@@ -170,63 +112,42 @@ def log_likelihood(model: Model, likelihood: Function | None = None) -> Function
     return lambda theta: log(likelihood(theta))
 
 
-def _differentiated(log_likelihood: Function) -> Function:
-    if isinstance(log_likelihood, Worked):
-        return Worked(log_likelihood.source.derivative, log_likelihood.source)
-    return slope(log_likelihood)
+@family.part(a_formula, when=lambda given: given.counts or given.candidate)
+def derivative(log_likelihood: Function) -> Function:
+    return formulas.differentiated(log_likelihood, Counts.derivative)
 
 
-@family.part(a_formula)
-def derivative(given: Givens, log_likelihood: Function) -> Function | None:
-    return _differentiated(log_likelihood) if given.counts or given.candidate else None
-
-
-@derivative.mistake("You lost a minus sign: by the chain rule, the last logarithm gives one.")
+@derivative.mistake()
 def chain_rule_missed(model: Model) -> Function:
-    flipped = Counts((*model.seen[:-1], -model.seen[-1]))
-    return Worked(flipped.derivative, flipped)
+    return worked(Counts.derivative, Counts((*model.seen[:-1], -model.seen[-1])))
 
 
-@family.part(ask.probability())
-def estimate(
-    given: Givens, log_likelihood: Function, derivative: Function | None = None
-) -> Real | None:
-    if given.counts:
-        return None
-    score = derivative or _differentiated(log_likelihood)
+@family.part(ask.probability(), when=lambda seen: len(seen) == 2)
+def estimate(log_likelihood: Function, derivative: Function | None = None) -> Real:
+    score = derivative or formulas.differentiated(log_likelihood, Counts.derivative)
     return score.source.estimates()[0] if isinstance(score, Worked) else root(score, UNIT)
 
 
-@estimate.mistake("Those are the odds. Divide by the number of all trials, not of the others.")
-def odds(model: Model) -> Real:
-    return divide(*model.seen)
-
-
-@estimate.mistake("You added 1 to each count. That is a Bayesian estimate, not the likeliest θ.")
-def smoothed(model: Model) -> Real:
-    return divide(model.seen[0] + 1, sum(model.seen) + 2)
+estimate.wrong("odds", lambda model: divide(*model.seen))
+estimate.wrong("smoothed", lambda model: divide(model.seen[0] + 1, sum(model.seen) + 2))
 
 
 @family.part(ask.number(high=0, unit=units.NATS))
-def candidate_log_likelihood(given: Givens, log_likelihood: Function) -> Real | None:
-    return log_likelihood(given.candidate) if given.candidate else None
+def candidate_log_likelihood(log_likelihood: Function, candidate: Real) -> Real:
+    return log_likelihood(candidate)
 
 
-@candidate_log_likelihood.mistake("You used logarithms to base 10. Use the natural logarithm.")
-def base_ten(given: Givens, log_likelihood: Function) -> Real:
-    return log_likelihood(given.candidate) / math.log(10)
+@candidate_log_likelihood.mistake()
+def base_ten(log_likelihood: Function, candidate: Real) -> Real:
+    return log_likelihood(candidate) / math.log(10)
 
 
-@family.part(
-    ask.distribution(entries=lambda given: [(name,) for name in given.outcomes()]), marks=3
-)
-def estimates(given: Givens, model: Model) -> Vector | None:
-    return Counts(model.seen).estimates() if given.counts else None
+@family.part(by_outcome, marks=3, when="counts")
+def estimates(model: Model) -> Vector:
+    return Counts(model.seen).estimates()
 
 
-@estimates.mistake("You added 1 to each count. Maximum likelihood uses the counts as they are.")
-def all_smoothed(model: Model) -> Vector:
-    return linalg.normalise([count + 1 for count in model.seen])
+estimates.wrong("all-smoothed", lambda model: linalg.normalise([n + 1 for n in model.seen]))
 
 
 @family.part(ask.number(high=0, unit=units.NATS))
@@ -235,12 +156,7 @@ def maximum(log_likelihood: Function, estimates: Vector) -> Real:
 
 
 @family.figure
-def peak(given: Givens, estimate: float) -> "Plot | None":
-    from pencilml.generator.figures import Plot
-
-    if sum(given.seen) > MOST_FACTORS:
-        return None
-    curve = Counts(given.seen).likelihood
+def peak(likelihood: Function, estimate: float) -> Plot:
     alt = "The likelihood as a share of its largest value, with its peak at the estimate."
     plot = Plot(alt, x_label="θ", y_label="L(θ) / max L", x_range=(0, 1), size=(260, 140))
-    return plot.curve(lambda theta: curve(theta) / curve(estimate)).vertical(estimate)
+    return plot.curve(lambda theta: likelihood(theta) / likelihood(estimate)).vertical(estimate)

@@ -1,29 +1,16 @@
 """Derive a maximum-likelihood estimator: the log-likelihood, its derivative, and the root."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated
 
 from pencilml.generator import AnyOf, Draws, Family, Level, Real, Vector, ask, fields
 from pencilml.solvers import linalg
 from pencilml.solvers._one_parameter import OneParameter
 from pencilml.solvers.exact import divide
-from pencilml.templates.maximum_likelihood._formulas import (
-    POSITIVE,
-    UNIT,
-    Function,
-    Worked,
-    is_bare,
-    root,
-    slope,
-)
-from pencilml.templates.maximum_likelihood._models import (
-    DISTRIBUTIONS,
-    SHAPED,
-    STATISTICS,
-    WHOLE,
-    Distribution,
-    Normal,
-)
+from pencilml.templates.maximum_likelihood import _formulas as formulas
+from pencilml.templates.maximum_likelihood import _models as models
+from pencilml.templates.maximum_likelihood._formulas import Function, Worked, is_bare, root, worked
+from pencilml.templates.maximum_likelihood._models import DISTRIBUTIONS, SHAPED, Normal
 
 Domain = dict[str, tuple[float, float]]
 NORMAL: Domain = {"mu": (0.5, 3), "v": (0.5, 4), "n": (3, 8), "S": (2, 6), "Q": (20, 40)}
@@ -39,7 +26,7 @@ DRAWN_SAMPLES = {"poisson": (0, 9), "laplace": (-6, 6), "pareto": (2, 7), "norma
 @dataclass(frozen=True)
 class Givens:
     distribution: Annotated[str, fields.one_of(DISTRIBUTIONS), "The model of the samples."]
-    samples: Annotated[Vector, fields.list_of(fields.number(), 1, 30), "The observed values."]
+    samples: Annotated[Vector, fields.numbers(1, 30), "The observed values."]
     shape: Annotated[
         int | None, fields.whole(2, 12), "The known trials of a binomial, or shape of a gamma."
     ] = None
@@ -48,7 +35,7 @@ class Givens:
         name, samples = self.distribution, self.samples
         needs = "is needed" if name in SHAPED else "is not used"
         fields.require(bool(self.shape) == (name in SHAPED), "shape", f"{needs} for a {name}")
-        whole = name not in WHOLE or all(x % 1 == 0 for x in samples)
+        whole = name not in models.WHOLE or all(x % 1 == 0 for x in samples)
         fields.require(whole, "samples", f"must be whole numbers for a {name}")
         least = 1 if name in ("geometric", "pareto") else 0
         if name not in ("laplace", "normal"):
@@ -62,7 +49,7 @@ class Givens:
         fields.require(inside, "samples", "leave the likelihood no maximum inside its range")
 
     @property
-    def model(self) -> Distribution:
+    def model(self) -> models.Distribution:
         return DISTRIBUTIONS[self.distribution](self.shape or 0)
 
     @property
@@ -76,7 +63,7 @@ class Givens:
     @property
     def sums(self) -> Vector:
         """The values of n and S, and of Q for a normal."""
-        n, total = len(self.samples), sum(map(STATISTICS[self.model.statistic], self.samples))
+        n, total = len(self.samples), sum(map(self.model.statistic_of, self.samples))
         return (n, total, linalg.dot(self.samples, self.samples)) if self.is_normal else (n, total)
 
     def domain(self) -> Domain:
@@ -107,31 +94,22 @@ class _OneSample(OneParameter):
         return super()._factors(1, total)
 
 
-@family.step()
-def form(given: Givens) -> Worked[OneParameter]:
-    return _worked(given.model.form)
+def _sign_lost(form: OneParameter) -> OneParameter:
+    return form._replace(second=(-form.second[0], -form.second[1]))
 
 
-def _worked(form: OneParameter) -> Worked[OneParameter]:
-    """A step's value may be a function, but not any other object."""
-    return Worked(form.log_likelihood, form)
+form = family.value("form", lambda model: model.form)
+form.wrong("n-forgotten", lambda model: _OneSample(*model.form))
 
 
-@form.mistake("A term that does not contain x still appears once per sample, so n times in all.")
-def n_forgotten(given: Givens) -> Worked[OneParameter]:
-    return _worked(_OneSample(**vars(given.model.form)))
-
-
-@form.mistake("The density divides by a power of its parameter, so that logarithm is subtracted.")
-def divisor_multiplied(given: Givens) -> Worked[OneParameter] | None:
-    right = given.model.form
-    wrong = replace(right, first=(-right.first[0], 0))
-    return _worked(wrong) if right.shape == "1/theta" else None
+@form.mistake(when=lambda model: model.form.shape == "1/theta")
+def divisor_multiplied(model: models.Distribution) -> OneParameter:
+    return model.form._replace(first=(-model.form.first[0], 0))
 
 
 @family.part(in_parameters, marks=3)
-def log_likelihood(given: Givens, form: Worked[OneParameter]) -> AnyOf[Function]:
-    source = Normal(form.source) if given.is_normal else form.source
+def log_likelihood(given: Givens, form: OneParameter) -> AnyOf[Function]:
+    source = Normal(form) if given.is_normal else form
     bare: Function = source.log_likelihood
     if (constant := given.model.constant) is None:
         return AnyOf((Worked(bare, source),))
@@ -140,121 +118,82 @@ def log_likelihood(given: Givens, form: Worked[OneParameter]) -> AnyOf[Function]
     return AnyOf((Worked(bare, source), kept))
 
 
-@family.part(in_parameters)
-def derivative(given: Givens, log_likelihood: Function) -> Function | None:
-    if given.is_normal:
-        return None
-    if isinstance(log_likelihood, Worked):
-        return Worked(log_likelihood.source.derivative, log_likelihood.source)
-    return slope(log_likelihood)
+@family.part(in_parameters, when=lambda is_normal: not is_normal)
+def derivative(log_likelihood: Function) -> Function:
+    return formulas.differentiated(log_likelihood, OneParameter.derivative)
 
 
-def _sign_lost(form: OneParameter) -> OneParameter:
-    return replace(form, second=(-form.second[0], -form.second[1]))
-
-
-@derivative.mistake("You lost a minus sign: differentiating 1/θ or ln(1 - θ) gives one.")
-def sign_lost(form: Worked[OneParameter]) -> Function | None:
-    wrong = _sign_lost(form.source)
-    return None if wrong.shape == "theta" else Worked(wrong.derivative, wrong)
+@derivative.mistake(when=lambda form: form.shape != "theta")
+def sign_lost(form: OneParameter) -> Function:
+    return worked(OneParameter.derivative, _sign_lost(form))
 
 
 @family.part(in_data)
-def estimator(given: Givens, derivative: Function) -> Function:
+def estimator(is_probability: bool, derivative: Function) -> Function:
     if isinstance(derivative, Worked):
-        return Worked(derivative.source.estimate, derivative.source)
-    grid = UNIT if given.is_probability else POSITIVE
+        return worked(OneParameter.estimate, derivative.source)
+    grid = formulas.UNIT if is_probability else formulas.POSITIVE
     return lambda n, total: root(lambda theta: derivative(theta, n, total), grid)
 
 
-@estimator.mistake("That is just an average. Solve for the θ at which the derivative is zero.")
-def plain_average() -> Function:
-    return lambda n, total: total / n
+estimator.wrong("plain-average", lambda: lambda n, total: total / n)
 
 
-@estimator.mistake("That is upside down. Check the last step of solving for θ.")
-def upside_down(form: Worked[OneParameter]) -> Function | None:
-    if form.source.estimate(2, 3) == divide(2, 3):
-        return None  # It would be the plain average.
-    return lambda n, total: 1 / form.source.estimate(n, total)
+@estimator.mistake(when=lambda form: form.estimate(2, 3) != divide(2, 3))  # Or it is the average.
+def upside_down(form: OneParameter) -> Function:
+    return lambda n, total: 1 / form.estimate(n, total)
 
 
 @family.part(ask.number(low=0), marks=1)
-def estimate(given: Givens, estimator: Function) -> Real:
-    return estimator(*given.sums)
+def estimate(sums: Vector, estimator: Function) -> Real:
+    return estimator(*sums)
 
 
-@family.part(in_parameters)
-def mean_derivative(given: Givens, log_likelihood: Function) -> Function | None:
-    if not given.is_normal:
-        return None
-    if isinstance(log_likelihood, Worked):
-        return Worked(log_likelihood.source.by_mean, log_likelihood.source)
-    return slope(log_likelihood)
+@family.part(in_parameters, when="is_normal")
+def mean_derivative(log_likelihood: Function) -> Function:
+    return formulas.differentiated(log_likelihood, Normal.by_mean)
 
 
-@mean_derivative.mistake("You lost the 2 that comes down from the square, and cancels the half.")
-def two_lost(form: Worked[OneParameter]) -> Function:
-    source = Normal(form.source)
-    return Worked(lambda *at: source.by_mean(*at) / 2, source)
+@mean_derivative.mistake()
+def two_lost(form: OneParameter) -> Function:
+    return worked(lambda *at: Normal.by_mean(*at) / 2, Normal(form))
 
 
-@family.part(in_parameters, marks=3)
-def variance_derivative(given: Givens, log_likelihood: Function) -> Function | None:
-    if not given.is_normal:
-        return None
-    if isinstance(log_likelihood, Worked):
-        return Worked(log_likelihood.source.by_variance, log_likelihood.source)
-    return slope(log_likelihood, variable=1)
+@family.part(in_parameters, marks=3, when="is_normal")
+def variance_derivative(log_likelihood: Function) -> Function:
+    return formulas.differentiated(log_likelihood, Normal.by_variance, variable=1)
 
 
-@variance_derivative.mistake("You lost a minus sign: the derivative of 1/v is -1/v².")
-def variance_sign_lost(form: Worked[OneParameter]) -> Function:
-    wrong = Normal(_sign_lost(form.source))
-    return Worked(wrong.by_variance, wrong)
+@variance_derivative.mistake()
+def variance_sign_lost(form: OneParameter) -> Function:
+    return worked(Normal.by_variance, Normal(_sign_lost(form)))
 
 
 @family.part(in_data, marks=1)
 def mean_estimator(mean_derivative: Function) -> Function:
     if isinstance(mean_derivative, Worked):
-        return _sample_mean
-    return lambda *sums: root(lambda mu: mean_derivative(mu, 1.0, *sums), POSITIVE)
-
-
-def _sample_mean(n: Real, total: Real, squares: Real) -> Real:
-    return total / n
-
-
-@dataclass(frozen=True)
-class _Variance:
-    """The root in v of a derivative, at an estimator's μ."""
-
-    derivative: Function
-    mean: Function
-
-    def __call__(self, *sums: Real) -> Real:
-        mu = self.mean(*sums)
-        if isinstance(self.derivative, Worked):
-            variance: Real = self.derivative.source.variance(mu, *sums)
-            return variance
-        return root(lambda v: self.derivative(mu, v, *sums), POSITIVE)
+        return worked(Normal.mean, mean_derivative.source)
+    return lambda *sums: root(lambda mu: mean_derivative(mu, 1.0, *sums), formulas.POSITIVE)
 
 
 @family.part(in_data)
 def variance_estimator(variance_derivative: Function, mean_estimator: Function) -> Function:
-    return _Variance(variance_derivative, mean_estimator)
+    def zero(mu: Real, *sums: Real) -> Real:
+        if isinstance(variance_derivative, Worked):
+            return Normal.variance(variance_derivative.source, mu, *sums)
+        return root(lambda v: variance_derivative(mu, v, *sums), formulas.POSITIVE)
+
+    return lambda *sums: zero(mean_estimator(*sums), *sums)
 
 
-@variance_estimator.mistake("That is the unbiased estimator. Maximum likelihood divides by n.")
+@variance_estimator.mistake()
 def unbiased() -> Function:
     return lambda n, total, squares: (squares - total**2 / n) / (n - 1)
 
 
 @family.part(ask.vector(entries=ESTIMATES))
-def estimates(given: Givens, mean_estimator: Function, variance_estimator: Function) -> Vector:
-    return mean_estimator(*given.sums), variance_estimator(*given.sums)
+def estimates(sums: Vector, mean_estimator: Function, variance_estimator: Function) -> Vector:
+    return mean_estimator(*sums), variance_estimator(*sums)
 
 
-@family.rule("the variance is large enough to survive Q/n - (S/n)² at four figures")
-def shortcut_is_fair(estimates: Vector) -> bool:
-    return estimates[1] >= 1.5
+family.require("the variance survives Q/n - (S/n)²", lambda estimates: estimates[1] >= 1.5)

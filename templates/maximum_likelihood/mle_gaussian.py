@@ -1,47 +1,22 @@
 """Maximum-likelihood estimates of a normal mean and variance, beside the unbiased variance."""
 
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
-from pencilml.generator import AnyOf, Draws, Family, Level, Real, Vector, ask, fields
+from pencilml.generator import Draws, Family, Level, Real, Vector, ask, fields, read_stories
 from pencilml.solvers import linalg, mle, moments
-from pencilml.solvers.exact import log, pi, sqrt
+from pencilml.solvers.exact import log, sqrt
 from pencilml.templates import _units as units
 from pencilml.templates._steps import declare_story
 
 MOST_SAMPLES = 1000
-
-
-class Story(NamedTuple):
-    setting: str
-    readings: str
-    unit: units.Unit
-
-
-STORIES = {
-    "bus": Story(
-        "A commuter times a bus journey on several days.", "times, in minutes,", units.MINUTES
-    ),
-    "seedlings": Story(
-        "A botanist measures seedlings of one age.", "heights, in centimetres,", units.CENTIMETRES
-    ),
-    "network": Story(
-        "An engineer sends test packets to a server.",
-        "delays, in milliseconds,",
-        units.MILLISECONDS,
-    ),
-    "battery": Story(
-        "A laboratory runs down batteries of one type.", "lifetimes, in hours,", units.HOURS
-    ),
-}
+STORIES = read_stories(__file__)
 UNIT, SQUARED = units.of_story(STORIES), units.of_story(STORIES, 2)
 
 
 @dataclass(frozen=True)
 class Givens:
-    samples: Annotated[
-        Vector, fields.list_of(fields.number(), 1, MOST_SAMPLES), "The observed values."
-    ]
+    samples: Annotated[Vector, fields.numbers(1, MOST_SAMPLES), "The observed values."]
     known_mean: Annotated[
         Real | None, fields.number(), "A true mean, with which to estimate the variance again."
     ] = None
@@ -94,75 +69,50 @@ declare_story(family, STORIES)
 
 
 @family.part(ask.number(unit=UNIT))
-def mean(given: Givens) -> Real:
-    return linalg.mean(given.samples)
+def mean(samples: Vector) -> Real:
+    return linalg.mean(samples)
 
 
 @family.part(ask.number(low=0, unit=SQUARED), marks=3)
-def variance(given: Givens, mean: Real) -> AnyOf[Real]:
-    # The two routes part only for a student whose mean is not the sample mean.
-    return AnyOf((given.scatter(mean) / given.n, given.scatter(0) / given.n - mean**2))
+def variance(given: Givens, n: int, mean: Real) -> Real:
+    return given.scatter(mean) / n
 
 
-@variance.mistake("You divided by n - 1. The maximum-likelihood estimate divides by n.")
-def divided_by_one_less(given: Givens, mean: Real) -> Real:
-    return given.scatter(mean) / (given.n - 1)
+variance.route(lambda given, n, mean: given.scatter(0) / n - mean**2)
+variance.wrong("divided-by-one-less", n=lambda n: n - 1)
+variance.wrong("standard-deviation", lambda given, n, mean: sqrt(given.scatter(mean) / n))
+variance.wrong("not-centred", mean=0)
 
 
-@variance.mistake("That is the standard deviation. The variance is its square.")
-def standard_deviation(given: Givens, mean: Real) -> Real:
-    return sqrt(given.scatter(mean) / given.n)
+@family.part(ask.number(low=0, unit=SQUARED), when=lambda n: n > 1)
+def unbiased_variance(n: int, variance: Real) -> Real:
+    return variance * n / (n - 1)
 
 
-@variance.mistake("You squared the samples without first subtracting their mean.")
-def not_centred(given: Givens) -> Real:
-    return given.scatter(0) / given.n
-
-
-@family.part(ask.number(low=0, unit=SQUARED))
-def unbiased_variance(given: Givens, mean: Real, variance: Real) -> AnyOf[Real] | None:
-    if given.n == 1:
-        return None
-    return AnyOf((variance * given.n / (given.n - 1), given.scatter(mean) / (given.n - 1)))
-
-
-@unbiased_variance.mistake("You corrected the wrong way. Dividing by n - 1 makes it larger.")
-def correction_inverted(given: Givens, variance: Real) -> Real:
-    return variance * (given.n - 1) / given.n
+unbiased_variance.route(lambda given, n, mean: given.scatter(mean) / (n - 1))
+unbiased_variance.wrong("correction-inverted", lambda n, variance: variance * (n - 1) / n)
 
 
 @family.part(ask.number(low=0, unit=SQUARED))
-def known_mean_variance(given: Givens) -> Real | None:
-    return None if given.known_mean is None else given.scatter(given.known_mean) / given.n
+def known_mean_variance(given: Givens, n: int, known_mean: Real) -> Real:
+    return given.scatter(known_mean) / n
 
 
-@known_mean_variance.mistake("Measure the deviations from the known mean, not the sample mean.")
-def sample_mean_kept(given: Givens) -> Real:
-    return given.scatter(linalg.mean(given.samples)) / given.n
+known_mean_variance.wrong("sample-mean-kept", known_mean=lambda samples: linalg.mean(samples))
 
 
-@family.part(ask.number(unit=units.NATS), marks=3)
-def maximum(given: Givens, variance: Real) -> Real | None:
-    if not given.ask_maximum:
-        return None
-    return mle.normal_log_likelihood(variance, given.n, given.n * variance)
+@family.part(ask.number(unit=units.NATS), marks=3, when="ask_maximum")
+def maximum(n: int, variance: Real) -> Real:
+    return mle.normal_log_likelihood(variance, n, n * variance)
 
 
-@maximum.mistake("You dropped the term in ln 2π, but every constant was asked for.")
-def constant_dropped(given: Givens, variance: Real) -> Real:
-    return -given.n * (log(variance) + 1) / 2
-
-
-@maximum.mistake("You left out the exponents, which add up to -n/2 at the maximum.")
-def exponents_dropped(given: Givens, variance: Real) -> Real:
-    return -given.n * log(2 * pi(variance) * variance) / 2
+maximum.wrong("constant-dropped", lambda n, variance: -n * (log(variance) + 1) / 2)
+maximum.wrong("exponents-dropped", lambda n, variance: mle.normal_log_likelihood(variance, n, 0))
 
 
 @family.part(ask.number(unit=SQUARED))
-def bias(given: Givens) -> Real | None:
-    return mle.variance_bias(given.true_variance, given.n) if given.true_variance else None
+def bias(n: int, true_variance: Real) -> Real:
+    return mle.variance_bias(true_variance, n)
 
 
-@bias.mistake("That is the estimator's expected value. Subtract the true variance from it.")
-def expectation(given: Givens) -> Real | None:
-    return given.true_variance and given.true_variance * (given.n - 1) / given.n
+bias.wrong("expectation", lambda n, true_variance: true_variance * (n - 1) / n)

@@ -1,40 +1,17 @@
 """Least squares by the normal equations, with residuals, ridge and a gradient step."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated
 
-from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Vector, ask, fields
+from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields, read_stories
+from pencilml.generator.figures import Plot
 from pencilml.solvers import linalg, regression
 from pencilml.solvers.exact import divide
 from pencilml.templates import _units as units
 from pencilml.templates._descent import declare_descent
+from pencilml.templates._steps import declare_story
 
-if TYPE_CHECKING:
-    from pencilml.generator.figures import Plot
-
-
-class Story(NamedTuple):
-    items: str
-    feature: str
-    target: str
-    rising: bool
-    unit: units.Unit
-    """Of the target."""
-
-
-STORIES = {
-    "revision": Story("students", "hours of revision", "mark in a test", True, units.MARKS),
-    "seedlings": Story(
-        "seedlings", "grams of fertiliser", "height in centimetres", True, units.CENTIMETRES
-    ),
-    "deliveries": Story(
-        "deliveries", "number of stops on the way", "time taken in minutes", True, units.MINUTES
-    ),
-    "bicycles": Story(
-        "used bicycles", "age in years", "price in tens of pounds", False, units.TENS_OF_POUNDS
-    ),
-    "batteries": Story("batteries", "days in use", "hours of charge left", False, units.HOURS),
-}
+STORIES = read_stories(__file__)
 UNIT, SQUARED = units.of_story(STORIES), units.of_story(STORIES, 2)
 LOSSES = ("sum", "half-sum", "mean", "half-mean")
 
@@ -42,7 +19,7 @@ LOSSES = ("sum", "half-sum", "mean", "half-mean")
 @dataclass(frozen=True, kw_only=True)
 class Givens:
     samples: Annotated[Matrix, fields.points(2, 20, 3), "The features of each example."]
-    targets: Annotated[Vector, fields.list_of(fields.number(), 2, 20), "The y of each example."]
+    targets: Annotated[Vector, fields.numbers(2, 20), "The y of each example."]
     x: Annotated[Vector | None, fields.point(3), "A point at which to predict."] = None
     penalty: Annotated[Real | None, fields.positive(), "The λ of a ridge fit."] = None
     penalise_intercept: Annotated[bool, fields.flag(), "Whether ridge shrinks w0 too."] = False
@@ -55,16 +32,13 @@ class Givens:
 
     def check(self) -> None:
         size = len(self.samples[0])
-        fields.require(
-            len(self.targets) == len(self.samples), "targets", "must have one entry per sample"
-        )
+        fields.require_sizes(self, samples="sample, feature", targets="sample", x="feature")
         fields.require(
             linalg.determinant(regression.gram(self.rows)) != 0,
             "samples",
             "must fix one best fit, but a feature is constant or follows from the others, "
             "or there are fewer samples than weights",
         )
-        fields.require(not self.x or len(self.x) == size, "x", f"must have a length of {size}")
         fields.require(
             not self.start or len(self.start) == size + 1,
             "start",
@@ -77,19 +51,16 @@ class Givens:
     def rows(self) -> Matrix:
         return regression.design(self.samples)
 
-    @property
-    def setting(self) -> Story | None:
-        return STORIES.get(self.story or "")
-
     def weight_names(self) -> list[tuple[str, ...]]:
         size = len(self.samples[0])
         slopes = [(name,) for name in ask.labels("w", size)] if size > 1 else [("w1", "slope")]
         return [("w0", "intercept", "bias"), *slopes]
 
-    def loss_gradient(self, sums: Vector) -> Vector:
-        """The gradient of the stated loss, from that of half the sum of squares."""
+    @property
+    def factor(self) -> Real:
+        """What the stated loss multiplies half the sum of squares by."""
         top = 1 if "half" in self.loss else 2
-        return linalg.scale(divide(top, len(self.samples) if "mean" in self.loss else 1), sums)
+        return divide(top, len(self.samples) if "mean" in self.loss else 1)
 
 
 family = Family(Givens, short_is_exact=True)
@@ -131,30 +102,31 @@ def _pleasant_data(rng: Draws, count: int, rising: bool) -> tuple[Vector, Vector
             return tuple(xs), tuple(ys)
 
 
+declare_story(family, STORIES)
+
+
 @family.part(ask.matrix())
-def gram(given: Givens) -> Matrix:
-    return regression.gram(given.rows)
+def gram(rows: Matrix) -> Matrix:
+    return regression.gram(rows)
 
 
-@gram.mistake("The top left entry adds a 1 for every example, so it is their number.")
-def ones_not_summed(given: Givens) -> Matrix:
-    top, *rest = regression.gram(given.rows)
+@gram.mistake()
+def ones_not_summed(rows: Matrix) -> Matrix:
+    top, *rest = regression.gram(rows)
     return ((1, *top[1:]), *rest)
 
 
 @family.part(ask.vector())
-def moments(given: Givens) -> Vector:
-    return regression.weighted_sum(given.rows, given.targets)
+def moments(rows: Matrix, targets: Vector) -> Vector:
+    return regression.weighted_sum(rows, targets)
 
 
-@moments.mistake("You multiplied the sums. Multiply each x by its own y first, and then add.")
-def product_of_sums(given: Givens) -> Vector:
-    return linalg.scale(sum(given.targets), (1, *map(sum, linalg.transpose(given.samples))))
+@moments.mistake()
+def product_of_sums(samples: Matrix, targets: Vector) -> Vector:
+    return linalg.scale(sum(targets), (1, *map(sum, linalg.transpose(samples))))
 
 
-@family.step()
-def determinant(gram: Matrix) -> Real:
-    return linalg.determinant(gram)
+family.value("determinant", lambda gram: linalg.determinant(gram))
 
 
 @family.step()
@@ -167,40 +139,34 @@ def weights(gram: Matrix, moments: Vector) -> Vector:
     return regression.solve(gram, moments)
 
 
-@weights.mistake("These are in the wrong order. The intercept comes first.")
+@weights.mistake()
 def intercept_last(gram: Matrix, moments: Vector) -> Vector:
     intercept, *slopes = regression.solve(gram, moments)
     return (*slopes, intercept)
 
 
-@weights.mistake("You divided by the diagonal entries alone. Solve the equations together.")
-def diagonal_only(gram: Matrix, moments: Vector) -> Vector:
-    return tuple(divide(moment, gram[j][j]) for j, moment in enumerate(moments))
-
-
-@weights.mistake("When you inverted the matrix, you did not divide by its determinant.")
-def determinant_omitted(adjugate: Matrix, moments: Vector) -> Vector:
-    return linalg.apply(adjugate, moments)
+weights.wrong(
+    "diagonal-only", gram=lambda gram: linalg.diagonal([r[j] for j, r in enumerate(gram)])
+)
+weights.wrong("determinant-omitted", lambda adjugate, moments: linalg.apply(adjugate, moments))
 
 
 @family.part(ask.number(unit=UNIT))
-def prediction(given: Givens, weights: Vector) -> Real | None:
-    return linalg.dot(weights, (1, *given.x)) if given.x else None
+def prediction(weights: Vector, x: Vector) -> Real:
+    return linalg.dot(weights, (1, *x))
 
 
-@prediction.mistake("You left the intercept out of the prediction.")
-def intercept_omitted(given: Givens, weights: Vector) -> Real | None:
-    return linalg.dot(weights[1:], given.x) if given.x else None
+prediction.wrong("intercept-omitted", lambda weights, x: linalg.dot(weights[1:], x))
 
 
 @family.part(ask.vector(unit=UNIT))
-def residuals(given: Givens, weights: Vector) -> Vector:
-    return regression.residuals(given.rows, given.targets, weights)
+def residuals(rows: Matrix, targets: Vector, weights: Vector) -> Vector:
+    return regression.residuals(rows, targets, weights)
 
 
-@residuals.mistake("The signs are reversed. A residual is the target minus the fitted value.")
-def residuals_reversed(given: Givens, weights: Vector) -> Vector:
-    return linalg.scale(-1, regression.residuals(given.rows, given.targets, weights))
+@residuals.mistake()
+def residuals_reversed(rows: Matrix, targets: Vector, weights: Vector) -> Vector:
+    return linalg.subtract(linalg.apply(rows, weights), targets)
 
 
 @family.part(ask.number(low=0, unit=SQUARED))
@@ -208,37 +174,21 @@ def squared_error(residuals: Vector) -> Real:
     return linalg.dot(residuals, residuals)
 
 
-@squared_error.mistake("That is the mean squared error. The question asks for the sum.")
-def error_averaged(residuals: Vector) -> Real:
-    return linalg.mean(linalg.multiply(residuals, residuals))
-
-
-@squared_error.mistake("You added the sizes of the residuals without squaring them.")
-def not_squared(residuals: Vector) -> Real:
-    return sum(max(residual, -residual) for residual in residuals)
+squared_error.wrong("error-averaged", lambda residuals: linalg.mean([r * r for r in residuals]))
+squared_error.wrong("not-squared", lambda residuals: sum(map(abs, residuals)))
 
 
 @family.step()
-def ridge_gram(given: Givens, gram: Matrix) -> Matrix | None:
-    if not given.penalty:
-        return None
-    return regression.ridge_gram(gram, given.penalty, intercept=given.penalise_intercept)
+def ridge_gram(gram: Matrix, penalty: Real, penalise_intercept: bool) -> Matrix:
+    return regression.ridge_gram(gram, penalty, intercept=penalise_intercept)
 
 
-@ridge_gram.mistake(
-    lambda given: (
-        "This penalty covers the intercept too, so add λ to every diagonal entry."
-        if given.penalise_intercept
-        else "You penalised the intercept too. Here the top left entry does not change."
-    )
+ridge_gram.wrong(
+    "wrong-weights-penalised", penalise_intercept=lambda given: not given.penalise_intercept
 )
-def wrong_weights_penalised(given: Givens, gram: Matrix) -> Matrix:
-    return regression.ridge_gram(gram, given.penalty or 0, intercept=not given.penalise_intercept)
-
-
-@ridge_gram.mistake("You added λ to every entry of the matrix. It belongs only on the diagonal.")
-def penalty_everywhere(given: Givens, gram: Matrix) -> Matrix:
-    return tuple(tuple(entry + (given.penalty or 0) for entry in row) for row in gram)
+ridge_gram.wrong(
+    "penalty-everywhere", lambda gram, penalty: [[g + penalty for g in r] for r in gram]
+)
 
 
 @family.part(WEIGHTS, marks=3)
@@ -247,37 +197,28 @@ def ridge_weights(ridge_gram: Matrix, moments: Vector) -> Vector:
 
 
 @family.step()
-def errors(given: Givens) -> Vector | None:
-    if not given.start:
-        return None
-    return linalg.subtract(linalg.apply(given.rows, given.start), given.targets)
+def errors(rows: Matrix, targets: Vector, start: Vector) -> Vector:
+    return linalg.subtract(linalg.apply(rows, start), targets)
 
 
 @family.part(ask.vector(), marks=3)
-def gradient(given: Givens, errors: Vector, gram: Matrix, moments: Vector) -> AnyOf[Vector]:
-    # The two routes part only for a student whose normal equations are wrong.
-    by_matrix = linalg.subtract(linalg.apply(gram, given.start or ()), moments)
-    by_errors = regression.weighted_sum(given.rows, errors)
-    return AnyOf((given.loss_gradient(by_errors), given.loss_gradient(by_matrix)))
+def gradient(rows: Matrix, errors: Vector, factor: Real) -> Vector:
+    return linalg.scale(factor, regression.weighted_sum(rows, errors))
 
 
-@gradient.mistake("The sign is reversed: differentiating y − ŷ by a weight brings out a minus.")
-def gradient_reversed(given: Givens, errors: Vector) -> Vector:
-    return linalg.scale(-1, given.loss_gradient(regression.weighted_sum(given.rows, errors)))
+def _by_normal_equations(gram: Matrix, moments: Vector, start: Vector, factor: Real) -> Vector:
+    return linalg.scale(factor, linalg.subtract(linalg.apply(gram, start), moments))
 
 
-@gradient.mistake("Check the factor in front: the square gives a 2, which multiplies that of L.")
-def factor_omitted(given: Givens, errors: Vector) -> Vector:
-    return regression.weighted_sum(given.rows, errors)
-
+gradient.route(_by_normal_equations)
+gradient.wrong("gradient-reversed", factor=lambda factor: -factor)
+gradient.wrong("factor-omitted", factor=1)
 
 declare_descent(family, WEIGHTS, lambda given: given.start)
 
 
 @family.figure
-def fit(given: Givens, weights: Vector) -> "Plot | None":
-    from pencilml.generator.figures import Plot
-
+def fit(given: Givens, weights: Vector) -> Plot | None:
     if len(weights) > 2:
         return None
     intercept, slope = weights

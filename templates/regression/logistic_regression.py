@@ -1,59 +1,23 @@
 """Logistic and softmax regression: probabilities, cross-entropy and a gradient step."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import permutations
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
-from pencilml.generator import (
-    AnyOf,
-    Draws,
-    Family,
-    Level,
-    Matrix,
-    Polynomial,
-    Real,
-    Vector,
-    ask,
-    fields,
-    largest,
-)
+from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields, read_stories
+from pencilml.generator.values import AnyOf, Polynomial, largest
 from pencilml.solvers import linalg, logistic, regression
 from pencilml.solvers.exact import divide, exp, log
 from pencilml.templates import _units as units
 from pencilml.templates._descent import declare_descent
+from pencilml.templates._steps import declare_story
 
 LARGEST_SCORE = 10
 """Beyond this, four figures cannot tell a probability from 1."""
-
-
-class Story(NamedTuple):
-    item: str
-    event: str
-    kinds: str
-    no: tuple[str, ...]
-    yes: tuple[str, ...]
-
-
-STORIES = {
-    "email": Story("an email", "is spam", "folders", ("not spam", "ham"), ("spam",)),
-    "patient": Story(
-        "a patient",
-        "needs treatment",
-        "diagnoses",
-        ("no treatment", "does not need treatment"),
-        ("treatment", "needs treatment"),
-    ),
-    "customer": Story(
-        "a customer",
-        "will renew",
-        "price plans",
-        ("not renew", "will not renew"),
-        ("renew", "will renew"),
-    ),
-    "part": Story("a machine part", "is faulty", "grades", ("not faulty",), ("faulty",)),
-}
-_ROWS = fields.rows(fields.list_of(fields.number(), 2, 5), 1, 6)
+STORIES = read_stories(__file__)
+_ROWS = fields.rows(fields.numbers(2, 5), 1, 6)
 
 
 def _weights(raw: Any) -> Any:
@@ -84,27 +48,18 @@ class Givens:
 
     def check(self) -> None:
         size = len(self.samples[0]) + 1
-        fields.require(
-            len(self.weights[0]) == size,
-            "weights",
-            f"must have a length of {size}: the bias, then a weight per feature",
-        )
-        fields.require(
-            len(self.labels) == len(self.samples), "labels", "must have one entry per sample"
-        )
-        fields.require(
-            all(str(label) in self.classes for label in self.labels),
-            "labels",
-            f"must each be one of {', '.join(self.classes)}",
-        )
+        order = f"must have a length of {size}: the bias, then a weight per feature"
+        fields.require(len(self.weights[0]) == size, "weights", order)
+        fields.require_sizes(self, samples="sample, _", labels="sample")
+        known = all(str(label) in self.classes for label in self.labels)
+        fields.require(known, "labels", f"must each be one of {', '.join(self.classes)}")
         if self.is_softmax:
             fields.require(len(self.samples) == 1, "samples", "must be one example for softmax")
             fields.require(self.threshold is None, "threshold", "does not apply to softmax")
         fields.require(self.threshold not in (0, 1), "threshold", "must lie between 0 and 1")
+        fits = max(map(math.fabs, _scores(self.weights, self.rows))) <= LARGEST_SCORE
         fields.require(
-            all(-LARGEST_SCORE <= score <= LARGEST_SCORE for score in self.scores(self.rows)),
-            "weights",
-            f"must give scores from -{LARGEST_SCORE} to {LARGEST_SCORE}",
+            fits, "weights", f"must give scores from -{LARGEST_SCORE} to {LARGEST_SCORE}"
         )
 
     @property
@@ -116,9 +71,13 @@ class Givens:
         return ask.labels("", len(self.weights)) if self.is_softmax else ("0", "1")
 
     def options(self) -> tuple[ask.Option, ...]:
-        if self.is_softmax or not self.setting:
+        if self.is_softmax or not self.story:
             return ask.words(*self.classes)
-        return ask.Option("0", "0", self.setting.no), ask.Option("1", "1", self.setting.yes)
+        story = STORIES[self.story]
+        return ask.Option("0", "0", story.no), ask.Option("1", "1", story.yes)
+
+    def features(self) -> tuple[str, ...]:
+        return ask.labels("x", len(self.samples[0]))
 
     @property
     def rows(self) -> Matrix:
@@ -135,13 +94,10 @@ class Givens:
             return [(probabilities[self.labels[0] - 1], 1)]
         return list(zip(probabilities, self.labels, strict=True))
 
-    @property
-    def setting(self) -> Story | None:
-        return STORIES.get(self.story or "")
 
-    def scores(self, rows: Matrix) -> Vector:
-        """One for each example, or in softmax one for each class."""
-        return tuple(linalg.dot(weights, row) for weights in self.weights for row in rows)
+def _scores(weights: Matrix, rows: Matrix) -> Vector:
+    """One for each example, or in softmax one for each class."""
+    return tuple(linalg.dot(each, row) for each in weights for row in rows)
 
 
 family = Family(Givens, short_is_exact=True)
@@ -172,42 +128,31 @@ def draw(rng: Draws, level: Level) -> Givens:
     )
 
 
+declare_story(family, STORIES)
+
+
 @family.part(ask.vector(computed=False))
-def scores(given: Givens) -> Vector:
-    return given.scores(given.rows)
+def scores(weights: Matrix, rows: Matrix) -> Vector:
+    return _scores(weights, rows)
 
 
-@scores.mistake("You left the bias out of the score.")
-def bias_omitted(given: Givens) -> Vector:
-    return given.scores(tuple((0, *x) for x in given.samples))
-
-
-@family.step()
-def exponentials(given: Givens, scores: Vector) -> Vector | None:
-    return tuple(map(exp, scores)) if given.is_softmax else None
+scores.wrong("bias-omitted", rows=lambda samples: [(0, *x) for x in samples])
+family.value("exponentials", lambda scores: tuple(map(exp, scores)), when="is_softmax")
 
 
 @family.part(ask.vector(low=0, high=1))
-def probabilities(given: Givens, scores: Vector) -> Vector:
-    return logistic.softmax(scores) if given.is_softmax else tuple(map(logistic.sigmoid, scores))
+def probabilities(is_softmax: bool, scores: Vector) -> Vector:
+    return logistic.softmax(scores) if is_softmax else tuple(map(logistic.sigmoid, scores))
 
 
-@probabilities.mistake("The exponent has the wrong sign. A higher score means a higher chance.")
-def exponent_reversed(given: Givens, scores: Vector) -> Vector:
-    flipped = linalg.scale(-1, scores)
-    return logistic.softmax(flipped) if given.is_softmax else tuple(map(logistic.sigmoid, flipped))
-
-
-@probabilities.mistake("You took the sigmoid of each score. Softmax probabilities sum to 1.")
-def separate_sigmoids(given: Givens, scores: Vector) -> Vector | None:
-    return tuple(map(logistic.sigmoid, scores)) if given.is_softmax else None
+probabilities.wrong("exponent-reversed", scores=lambda scores: linalg.scale(-1, scores))
+probabilities.wrong("separate-sigmoids", is_softmax=False, when="is_softmax")
 
 
 @family.part(ask.choice(Givens.options), marks=1)
 def decision(given: Givens, probabilities: Vector) -> AnyOf[str]:
-    if given.is_softmax:
-        return largest(given.classes, probabilities)
-    return largest(given.classes, (1 - probabilities[0], probabilities[0]))
+    first = probabilities[0]
+    return largest(given.classes, probabilities if given.is_softmax else (1 - first, first))
 
 
 @family.step()
@@ -215,24 +160,18 @@ def losses(given: Givens, probabilities: Vector) -> Vector:
     return tuple(logistic.cross_entropy(p, y) for p, y in given.with_targets(probabilities))
 
 
-@losses.mistake("You took −ln p whatever the label. Where y = 0, the loss is −ln(1 − p).")
-def label_ignored(given: Givens, probabilities: Vector) -> Vector | None:
-    return None if given.is_softmax else tuple(-log(p) for p in probabilities)
+@losses.mistake(when=lambda is_softmax: not is_softmax)
+def label_ignored(probabilities: Vector) -> Vector:
+    return tuple(-log(p) for p in probabilities)
 
 
-@losses.mistake("You used the most probable class. The loss looks at the true class.")
-def predicted_class_used(given: Givens, probabilities: Vector) -> Vector | None:
-    return (-log(max(probabilities, key=float)),) if given.is_softmax else None
+@losses.mistake(when="is_softmax")
+def predicted_class_used(probabilities: Vector) -> Vector:
+    return (-log(max(probabilities, key=float)),)
 
 
-@family.step()
-def divisor(given: Givens) -> int:
-    return len(given.samples) if given.loss == "mean" else 1
-
-
-@divisor.mistake(lambda given: f"Here the loss is the {given.loss} over the examples.")
-def mean_and_sum_confused(given: Givens) -> int:
-    return 1 if given.loss == "mean" else len(given.samples)
+divisor = family.value("divisor", lambda loss, samples: len(samples) if loss == "mean" else 1)
+divisor.wrong("mean-and-sum-confused", loss=lambda loss: "sum" if loss == "mean" else "mean")
 
 
 @family.part(ask.number(low=0, unit=units.NATS), marks=3)
@@ -240,10 +179,8 @@ def cross_entropy(losses: Vector, divisor: int) -> Real:
     return divide(sum(losses), divisor)
 
 
-@cross_entropy.mistake("You used logarithms to base 10. Use the natural logarithm, ln.")
-def base_ten(losses: Vector, divisor: int) -> Real:
-    # The 10 takes the losses' own kind of number, so that a run in floats stays in floats.
-    return divide(sum(losses), divisor) / log(losses[0] * 0 + 10)
+# The 10 takes the losses' own kind of number, so that a run in floats stays in floats.
+cross_entropy.wrong("base-ten", divisor=lambda losses, divisor: divisor * log(losses[0] * 0 + 10))
 
 
 @family.step()
@@ -252,59 +189,38 @@ def errors(given: Givens, probabilities: Vector) -> Vector:
     return tuple(p - y for p, y in given.with_targets(probabilities))
 
 
-@errors.mistake("You used y − p. That is the gradient of the log-likelihood, not of the loss.")
+@errors.mistake()
 def errors_reversed(given: Givens, probabilities: Vector) -> Vector:
     return tuple(y - p for p, y in given.with_targets(probabilities))
 
 
-@errors.mistake("You kept a factor p(1 − p). With cross-entropy it cancels, and leaves p − y.")
+@errors.mistake()
 def slope_kept(given: Givens, probabilities: Vector) -> Vector:
     return tuple((p - y) * p * (1 - p) for p, y in given.with_targets(probabilities))
 
 
-@family.step()
-def decay(given: Givens) -> Vector:
-    return linalg.scale(given.penalty or 0, (0, *given.trained[1:]))
-
-
-@decay.mistake("You penalised the bias too. Here the penalty leaves it out.")
-def bias_penalised(given: Givens) -> Vector:
-    return linalg.scale(given.penalty or 0, given.trained)
-
-
-@decay.mistake("You left out the gradient of the penalty.")
-def penalty_omitted(given: Givens) -> Vector:
-    return linalg.scale(0, given.trained)
+decay = family.value("decay", lambda trained, penalty=0: linalg.scale(penalty, (0, *trained[1:])))
+decay.wrong("bias-penalised", lambda trained, penalty=0: linalg.scale(penalty, trained))
+decay.wrong("penalty-omitted", lambda trained: linalg.scale(0, trained))
 
 
 @family.part(ask.vector(), marks=3)
-def gradient(given: Givens, errors: Vector, divisor: int, decay: Vector) -> Vector:
-    sums = regression.weighted_sum(given.rows, errors)
+def gradient(rows: Matrix, errors: Vector, divisor: int, decay: Vector) -> Vector:
+    sums = regression.weighted_sum(rows, errors)
     return linalg.add([divide(total, divisor) for total in sums], decay)
 
 
 declare_descent(family, ask.vector(), lambda given: given.trained)
+family.value("log_odds", lambda threshold: logistic.logit(threshold))
 
 
-@family.part(ask.boundary(lambda given: ask.labels("x", len(given.samples[0]))))
-def boundary(given: Givens) -> Polynomial | None:
-    if given.threshold is None or not any(given.trained[1:]):
-        return None
-    return _where_score_is(given.trained, logistic.logit(given.threshold))
-
-
-@boundary.mistake("You set the score to the probability. Set it to the log-odds, ln(p/(1 − p)).")
-def score_for_probability(given: Givens) -> Polynomial:
-    return _where_score_is(given.trained, given.threshold or 0)
-
-
-@boundary.mistake("That is where the score is 0, and so where the probability is one half.")
-def threshold_ignored(given: Givens) -> Polynomial:
-    return _where_score_is(given.trained, 0)
-
-
-def _where_score_is(weights: Vector, score: Real) -> Polynomial:
-    bias, *slopes = weights
+@family.part(ask.boundary(Givens.features), when=lambda trained: any(trained[1:]))
+def boundary(trained: Vector, log_odds: Real) -> Polynomial:
+    bias, *slopes = trained
     places = range(len(slopes))
     terms = {tuple(int(i == j) for j in places): slopes[i] for i in places}
-    return terms | {(0,) * len(slopes): bias - score}
+    return terms | {(0,) * len(slopes): bias - log_odds}
+
+
+boundary.wrong("score-for-probability", log_odds=lambda threshold: threshold)
+boundary.wrong("threshold-ignored", log_odds=0)
