@@ -15,8 +15,8 @@ def model_answer(kind: Kind[Any], value: Any, options: Sequence[Option]) -> str:
     """Markdown for a solution: the exact value, and its decimals where they add something."""
     if kind.made_of is MadeOf.LABELS:
         by_label = {option.label: option for option in options}
-        if kind.shape(value):
-            return ", ".join(by_label[label].caption for label in value)
+        if isinstance(value, tuple):
+            return ", ".join(by_label[label].caption for label in kind.standard(value)) or "none"
         return ". ".join(filter(None, (by_label[value].caption, by_label[value].text)))
     if kind.made_of is MadeOf.SYMBOLS:
         return notation.maths(notation.formula(value, *kind.variables))

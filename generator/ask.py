@@ -32,6 +32,7 @@ __all__ = [
     "matrix",
     "number",
     "probability",
+    "selection",
     "sequence",
     "set_of",
     "states",
@@ -207,6 +208,11 @@ def interval(**settings: Unpack[Settings]) -> Ask:
 def choice(options: ByGivens[Sequence[Option]]) -> Ask:
     """The step returns one option's label."""
     return Ask("choice", options=options)
+
+
+def selection(options: ByGivens[Sequence[Option]]) -> Ask:
+    """Select all that apply. The step returns a tuple of labels, in any order."""
+    return Ask("selection", options=options)
 
 
 def sequence(options: ByGivens[Sequence[Option]]) -> Ask:

@@ -43,6 +43,11 @@ class Key:
     def _settings(self) -> str:
         return json.dumps(self.options) if self.options else "{}"
 
+    @property
+    def is_written(self) -> bool:
+        """Whether a person marks it. It then has an empty text for a key."""
+        return kind_named(self.kind).made_of is MadeOf.WORDS
+
     def read(self, text: str) -> Any:
         return _reading(self.kind, self._settings, text)
 

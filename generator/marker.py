@@ -13,7 +13,7 @@ from pencilml.generator.keys import SAME, Key
 from pencilml.generator.marks import PartMark, Shares
 from pencilml.generator.mistakes import any_match, symptom
 from pencilml.generator.routes import Answers, Route, Router
-from pencilml.grader import BoxType, UnreadableError, is_blank
+from pencilml.grader import UnreadableError, is_blank
 
 _MOST_TRIED_ALONE = 8
 """Of the latest earlier answers. It bounds the search in a long run of repeated steps."""
@@ -128,7 +128,7 @@ class Marker:
                 if self._home(graph, mistake) == key.id:
                     return mistake
                 # Some mistake or other leads to every wrong label, so only its own are named.
-                if key.grader.box is not BoxType.TICK and mistake not in self.charged:
+                if not key.grader.box.is_ticked and mistake not in self.charged:
                     further_up = further_up or mistake
         return further_up
 

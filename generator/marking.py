@@ -7,7 +7,7 @@ from pencilml.generator.entry_marker import EntryMarker
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.generator.graph import Graph
 from pencilml.generator.keys import Key
-from pencilml.generator.marker import Marker, reproduces
+from pencilml.generator.marker import WRONG, Marker, reproduces
 from pencilml.generator.marks import Marking, PartMark, Shares, Status
 from pencilml.grader import MadeOf, kind_named
 
@@ -35,12 +35,23 @@ def mark(
     for name in answers:
         if name not in known:
             raise PencilMLError(f"this problem has no part '{name}'. {suggest(str(name), known)}")
-    marker = (EntryMarker if partial_credit else Marker)(keys, load_graph, shares or Shares())
+    keyed = [key for key in keys if not key.is_written]
+    marker = (EntryMarker if partial_credit else Marker)(keyed, load_graph, shares or Shares())
     marks = marker.mark_all(answers)
     numeric = {key.id for key in keys if kind_named(key.kind).made_of is not MadeOf.LABELS}
     if not any(part.score for part in marks if part.id in numeric):
         marks = [_unsupported(m) if m.undiagnosed and m.id not in numeric else m for m in marks]
-    return Marking(tuple(marks))
+    marked = {key.id: _by_its_rule(key, part) for key, part in zip(keyed, marks, strict=True)}
+    return Marking(tuple(marked.get(k.id) or PartMark(k.id, "pending", 0, k.marks) for k in keys))
+
+
+def _by_its_rule(key: Key, part: PartMark) -> PartMark:
+    """A rule that the prompt states holds whatever the quiz's settings."""
+    if part.status == "correct" or part.read_as is None or not key.grader.rule:
+        return part
+    credit = max(key.grader.credit(key.read(part.read_as), value) for value in key.values)
+    feedback = credit.feedback if part.feedback == WRONG else part.feedback
+    return replace(part, score=max(part.score, key.marks * credit.share), feedback=feedback)
 
 
 def _unsupported(part: PartMark) -> PartMark:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-Status = Literal["correct", "follow-through", "incorrect", "invalid", "blank"]
+Status = Literal["correct", "follow-through", "incorrect", "invalid", "blank", "pending", "marked"]
+"""A written part is "pending" until a person has "marked" it."""
 
 
 @dataclass(frozen=True)

@@ -129,6 +129,12 @@ def _check_blind_answers(graph: Graph, parts: Parts, right: Right) -> None:
             kind, map_leaves(_without_dust, right[name])
         )
         _require(possible, f"'{name}' is a possible value")
+        if kind.box is BoxType.TICKS:
+            blank_or_full = (), tuple(option.label for option in ask.options_for(graph.given))
+            _require(
+                not any_match(kind, blank_or_full, right[name]),
+                f"'{name}' has both a right and a wrong option",
+            )
         if ask.computed and kind.box is BoxType.NUMBER:
             shape = shape_of(right[name][0])
             blind = (_filled(shape, 0), _filled(shape, 1)) if kind.is_exact else guesses(shape)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from pencilml.generator import notation
 from pencilml.generator.answer_tex import model_answer
+from pencilml.generator.ask import Option
 from pencilml.generator.calculation import call
 from pencilml.generator.errors import AuthorError, RejectedError, suggest
 from pencilml.generator.graph import Graph, Node, Part
@@ -36,8 +37,7 @@ def _question(text: FilledTemplate, graph: Graph, part: Part, key: Key) -> Quest
     name, position = part.node.step.name, part.node.position
     options = part.ask.options_for(graph.given)
     prompt = text.section(f"prompt {name}", position) + _precision(key)
-    if listed := [f"- **{option.label}.** {option.text}" for option in options if option.text]:
-        prompt += "\n\n" + "\n".join(listed)
+    prompt = with_options(prompt, key, options)
     return Question(
         id=key.id,
         prompt=prompt,
@@ -47,6 +47,13 @@ def _question(text: FilledTemplate, graph: Graph, part: Part, key: Key) -> Quest
         shape=key.grader.shape(key.values[0]),
         options={option.label: option.caption for option in options},
     )
+
+
+def with_options(prompt: str, key: Key, options: Sequence[Option]) -> str:
+    """The prompt, then the rule that it is marked by, if any, and the options' texts."""
+    listed = "\n".join(f"- **{option.label}.** {option.text}" for option in options if option.text)
+    rule = key.grader.rule and f"*{key.grader.rule}*"
+    return "\n\n".join(filter(None, [prompt, rule, listed]))
 
 
 def _precision(key: Key) -> str:

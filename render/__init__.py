@@ -18,9 +18,9 @@ from pencilml.render.paper import (
     PaperProblem,
     Remark,
     Rendered,
-    part_letter,
 )
 from pencilml.render.source import describe_figures, escape_markdown, one_line
+from pencilml.render.view import part_letter
 
 if TYPE_CHECKING:
     from pencilml.render.figure import Figure
@@ -97,7 +97,13 @@ def render(
         writer = markdown.Writer(figure_prefix)
         return Rendered(writer.document(outline(paper)).encode(), writer.attachments)
     write_merged([paper], format, output := BytesIO())
-    return Rendered(output.getvalue())
+    return Rendered(output.getvalue(), _images(paper) if format == "tex" else {})
+
+
+def _images(paper: Paper) -> dict[str, bytes]:
+    """LaTeX cannot hold them in its own file."""
+    figures = (figure for problem in paper.problems for figure in problem.view.figures.values())
+    return {figure.image.path: figure.image.content for figure in figures if figure.image}
 
 
 def write_merged(papers: Iterable[Paper], format: str, output: BinaryIO) -> None:

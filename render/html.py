@@ -151,10 +151,11 @@ def _section(section: Section) -> str:
 def _part(part: Part, section: Section) -> str:
     solved = Fragments(section.solution_figures)
     name = part.id and f"<p><code>{escape(part.id)}</code></p>"
+    prompt = f"<div>{name}{Fragments(section.figures).prose(part.prompt)}</div>"
+    marks = f'<span class="marks">[{part.marks}]</span>'
+    labelled = f'<div class="prompt"><b>{part.label}</b>\n{prompt}\n{marks}</div>'
     pieces = [
-        f'<div class="part"><div class="prompt"><b>{part.label}</b>',
-        f"<div>{name}{Fragments(section.figures).prose(part.prompt)}</div>",
-        f'<span class="marks">[{part.marks}]</span></div>',
+        f'<div class="part">{prompt if part.is_whole else labelled}',
         part.remark and f'<div class="remark">{solved.prose(part.remark)}</div>',
         solved.prose(part.working),
         solved.prose(part.answer),
@@ -165,6 +166,8 @@ def _part(part: Part, section: Section) -> str:
 
 
 def _box(box: Box, label: str) -> str:
+    if box.is_frame:
+        return f'<div class="answer" style="height:{box.room}mm;border:1px solid"></div>'
     if box.choices:
         body = "".join(f'<div class="tick">{Fragments({}).prose(c)}</div>' for c in box.choices)
     else:

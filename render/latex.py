@@ -71,17 +71,20 @@ def _part(part: Part, section: Section) -> str:
         prompt += "\n\n\\leavevmode"
     figures = section.solution_figures
     body = _joined(
-        f"{prompt}\\worth{{{part.marks}}}",
+        prompt + f"\\worth{{{part.marks}}}" * (not part.is_whole),
         part.remark and f"\\framed{{{_prose(part.remark, figures)}}}",
         _prose(part.working, figures),
         part.answer and f"\\nopagebreak {_prose(part.answer, figures)}",
         _box(part.box, part.label) if part.box else "",
     )
-    question = f"\\begin{{question}}{{{part.label}}}\n{body}\n\\end{{question}}"
+    label = "" if part.is_whole else part.label
+    question = f"\\begin{{question}}{{{label}}}\n{body}\n\\end{{question}}"
     return f"\\begin{{together}}\n{question}\n\\end{{together}}" if part.box else question
 
 
 def _box(box: Box, label: str) -> str:
+    if box.is_frame:
+        return f"\\framebox[\\linewidth]{{\\rule{{0pt}}{{{box.room}mm}}}}"
     if box.choices:
         ticks = (f"\\fit{{{{\\Large$\\square$}} {_prose(c, {})}}}" for c in box.choices)
         answer = " \\quad ".join(ticks)

@@ -26,6 +26,7 @@ _INLINE_ROW_BREAK = "\\" * 3 + " "  # a row break whether or not one backslash i
 _FRAGILE = re.compile(
     r"\\\\\[.*?\]|\\[\\{}|,:;!]|\*(?<!operatorname\*)|<(?=[A-Za-z/])|_(?<=[})\]|']_)(?=\S)"
 )
+_LINE_HEIGHT = 12  # millimetres
 _CUT = "\0"  # stands where exactly one blank line belongs
 _STARTS_A_BLOCK = re.compile(r"\$\$|[-*+|] |\||\d+[.)] |!\[")
 _LIST_MARKER = re.compile(r" *(?:[-*+] +|\d+[.)] +)?")
@@ -121,11 +122,15 @@ def _trimmed(text: str) -> str:
 
 
 def _headed(part: Part, prompt: str) -> str:
+    if part.is_whole:
+        return prompt
     head = f"**{part.label}** " + (f"`{part.id}` " if part.id else "") + f"*({part.marks})*"
     return head + ("\n\n" if _STARTS_A_BLOCK.match(prompt) else " ") + prompt
 
 
 def _box(box: Box) -> str:
+    if box.is_frame:
+        return "\n\n".join(["Answer:", *["\\_" * 70] * max(box.room // _LINE_HEIGHT, 1)])
     if box.choices:
         return "\n".join(f"- [ ] {choice}" for choice in box.choices)
     if box.rows == box.columns == 1:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from pencilml.grader import BoxType
-from pencilml.render.paper import ROUNDING_RULE, Paper, PaperProblem, Remark, part_letter
+from pencilml.render.paper import ROUNDING_RULE, Paper, PaperProblem, Remark
 from pencilml.render.source import escape_markdown, one_line
 from pencilml.render.view import Question
 
@@ -18,6 +19,7 @@ Figures = Mapping[str, "Figure"]
 # Lengths are in millimetres.
 BLANK_WIDTHS = {"Name": 65, "ID": 35}
 _ROOM_PER_MARK, _LEAST_ROOM, _MOST_ROOM = 12, 16, 70
+_WRITING_PER_MARK, _LEAST_WRITING, _MOST_WRITING = 18, 35, 180
 _WIDE_BOX, _NARROW_BOX, _CELL, _ROW_OF_CELLS = 115, 55, 26, 130
 
 
@@ -29,6 +31,8 @@ class Box(NamedTuple):
     columns: int = 1
     cell_width: int = _NARROW_BOX
     choices: tuple[str, ...] = ()
+    is_frame: bool = False
+    """Then the room is framed and is itself the place for the answer."""
 
 
 class Part(NamedTuple):
@@ -42,6 +46,8 @@ class Part(NamedTuple):
     working: str
     answer: str
     box: Box | None
+    is_whole: bool = False
+    """Whether it is all of its problem, whose heading then gives its number and marks."""
 
 
 class Section(NamedTuple):
@@ -124,7 +130,7 @@ def _section(position: int, paper: Paper) -> Section:
     problem = paper.problems[position]
     view, remarks = problem.view, problem.remarks.values()
     if problem.number is not None:
-        heading = f"Problem {problem.number}. {view.title}"
+        heading = ". ".join(filter(None, [f"Problem {problem.number}", view.title]))
     else:
         heading = "" if view.title == paper.title else view.title
     earned = sum(remark.score for remark in remarks) if remarks else None
@@ -140,7 +146,7 @@ def _section(position: int, paper: Paper) -> Section:
 
 
 def _part(index: int, problem: PaperProblem, paper: Paper) -> Part:
-    question, letter = problem.view.questions[index], part_letter(index)
+    question, letter = problem.view.questions[index], problem.view.letters[index]
     solved = problem.solution.parts if problem.solution else ()
     worked = next((part for part in solved if part.id == question.id), None)
     remark = problem.remarks.get(question.id)
@@ -150,15 +156,20 @@ def _part(index: int, problem: PaperProblem, paper: Paper) -> Part:
     if question.options and not (worked or remark or (box and box.choices)):
         lead = "Choose one of" if question.boxes.type is BoxType.TICK else "Use the labels"
         prompt += f"\n\n{lead} {'; '.join(_options(question))}."
+    is_written = question.boxes.type is BoxType.WRITING
+    working = [worked.working.strip(), "" if remark else worked.rubric] if worked else []
+    if remark and is_written:  # It may be too long for the remark's frame.
+        working, remark = [_their_text(remark.typed), *working], replace(remark, typed="")
     return Part(
         label=f"({letter})" if problem.number is None else f"{problem.number}{letter}",
         id=question.id if paper.show_ids else "",
         marks=_marks(question.marks, remark.score if remark else None),
         prompt=prompt,
         remark=_remark(remark) if remark else "",
-        working=worked.working.strip() if worked else "",
-        answer=f"**Answer:** {worked.answer.strip()}" if worked else "",
+        working="\n\n".join(filter(None, working)),
+        answer=f"**Answer:** {worked.answer.strip()}" if worked and worked.answer else "",
         box=box,
+        is_whole=not letter,
     )
 
 
@@ -170,15 +181,29 @@ def _options(question: Question) -> tuple[str, ...]:
     )
 
 
-def _box(question: Question, effort: float) -> Box:
-    room = round(min(max(effort * _ROOM_PER_MARK, _LEAST_ROOM), _MOST_ROOM))
-    boxes = question.boxes
-    if boxes.type is BoxType.TICK and question.options:
+def _room(question: Question, effort: float) -> float:
+    if question.room is not None:
+        return question.room
+    if question.boxes.type is BoxType.WRITING:
+        return min(max(question.marks * _WRITING_PER_MARK, _LEAST_WRITING), _MOST_WRITING)
+    return min(max(effort * _ROOM_PER_MARK, _LEAST_ROOM), _MOST_ROOM)
+
+
+def _box(question: Question, effort: float) -> Box | None:
+    room, boxes = round(_room(question, effort)), question.boxes
+    if boxes.type is BoxType.WRITING:
+        return Box(room, is_frame=True) if room else None
+    if boxes.type.is_ticked and question.options:
         return Box(room, choices=_options(question))
     if not boxes.shape:
         return Box(room, cell_width=_WIDE_BOX if boxes.type is BoxType.LINE else _NARROW_BOX)
     rows, columns = (1, *boxes.shape)[-2:]
     return Box(room, rows, columns, min(_CELL, _ROW_OF_CELLS // columns))
+
+
+def _their_text(typed: str) -> str:
+    lines = [escape_markdown(line) for line in typed.splitlines() if line.strip()]
+    return "\n\n".join(["**You wrote:**", *lines]) if lines else ""
 
 
 def _remark(remark: Remark) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from string import ascii_lowercase
 from typing import Literal
 
 from pencilml.render.view import Solution, StudentView
@@ -59,9 +58,3 @@ class Rendered:
     content: bytes
     attachments: Mapping[str, bytes] = field(default_factory=dict)
     """Files to save beside the content, by name."""
-
-
-def part_letter(index: int) -> str:
-    """The letter of a problem's part, counting from 0: a, b, ..., z, aa, ab and so on."""
-    rounds, letter = divmod(index, len(ascii_lowercase))
-    return (part_letter(rounds - 1) if rounds else "") + ascii_lowercase[letter]

@@ -91,9 +91,10 @@ def _part(part: Part, section: Section) -> str:
         _blocks(markup.parse(part.working), figures, leads_on=bool(part.answer)),
         _prose(part.answer, figures),
     ]
+    label, marks = ("", "") if part.is_whole else (part.label, f"[{part.marks}]")
     return _joined(
         [
-            f"#prompt({string(part.label)},{string(f'[{part.marks}]')})[{prompt}]",
+            f"#prompt({string(label)},{string(marks)})[{prompt}]" if prompt or label else "",
             f"#indented[{_joined(below)}]" if any(below) else "",
             _box(part.box, part.label) if part.box else "#block()" * (not any(below)),
         ]
@@ -101,6 +102,8 @@ def _part(part: Part, section: Section) -> str:
 
 
 def _box(box: Box, label: str) -> str:
+    if box.is_frame:
+        return f"#block(width:100%,height:{box.room}mm,stroke:0.6pt,breakable:false)"
     if box.choices:
         body = "ticks" + "".join(f"[{_prose(choice, {})}]" for choice in box.choices)
     else:

@@ -34,11 +34,13 @@ def document(paper: Outline, width: int) -> str:
 
 
 def _part(part: Part, width: int) -> Lines:
-    label = f"{part.label} ".ljust(len(_INDENT))
+    label = ("" if part.is_whole else f"{part.label} ").ljust(len(_INDENT))
     width -= len(label)
     prompt = _markdown(part.prompt, width) or [""]
     marks = f"[{part.marks}]"
-    if part.id:
+    if part.is_whole:
+        prompt = prompt if part.prompt else []
+    elif part.id:
         prompt.insert(0, f"{part.id} {marks}")
     elif columns(prompt[-1]) + len(marks) < width and len(markup.parse(part.prompt)) == 1:
         prompt[-1] += f" {marks}"

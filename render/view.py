@@ -5,6 +5,7 @@ Every text is Markdown with TeX between dollars. A figure is a paragraph `![alt]
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
 from pencilml.grader import Boxes, kind_named
@@ -26,6 +27,11 @@ class Question:
     """Of its boxes."""
     options: Mapping[str, str]
     """For an answer made of labels, each one's caption."""
+    room: float | None = None
+    """Millimetres to write or work in. None leaves that to the paper."""
+    letter: str | None = None
+    """What follows the problem's number in its label. None is the letter of its position, and ""
+    is for a question that is a whole problem, whose text is then the statement."""
 
     @property
     def boxes(self) -> Boxes:
@@ -41,6 +47,12 @@ class StudentView:
     questions: tuple[Question, ...]
     figures: Mapping[str, "Figure"]
 
+    @property
+    def letters(self) -> list[str]:
+        """Of its questions."""
+        placed = enumerate(self.questions)
+        return [part_letter(at) if q.letter is None else q.letter for at, q in placed]
+
 
 @dataclass(frozen=True)
 class WorkedPart:
@@ -49,6 +61,9 @@ class WorkedPart:
     id: str
     working: str
     answer: str
+    """Empty for a written part, whose model answer is its working."""
+    rubric: str = ""
+    """For whoever marks a written part. Feedback sheets leave it out."""
 
 
 @dataclass(frozen=True)
@@ -59,3 +74,9 @@ class Solution:
     def working_up_to(self, at: int) -> str:
         """A part's working leans on that of the parts before it."""
         return "\n\n".join(part.working for part in self.parts[: at + 1])
+
+
+def part_letter(index: int) -> str:
+    """The letter of a problem's part, counting from 0: a, b, ..., z, aa, ab and so on."""
+    rounds, letter = divmod(index, len(ascii_lowercase))
+    return (part_letter(rounds - 1) if rounds else "") + ascii_lowercase[letter]

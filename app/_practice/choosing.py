@@ -14,7 +14,6 @@ from pencilml._storage.practice import Records, Row
 from pencilml.generator.draws import LEVELS
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.generator.info import FamilyInfo
-from pencilml.grader import BoxType
 
 if TYPE_CHECKING:
     from pencilml.generator.problem import Problem
@@ -172,7 +171,7 @@ class Chooser:
         """The first part, and the second too if they are short or the first can be guessed."""
         problem = self.catalogue.load(info.id).draw(seed, _nearest_level(info, "easy"))
         keys = problem.keys[:2]
-        can_be_guessed = keys[0].grader.box is BoxType.TICK
+        can_be_guessed = keys[0].grader.box.is_ticked
         both = can_be_guessed or sum(key.marks for key in keys) <= _DIAGNOSTIC_MARKS
         return self._drawn(problem.narrowed([key.id for key in keys[: 1 + both]]))
 

@@ -22,7 +22,7 @@ from pencilml._storage.quiz import Draw, Person, Sitting, Store, StoredPaper, op
 from pencilml._storage.quiz.sittings import Ending
 from pencilml._tables import Student
 from pencilml.generator.errors import PencilMLError
-from pencilml.render.paper import part_letter
+from pencilml.render.view import part_letter
 
 T = TypeVar("T")
 

@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -36,13 +36,18 @@ def freeze(problem: "Problem", tolerance: float | None = None) -> Frozen:
         __version__,
         to_json(problem.givens),
         to_json(keys),
-        _pack(view, questions=[vars(question) for question in view.questions]),
-        _pack(solution, parts=[vars(part) for part in solution.parts]),
+        _pack(view, questions=list(map(_stated, view.questions))),
+        _pack(solution, parts=list(map(_stated, solution.parts))),
     )
 
 
 def thaw(frozen: Frozen, catalogue: Catalogue | None = None) -> "Issued":
     return Issued.from_columns(*frozen[:5], load=partial(getattr, frozen), catalogue=catalogue)
+
+
+def _stated(part: Question | WorkedPart) -> dict[str, Any]:
+    """Without the fields that have their defaults, which most problems never set."""
+    return {f.name: value for f in fields(part) if (value := getattr(part, f.name)) != f.default}
 
 
 def _pack(text: StudentView | Solution, **nested: Any) -> bytes:

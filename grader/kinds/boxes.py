@@ -16,10 +16,18 @@ class BoxType(Enum):
     """A box for each label."""
     TICK = auto()
     """The options are listed, and one is ticked."""
+    TICKS = auto()
+    """The options are listed, and any number of them are ticked."""
     LIST = auto()
     """One box for all the numbers, so that it does not tell how many there are."""
     LINE = auto()
     """One wide box for a line of mathematics."""
+    WRITING = auto()
+    """Room to write in, for a person to read."""
+
+    @property
+    def is_ticked(self) -> bool:
+        return self in (BoxType.TICK, BoxType.TICKS)
 
 
 class Boxes(NamedTuple):

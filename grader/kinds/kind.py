@@ -22,6 +22,15 @@ class MadeOf(Enum):
     LABELS = auto()
     SYMBOLS = auto()
     """A function of the kind's variables, which has no numbers that could be listed or rounded."""
+    WORDS = auto()
+    """Free text, which only a person can mark."""
+
+
+class Credit(NamedTuple):
+    """What a wrong answer earns by its kind's own rule."""
+
+    share: float = 0.0
+    feedback: str = ""
 
 
 class Slip(NamedTuple):
@@ -49,6 +58,8 @@ class Kind(ABC, Generic[V]):
     """Where a learning platform asks for its `gaps`."""
     how_to_choose: ClassVar[str] = "choose the option that equals your answer, up to rounding."
     """Where a learning platform offers options in their `standard` form instead."""
+    rule: ClassVar[str] = ""
+    """If it gives `credit` for wrong answers, how. Every prompt states it."""
 
     tolerance: float = 0.01
     """Relative to the key, edge included."""
@@ -72,6 +83,10 @@ class Kind(ABC, Generic[V]):
     def slip(self, answer: V, key: V) -> Slip | None:
         """The general slip that turns the key into this wrong answer, if there is one."""
         return None
+
+    def credit(self, answer: V, key: V) -> Credit:
+        """What this wrong answer earns by the `rule`."""
+        return Credit()
 
     def shaped(self, answer: V, key: V) -> V:
         """The answer as a later step needs it, where its text left the type or the shape open."""

@@ -133,6 +133,8 @@ class Labelled(Kind[V]):
 
     def _single(self, word: str) -> bool:
         """Whether each character of the word can only be a label by itself."""
+        if word in _LINKS:
+            return False
         return not word.isdigit() or not any(re.search(r"\d\d", label) for label in self.labels)
 
     def unknown(self, text: str) -> UnreadableError:

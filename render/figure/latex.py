@@ -25,6 +25,7 @@ def to_latex(figure: Figure, escape: Callable[[str], str]) -> str:
     lines = [
         r"{\setlength{\unitlength}{1bp}\normalfont%",
         rf"\begin{{picture}}({figure.width},{figure.height})",
+        *_image(figure),
         rf"\put(0,{figure.height}){{\pencilmldraw{{q 0.1 0 0 -0.1 0 0 cm 1 J 1 j",
         *map(_operators, figure.paths + figure.circles),
         "Q}}",
@@ -32,6 +33,13 @@ def to_latex(figure: Figure, escape: Callable[[str], str]) -> str:
         r"\end{picture}}",
     ]
     return "\n".join(lines)
+
+
+def _image(figure: Figure) -> list[str]:
+    size = f"width={figure.width}bp,height={figure.height}bp,keepaspectratio"
+    return (
+        [rf"\put(0,0){{\includegraphics[{size}]{{{figure.image.path}}}}}"] if figure.image else []
+    )
 
 
 def _operators(shape: Path | Circle) -> str:

@@ -5,8 +5,9 @@ left corner. A `width` is that of the outline (0 for none). `fill` and `ink` are
 inside and the outline are, from 0 (unpainted) to 1.
 """
 
+from base64 import b64decode
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 Anchor = Literal["start", "middle", "end"]
@@ -51,6 +52,25 @@ class Text(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Image:
+    """A picture from a file."""
+
+    format: Literal["png", "jpeg"]
+    digest: str
+    """Of the file that it was made from."""
+    base64: str = field(repr=False)
+
+    @property
+    def content(self) -> bytes:
+        return b64decode(self.base64)
+
+    @property
+    def path(self) -> str:
+        """Where it lies beside a paper that cannot hold it."""
+        return f"figures/image-{self.digest}.{self.format}"
+
+
+@dataclass(frozen=True)
 class Figure:
     """Shapes to paint in order, and the words that stand in for them."""
 
@@ -60,10 +80,13 @@ class Figure:
     paths: tuple[Path, ...]
     circles: tuple[Circle, ...]
     texts: tuple[Text, ...]
+    image: Image | None = None
+    """It fills the figure, under the shapes."""
 
     def to_data(self) -> dict[str, Any]:
         """Values for JSON, which `from_data` turns back into an equal figure."""
-        return {"schema": _SCHEMA, **vars(self)}
+        shapes = {name: value for name, value in vars(self).items() if name != "image"}
+        return {"schema": _SCHEMA, **shapes, **({"image": vars(self.image)} if self.image else {})}
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Figure":
@@ -77,4 +100,5 @@ class Figure:
             tuple(map(Path._make, data["paths"])),
             tuple(map(Circle._make, data["circles"])),
             tuple(map(Text._make, data["texts"])),
+            Image(**data["image"]) if "image" in data else None,
         )

@@ -13,7 +13,13 @@ _FONTS = "'Libertinus Serif','Times New Roman',Times,serif"
 def to_svg(figure: Figure) -> str:
     """A standalone SVG in the surrounding text's colour. It has no ids, so many fit on a page."""
     alt = escape(one_line(figure.alt))
-    elements = list(map(_path, figure.paths))
+    elements = []
+    if image := figure.image:
+        elements.append(
+            f'<image width="{figure.width * TENTHS}" height="{figure.height * TENTHS}"'
+            f' href="data:image/{image.format};base64,{image.base64}"/>'
+        )
+    elements += map(_path, figure.paths)
     elements += [
         f'<circle cx="{x}" cy="{y}" r="{radius}"{_paint(width, fill)}/>'
         for x, y, radius, width, fill in figure.circles

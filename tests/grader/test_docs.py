@@ -28,7 +28,7 @@ def examples(cell):
 
 @pytest.mark.parametrize(("kind", "key", "forms"), table("Forms"))
 def test_each_form_is_correct(kind, key, forms):
-    options = LABELS if kind in ("choice", "sequence") else {}
+    options = LABELS if kind in ("choice", "selection", "sequence") else {}
     for typed in examples(forms):
         assert check_answer(kind, key.strip("`"), typed, **options).status == "correct", typed
 

@@ -23,7 +23,7 @@ from pencilml.generator.keys import Key
 from pencilml.generator.mistakes import any_match
 from pencilml.generator.values import map_leaves, options_of
 from pencilml.grader import MadeOf, UnreadableError
-from pencilml.render.paper import part_letter
+from pencilml.render.view import part_letter
 
 _FEWEST_OPTIONS = 4
 _MOST_PAIRS = 4
