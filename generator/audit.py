@@ -150,7 +150,7 @@ def arithmetic_of(problem: Problem) -> list[Claim]:
     parts = zip(problem.view.questions, problem.solution.parts, problem.keys, strict=True)
     for question, worked, key in parts:
         # A direction's formula gives its key only up to a factor.
-        value = None if key.kind == "direction" else key.values[0]
+        value = None if key.grader.any_multiple else key.values[0]
         passages += [
             Passage(f"the prompt of '{key.id}'", question.prompt, is_working=False, key=value),
             Passage(f"the hint of '{key.id}'", question.hint, key=value),
