@@ -23,15 +23,15 @@ class Givens(_step.Start):
     weights: Annotated[Vector, fields.distribution(2, MOST), "The current mixing weights."]
     objective: Annotated[
         str | None,
-        fields.one_of(("log-likelihood", "Q")),
-        "Also ask for the log-likelihood before the step, or for Q after it.",
+        fields.one_of(("log-likelihood", "Q", "both")),
+        "Also ask for the log-likelihood before the step, for Q after it, or for both.",
     ] = None
 
     def check(self) -> None:
         _step.check_components(self, means="component", variances="component")
         self.check_data()
-        bounded = self.objective != "Q" or len(set(self.samples)) > 1
-        fields.require(bounded, "objective", "cannot be Q unless two samples differ")
+        bounded = self.objective not in ("Q", "both") or len(set(self.samples)) > 1
+        fields.require(bounded, "objective", "cannot include Q unless two samples differ")
 
     @property
     def points(self) -> Matrix:
@@ -50,11 +50,11 @@ family = Family(Givens)
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    first = rng.integer(-2, 2)
-    means = (first, first + rng.integer(2, 4))
+    first = rng.integer(-3, 2)
+    means = (first, first + rng.integer(2, 5))
     variances: tuple[int, ...]
     if level == "easy":
-        variances, weight = (rng.choice((2, 4, 5, 8)),) * 2, Fraction(1, 2)
+        variances, weight = (rng.choice((2, 4, 5, 8, 10)),) * 2, Fraction(1, 2)
     else:
         variances = rng.shuffled(rng.choice(((1, 4), (4, 9), (2, 8), (4, 16))))
         weight = Fraction(rng.choice((2, 3, 4, 6, 7, 8)), 10)
@@ -67,8 +67,7 @@ def draw(rng: Draws, level: Level) -> Givens:
     rng.require(len(shares) >= 4, "enough values give both components a fair share")
     samples = _draw_samples(rng, shares)
     rng.require(bool(samples), "no new mean or variance is a small difference of large numbers")
-    objective = rng.choice(("log-likelihood", "Q")) if level == "hard" else None
-    return Givens(samples, means, variances, weights, objective)
+    return Givens(samples, means, variances, weights, "both" if level == "hard" else None)
 
 
 def _draw_samples(rng: Draws, shares: dict[int, Vector]) -> Vector:

@@ -10,6 +10,7 @@ from pencilml.generator.stories import read_stories
 from pencilml.solvers import linalg, mixture
 from pencilml.solvers.exact import divide
 from pencilml.templates import _units as units
+from pencilml.templates._samples import offsets
 from pencilml.templates._steps import declare_story
 from pencilml.templates.em._picture import densities
 from pencilml.templates.em._step import MOST_COMPONENTS as MOST
@@ -18,6 +19,7 @@ from pencilml.templates.em._step import check_components
 MOST_SAMPLES = 200
 FARTHEST = 30
 """In standard deviations. Much further out, a density is too small to be a key."""
+GROUP_SIZES = ((2, 5), (3, 4), (3, 5), (2, 6))
 STORIES = read_stories(__file__)
 UNIT, SQUARED = units.of_story(STORIES), units.of_story(STORIES, 2)
 
@@ -77,16 +79,13 @@ def draw(rng: Draws, level: Level) -> Givens:
 
 def _draw_groups(rng: Draws, first: int) -> Matrix:
     """Two groups of different sizes, each with a whole mean that is not one of its samples."""
-    patterns = (
-        ((-2, 2), (-3, 3)),
-        ((-3, 1, 2), (-2, -1, 3), (-4, 1, 3), (-3, -1, 4), (-2, -2, 4)),
-        ((-3, -1, 1, 3), (-2, -1, 1, 2), (-3, -2, 1, 4), (-4, 1, 1, 2)),
-    )
-    centres = first + rng.integer(-1, 1), first + rng.integer(4, 7)
-    return tuple(
-        tuple(centre + deviation for deviation in rng.shuffled(rng.choice(pattern)))
-        for centre, pattern in zip(centres, rng.sample(patterns, 2), strict=True)
-    )
+    centres = first + rng.integer(-2, 2), first + rng.integer(4, 9)
+    groups = []
+    for centre, size in zip(centres, rng.shuffled(rng.choice(GROUP_SIZES)), strict=True):
+        while not all(deviations := offsets(rng, size, 4)):
+            pass
+        groups.append(tuple(centre + deviation for deviation in deviations))
+    return tuple(groups)
 
 
 declare_story(family, STORIES)

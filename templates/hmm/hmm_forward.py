@@ -38,7 +38,7 @@ def draw(rng: Draws, level: Level) -> Givens:
         transition=_model.draw_moves(rng, count, count),
         emission=tuple(rng.distribution(count) for _ in range(count)),
         observed=observed,
-        horizon=None if level == "easy" else rng.integer(8, 16),
+        horizon=None if level == "easy" else rng.integer(6, 19),
         story=rng.choice(STORIES),
     )
 
@@ -52,7 +52,7 @@ def _draw_ending(rng: Draws) -> Givens:
         transition=(*moves, (0, 0, 0, 1)),
         emission=(*emission, (0, 0, 1)),
         observed=(*rng.shuffled((1, 2, rng.integer(1, 2))), 3),
-        horizon=rng.integer(8, 16),
+        horizon=rng.integer(6, 19),
         story=rng.choice(ENDING_STORIES),
     )
 

@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 from pencilml.generator import Matrix, Vector, fields
 from pencilml.generator.figures import Plot
-from pencilml.templates.gaussian_classifiers._classes import plane
 
 MOST_POINTS = 30
 MOST_DIMENSIONS = 4
@@ -45,11 +44,11 @@ class Labelled:
     def weight_names(self) -> list[tuple[str, ...]]:
         return [(f"w{j}",) for j in range(1, len(self.samples[0]) + 1)]
 
-    def plot(self, alt: str) -> Plot | None:
+    def plot(self, alt: str, across: str = "x₁", up: str = "x₂") -> Plot | None:
         """The points with their numbers, if they lie in a plane."""
         if len(self.samples[0]) != 2:
             return None
-        plot = plane(alt)
+        plot = Plot(alt, x_label=across, y_label=up, equal=True, size=(300, 220))
         for sign in sorted(set(self.labels), reverse=True):
             numbers = [str(i) for i, label in enumerate(self.labels, start=1) if label == sign]
             plot.points(

@@ -46,8 +46,8 @@ def draw(rng: Draws, level: Level) -> Givens:
     (a, b), (_, c) = fisher.within_scatter(*(moments.scatter(one, (0, 0)) for one in clouds))
     rng.require(0 < 2 * b * b < a * c, "S_W is tilted, but far from singular")
     # S_B squares the gap, so at hard the means are small beside it and rounding cannot matter.
-    steps, lows = ((2, 3, 4, 5), (0, 1, 2)) if level == "hard" else ((1, 2, 3, 4), (2, 3, 4))
-    gap = tuple(step * rng.choice((-1, 1)) for step in rng.sample(steps, 2))
+    lows = range(-2, 5) if level == "hard" else range(9)
+    gap = tuple(step * rng.choice((-1, 1)) for step in rng.sample(range(3, 9), 2))
     low = [rng.choice(lows) for _ in gap]
     means = tuple(
         tuple(at + max(side * step, 0) for at, step in zip(low, gap, strict=True))
@@ -68,7 +68,7 @@ def draw(rng: Draws, level: Level) -> Givens:
 
 def _hollow_cloud(rng: Draws, count: int) -> Matrix:
     """Without its mean among its points, where it could be copied out."""
-    while not all(map(any, points := cloud(rng, count, 2))):
+    while not all(map(any, points := cloud(rng, count, 5))):
         pass
     return points
 

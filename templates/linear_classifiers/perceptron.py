@@ -12,7 +12,7 @@ from pencilml.templates.linear_classifiers._points import POINT, Labelled
 
 Labels = tuple[int, ...]
 
-GRID = tuple(point for point in product(range(-3, 4), range(-3, 4)) if any(point))
+GRID = tuple(point for point in product(range(-5, 6), repeat=2) if any(point))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,28 +33,27 @@ class Givens(Labelled):
         return ask.labels("x", len(self.samples[0]))
 
 
-family = Family(Givens)
+family = Family(Givens, short_is_exact=True)
 PARAMETERS = ask.vector(entries=Givens.entries)
 
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    *samples, x = rng.sample(GRID, 4 if level == "easy" else 5)
+    *samples, x = rng.sample(GRID, 5 if level == "easy" else 6)
     # A hidden line that misses every grid point gives the labels, so the classes are separable.
     line = (*(2 * entry for entry in rng.choice(GRID)), rng.choice((-3, -1, 1, 3)))
     labels = tuple(1 if perceptron.score(line, point) > 0 else -1 for point in samples)
     rng.require(len(set(labels)) == 2, "both classes occur")
     # Starting against the hidden line leaves something to learn.
     against = [(v, w) for v, w in GRID if v * line[0] + w * line[1] < 0]
-    start = (0, 0, 0) if level == "easy" else (*rng.choice(against), rng.integer(-2, 2))
-    rate = {"easy": 1, "standard": rng.choice((1, 0.5)), "hard": 0.5}[level]
+    start = (0, 0, 0) if level == "easy" else (*rng.choice(against), rng.integer(-4, 4))
+    rate = 1 if level == "easy" else 0.5
     steps = [perceptron.correction(*row, rate) for row in zip(samples, labels, strict=True)]
     visits = perceptron.sweep(start, samples, labels, steps)
-    updated = sum(visit.updated for visit in visits)
-    rng.require(2 <= updated < len(samples), "two or more points cause an update, but not all")
+    rng.require(sum(visit.updated for visit in visits) in (2, 3), "two or three points update")
     if level == "hard":
         visits = perceptron.sweep(visits[-1].parameters, samples, labels, steps)
-        rng.require(any(visit.updated for visit in visits), "the second pass has an update")
+        rng.require(sum(visit.updated for visit in visits) in (1, 2), "one or two update again")
     rng.require(all(visits[-1].parameters[:-1]), "both features count in the end")
     return Givens(
         samples=tuple(samples),
@@ -117,16 +116,15 @@ def visits(
     given: Givens,
     start: Vector,
     corrections: Matrix,
-    first_scores: Vector,
     first_error: int = 0,
     first_update: Vector = (),
 ) -> tuple[Visit, ...]:
     """The first pass, which goes on from the first update so that an error there is carried."""
-    idle = tuple(Visit(score, False, start) for score in first_scores)
+    idle = tuple(Visit(perceptron.score(start, x), False, start) for x in given.samples)
     if not first_error:
         return idle
     rest = given.samples[first_error:], given.labels[first_error:], corrections[first_error:]
-    first = Visit(first_scores[first_error - 1], True, first_update)
+    first = Visit(idle[first_error - 1].score, True, first_update)
     return (*idle[: first_error - 1], first, *perceptron.sweep(first_update, *rest))
 
 

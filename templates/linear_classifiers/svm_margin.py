@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations
 from typing import Annotated
 
 from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Vector, ask, fields
@@ -11,15 +11,13 @@ from pencilml.generator.values import smallest
 from pencilml.solvers import exact, linalg, moments, svm
 from pencilml.solvers.density import bell
 from pencilml.solvers.linalg import squared_distance
+from pencilml.templates.linear_classifiers._band import draw_band
 from pencilml.templates.linear_classifiers._points import MOST_DIMENSIONS, SIGNS, Labelled
 
-Point = tuple[int, int]
 Indices = tuple[int, ...]
 
-GRID = tuple(product(range(-2, 7), range(-2, 7)))
-EASY_BANDS = (((1, 1), 4), ((1, 2), 5), ((1, 2), 5), ((1, 3), 10))
-BANDS = (((1, 1), 5), ((1, 2), 4), ((1, 2), 5), ((1, 2), 8), ((1, 3), 5), ((1, 3), 8))
-"""A normal n, and how much nᵀx changes across the band. Then w is 2n over that change."""
+AXES = ("first coordinate", "second coordinate")
+"""Here x₁ and x₂ are points."""
 LARGEST_EXPONENT = 600
 """Beyond it, a Gaussian kernel is too small to be typed."""
 
@@ -56,6 +54,9 @@ class Givens(Labelled):
             message = "cannot be asked: with so many points on the margin they may not be unique"
             fields.require(False, "dual", message)
 
+    def offset(self, end: int, start: int) -> Vector:
+        return linalg.subtract(self.samples[end], self.samples[start])
+
     def at(self, indices: Sequence[int]) -> tuple[Matrix, tuple[int, ...]]:
         return tuple(self.samples[i] for i in indices), tuple(self.labels[i] for i in indices)
 
@@ -65,40 +66,9 @@ family = Family(Givens)
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    """The empty band comes first. `depth` is 0 on one edge of it and `gap` on the other."""
-    normal, gap = rng.choice(EASY_BANDS if level == "easy" else BANDS)
-    a, b = (entry * rng.choice((-1, 1)) for entry in rng.shuffled(normal))
-    square = a * a + b * b
-    p, q = lone = rng.integer(0, 4), rng.integer(0, 4)
-    size = abs(1 + 2 * (a * p + b * q) / gap)
-    rng.require(size > 6 or size % 1 != 0, "the bias is unlike the coordinates")
-    depth = {(x, y): a * (x - p) + b * (y - q) for x, y in GRID}
-    edge = sorted((a * (y - q) - b * (x - p), (x, y)) for x, y in GRID if depth[x, y] == gap)
-    facing = [point for along, point in edge if along == 0]
-    if level != "easy":
-        facing = [at for along, at in edge if along < 0][-1:]
-        facing += [at for along, at in edge if along > 0][:1]
-    rng.require(len(facing) == (1 if level == "easy" else 2), "the support vectors fit the grid")
-
-    def beyond(edge: int, side: int) -> list[Point]:
-        steps = ((point, side * (depth[point] - edge)) for point in GRID)
-        return [point for point, step in steps if step > 0 and square <= step * step <= 9 * square]
-
-    near, far = beyond(0, -1), beyond(gap, 1)
-    inside = [point for point in GRID if 0 < depth[point] < gap != 2 * depth[point]]
-    rng.require(min(len(near), len(far)) >= 4, "each class has room for more points")
-    sign = rng.choice((-1, 1))
-    *behind, safe = rng.sample(near, 3)
-    rows = [(x, sign) for x in (lone, *behind)] + [(x, -sign) for x in (*facing, rng.choice(far))]
-    samples, labels = zip(*rng.shuffled(rows), strict=True)
-    tests = [(x, rng.choice((-1, 1))) for x in rng.sample(inside, 1 if level == "easy" else 2)]
-    if level != "easy":
-        tests.append((safe, sign))
-    # A hinge term is 1 - y f(x), and f falls from `sign` by 2/gap for each unit of depth.
-    terms = [gap - y * sign * (gap - 2 * depth[x]) for x, y in tests]
-    rng.require(sum(terms) != 0, "the hinge terms do not cancel if a student fails to clip them")
-    rng.require(sum(max(term, 0) for term in terms) % gap != 0, "the hinge loss is not whole")
-    test_samples, test_labels = zip(*rng.shuffled(tests), strict=True)
+    training, tests = draw_band(rng, easy=level == "easy")
+    samples, labels = zip(*training, strict=True)
+    test_samples, test_labels = zip(*tests, strict=True)
     spread = squared_distance(*samples[:2])
     return Givens(
         samples=samples,
@@ -107,21 +77,24 @@ def draw(rng: Draws, level: Level) -> Givens:
         test_labels=test_labels,
         dual=level == "hard" or None,
         degree=rng.integer(2, 3) if level == "standard" else None,
-        width=(3 if spread < 30 else 5) if level == "hard" else None,
+        width=rng.choice((3, 4) if spread < 40 else (5, 6)) if level == "hard" else None,
     )
 
 
 @family.step()
-def nearest(given: Givens) -> Matrix:
-    """The nearest points of the two convex hulls: each class's mean, weighted by the α."""
-    alphas = svm.hard_margin(given.samples, given.labels).multipliers
+def shares(samples: Matrix, labels: tuple[int, ...]) -> Vector:
+    """Of each point in the nearest point of its class's convex hull."""
+    return linalg.scale(2, linalg.normalise(svm.hard_margin(samples, labels).multipliers))
 
-    def weighted_mean(sign: int) -> Vector:
-        held = [i for i, alpha in enumerate(alphas) if alpha and given.labels[i] == sign]
-        shares = linalg.normalise([alphas[i] for i in held])
-        return linalg.apply(linalg.transpose(given.at(held)[0]), shares)
 
-    return weighted_mean(1), weighted_mean(-1)
+@family.step()
+def nearest(samples: Matrix, labels: Vector, shares: Vector) -> Matrix:
+    masks = ([int(y == sign) for y in labels] for sign in (1, -1))
+    return linalg.matmul([linalg.multiply(mask, shares) for mask in masks], samples)
+
+
+family.value("gap", lambda nearest: linalg.subtract(*nearest))
+family.value("heights", lambda samples, gap: linalg.apply(samples, gap))
 
 
 @family.part(ask.indices("x", points=lambda given: given.samples))
@@ -224,14 +197,15 @@ gaussian_kernel.wrong("width-not-squared", width=lambda width: exact.sqrt(width)
 
 @family.figure
 def data(given: Givens) -> Plot | None:
-    return given.plot("The numbered training points: dots for label +1 and squares for label −1.")
+    return given.plot("The numbered training points: dots for label +1, squares for −1.", *AXES)
 
 
 @family.figure
 def band(given: Givens, support: Indices, weights: Vector, bias: Real) -> Plot | None:
     plot = given.plot(
         "The boundary runs down the middle of an empty band between the classes. "
-        "The support vectors, which are ringed, lie on the band's two dashed edges."
+        "The support vectors, which are ringed, lie on the band's two dashed edges.",
+        *AXES,
     )
     if plot is None:
         return None

@@ -11,6 +11,7 @@ from pencilml.solvers import linalg, logistic, network
 from pencilml.templates._descent import declare_descent
 
 MOST_UNITS = 4
+WHOLE = (-4, -3, -2, -1, 1, 2, 3, 4)
 LARGEST_SCORE = 10
 """Beyond this, four figures cannot tell a sigmoid from 1."""
 
@@ -65,37 +66,34 @@ family = Family(Givens, short_is_exact=True)
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    smooth = level == "hard" and rng.chance()
-    classifies = level == "hard" and not smooth
-    units = 2 if level == "easy" or smooth else 3
-    unit = Fraction(1, 1 if level == "easy" else 2)
-    x = rng.sample((-2, -1, 1, 2, 3), 2)
-    # One ReLU is off, so that every problem shows a gradient being blocked.
+    hard, units = level == "hard", 3 if level == "standard" else 2
+    unit = Fraction(1, {"easy": 1, "standard": 2, "hard": 5}[level])
+    x = rng.sample(WHOLE, 2)
+    # One ReLU is off, so that every problem with them shows a gradient being blocked.
     signs = rng.shuffled((-1, 1, 1)[:units])
-    rows = [_hidden_unit(rng, x, sign, 3 if smooth else 5) for sign in signs]
-    weights = linalg.scale(unit, rng.sample((-3, -2, -1, 1, 2, 3), units))
+    rows = [_hidden_unit(rng, x, sign, 12 if hard else 9) for sign in signs]
     given = Givens(
         x=x,
         target=rng.integer(0, 1),
         hidden_weights=tuple(linalg.scale(unit, row[1:]) for row in rows),
         hidden_biases=linalg.scale(unit, linalg.column(rows, 0)),
-        output_weights=weights,
-        output_bias=unit * rng.choice((-2, -1, 1, 2)),
-        activation="sigmoid" if smooth else "relu",
-        loss="cross-entropy" if classifies else "squared",
-        rate=None if level == "easy" else rng.number("0.1", "0.2", "0.1"),
+        output_weights=linalg.scale(1 if hard else unit, rng.sample(WHOLE, units)),
+        output_bias=unit * rng.choice(WHOLE),
+        activation="sigmoid" if hard else "relu",
+        loss="cross-entropy" if hard else "squared",
+        rate=None if level == "easy" else rng.choice((0.4, 0.5) if hard else (0.1, 0.2)),
     )
     z = given.rough_score()
-    if classifies:
-        rng.require(z != 0 and -2 <= z <= 2, "the output is neither certain nor one half")
+    if hard:
+        rng.require(0.1 < abs(z) <= 2, "the output is neither certain nor one half")
         return given
-    return replace(given, target=round(z) + rng.choice((-3, -2, 2, 3)))
+    return replace(given, target=round(z) + rng.choice((-1, 1)) * rng.integer(2, 8))
 
 
 def _hidden_unit(rng: Draws, x: Vector, sign: int, reach: int) -> Vector:
     """A bias and weights, in whole numbers, whose pre-activation is small and has this sign."""
     while True:
-        row = tuple(rng.choice((-3, -2, -1, 1, 2, 3)) for _ in range(len(x) + 1))
+        row = tuple(rng.choice(WHOLE) for _ in range(len(x) + 1))
         if 0 < sign * linalg.dot(row, (1, *x)) <= reach:
             return row
 
