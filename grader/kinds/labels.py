@@ -24,7 +24,7 @@ _SYNONYMS = [("yes", "y", "true", "t"), ("no", "n", "false", "f")]
 _FILLER = re.compile(
     r"decide|decision|choose|chose|pick|select|predict|prediction|classify|classified|assign"
     r"|assigned|take|class|state|action|option|choice|label|category|cluster|path|sequence|array"
-    r"|the|it|is|as|to|for|we|i|belongs|in|[,;:=.∈#]|[-=]+>"
+    r"|component|the|it|is|as|to|for|we|i|belongs|goes|in|[,;:=.∈#]|[-=]+>"
 )
 _GLOSSED = re.compile(r"([\w ]{1,40}+)\(([\w -]{1,40})\)")
 _LINKS = ("<", ">", "|", "and", "then")

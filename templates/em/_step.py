@@ -1,14 +1,12 @@
 """What the EM families share: the checks on a mixture, the E step and the new weights."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable
 from itertools import combinations_with_replacement
-from typing import Any, TypeVar
+from typing import Any
 
-from pencilml.generator import Family, Matrix, Real, Vector, ask, fields
+from pencilml.generator import Draws, Family, Matrix, Vector, ask, fields
 from pencilml.solvers import linalg, mixture
-
-P = TypeVar("P")
 
 MOST_RESPONSIBILITIES = 80
 """More would not fit in one typed answer."""
@@ -30,6 +28,10 @@ class Start:
     """The givens of an EM step: a mixture and its data."""
 
     weights: Vector
+
+    @property
+    def points(self) -> Matrix:
+        raise NotImplementedError
 
     def distances(self) -> Matrix:
         """A row per sample, of its squared Mahalanobis distance from each mean."""
@@ -64,16 +66,22 @@ class Start:
             fields.require(max(column) > LEAST_LOG_SHARE, "means", message)
 
 
-def fair_shares(
-    weights: Vector, determinants: Sequence[Real], distances: Mapping[P, Sequence[Real]]
-) -> dict[P, Vector]:
-    """In floats, the responsibilities of each point that is near the means and has no tiny one."""
-    near = {point: row for point, row in distances.items() if max(row) < 10}
-    rows = mixture.responsibilities(mixture.terms(weights, determinants, list(near.values())))
-    return {point: row for point, row in zip(near, rows, strict=True) if min(row) > LEAST_SHARE}
+def draw_three(rng: Draws, start: Start, suits: Callable[[Matrix, Matrix], bool]) -> Matrix:
+    """Three points of a start in floats, or none. `suits` gets them and their responsibilities."""
+    rows = zip(start.points, start.distances(), strict=True)
+    near = {point: row for point, row in rows if max(row) < 10}
+    terms = mixture.terms(start.weights, start.determinants(), list(near.values()))
+    rows = zip(near, mixture.responsibilities(terms), strict=True)
+    shared = {point: row for point, row in rows if min(row) > LEAST_SHARE}
+    for _ in range(len(shared) if len(shared) > 3 else 0):
+        points = tuple(sorted(rng.sample(shared, 3)))
+        responsibilities = tuple(shared[point] for point in points)
+        if suits(points, responsibilities) and _is_fair(responsibilities, points):
+            return points
+    return ()
 
 
-def is_fair(responsibilities: Matrix, points: Matrix) -> bool:
+def _is_fair(responsibilities: Matrix, points: Matrix) -> bool:
     """Whether four figures are enough for the shortcut E[xy] - E[x] E[y] to each covariance."""
     for shares in map(linalg.normalise, linalg.transpose(responsibilities)):
         for one, other in combinations_with_replacement(linalg.transpose(points), 2):

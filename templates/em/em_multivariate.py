@@ -1,18 +1,18 @@
 """One step of EM for a mixture of Gaussians with mean vectors and covariance matrices."""
 
-from dataclasses import dataclass
-from fractions import Fraction
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Vector, ask, fields
 from pencilml.generator.figures import Plot
+from pencilml.generator.values import map_leaves
 from pencilml.solvers import linalg, mixture
 from pencilml.templates.em import _step
 
 MOST = _step.MOST_COMPONENTS
 MOST_DIMENSIONS = 3
-GRID = tuple(product(range(5), repeat=2))
+GRID = tuple(product(map(float, range(5)), repeat=2))
 IDENTITY = ((1, 0), (0, 1))
 DIAGONAL = (((2, 0), (0, 2)), ((4, 0), (0, 1)), ((1, 0), (0, 4)), ((4, 0), (0, 4)))
 FULL = (((2, 1), (1, 3)), ((3, 1), (1, 2)), ((2, -1), (-1, 3)), ((4, 2), (2, 2)), ((2, 2), (2, 4)))
@@ -35,6 +35,10 @@ class Givens(_step.Start):
         shapes = {"means": "component, feature", "covariances": "component, feature"}
         _step.check_components(self, samples="_, feature", **shapes)
         self.check_data()
+
+    @property
+    def points(self) -> Matrix:
+        return self.samples
 
     def mean_names(self) -> list[tuple[str, ...]]:
         return [(name,) for name in ask.labels("mu", len(self.weights))]
@@ -59,35 +63,16 @@ family = Family(Givens)
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
     while True:
-        means = rng.sample(GRID[:19], 2)
-        other = rng.choice(FULL if level == "hard" else DIAGONAL)
-        covariances = rng.shuffled((IDENTITY, other))
-        weight = rng.choice((3, 4, 6, 7) if level == "hard" else (5,))
-        weights = (Fraction(weight, 10), Fraction(10 - weight, 10))
-        if samples := _draw_samples(rng, means, covariances, (weight / 10, 1 - weight / 10)):
-            return Givens(samples, means, covariances, weights)
+        covariances = rng.shuffled((IDENTITY, rng.choice(FULL if level == "hard" else DIAGONAL)))
+        tenths = rng.choice((3, 4, 6, 7)) if level == "hard" else 5
+        weights = tenths / 10, (10 - tenths) / 10
+        start = Givens(GRID, rng.sample(GRID[:19], 2), map_leaves(float, covariances), weights)
+        if samples := _step.draw_three(rng, start, _not_in_line):
+            return replace(start, samples=samples)
 
 
-def _draw_samples(
-    rng: Draws, means: Matrix, covariances: tuple[Matrix, ...], weights: Vector
-) -> Matrix:
-    """Three points that both components share, and whose new covariances are fair to work out."""
-    determinants = [float(a * d - b * b) for (a, b), (_, d) in covariances]
-    components = list(zip(means, covariances, determinants, strict=True))
-    distances = {
-        (x, y): [
-            (d * (x - u) ** 2 - 2 * b * (x - u) * (y - v) + a * (y - v) ** 2) / determinant
-            for (u, v), ((a, b), (_, d)), determinant in components
-        ]
-        for x, y in GRID
-    }
-    shares = _step.fair_shares(weights, determinants, distances)
-    for _ in range(len(shares) if len(shares) > 3 else 0):
-        (p, q), (r, s), (t, u) = points = rng.sample(shares, 3)
-        rows = tuple(shares[point] for point in points)
-        if (r - p) * (u - q) != (s - q) * (t - p) and _step.is_fair(rows, points):
-            return points
-    return ()
+def _not_in_line(points: Matrix, _: Matrix) -> bool:
+    return linalg.determinant([(*point, 1) for point in points]) != 0
 
 
 _step.add_first_steps(family)

@@ -1,8 +1,7 @@
 """One E step and one M step for a mixture of Gaussians in one dimension."""
 
 import math
-from dataclasses import dataclass
-from fractions import Fraction
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
@@ -13,6 +12,8 @@ from pencilml.templates.em import _step
 from pencilml.templates.em._picture import densities
 
 MOST = _step.MOST_COMPONENTS
+EQUAL = (2.0, 4.0, 5.0, 8.0, 10.0)
+UNEQUAL = ((1.0, 4.0), (4.0, 9.0), (2.0, 8.0), (4.0, 16.0))
 
 
 @dataclass(frozen=True)
@@ -52,35 +53,22 @@ family = Family(Givens)
 def draw(rng: Draws, level: Level) -> Givens:
     first = rng.integer(-3, 2)
     means = (first, first + rng.integer(2, 5))
-    variances: tuple[int, ...]
-    if level == "easy":
-        variances, weight = (rng.choice((2, 4, 5, 8, 10)),) * 2, Fraction(1, 2)
-    else:
-        variances = rng.shuffled(rng.choice(((1, 4), (4, 9), (2, 8), (4, 16))))
-        weight = Fraction(rng.choice((2, 3, 4, 6, 7, 8)), 10)
-    weights = (weight, 1 - weight)
-    distances = {
-        x: [(x - mean) ** 2 / v for mean, v in zip(means, variances, strict=True)]
-        for x in range(first - 3, means[1] + 4)
-    }
-    shares = _step.fair_shares(tuple(map(float, weights)), list(map(float, variances)), distances)
-    rng.require(len(shares) >= 4, "enough values give both components a fair share")
-    samples = _draw_samples(rng, shares)
-    rng.require(bool(samples), "no new mean or variance is a small difference of large numbers")
-    return Givens(samples, means, variances, weights, "both" if level == "hard" else None)
+    easy = level == "easy"
+    variances = (rng.choice(EQUAL),) * 2 if easy else rng.shuffled(rng.choice(UNEQUAL))
+    tenths = 5 if easy else rng.choice((2, 3, 4, 6, 7, 8))
+    line = tuple(map(float, range(first - 3, means[1] + 4)))
+    start = Givens(line, means, variances, (tenths / 10, (10 - tenths) / 10))
+    samples = linalg.column(_step.draw_three(rng, start, _clear_of_zero), 0)
+    rng.require(bool(samples), "three samples are shared, and nothing cancels in the M step")
+    return replace(start, samples=samples, objective="both" if level == "hard" else None)
 
 
-def _draw_samples(rng: Draws, shares: dict[int, Vector]) -> Vector:
-    for _ in shares:
-        samples = tuple(sorted(rng.sample(shares, 3)))
-        rows, sizes = tuple(shares[x] for x in samples), [abs(x) for x in samples]
-        clear_of_zero = all(
-            3 * math.fabs(linalg.dot(column, samples)) > linalg.dot(column, sizes)
-            for column in linalg.transpose(rows)
-        )
-        if clear_of_zero and _step.is_fair(rows, tuple((x,) for x in samples)):
-            return samples
-    return ()
+def _clear_of_zero(points: Matrix, responsibilities: Matrix) -> bool:
+    """Whether no new mean is a small difference of large numbers."""
+    sums = (
+        linalg.multiply(r, linalg.column(points, 0)) for r in linalg.transpose(responsibilities)
+    )
+    return all(3 * math.fabs(sum(terms)) > sum(map(math.fabs, terms)) for terms in sums)
 
 
 _step.add_first_steps(family)

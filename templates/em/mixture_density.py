@@ -50,7 +50,7 @@ class Givens:
 
     def components(self) -> tuple[ask.Option, ...]:
         size = len(self.weights)
-        return ask.classes(size, [f"component {k + 1}" for k in range(size)])
+        return ask.classes(size, [f"Gaussian {k + 1}" for k in range(size)])
 
 
 family = Family(Givens)

@@ -68,7 +68,7 @@ def draw(rng: Draws, level: Level) -> Givens:
 
 def _hollow_cloud(rng: Draws, count: int) -> Matrix:
     """Without its mean among its points, where it could be copied out."""
-    while not all(map(any, points := cloud(rng, count, 5))):
+    while not all(map(any, points := cloud(rng, count, count + 1))):
         pass
     return points
 

@@ -9,6 +9,7 @@ from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, 
 from pencilml.generator.figures import Diagram, layered_diagram
 from pencilml.solvers import linalg, logistic, network
 from pencilml.templates._descent import declare_descent
+from pencilml.templates._units import NATS
 
 MOST_UNITS = 4
 WHOLE = (-4, -3, -2, -1, 1, 2, 3, 4)
@@ -132,7 +133,7 @@ def output(score: Real, squared: bool) -> Real:
     return score if squared else logistic.sigmoid(score)
 
 
-@family.part(ask.number(low=0))
+@family.part(ask.number(low=0, unit=lambda given: () if given.squared else NATS))
 def loss(output: Real, target: Real, squared: bool) -> Real:
     return (output - target) ** 2 / 2 if squared else logistic.cross_entropy(output, target)
 

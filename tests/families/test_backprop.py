@@ -13,6 +13,7 @@ from support.families import (
     plain_givens,
 )
 from support.gradients import numeric_gradient
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "backprop"
 NETWORK = {
@@ -137,3 +138,42 @@ def test_derivatives_may_be_named():
     problem = pencilml.generate(FAMILY, givens=NETWORK)
     answers = ("∂L/∂a2 = 2, ∂L/∂a1 = 0", "∂L/∂a₁=0 ∂L/∂a₂=2", "∂L/∂a2 = 0, ∂L/∂a1 = 2")
     assert [problem.mark({"hidden_deltas": typed}).score for typed in answers] == [3, 3, 0]
+
+
+def test_every_mistake_is_named():
+    # a = (-1, 1.5), h = (0, 1.5) and z = -2.5, so the squared loss has the slope -3.5 there.
+    givens = NETWORK | {"output_weights": [3, -2]}
+    weights, gradient = np.array(NETWORK["hidden_weights"]), np.array([[0, 0], [7, 14]])
+    wrong = {
+        "biases-omitted": ("preactivations", [-1, 2.5]),
+        "weights-transposed": ("preactivations", [1 + 0.5 * 2, -1 + 2 - 1]),
+        "activation-omitted": ("hidden", [-1, 1.5]),
+        "output-bias-omitted": ("output", -3),
+        "half-omitted": ("loss", 3.5**2),
+        "error-reversed": ("output_gradient", [0, 3.5 * 1.5]),
+        "two-kept": ("output_gradient", [0, -7 * 1.5]),
+        "preactivations-used": ("output_gradient", [3.5, -3.5 * 1.5]),
+        "slope-omitted": ("hidden_deltas", [-3.5 * 3, 7]),
+        "activation-for-slope": ("hidden_deltas", [0, 7 * 1.5]),
+        "output-weights-omitted": ("hidden_deltas", [0, -3.5]),
+        "weights-for-inputs": ("gradient", [[0, 0], [7 * 0.5, 7]]),
+        "ascent": ("new_weights", weights + gradient / 10),
+        "rate-omitted": ("new_weights", weights - gradient),
+    }
+    p = expit(-2.5)
+    classifying = {
+        "wrong-class": ("loss", -np.log(1 - p)),
+        "output-slope-kept": ("output_gradient", [0, (p - 1) * p * (1 - p) * 1.5]),
+    }
+    assert_every_mistake_is_named(
+        FAMILY, (givens, wrong), (givens | {"loss": "cross-entropy"}, classifying)
+    )
+
+
+def test_the_notation_of_the_prompts_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        NETWORK | {"loss": "cross-entropy"},
+        ("output", "ŷ = {}", [0.269], [0.731]),
+        ("loss", "L = {} nats", [1.31], [1.89]),
+    )

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import pencilml
@@ -10,6 +11,7 @@ from support.families import (
     levels,
     plain_givens,
 )
+from support.wrong_answers import assert_every_mistake_is_named
 
 FAMILY = "em-multivariate"
 START = {
@@ -78,3 +80,23 @@ def test_a_covariance_that_is_0_by_symmetry_is_exactly_0():
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, START | change, field)
+
+
+def test_every_mistake_is_named():
+    x, means, weights = (
+        np.array([[0, 0], [1, 2], [3, 1]]),
+        np.array([[0, 1], [2, 1]]),
+        np.array([0.3, 0.7]),
+    )
+    variances = np.array([1, 2])
+    bells = np.exp(-((x[:, None] - means) ** 2).sum(axis=2) / variances / 2)
+    r = mixtures.by_row(weights * bells / variances)
+    old, first = x - means[0], r[:, 0]
+    wrong = mixtures.wrong_first_steps(weights, bells, variances) | {
+        "means-divided-by-n": ("new_means", r.T @ x / 3),
+        "old-means": ("new_covariance_1", first * old.T @ old / first.sum()),
+        "only-diagonal": ("new_covariance_1", np.cov(x.T, aweights=first, bias=True) * np.eye(2)),
+    }
+    assert_every_mistake_is_named(
+        FAMILY, (START | {"samples": x, "means": means, "weights": weights}, wrong)
+    )

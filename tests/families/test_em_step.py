@@ -7,6 +7,7 @@ from scipy import stats
 import pencilml
 from support import mixtures
 from support.families import assert_agrees, assert_refused, assert_rounding_is_fair, levels
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "em-step"
 START = {"samples": [0, 1, 3], "means": [0, 2], "variances": [1, 1], "weights": [0.5, 0.5]}
@@ -20,16 +21,13 @@ def as_points(given):
 def parts(given, shares, weights, means, covariances, log_likelihood):
     means, variances = means.ravel(), covariances.ravel()
     logs = np.log(weights) + stats.norm.logpdf(given.samples[:, None], means, variances**0.5)
-    extras = {
-        "Q": {"q": (shares * logs).sum()},
-        "log-likelihood": {"log_likelihood": log_likelihood},
-    }
+    extras = {"q": (shares * logs).sum(), "log_likelihood": log_likelihood}
     return {
         "responsibilities": shares,
         "new_weights": weights,
         "new_means": means,
         "new_variances": variances,
-        **extras.get(getattr(given, "objective", None), {}),
+        **(extras if hasattr(given, "objective") else {}),
     }
 
 
@@ -106,7 +104,55 @@ def test_the_largest_givens_have_a_solution():
         ({"samples": [1] * 41}, "samples"),
         ({"means": [0, 1000]}, "means"),
         ({"samples": [2, 2], "objective": "Q"}, "objective"),
+        ({"samples": [2, 2], "objective": "both"}, "objective"),
     ],
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, START | change, field)
+
+
+def test_every_mistake_is_named():
+    x, weights, means, spreads = (
+        np.array([[0], [1], [4]]),
+        np.array([0.3, 0.7]),
+        [0, 3],
+        np.array([1, 2]),
+    )
+    bells = np.exp(-(((x - means) / spreads) ** 2) / 2)
+    joints = weights * stats.norm.pdf(x, means, spreads)
+    r = mixtures.by_row(joints)
+    counts = r.sum(axis=0)
+    centres = (r * x).sum(axis=0) / counts
+    squares = (r * (x - centres) ** 2).sum(axis=0)
+    logs = stats.norm.logpdf(x, centres, np.sqrt(squares / counts))
+    constant = 1.5 * math.log(2 * math.pi)
+    wrong = mixtures.wrong_first_steps(weights, bells, spreads) | {
+        "means-divided-by-n": ("new_means", (r * x).sum(axis=0) / 3),
+        "hard-assignment": ("new_means", [0, (1 + 4) / 2]),
+        "old-means": ("new_variances", (r * (x - means) ** 2).sum(axis=0) / counts),
+        "variances-divided-by-n": ("new_variances", squares / 3),
+        "two-pi-left-out": ("log_likelihood", np.log(joints.sum(axis=1)).sum() + constant),
+        "log-weights-left-out": ("q", (r * logs).sum()),
+        "constant-left-out": ("q", (r * (logs + np.log(counts / 3))).sum() + constant),
+    }
+    givens = {"samples": x.ravel(), "means": means, "variances": spreads**2, "weights": weights}
+    assert_every_mistake_is_named(FAMILY, (givens | {"objective": "both"}, wrong))
+
+
+@pytest.mark.parametrize(
+    ("objective", "asked"),
+    [("Q", ["q"]), ("log-likelihood", ["log_likelihood"]), ("both", ["log_likelihood", "q"])],
+)
+def test_the_objective_says_which_parts_are_added(objective, asked):
+    assert list(values(objective=objective))[4:] == asked
+
+
+def test_the_notation_of_the_prompts_is_read():
+    # The components are alike, so every row is the weights.
+    assert_forms_are_read(
+        FAMILY,
+        START | {"samples": [0, 4], "means": [1, 1], "weights": [0.3, 0.7]},
+        ("responsibilities", "r11 = {0}, r21 = {0}, r12 = {1}, r22 = {1}", (0.3, 0.7), (0.7, 0.3)),
+        ("new_weights", "π2 = {}, π1 = {}", (0.7, 0.3), (0.3, 0.7)),
+        ("new_variances", "σ₁² = {}, σ₂² = {}", (4, 4), (2, 2)),
+    )

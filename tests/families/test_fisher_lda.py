@@ -11,6 +11,7 @@ from support.families import (
     levels,
     solved_once,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "fisher-lda"
 SIX = {"samples": [[1, 2], [2, 3], [3, 1], [5, 6], [6, 4], [7, 8]], "labels": [1, 1, 1, 2, 2, 2]}
@@ -91,3 +92,36 @@ def test_a_point_on_the_threshold_may_go_either_way():
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, SIX | change, field)
+
+
+def test_every_mistake_is_named():
+    x, new = np.array(SIX["samples"]), np.array([1, 8])
+    first, within, gap = (
+        np.array([[2, -1], [-1, 2]]),
+        np.array([[4, 1], [1, 10]]),
+        np.array([-4, -4]),
+    )
+    w = np.linalg.solve(within, gap)
+    wrong = {
+        "divided-by-n": ("scatter_1", first / 3),
+        "divided-by-n-less-1": ("scatter_1", first / 2),
+        "not-centred": ("scatter_1", x[:3].T @ x[:3]),
+        "total-scatter": ("within", np.cov(x.T) * 5),
+        "scatter-ignored": ("direction", gap),
+        "not-inverted": ("direction", within @ gap),
+        "not-unit": ("projection", w @ new),
+        "nearest-mean": ("decision", "w2"),  # At squared distances of 37 and 29.
+        "upside-down": ("criterion", 1 / (w @ gap)),
+    }
+    assert_every_mistake_is_named(FAMILY, (SIX | {"x": new, "criterion": True}, wrong))
+
+
+def test_the_notation_of_the_prompts_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        SIX | {"x": [1, 8], "criterion": True},
+        ("within", "S_W = S1 + S2 = [4 1; 1 {}]", [10], [9]),
+        ("direction", "w ∝ ({}, {})", (3, 1), (1, 3)),
+        ("decision", "x goes to ω{}", [1], [2]),
+        ("criterion", "max J(w) = {}", ["64/13"], ["64/15"]),
+    )

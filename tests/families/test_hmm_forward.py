@@ -12,6 +12,7 @@ from support.families import (
     levels,
     plain_givens,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "hmm-forward"
 MODEL = {
@@ -19,6 +20,13 @@ MODEL = {
     "transition": [["1/3", "2/3"], ["3/4", "1/4"]],
     "emission": [[0.25, 0.5, 0.25], [0.7, 0.3, 0]],
     "observed": [1, 3, 2],
+}
+FEVER = {
+    "initial": [0.6, 0.4],
+    "transition": [[0.7, 0.3], [0.4, 0.6]],
+    "emission": [[0.5, 0.4, 0.1], [0.1, 0.3, 0.6]],
+    "observed": [1, 2, 3],
+    "horizon": 5,
 }
 
 
@@ -103,3 +111,32 @@ def test_a_wrong_column_is_carried_forward():
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, MODEL | change, field)
+
+
+def test_every_mistake_is_named():
+    third = [0.1 * (0.0904 * 0.7 + 0.0342 * 0.4), 0.6 * (0.0904 * 0.3 + 0.0342 * 0.6)]
+    wrong = {
+        "first-emission-dropped": ("alpha_1", [0.6, 0.4]),
+        "initial-dropped": ("alpha_1", [0.5, 0.1]),
+        "transposed": ("alpha_2", [0.4 * (0.21 + 0.04 * 0.3), 0.3 * (0.3 * 0.4 + 0.024)]),
+        "max-for-sum": ("alpha_2", [0.4 * 0.3 * 0.7, 0.3 * 0.3 * 0.3]),
+        "staying-for-moving": ("alpha_2", [0.4 * 0.34 * 0.7, 0.3 * 0.34 * 0.6]),
+        "later-emissions-dropped": ("alpha_2", [0.21 + 0.016, 0.09 + 0.024]),
+        "one-entry": ("total", third[1]),
+        "every-column": ("total", 0.34 + 0.0904 + 0.0342 + sum(third)),
+        "first-column-counted": ("forward_cost", 4 * 5),
+        "one-product-each": ("forward_cost", 2 * 4),
+        "power-reversed": ("path_count", 5**2),
+    }
+    assert_every_mistake_is_named(FAMILY, (FEVER, wrong))
+
+
+def test_the_notation_of_the_prompts_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        FEVER,
+        ("alpha_2", "α₂(2) = {}, α₁(2) = {}", (0.0342, 0.0904), (0.0904, 0.0342)),
+        ("total", "P(V) = {}", [0.0363], [0.0373]),
+        ("forward_cost", "{} products", [16], [17]),
+        ("path_count", "c^T = {} paths", ["2^5"], ["2^4"]),
+    )

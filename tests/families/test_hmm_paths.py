@@ -15,6 +15,7 @@ from support.families import (
     levels,
     plain_givens,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "hmm-paths"
 FEVER = {
@@ -147,3 +148,42 @@ def test_an_impossible_path_and_a_posterior_of_0_earn_nothing():
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, FEVER | change, field)
+
+
+def test_every_mistake_is_named():
+    later = 0.3 * 0.3 * 0.6 * 0.6
+    second = np.array([0.0904, 0.0342])
+    wrong = {
+        "states-times-steps": ("path_count", 2 * 3),
+        "power-reversed": ("path_count", 3**2),
+        "transposed": ("path_probability", 0.6 * 0.5 * 0.4 * 0.3 * 0.6 * 0.6),
+        "first-emission-dropped": ("path_probability", 0.6 * later),
+        "initial-dropped": ("path_probability", 0.5 * later),
+        "max-for-sum": ("total", 0.3 * 0.28 * 0.18),
+        "not-normalised": ("best_posterior", 0.3 * 0.28 * 0.18),
+        "later-observations-ignored": ("state_posteriors", second / second.sum()),
+        "states-not-normalised": ("state_posteriors", second * [0.07 + 0.18, 0.04 + 0.36]),
+    }
+    sticky = {
+        "transition": [[0.9, 0.1], [0.4, 0.6]],
+        "emission": [[0.5, 0.4, 0.1], [0.5, 0.1, 0.4]],
+        "observed": [1, 3, 2],
+    }
+    # Its forward columns are (0.3, 0.2), (0.035, 0.06) and (0.0222, 0.00395).
+    assert_every_mistake_is_named(
+        FAMILY,
+        (FEVER | {"path": [1, 2, 2], "step": 2}, wrong),
+        (FEVER | sticky, {"best-state-per-step": ("best_path", "s1 s2 s1")}),
+    )
+
+
+def test_the_notation_of_the_prompts_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        FEVER | {"step": 2},
+        ("path_count", "{} possible paths", [8], [7]),
+        ("best_path", "q* = s{} → s{} → s{}", (1, 1, 2), (2, 1, 1)),
+        ("best_path", "q3 = s{}, q2 = s{}, q1 = s{}", (2, 1, 1), (1, 1, 2)),
+        ("best_posterior", "P(q* | V) = {}", [0.417], [0.317]),
+        ("state_posteriors", "P(q2=s2|V) = {}, P(q2=s1|V) = {}", (0.377, 0.623), (0.623, 0.377)),
+    )

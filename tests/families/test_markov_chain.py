@@ -11,6 +11,7 @@ from support.families import (
     levels,
     plain_givens,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "markov-chain"
 CHAIN = {"initial": [0.6, 0.4], "transition": [[0.7, 0.3], [0.4, 0.6]]}
@@ -71,3 +72,27 @@ def test_extreme_givens_are_solved_in_full(change):
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, CHAIN | change, field)
+
+
+def test_every_mistake_is_named():
+    wrong = {
+        "transposed": ("path_probability", 0.6 * 0.4 * 0.6),
+        "initial-dropped": ("path_probability", 0.3 * 0.6),
+        "taken-as-independent": ("path_probability", 0.6 * 0.4 * 0.4),
+        "only-staying": ("distribution_1", [0.6 * 0.7, 0.4 * 0.6]),
+        "entry-squared": ("two_step", 0.3**2),
+        "rows-balanced": ("stationary", [0.5, 0.5]),
+        "columns-averaged": ("stationary", [1.1 / 2, 0.9 / 2]),
+    }
+    asked = {"path": [1, 2, 2], "between": [1, 2], "stationary": True}
+    assert_every_mistake_is_named(FAMILY, (CHAIN | asked, wrong))
+
+
+def test_the_notation_of_the_prompts_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        CHAIN | {"between": [1, 2], "stationary": True},
+        ("distribution_1", "P(q2 = s2) = {}, P(q2 = s1) = {}", (0.42, 0.58), (0.58, 0.42)),
+        ("two_step", "P(q3 = s2 | q1 = s1) = {}", [0.39], [0.52]),
+        ("stationary", "p1 = {}, p2 = {}", ("4/7", "3/7"), ("3/7", "4/7")),
+    )

@@ -5,9 +5,18 @@ from sklearn.naive_bayes import GaussianNB
 
 import pencilml
 from support.families import assert_agrees, assert_refused, assert_rounding_is_fair, levels
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "mixture-density"
 PAIR = {"weights": [0.5, 0.5], "means": [-1, 1], "variances": [1, 1], "x": 0}
+UNEVEN = {
+    "weights": [0.1, 0.9],
+    "means": [2, 7],
+    "variances": [4, 9],
+    "x": 4,
+    "ask_variance": True,
+    "groups": [[1, 5], [6, 10, 11]],
+}
 
 
 def fitted(given):
@@ -79,3 +88,30 @@ def test_a_distant_component_adds_nothing(far):
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, PAIR | change, field)
+
+
+def test_every_mistake_is_named():
+    weights, means = np.array([0.1, 0.9]), [2, 7]
+    densities = stats.norm.pdf(4, means, [2, 3])
+    wrong = {
+        "unweighted": ("density", densities.sum()),
+        "variance-as-deviation": ("density", weights @ stats.norm.pdf(4, means, [4, 9])),
+        "two-pi-left-out": ("density", weights @ densities * np.sqrt(2 * np.pi)),
+        "nearest-mean": ("component", "w1"),
+        "means-averaged": ("mean", 4.5),
+        "within-only": ("variance", 0.4 + 8.1),
+        "unbiased": ("fitted_variances", [8 / 1, 14 / 2]),
+    }
+    assert_every_mistake_is_named(FAMILY, (UNEVEN, wrong))
+
+
+def test_the_notation_of_the_prompts_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        UNEVEN,
+        ("component", "component {}", [2], [1]),
+        ("component", "the {} component", ["second"], ["first"]),
+        ("component", "Gaussian {}", [2], [1]),
+        ("variance", "Var[x] = {}", [10.75], [11.75]),
+        ("fitted_weights", "component 2: {}, component 1: {}", (0.6, 0.4), (0.4, 0.6)),
+    )

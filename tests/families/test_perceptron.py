@@ -10,6 +10,7 @@ from support.families import (
     assert_solved,
     levels,
 )
+from support.wrong_answers import assert_every_mistake_is_named
 
 FAMILY = "perceptron"
 THREE = {"samples": [[1, 2], [2, -1], [0, 3]], "labels": [1, -1, 1]}
@@ -120,3 +121,19 @@ def test_the_updates_may_be_called_points():
     problem = pencilml.generate(FAMILY, givens=THREE)
     answers = ("Points 1 and 2", "point 2, point 1", "points 1 and 3", "not points 1 and 2")
     assert [problem.mark({"updates": typed}).score for typed in answers] == [2, 2, 0, 0]
+
+
+def test_every_mistake_is_named():
+    # Points 1 and 2 update, through (2.5, -0.5, 1.5) to (1.5, 0, 1). Point 3 then scores 1.
+    givens = THREE | {"weights": [2, -1.5], "bias": 1, "rate": 0.5, "x": [2, 2]}
+    wrong = {
+        "bias-frozen": ("first_update", [2 + 0.5, -1.5 + 1, 1]),
+        "rate-dropped": ("first_update", [2 + 1, -1.5 + 2, 1 + 1]),
+        "zero-accepted": ("first_update", [2 - 1, -1.5 + 0.5, 1 - 0.5]),
+        "bias-flipped": ("boundary", "1.5 x1 = 1"),
+        "bias-dropped": ("score", 1.5 * 2),
+    }
+    # The starting weights give the scores 4, 3 and 3.
+    negative = THREE | {"labels": [-1, 1, 1], "weights": [2, 1]}
+    hasty = {"label-ignored": ("first_update", [3, 3, 1]), "stale-weights": ("updates", "{1}")}
+    assert_every_mistake_is_named(FAMILY, (givens, wrong), (negative, hasty))

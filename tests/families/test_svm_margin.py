@@ -9,13 +9,23 @@ from support.families import (
     assert_refused,
     assert_rounding_is_fair,
     assert_solved,
+    drawn,
     levels,
     solved_once,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "svm-margin"
 TRIANGLE = {"samples": [[0, 0], [4, 0], [1, 2], [3, 5]], "labels": [-1, -1, 1, 1]}
 SQUARE = {"samples": [[0, 0], [2, 0], [0, 2], [2, 2]], "labels": [-1, -1, 1, 1]}
+RAISED = {
+    "samples": [[1, 1], [5, 1], [2, 4], [3, 7]],
+    "labels": [-1, -1, 1, 1],
+    "test_samples": [[0, 3], [0, 4], [0, -2]],
+    "test_labels": [1, -1, -1],
+    "degree": 2,
+    "width": 3,
+}
 
 
 def by_scikit_learn(given):
@@ -110,3 +120,44 @@ def test_bad_givens_name_their_field(change, field):
 def test_the_solution_checks_every_constraint():
     solution = pencilml.generate(FAMILY, givens=TRIANGLE).to_dict(solution=True)["solution"]
     assert "in order, $1$, $1$, $1$ and $4$." in solution
+
+
+def test_every_mistake_is_named():
+    # The machine is w = (0, 2/3) and b = -5/3, so the new points have y f(x) = 1/3, -1 and 3.
+    wrong = {
+        "closest-pair": ("support_vectors", "{1, 3}"),
+        "unit-length": ("weights", [0, 1]),
+        "halved": ("weights", [0, 1 / 3]),
+        "full-width": ("margin", 3),
+        "root-forgotten": ("margin", 9 / 4),
+        "not-clipped": ("hinge_loss", 2 / 3 + 2 - 2),
+        "errors-only": ("hinge_loss", 2),
+        "label-ignored": ("hinge_loss", 2 / 3 + 0 + 4),
+        "constant-dropped": ("polynomial_kernel", 6**2),
+        "width-not-squared": ("gaussian_kernel", np.exp(-16 / (2 * 3))),
+    }
+    assert_every_mistake_is_named(FAMILY, (RAISED, wrong))
+
+
+def test_the_solution_finds_the_foot_of_the_perpendicular():
+    working = pencilml.generate(FAMILY, givens=RAISED).solution.parts[0].working
+    assert r"\frac{1 \cdot 4 + 3 \cdot 0}{4^{2} + 0^{2}} = 0.25" in working
+    assert "nothing below $12$" in working
+    assert "nothing above $3$" in working
+
+
+def test_x_with_a_number_is_always_a_point():
+    shown = drawn(FAMILY, "standard", 0).to_dict(solution=True)
+    assert "x_1" not in str(shown)
+    assert "x₁" not in str(shown)
+
+
+def test_the_notation_of_the_prompts_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        RAISED | {"dual": True},
+        ("support_vectors", "i ∈ {{{}, {}, {}}}", (1, 2, 3), (1, 2, 4)),
+        ("margin", "1/‖w‖ = {}", [1.5], [3]),
+        ("multipliers", "α3 = {}, α1 = {}, α2 = 1/18, α4 = 0", ("2/9", "1/6"), ("1/6", "2/9")),
+        ("polynomial_kernel", "K(x1, x2) = {}", [49], [48]),
+    )

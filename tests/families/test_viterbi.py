@@ -12,6 +12,7 @@ from support.families import (
     assert_solved,
     levels,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "viterbi"
 FEVER = {
@@ -107,3 +108,37 @@ def test_a_path_follows_from_wrong_columns():
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, FEVER | change, field)
+
+
+def test_every_mistake_is_named():
+    wrong = {
+        "first-emission-dropped": ("delta_1", [0.6, 0.4]),
+        "initial-dropped": ("delta_1", [0.5, 0.1]),
+        "transposed": ("delta_2", [0.4 * 0.3 * 0.7, 0.3 * 0.3 * 0.4]),
+        "sum-for-max": ("delta_2", [0.4 * (0.21 + 0.016), 0.3 * (0.09 + 0.024)]),
+        "not-reversed": ("best_path", "s2 s1 s1"),
+        "last-column-added": ("best_probability", 0.084 * (0.7 * 0.1 + 0.3 * 0.6)),
+        "emissions-dropped": ("path_probability", 0.6 * 0.3 * 0.6),
+    }
+    sticky = {
+        "transition": [[0.9, 0.1], [0.4, 0.6]],
+        "emission": [[0.5, 0.4, 0.1], [0.5, 0.1, 0.4]],
+        "observed": [1, 3, 2],
+    }
+    # Its columns are (0.3, 0.2), (0.027, 0.048) and (0.00972, 0.00288).
+    hasty = {
+        "leader-extended": ("delta_2", [0.3 * 0.9 * 0.1, 0.3 * 0.1 * 0.4]),
+        "best-state-per-column": ("best_path", "s1 s2 s1"),
+    }
+    assert_every_mistake_is_named(
+        FAMILY, (FEVER | {"path": [1, 2, 2]}, wrong), (FEVER | sticky, hasty)
+    )
+
+
+def test_the_notation_of_the_prompts_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        FEVER | {"path": [1, 2, 2]},
+        ("delta_2", "δ2(2) = {}, δ1(2) = {}", (0.027, 0.084), (0.084, 0.027)),
+        ("path_probability", "P(V, q′) = {}", [0.00972], [0.01512]),
+    )

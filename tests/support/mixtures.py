@@ -40,3 +40,20 @@ def by_hand(points, weights, means, covariances, r):
     moments = r(r(np.einsum("ik,ia,ib->kab", shares, points, points)) / counts[:, None, None])
     spreads = moments - r(np.einsum("ka,kb->kab", centres, centres))
     return joints, shares, r(counts / len(points)), centres, spreads
+
+
+def by_row(table):
+    return table / table.sum(axis=1, keepdims=True)
+
+
+def wrong_first_steps(weights, bells, spreads):
+    """The mistakes up to the new weights, from exp(-d²/2) and each component's √det Σ."""
+    terms = weights * bells / spreads
+    return {
+        "half-lost": ("responsibilities", by_row(terms * bells)),
+        "weights-left-out": ("responsibilities", by_row(bells / spreads)),
+        "normaliser-left-out": ("responsibilities", by_row(weights * bells)),
+        "normaliser-inverted": ("responsibilities", by_row(weights * bells * spreads)),
+        "normalised-by-column": ("responsibilities", terms / terms.sum(axis=0)),
+        "counts-not-divided": ("new_weights", by_row(terms).sum(axis=0)),
+    }
