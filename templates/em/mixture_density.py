@@ -49,8 +49,9 @@ class Givens:
         return tuple((self.x - mean) ** 2 / variance for mean, variance in pairs)
 
     def components(self) -> tuple[ask.Option, ...]:
-        size = len(self.weights)
-        return ask.classes(size, [f"Gaussian {k + 1}" for k in range(size)])
+        numbers = range(1, len(self.weights) + 1)
+        options = ask.classes(len(numbers), [f"component {k}" for k in numbers])
+        return tuple(o._replace(names=(*o.names, f"Gaussian {o.label[1:]}")) for o in options)
 
 
 family = Family(Givens)
