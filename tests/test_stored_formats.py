@@ -1,6 +1,7 @@
 """What users stored with a release opens in every later one. Never regenerate these dumps."""
 
 import json
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -135,3 +136,12 @@ def test_an_authors_family_and_the_practice_on_it_carry_on():
     now, then = (json.loads(Path(n).read_text("utf-8")) for n in ("now.json", "own-history.json"))
     assert_holds(now, then)
     run("vet squared-loss --families families --draws 20")
+
+
+def test_an_old_quiz_keeps_its_finer_shares_of_points():
+    restore_course("term")
+    text = Path("term.toml").read_text()
+    Path("term.toml").write_text(re.sub(r"points = .*", "points = 2", text, count=1))
+    run("build term.toml --out term")
+    parts = json.loads(run("grade term --json").stdout)["students"][0]["parts"]
+    assert [part["max"] for part in parts[:2]] == [0.7, 1]

@@ -34,7 +34,8 @@ def set_override(book: BuiltQuiz, sitting: Sitting, name: str, score: float, rea
         work = load_work(book, sitting)
         label, part = _find_part([work.labels], name)
         issued = work.issued[part[0]]
-        worth = issued.points(book.quiz.problem(part[0]).points)[issued.keys.index(work.key(part))]
+        points = issued.points(book.quiz.worth(book.quiz.problem(part[0])))
+        worth = points[issued.keys.index(work.key(part))]
         if part in store.judgements.voided() or not worth:
             raise PencilMLError(
                 f"{label} is voided or has no points, so it cannot be given a score"

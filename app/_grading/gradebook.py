@@ -46,6 +46,7 @@ class Gradebook(BuiltQuiz):
         if file := settings.present_file(self, self.catalogue, path, self.notes.append):
             self.catalogue = file.catalogue
             if path or settings.is_own_file(self, file.quiz, self.notes.append):
+                settings.check_points(self, file)
                 self._edited = file.quiz
                 self.notes += settings.left_to_build(self.quiz, file)
             self.refresh()

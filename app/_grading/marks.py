@@ -65,13 +65,17 @@ class _Marker:
         found = ((key.id, given.get((spec.id, key.id))) for key in keys)
         answers = {name: answer for name, answer in found if answer and answer.text}
         verdicts = self._verdicts(quiz, spec, answers) if answers else {}
-        self._parts += self._scored(spec, answers, verdicts)
+        self._parts += self._scored(quiz, spec, answers, verdicts)
 
     def _scored(
-        self, spec: ProblemSpec, answers: Mapping[str, Response], verdicts: Mapping[str, Verdict]
+        self,
+        quiz: Quiz,
+        spec: ProblemSpec,
+        answers: Mapping[str, Response],
+        verdicts: Mapping[str, Verdict],
     ) -> Iterator[PartGrade]:
         issued = self._work.issued[spec.id]
-        for key, points in zip(issued.keys, issued.points(spec.points), strict=True):
+        for key, points in zip(issued.keys, issued.points(quiz.worth(spec)), strict=True):
             part, answer = (spec.id, key.id), answers.get(key.id)
             verdict = _doubted(verdicts[key.id], key, answer) if answer else _BLANK
             override, voided = self._work.overrides.get(part), part in self._voided

@@ -1,11 +1,13 @@
 """What grading takes from the quiz file as it is now: points, tolerances and shares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from pencilml._catalogue import Catalogue
 from pencilml._quiz import BuiltQuiz, ProblemSpec, Quiz, QuizFile, read_quiz
+from pencilml._quiz.by_part import ByPart
+from pencilml._quiz.quiz_file import check_parts
 
 Note = Callable[[str], None]
 
@@ -51,10 +53,18 @@ def marked_as(quiz: Quiz, edited: Quiz) -> Quiz:
     )
 
 
+def check_points(built: BuiltQuiz, file: QuizFile) -> None:
+    for spec in marked_as(built.quiz, file.quiz).problems:
+        if spec.part_points != built.quiz.problem(spec.id).part_points:
+            check_parts(file.path, file.quiz, spec, built.store.papers.parts_asked(spec.id))
+
+
 def _marked_as(issued: ProblemSpec, edited: ProblemSpec | None) -> ProblemSpec:
     if edited is None or "family" in issued.differences(edited):
         return issued
-    return replace(issued, points=edited.points, tolerance=edited.tolerance)
+    return replace(
+        issued, points=edited.points, part_points=edited.part_points, tolerance=edited.tolerance
+    )
 
 
 def left_to_build(quiz: Quiz, file: QuizFile) -> list[str]:
@@ -80,10 +90,21 @@ def differences(old: Quiz, new: Quiz) -> list[tuple[str, str, str]]:
 
 
 def _by_name(quiz: Quiz) -> dict[str, str]:
-    values: dict[str, float | None] = {
+    values: dict[str, float | ByPart | None] = {
         f"{kind}_follow_through": share for kind, share in vars(quiz.shares).items()
     }
     for spec in quiz.problems:
-        values |= {f"points of {spec.id}": spec.points, f"tolerance of {spec.id}": spec.tolerance}
-    texts = {name: "default" if value is None else f"{value:g}" for name, value in values.items()}
+        values |= {
+            f"points of {spec.id}": spec.part_points or spec.points,
+            f"tolerance of {spec.id}": spec.tolerance,
+        }
+    texts = {name: _written(value) for name, value in values.items()}
     return texts | {"partial_credit": str(quiz.credits_entries).lower()}
+
+
+def _written(value: float | ByPart | None) -> str:
+    if isinstance(value, Mapping):
+        return ", ".join(f"{part} {each:g}" for part, each in sorted(value.items()))
+    if isinstance(value, Sequence):
+        return ", ".join(map(_written, value))
+    return "default" if value is None else f"{value:g}"

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from pencilml._lms.codes import code_for
 from pencilml._lms.questions.entries import magnified
 from pencilml._lms.questions.model import Asked, Box, Form, Group, Item
-from pencilml._quiz import Issued, ProblemSpec
+from pencilml._quiz import Issued, ProblemSpec, Quiz
 from pencilml._quiz.exported import Layout, Source
-from pencilml._quiz.spec import spread
+from pencilml._quiz.points import spread
 from pencilml.render import part_letter
 
 
@@ -22,15 +22,15 @@ class Version(NamedTuple):
 class Arranger:
     """Collects the groups of a quiz, and the layout of each item by its code."""
 
-    def __init__(self, secret: str) -> None:
-        self.secret = secret
+    def __init__(self, secret: str, quiz: Quiz) -> None:
+        self.secret, self._worth = secret, quiz.worth
         self.groups: list[Group] = []
         self.layouts: dict[str, Layout] = {}
 
     def moodle(self, number: int, spec: ProblemSpec, versions: Sequence[Version]) -> None:
         """One group, in which a version is one question."""
         items = tuple(self._whole(spec, version) for version in versions)
-        points = round(sum(versions[0].issued.points(spec.points)), 2)
+        points = round(sum(versions[0].issued.points(self._worth(spec))), 2)
         self.groups.append(Group(f"{number}. {spec.id}", points, items))
 
     def canvas(self, number: int, spec: ProblemSpec, versions: Sequence[Version]) -> None:
@@ -44,7 +44,7 @@ class Arranger:
     def _whole(self, spec: ProblemSpec, version: Version) -> Item:
         issued = version.issued
         rows = list(
-            zip(issued.view.questions, version.forms, issued.points(spec.points), strict=True)
+            zip(issued.view.questions, version.forms, issued.points(self._worth(spec)), strict=True)
         )
         parts = [Asked(part_letter(at), q.prompt, form, p) for at, (q, form, p) in enumerate(rows)]
         sources = (source for q, form, _ in rows for source in _sources_of(q.id, form))
@@ -57,7 +57,7 @@ class Arranger:
 
     def _every_entry(self, number: int, spec: ProblemSpec, version: Version) -> None:
         """With one draw, further entries cost a student no further work."""
-        for at, points in enumerate(version.issued.points(spec.points)):
+        for at, points in enumerate(version.issued.points(self._worth(spec))):
             boxes = version.forms[at].boxes
             shares = spread(points, (1,) * len(boxes))
             for box, share, item in zip(
@@ -71,7 +71,7 @@ class Arranger:
     ) -> None:
         """Each question has new givens, so a group for every entry would multiply the work."""
         slots = _slots(versions)
-        for slot, points in enumerate(spread(spec.points, tuple(marks for _, marks in slots))):
+        for slot, points in enumerate(self._worth(spec).shared(slots)):
             items = (
                 item
                 for version in versions

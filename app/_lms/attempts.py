@@ -135,7 +135,7 @@ class _Reader:
                     typed,
                     quiz.shares,
                     spec.tolerance,
-                    spec.points,
+                    quiz.worth(spec),
                     partial_credit=quiz.credits_entries,
                 ).parts
                 total += sum(m.score for m in marks if (spec.id, m.id) not in self.voided)

@@ -32,8 +32,11 @@ def particular(lms: str, spec: ProblemSpec, versions: Sequence[Version]) -> Iter
         if found:
             yield f"{spec.id}.{part} {'; it '.join(found)}."
     if lms == "moodle":
-        totals = {round(sum(v.issued.points(spec.points)), 2) for v in versions}
-        if len(totals) > 1:
+        totals = {sum(key.marks for key in v.issued.keys) for v in versions}
+        if spec.points is None and len(totals) > 1:
             yield f"{spec.id} has versions with different totals. Give it points in the quiz file."
-    elif len({tuple((k.id, k.marks) for k in v.issued.keys) for v in versions}) > 1:
+    elif (
+        not spec.part_points
+        and len({tuple((k.id, k.marks) for k in v.issued.keys) for v in versions}) > 1
+    ):
         yield f"{spec.id} has versions with different parts, so its points are shared evenly."

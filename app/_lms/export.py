@@ -54,7 +54,11 @@ def export(file: QuizFile, lms: str, count: int, folder: Path, report: Reporter)
 
 
 def _write(built: BuiltQuiz, lms: str, count: int, report: Reporter) -> Exported:
-    quiz, arranger, notes = built.quiz, Arranger(built.secret), [*differences.GENERAL[lms]]
+    quiz, arranger, notes = (
+        built.quiz,
+        Arranger(built.secret, built.quiz),
+        [*differences.GENERAL[lms]],
+    )
     arrange = arranger.moodle if lms == "moodle" else arranger.canvas
     sittings = {sitting.paper.version or sitting.id: sitting for sitting in built.sittings}
     draws = {name: built.draws(sittings[name]) for name in version_names(count)}

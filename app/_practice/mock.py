@@ -10,6 +10,8 @@ from pencilml._practice.problem_state import ProblemState
 from pencilml._practice.sessions import Drawn
 from pencilml._quiz import Quiz, QuizFile, read_quiz
 from pencilml._quiz.drawing import draw, families_for, recipe_for
+from pencilml._quiz.issued import thaw
+from pencilml._quiz.quiz_file import check_parts
 from pencilml._storage.practice import Records
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.generator.marking import Shares
@@ -43,8 +45,9 @@ def draw_exam(file: QuizFile, seed: int) -> list[Drawn]:
     families = families_for(secret, "", file.quiz, {}, {})
     for spec in file.quiz.problems:
         frozen = draw(secret, "", families[spec.id], recipe_for(file, spec), ())
-        info = file.catalogue.find(frozen.family)
-        exam.append(Drawn(info, frozen, points=spec.points, tolerance=spec.tolerance))
+        check_parts(file.path, file.quiz, spec, [[key.id for key in thaw(frozen).keys]])
+        info, worth = file.catalogue.find(frozen.family), file.quiz.worth(spec)
+        exam.append(Drawn(info, frozen, worth=worth, tolerance=spec.tolerance))
     return exam
 
 

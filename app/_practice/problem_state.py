@@ -7,6 +7,7 @@ from pencilml._practice import skills
 from pencilml._practice.sessions import Plan
 from pencilml._practice.views import Attempt, PartView, ProblemView, State, Working
 from pencilml._quiz.issued import thaw
+from pencilml._quiz.points import Worth
 from pencilml._storage.database import Frozen
 from pencilml._storage.practice import NotFoundError, Records, Row
 from pencilml.generator.keys import Key
@@ -97,7 +98,8 @@ class ProblemState:
         self.finished = self.row["score"] is not None
         frozen = Frozen(*(self.row[name] for name in Frozen._fields))
         self.issued = thaw(frozen, self.plan.resumed_in(catalogue))
-        self.points = self.row["points"] if self.mode == "mock" else None
+        by_part = self.plan.points[self.row["number"] - 1] if self.plan.points else None
+        self.points = Worth(self.row["points"], by_part) if self.mode == "mock" else None
         tries = 1 if self.mode in ("diagnostic", "mock") else TRIES
         worth = zip(self.issued.view.questions, self.issued.points(self.points), strict=True)
         self.parts = {question.id: PartState(question, marks, tries) for question, marks in worth}

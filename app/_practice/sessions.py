@@ -10,6 +10,7 @@ from pathlib import Path
 from pencilml._catalogue import Catalogue
 from pencilml._practice.views import Mode, ProblemLine, SessionView
 from pencilml._quiz.issued import thaw
+from pencilml._quiz.points import Worth
 from pencilml._storage.database import Frozen, to_json
 from pencilml._storage.practice import Records, Row
 from pencilml.generator.errors import PencilMLError
@@ -30,6 +31,8 @@ class Plan:
     shares: Sequence[float] = (Shares.diagnosed, Shares.undiagnosed)
     partial_credit: bool = True
     """In a mock exam."""
+    points: Sequence[Sequence[float]] = ()
+    """In a mock exam, by problem and part. The first release stored only each problem's total."""
     folders: Sequence[str] = ()
     """The user's own families, as they were named at the start."""
 
@@ -54,8 +57,12 @@ class Drawn:
     frozen: Frozen
     reason: str = ""
     traps: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    points: float | None = None
+    worth: Worth | None = None
     tolerance: float | None = None
+
+    @property
+    def points(self) -> tuple[float, ...]:
+        return thaw(self.frozen).points(self.worth)
 
 
 def add_session(
@@ -73,7 +80,7 @@ def add_problem(db: Records, session: int, number: int, drawn: Drawn) -> int:
         title=drawn.info.title,
         reason=drawn.reason,
         traps=to_json(drawn.traps),
-        points=sum(thaw(drawn.frozen).points(drawn.points)),
+        points=round(sum(drawn.points), 2),
         tolerance=drawn.tolerance,
         **drawn.frozen._asdict(),
     )

@@ -87,7 +87,9 @@ class Tutor:
             )
         queue = [[drawn.frozen.family] for drawn in exam]
         plan = Plan(targets, seed, None, queue, paper.instructions, astuple(paper.shares))
-        plan = replace(plan, partial_credit=paper.credits_entries).made_from(file.catalogue)
+        points = [drawn.points for drawn in exam]
+        plan = replace(plan, partial_credit=paper.credits_entries, points=points)
+        plan = plan.made_from(file.catalogue)
         with self._history.writing() as db:
             now = self._clock()
             started = sessions.add_session(db, "mock", paper.title, plan, now, now + 60 * minutes)

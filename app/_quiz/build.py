@@ -19,7 +19,7 @@ from pencilml._quiz.enrolment import Enrolment, Entries, check_size
 from pencilml._quiz.folder import INSTRUCTOR, check_unused, remove_drafts
 from pencilml._quiz.issuing import Batch
 from pencilml._quiz.printing import print_files, print_papers
-from pencilml._quiz.quiz_file import QuizFile
+from pencilml._quiz.quiz_file import QuizFile, check_parts
 from pencilml._quiz.reporter import Reporter
 from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml._storage.database import to_json
@@ -115,5 +115,7 @@ def _issue(
                 changes.adopt(built, quiz, path, report.warn)
             papers, new = enrolment.store()
             batch.store(papers)
+            for spec in quiz.problems:
+                check_parts(path, quiz, spec, store.papers.parts_asked(spec.id))
             store.printouts.add_formats(order.formats or ["pdf"] * built.is_empty)
     return new

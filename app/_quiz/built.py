@@ -91,7 +91,7 @@ class BuiltQuiz:
     def save_quiz(self, quiz: Quiz, source: Path) -> None:
         """Its problems must be the issued ones, in the order that they are printed in."""
         stored = Quiz.from_data(json.loads(self.store.about().settings))
-        quiz = replace(quiz, partial_credit_by_default=stored.partial_credit_by_default)
+        quiz = replace(quiz, edition=stored.edition)
         if quiz != stored:
             self.store.printouts.outdate_papers()
         self.store.save_settings(str(source), to_json(quiz.to_data()))

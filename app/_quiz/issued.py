@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from pencilml import __version__
 from pencilml._catalogue import Catalogue
-from pencilml._quiz.spec import ProblemSpec, spread
+from pencilml._quiz.points import Worth
+from pencilml._quiz.spec import ProblemSpec
 from pencilml._storage.database import Frozen, to_json
 from pencilml.generator.errors import PencilMLError
 from pencilml.generator.graph import Graph
@@ -102,16 +103,16 @@ class Issued:
         """Whether the family is there and still gives the stored keys, as follow-through needs."""
         return reproduces(self.graph, self.keys)
 
-    def points(self, total: float | None) -> tuple[float, ...]:
-        """What each part is worth when the problem is worth this total."""
-        return spread(total, tuple(key.marks for key in self.keys))
+    def points(self, worth: Worth | None) -> tuple[float, ...]:
+        """Of each part. None leaves the family's own marks."""
+        return (worth or Worth()).shared([(key.id, key.marks) for key in self.keys])
 
     def mark(
         self,
         answers: Mapping[str, object],
         shares: Shares | None = None,
         tolerance: float | None = None,
-        points: float | None = None,
+        points: Worth | None = None,
         *,
         partial_credit: bool = False,
     ) -> Marking:

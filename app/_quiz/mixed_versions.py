@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pencilml._quiz.exported import Layout, Source
 from pencilml._quiz.issued import Issued
+from pencilml._quiz.points import Worth
 from pencilml._quiz.spec import ProblemSpec
 from pencilml.generator.keys import Key
 from pencilml.generator.marking import Marking, PartMark, Shares
@@ -73,7 +74,7 @@ class MixedVersions(Issued):
         answers: Mapping[str, object],
         shares: Shares | None = None,
         tolerance: float | None = None,
-        points: float | None = None,
+        points: Worth | None = None,
         *,
         partial_credit: bool = False,
     ) -> Marking:

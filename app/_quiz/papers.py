@@ -17,7 +17,7 @@ def paper_for(
     problems = []
     for number, spec in enumerate(quiz.problems, 1):
         problem = issued[spec.id]
-        worth = zip(problem.view.questions, problem.points(spec.points), strict=True)
+        worth = zip(problem.view.questions, problem.points(quiz.worth(spec)), strict=True)
         view = replace(problem.view, questions=tuple(replace(q, marks=m) for q, m in worth))
         efforts = {key.id: key.marks for key in problem.keys}
         solution = problem.solution if solutions else None

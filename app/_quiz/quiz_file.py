@@ -3,7 +3,7 @@
 import datetime
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from pencilml._catalogue import INSTALLED, Catalogue
 from pencilml._files import MOST_SETTINGS_BYTES, read_settings, read_text
+from pencilml._quiz.by_part import ByPart, check_fit
 from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml.generator.draws import LEVELS
 from pencilml.generator.errors import PencilMLError, suggest
@@ -72,6 +73,10 @@ def _read_problem(
         if "family" not in settings:
             raise ValueError("is missing. 'pencilml list' shows the families.")
     families = settings.pop("family")
+    if isinstance(by_part := settings.get("points"), dict | tuple):
+        each = by_part.values() if isinstance(by_part, dict) else by_part
+        with located(path, number, "points"):
+            settings |= {"points": _points(round(sum(each), 2)), "part_points": by_part}
     if len(families) > 1:
         settings.setdefault("points", POOL_POINTS)
         with located(path, number, "givens"):
@@ -80,6 +85,16 @@ def _read_problem(
     settings.setdefault("id", "+".join(sorted(families)))
     settings.setdefault("tolerance", tolerance)
     return ProblemSpec(families=families, **settings)
+
+
+def check_parts(path: Path, quiz: Quiz, spec: ProblemSpec, asked: Iterable[Sequence[str]]) -> None:
+    """Refuse what is set by part, unless it fits the parts that each paper asks."""
+    if not spec.part_points:
+        return
+    number = [other.id for other in quiz.problems].index(spec.id) + 1
+    for parts in asked:
+        with located(path, number, "points"):
+            check_fit(spec.part_points, parts, needs_all=True)
 
 
 def _read_table(
@@ -202,6 +217,19 @@ def _points(value: Any) -> float:
     return float(points)
 
 
+def _one_or_by_part(read: Callable[[Any], float]) -> Callable[[Any], float | ByPart]:
+    def read_all(value: Any) -> float | ByPart:
+        if not isinstance(value, dict | list):
+            return read(value)
+        if not value:
+            raise ValueError("is empty")
+        if isinstance(value, list):
+            return tuple(map(read, value))
+        return {name.strip(): read(each) for name, each in value.items()}
+
+    return read_all
+
+
 def _tolerance(value: Any) -> float:
     share = _number(value, '0.02 or "2%"')
     if 1 <= share < 100 and "%" not in str(value):
@@ -260,7 +288,7 @@ _PROBLEM_KEYS: Readers = {
     "family": _families,
     "id": _name,
     "level": _one_of(*LEVELS),
-    "points": _points,
+    "points": _one_or_by_part(_points),
     "parts": _names,
     "tolerance": _tolerance,
     "givens": _givens,

@@ -1,17 +1,26 @@
-"""What a quiz file says, and how a problem's points are spread over its parts."""
+"""What a quiz file says, and the rules that hold where it is silent."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from fractions import Fraction
-from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
+from pencilml._quiz.by_part import ByPart
+from pencilml._quiz.points import Worth
 from pencilml.generator.marking import Shares
 
-_STEPS = (100, 50, 25, 10, 5, 1)
-"""The units that marks are counted in, tidiest first, in hundredths of a point."""
-_MOST_SHIFT = Fraction(19, 100)
-"""How far tidiness may take a part from its exact share."""
+
+class Rules(NamedTuple):
+    """Defaults that have changed between releases."""
+
+    partial_credit: bool
+    half_points: bool
+
+
+EDITIONS = {
+    1: Rules(partial_credit=False, half_points=False),
+    2: Rules(partial_credit=True, half_points=True),
+}
+"""A folder keeps the rules that it was first built with, so an edition never changes."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,8 @@ class ProblemSpec:
     tolerance: float | None = None
     """The problem's own, or else the quiz's. None leaves the family's."""
     givens: Mapping[str, Any] | None = None
+    part_points: ByPart | None = None
+    """Then `points` is their sum."""
 
     def differences(self, other: "ProblemSpec") -> list[str]:
         """The keys of the quiz file that make the two ask different questions."""
@@ -50,14 +61,18 @@ class Quiz:
     secret: str | None = None
     partial_credit: bool | None = None
     """None if the quiz file does not say."""
-    partial_credit_by_default: bool = True
-    """False for a quiz that was built before there was any, so that it keeps its grades."""
+    edition: int = max(EDITIONS)
+
+    @property
+    def rules(self) -> Rules:
+        return EDITIONS[self.edition]
 
     @property
     def credits_entries(self) -> bool:
-        return (
-            self.partial_credit_by_default if self.partial_credit is None else self.partial_credit
-        )
+        return self.rules.partial_credit if self.partial_credit is None else self.partial_credit
+
+    def worth(self, spec: ProblemSpec) -> Worth:
+        return Worth(spec.points, spec.part_points, self.rules.half_points)
 
     def problem(self, id: str) -> ProblemSpec:
         return next(spec for spec in self.problems if spec.id == id)
@@ -75,28 +90,4 @@ class Quiz:
             "problems": tuple(ProblemSpec(**problem) for problem in problems),
             "shares": Shares(**data["shares"]),
         }
-        return cls(**{"partial_credit_by_default": False, **data, **nested})
-
-
-@lru_cache(maxsize=1024)
-def spread(points: float | None, marks: tuple[float, ...]) -> tuple[float, ...]:
-    """The points in proportion to the marks, in the tidiest unit that stays close to that."""
-    if points is None:
-        return marks
-    total = round(points * 100)
-    shares = [total * Fraction(mark) / sum(map(Fraction, marks)) for mark in marks]
-    for step in (step for step in _STEPS if total % step == 0):
-        tidy = _apportion(shares, step)
-        if all(
-            abs(t - share) <= share * _MOST_SHIFT for t, share in zip(tidy, shares, strict=True)
-        ):
-            break
-    return tuple(t / 100 if t % 100 else t // 100 for t in tidy)
-
-
-def _apportion(shares: Sequence[Fraction], step: int) -> list[int]:
-    """Multiples of the step with the same sum, by largest remainder."""
-    floors = [share // step * step for share in shares]
-    spare = int(sum(shares) - sum(floors)) // step
-    ranked = sorted(range(len(shares)), key=lambda i: floors[i] - shares[i])
-    return [floor + step * (i in ranked[:spare]) for i, floor in enumerate(floors)]
+        return cls(**{"edition": 1, **data, **nested})

@@ -9,6 +9,7 @@ import pytest
 
 import pencilml
 from pencilml._lms.codes import CODE
+from pencilml._quiz.points import Worth
 from pencilml.render import to_html, to_text
 from support import lms, stores
 from support.commands import run
@@ -123,7 +124,7 @@ def test_canvas_can_save_every_comment(questions):
 def test_weights_keep_the_parts_in_proportion(folder, parts):
     issued = stores.issued(folder)["v001"]
     for family, problem in issued.items():
-        points = [Fraction(str(worth)) for worth in problem.points(10)]
+        points = [Fraction(str(worth)) for worth in problem.points(Worth(10, in_halves=True))]
         for platform in ("moodle", "canvas"):
             boxes = [parts[platform, family, key.id][0] for key in problem.keys]
             weights = [sum(Fraction(str(box.weight)) for box in own) for own in boxes]

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pencilml._quiz import Quiz, read_quiz
-from pencilml._quiz.spec import spread
+from pencilml._quiz.points import spread
 from support.building import BAYES, UPDATE, build, write_quiz
 
 POOL = '[[problems]]\nfamily = ["bayes-rule", "gaussian-mean-update"]\n'

@@ -1,7 +1,7 @@
 """Drawn problems, the papers that they are on, and the questions exported from them."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
@@ -88,6 +88,16 @@ class Papers:
             "WHERE number IN (SELECT draw FROM kept_issued) GROUP BY problem"
         )
         return dict(self._db.execute(query))
+
+    def parts_asked(self, problem: str) -> Iterator[list[str]]:
+        """Each list of part ids that it was drawn with."""
+        query = (
+            "SELECT DISTINCT (SELECT json_group_array(json_extract(value, '$.id')) "
+            "FROM json_each(keys)) FROM draws "
+            "WHERE problem = ? AND codes IS NULL AND number IN (SELECT draw FROM kept_issued)"
+        )
+        for (parts,) in self._db.execute(query, [problem]).fetchall():
+            yield json.loads(parts)
 
     def keyed(self, draw: int) -> Sequence[str]:
         """The fields of `Frozen` that come before its texts."""
