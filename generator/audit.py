@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 from pencilml.generator.arithmetic import Claim, Passage, judge
 from pencilml.generator.draws import Level
 from pencilml.generator.errors import AuthorError
+from pencilml.generator.keys import Key
 from pencilml.generator.memorised import Memorised
 from pencilml.generator.problem import Blueprint, Problem, blaming
 from pencilml.generator.values import options_of
-from pencilml.grader import MadeOf
+from pencilml.grader import BoxType, MadeOf
 from pencilml.render import MarkupError, check_markup
 
 MOST_FAULTS = 5
@@ -149,15 +150,23 @@ def arithmetic_of(problem: Problem) -> list[Claim]:
     passages = [Passage("the statement", problem.view.statement, is_working=False)]
     parts = zip(problem.view.questions, problem.solution.parts, problem.keys, strict=True)
     for question, worked, key in parts:
-        # A direction's formula gives its key only up to a factor.
-        value = None if key.grader.any_multiple else key.values[0]
+        value = _only_value(key)
         passages += [
             Passage(f"the prompt of '{key.id}'", question.prompt, is_working=False, key=value),
             Passage(f"the hint of '{key.id}'", question.hint, key=value),
-            Passage(f"the solution of '{key.id}'", worked.working, key=value),
+            Passage(
+                f"the solution of '{key.id}'", worked.working, key=value, prompt=question.prompt
+            ),
         ]
     steps = [value for result in problem.graph.floats.values() for value in options_of(result)]
     return list(judge(passages, [problem.graph.float_given, *steps]))
+
+
+def _only_value(key: Key) -> object:
+    """The key, if a sound calculation can end in nothing else: not a direction or a set."""
+    kind = key.grader
+    is_fixed = kind.box is BoxType.NUMBER and not kind.any_multiple and kind.absolute is None
+    return key.values[0] if is_fixed and len(key.values) == 1 else None
 
 
 def _texts(problem: Problem) -> Iterator[tuple[str, str]]:

@@ -1,9 +1,16 @@
 """Evaluate the arithmetic that a solution prints, to find a false `=`.
 
-`chains` cuts formulas at their relations, `sides` reads what stands between them, `ranges` and
-`arrays` calculate with rounded numbers, `facts` holds what a problem says, and `claims` judges.
+| Module | Job |
+|---|---|
+| `passages`, `chains` | Find the formulas in a text, and cut them at their relations |
+| `grouping`, `sides` | Read what stands between two relations |
+| `ranges`, `arrays` | Calculate with rounded numbers |
+| `facts` | What a problem says about its numbers and symbols |
+| `comparison` | Whether two sides agree in any reading |
+| `claims` | Which comparisons the text asserts |
 """
 
-from pencilml.generator.arithmetic.claims import Claim, Passage, judge
+from pencilml.generator.arithmetic.claims import Claim, judge
+from pencilml.generator.arithmetic.passages import Passage
 
 __all__ = ["Claim", "Passage", "judge"]

@@ -24,6 +24,7 @@ EQUALITIES = frozenset("=≈")
 RELATIONS = EQUALITIES | frozenset("<>≤≥")
 _BREAKS = frozenset("⇒⇐⇔⟹⟺≠←∝∈∼")
 _CONNECTIVE = re.compile(r"[ ,;]*(and|so|then|hence|thus|where|with|for|if|since|when)\b")
+_NESTING = {"open": 1, "close": -1}
 _DOUBT = Atom("?", "symbol")
 """Joins two pieces that may or may not be one, so that neither is read."""
 
@@ -47,11 +48,13 @@ def sign_of(node: Node | None) -> str:
 
 
 def nesting(node: Node) -> int:
-    return {"open": 1, "close": -1}.get(role_of(node), 0)
+    return _NESTING.get(role_of(node), 0)
 
 
 def split(row: Row, marks: frozenset[str]) -> tuple[list[Row], list[str]]:
     """The pieces between those of the marks that are outside all brackets, and the marks."""
+    if marks.isdisjoint(map(sign_of, row)):
+        return [row], []
     cuts = [i for i in _outside(row) if sign_of(row[i]) in marks]
     pieces = [row[start + 1 : end] for start, end in pairwise([-1, *cuts, len(row)])]
     return pieces, [sign_of(row[i]) for i in cuts]
@@ -178,6 +181,8 @@ def spelling(row: Row) -> str:
 
 def _spelling(node: Node) -> str:
     match node:
+        case Atom(text, "number"):
+            return text
         case Atom(text, role, font):
             text = f"{font}({text})" if font not in ("", "upright") and role == "letter" else text
             return {"binary": f" {text} ", "function": f"{text} ", "punctuation": f"{text} "}.get(

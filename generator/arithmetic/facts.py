@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, is_dataclass
 from functools import cached_property
@@ -49,7 +48,7 @@ class Facts:
             if relation == "≈" and (digits := spelling(side).removeprefix("−"))
         }
         self._printed: dict[str, Range] = {}
-        self.symbols: dict[str, list[Value]] = defaultdict(list)
+        self.symbols: dict[str, list[Value]] = {}
 
     def number(self, digits: str) -> Range:
         if digits not in self._printed:
@@ -64,8 +63,12 @@ class Facts:
         if digits in self._approximate or ("." in digits and digits.endswith("0")):
             return False
         exact, rounded = around(float(digits)), as_rounded(digits)
-        matches = [number in exact for number in self._numbers if number in rounded]
+        matches = [n in exact for n in self._numbers if rounded.low <= n <= rounded.high]
         return any(matches) and (all(matches) or len(digits.lstrip("0.")) == 1)
+
+    def has(self, digits: str) -> bool:
+        """Whether this may be one of the problem's numbers, whole or rounded."""
+        return any(map(as_rounded(digits).__contains__, self._numbers))
 
     def learn(self, name: str, forms: Sequence[Value]) -> None:
         """Later working may go on from any of the forms, the exact one or a rounded one."""
@@ -73,8 +76,9 @@ class Facts:
         for form in forms:
             if arrays.shape(form) == arrays.shape(value):
                 value = arrays.paired(_hull, value, form)
-        if not any(_same(value, known) for known in self.symbols[name]):
-            self.symbols[name].append(value)
+        known = self.symbols.setdefault(name, [])
+        if not any(_same(value, other) for other in known):
+            known.append(value)
 
     def values_of(self, symbol: str) -> list[Value]:
         constant: list[Value] = [CONSTANTS[symbol]] if symbol in CONSTANTS else []

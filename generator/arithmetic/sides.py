@@ -79,7 +79,10 @@ class Side(NamedTuple):
 
 
 def read(row: Row, number: Callable[[str], Range], known: Container[str] = ()) -> Side | None:
-    """`number` says what printed digits may stand for. A `known` σ² is a symbol, not a square."""
+    """None if it cannot be read, or has a symbol that is not `known`.
+
+    `number` says what printed digits may stand for. A known σ² is a symbol, not a square.
+    """
     reader = _Reader(number, known)
     try:
         calculate = reader.sum(row)
@@ -125,6 +128,8 @@ class _Reader:
 
     def sum(self, row: Row) -> Calculation:
         nodes = grouped(row)
+        if len(nodes) == 1:
+            return self.run(nodes)
         starts = [
             i
             for i in range(1, len(nodes))
@@ -138,6 +143,8 @@ class _Reader:
         return role_of(node) in ("binary", "sign", "function") or sign_of(node) == "/"
 
     def term(self, nodes: Row) -> Calculation:
+        if len(nodes) == 1:
+            return self.run(nodes)
         runs, marks = split(nodes, frozenset(_PRODUCTS))
         usual = self.product(runs, marks)
         for i, run in enumerate(runs[:-1]):
@@ -211,7 +218,9 @@ class _Reader:
         return _apply(arrays.multiply, result, self.run(rest)) if rest else result
 
     def symbol(self, nodes: Row) -> Calculation:
-        self.symbols.add(name := spelling(nodes))
+        if (name := spelling(nodes)) not in self.known:
+            raise UnreadableError
+        self.symbols.add(name)
         return operator.itemgetter(name)
 
     def contents(self, body: Row) -> Calculation:

@@ -1,10 +1,13 @@
 """The vet's check of printed arithmetic. The values here were worked out by hand."""
 
+import random
+from fractions import Fraction
 from importlib.resources import files
 
 import pytest
 
 from pencilml._catalogue import Catalogue
+from pencilml.generator import notation
 from pencilml.generator.arithmetic import Passage, judge
 from pencilml.generator.audit import audit
 
@@ -139,6 +142,48 @@ def test_what_is_in_doubt_never_fails(text):
     assert False not in found
 
 
+def calculation(rng, depth):
+    """Its exact value, and its TeX with some of the numbers rounded."""
+    if depth == 0:
+        value = Fraction(rng.choice([-1, 1]) * rng.randint(1, 999), rng.choice([1, 3, 7, 10, 4000]))
+        figures = rng.randint(4, 6)
+        return value, rng.choice([notation.tex(value), notation.decimal(value, figures)])
+    (a, left), (b, right) = calculation(rng, depth - 1), calculation(rng, rng.randrange(depth))
+    return rng.choice(
+        [
+            (a + b, f"{left} + ({right})"),
+            (a - b, rf"{left} - \left({right}\right)"),
+            (a * b, rf"({left}) \cdot ({right})"),
+            (a / (b or 1), notation.over(left, right if b else 1)),
+            (a**3, f"({left})^3"),
+            (abs(a), rf"\lvert {left} \rvert"),
+        ]
+    )
+
+
+def test_random_calculations_agree_with_exact_fractions():
+    rng = random.Random(1)
+    right, wrong = [], []
+    for _ in range(200):
+        value, tex = calculation(rng, 3)
+        right += verdicts(f"${tex} {notation.equals(value)}$")
+        wrong += verdicts(f"${tex} {notation.equals(value * Fraction(21, 20))}$")[:1]
+    assert False not in right
+    assert right.count(None) < 5
+    assert wrong.count(False) > 190
+
+
+def test_no_jumble_of_tex_breaks_the_reader():
+    tokens = r"""1 2.5 000 x e T = = = < \approx + - / , . ! | ( ) [ ] {} ^2 ^T ^{-1} _1 ' \cdot \pm
+        \% \ln \log \max \det \Phi \| \, \quad \frac12 \sqrt{2} \hat{} \text{and} (1,2) & \\"""
+    rng = random.Random(2)
+    found = set()
+    for _ in range(1500):
+        tex = " ".join(rng.choices([*tokens.split(), A], k=rng.randint(3, 9)))
+        found.update(verdicts(f"$x = 2$, ${tex}$ and $${aligned(tex)}$$", [2.5], key=3))
+    assert found == {True, False, None}
+
+
 def test_a_decimal_of_the_problem_is_exact_and_any_other_may_be_rounded():
     text = r"$0.3 \cdot 0.5 = 0.16$"
     assert verdicts(text) == [True]
@@ -193,6 +238,23 @@ def test_a_definition_that_the_part_does_not_use_never_fails():
     assert False not in verdicts(r"$z = 2.5 \cdot 4 - 3 = 7$", **two_models)
 
 
+@pytest.mark.parametrize(
+    ("prompt", "solution", "key", "fails"),
+    [
+        ("Find the volume $V$.", r"$V = 4 \cdot 4 = 16$.", 64, True),
+        ("With $r = 4$, what is $V = r^3$?", r"$$V = 4 \cdot 4$$", 64, True),
+        ("Find the square root of $V$.", r"$V = 4 \cdot 4 = 16$.", 4, False),
+        ("Find $V$.", r"First $V = 4 \cdot 4 = 16$, which is then doubled.", 32, False),
+        ("Find $V$.", r"Here $V = 64$, where before $V = 16$.", 64, False),
+        ("Find $P$ in per cent.", r"$P = 9 / 20 = 0.45$", 45, False),
+        ("Find the least $n$.", r"$n = 186 / 5 = 37.2$", 38, False),
+    ],
+)
+def test_a_solution_that_ends_on_the_asked_name_must_reach_the_key(prompt, solution, key, fails):
+    claims = judge([Passage("here", solution, key=key, prompt=prompt)], [])
+    assert any(claim.verdict is False for claim in claims) == fails
+
+
 def test_a_question_may_print_a_false_equation():
     assert verdicts("Right.", statement=r"Someone writes $\frac12 + \frac13 = \frac25$.") == []
 
@@ -214,6 +276,7 @@ def test_the_starter_family_passes(tmp_path):
     assert report.relations[True] >= 5 * 4
 
 
+SHORT = "<< minus(given.w, given.x) >> << (given.w - given.x)|equals >>"
 WORKING = "plus([times([given.w, given.x]), given.b])"
 
 
@@ -226,6 +289,13 @@ WORKING = "plus([times([given.w, given.x]), given.b])"
         ("= w x + b$", "= w - x$", "the statement"),
         (r"\frac{1}{2} (<<", r"\frac{1}{3} (<<", "the solution of 'loss'"),
         (r"\frac{1}{2} (\hat", r"\frac{1}{3} (\hat", "the prompt of 'loss'"),
+        (f"<< {WORKING} >> << prediction|equals >>", SHORT, "the solution of 'prediction'"),
+        (
+            f"w x + b = << {WORKING} >> << prediction|equals >>",
+            SHORT,
+            "the solution of 'prediction'",
+        ),
+        (">>)^2 << loss|equals >>", ">>)^3", "the solution of 'loss'"),
         ("<< loss|equals >>", "<< prediction|equals >>", "the solution of 'loss'"),
     ],
 )
