@@ -27,7 +27,9 @@ _FENCED = re.compile(r"\A\s*```\w*(\n.*\n)```\Z", re.DOTALL)
 _SWALLOWED_TEX = re.compile(r"\\(?:x08|x0c)[a-z]+|\\(?:theta|times|tau|rho|right|nabla)\b")
 # The time that tomllib takes over a name such as a.b.c grows with the square of its length.
 _DOTTED = re.compile(rf"""(?:\. *+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+') *+){{{MOST_DOTS + 1}}}""")
-_BACKSLASHES = "Inside double quotes, write each backslash twice."
+_BACKSLASHES = (
+    "Inside double quotes, write each backslash twice. TOML's 'single quotes' need no such care."
+)
 
 
 def read_bytes(path: Path, most: int) -> bytes:
@@ -98,7 +100,10 @@ def read_settings(path: Path, warn: Callable[[str], None] = lambda message: None
         raise PencilMLError(f'{path} must hold names with values, as in {{"name": 1}}')
     if swallowed := _SWALLOWED_TEX.search(shown.replace("\\\\", "")):
         command = swallowed[0].replace("x08", "b").replace("x0c", "f")
-        raise PencilMLError(f"{path}: {command} would lose its first letter. {_BACKSLASHES}")
+        line = text.count("\n", 0, max(text.find(command), 0)) + 1
+        raise PencilMLError(
+            f"{path}, line {line}: {command} would lose its first letter. {_BACKSLASHES}"
+        )
     return data
 
 

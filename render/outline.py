@@ -110,6 +110,9 @@ def _facts(paper: Paper, is_exam: bool) -> str:
     facts = [paper.date, paper.duration and f"Time allowed: {paper.duration}"]
     if paper.score is not None:
         facts.append(f"Score: {_marks(total, paper.score)}")
+        facts.append(
+            f"Pending, and not in this score: {', '.join(paper.pending)}" * bool(paper.pending)
+        )
     elif is_exam or len(paper.problems) > 1:
         facts.append(f"Total: {_marks(total)}")
     return " · ".join(filter(None, map(one_line, facts)))

@@ -51,6 +51,8 @@ class Paper:
     answer_boxes: bool = False
     """Leave room for working, and a box for each answer, wherever no solution is printed."""
     score: float | None = None
+    pending: tuple[str, ...] = ()
+    """The labels of the parts that the score does not include yet."""
 
 
 @dataclass(frozen=True)

@@ -105,6 +105,10 @@ def _totals(outcome: "Outcome") -> Iterator[str]:
         mean = out_of(fmean(g.score or 0 for g in graded), fmean(g.max for g in graded))
         line += f" Mean score {mean}."
     yield line
+    if pending := Counter(label for grade in graded for label in grade.pending):
+        provisional = counted(sum(bool(grade.pending) for grade in graded), "provisional grade")
+        parts = ", ".join(f"{label} for {n:,}" for label, n in pending.items())
+        yield f"{provisional}. Pending, and 0 until marked: {parts}."
     if voided := {part.label: () for grade in graded for part in grade.parts if part.voided}:
         yield f"Voided: {', '.join(voided)}."
 

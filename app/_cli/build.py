@@ -53,6 +53,12 @@ FORMATS = ("md", "tex", "html", "pdf")
     help="Replace or remove this problem although it was issued.",
 )
 @click.option(
+    "--reword",
+    multiple=True,
+    metavar="ID",
+    help="Take the new wording of this question of your own, and keep its answers.",
+)
+@click.option(
     "--column",
     "columns",
     multiple=True,
@@ -70,6 +76,7 @@ def command(
     out: Path,
     formats: tuple[str, ...],
     reissue: tuple[str, ...],
+    reword: tuple[str, ...],
     columns: tuple[str, ...],
     encoding: str | None,
     catalogue: Catalogue,
@@ -102,6 +109,7 @@ def command(
         Entries(students, versions or 0, spares, make_ups),
         formats,
         reissue,
+        reword,
     )
     built = build(order, out, Terminal())
     sitters = counted(built.papers, "version" if versions and not roster else "student")

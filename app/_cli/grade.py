@@ -34,6 +34,12 @@ if TYPE_CHECKING:
 @click.option(
     "--replace", is_flag=True, help="Set the stored answers aside before reading RESPONSES."
 )
+@click.option(
+    "--marks",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="A table of scores given by hand: id, a column for each label, and any '1 comment'.",
+)
 @click.option("--undo", is_flag=True, help="Take back the last import. Nothing is deleted.")
 @click.option(
     "--format",
@@ -74,6 +80,7 @@ def command(
     columns: tuple[str, ...],
     encoding: str | None,
     replace: bool,
+    marks: Path | None,
     undo: bool,
     formats: tuple[str, ...],
     gradebooks: tuple[str, ...],
@@ -99,19 +106,25 @@ def command(
       pencilml grade midterm --undo
     """
     from pencilml._grading.imports import take_back
+    from pencilml._grading.marks_file import read_marks
     from pencilml._grading.new_keys import solve_again
     from pencilml._tables import Reading
 
-    if responses is None and (replace or columns):
+    if responses is None and (replace or (columns and not marks)):
         raise click.UsageError("--replace and --column need RESPONSES")
-    if responses is not None and undo:
-        raise click.UsageError("--undo takes back the last import, so it takes no RESPONSES")
+    if (responses or marks) and undo:
+        raise click.UsageError(
+            "--undo takes back the last import, so it takes no RESPONSES or --marks"
+        )
     steps: list[Step] = [take_back] if undo else []
     if new_keys:
         steps.append(solve_again)
+    reading, headings = Reading(encoding, cache(warn)), read_headings(columns)
     if responses is not None:
-        reading = Reading(encoding, cache(warn))
-        steps.append(partial(_read, responses, read_headings(columns), reading, replace))
+        steps.append(partial(_read, responses, headings, reading, replace))
+    if marks is not None:
+        named = {} if responses else headings
+        steps.append(partial(read_marks, path=marks, columns=named, reading=reading))
     grading = Grading(folder, catalogue, dry_run, as_json, quiz_file)
     change_and_grade(grading, *steps, formats=formats, dismissing=dismissing, gradebooks=gradebooks)
 

@@ -8,8 +8,6 @@ from pencilml._catalogue import Catalogue
 from pencilml._cli._regrading import Grading, change_and_grade, dry_run_option, folder_argument
 from pencilml._cli._shared import families_option, json_option, usage_errors
 
-MOST_REASON = 2000
-
 
 @click.command("override")
 @folder_argument
@@ -42,7 +40,7 @@ def command(
       pencilml override midterm 1001 1b 1.5 --reason "Right method, one slip."
       pencilml override midterm 1001 1b --undo
     """
-    from pencilml._grading.decisions import remove_override, set_override
+    from pencilml._grading.decisions import MOST_REASON, remove_override, set_override
     from pencilml._grading.gradebook import Gradebook
     from pencilml._quiz.naming import find_student
 

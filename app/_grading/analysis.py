@@ -8,6 +8,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from pencilml._grading.model import Grade, PartGrade
+from pencilml._quiz import ProblemSpec
 
 GROUP_SHARE = 0.27
 """The strong and the weak group each hold this share of the class (Kelley's choice)."""
@@ -49,18 +50,43 @@ class Common(NamedTuple):
     share: float
 
 
+class Options(NamedTuple):
+    label: str
+    problem: str
+    rows: list[tuple[str, bool, int]]
+    """Each option's text, whether it is right, and how many students chose it."""
+
+
 def analyse(grades: Iterable[Grade]) -> list[Item]:
-    """Every part's statistics, over the students who have a grade."""
+    """Every part's statistics, over the students who have a grade. Pending parts are in none."""
     attempts: defaultdict[tuple[str, str, str], list[Attempt]] = defaultdict(list)
     for grade in grades:
         if grade.score is None:
             continue
+        most = marked_so_far(grade)
         for part in grade.parts:
             share = _share(part.score, part.max)
-            rest = _share(grade.score - part.score, grade.max - part.max)
+            rest = _share(grade.score - part.score, most - part.max)
             attempts[part.problem, part.family, part.part].append(Attempt(part, share, rest))
     items = map(_item, attempts.values())
     return sorted(items, key=lambda item: _printed_order(item.example))
+
+
+def marked_so_far(grade: Grade) -> float:
+    """The most that it could be, without its pending parts."""
+    return sum(part.max for part in grade.parts if not part.is_pending)
+
+
+def option_counts(problems: Iterable[ProblemSpec], grades: Sequence[Grade]) -> list[Options]:
+    """By what each option says, since its letter differs from paper to paper."""
+    found = []
+    for number, spec in enumerate(problems, 1):
+        if (own := spec.question) and own.options:
+            parts = (part for grade in grades for part in grade.parts if part.problem == spec.id)
+            counts = Counter(at for part in parts for at in part.chosen)
+            rows = [(text, at in own.correct, counts[at]) for at, text in enumerate(own.options)]
+            found.append(Options(str(number), spec.id, rows))
+    return found
 
 
 def _printed_order(part: PartGrade) -> tuple[int, str, int, str]:
@@ -86,7 +112,8 @@ def _share(score: float, most: float) -> float:
 def _item(attempts: Sequence[Attempt]) -> Item:
     example = attempts[0].part
     item = Item(example, Counter(attempt.part.status for attempt in attempts))
-    if not example.max:
+    attempts = [attempt for attempt in attempts if not attempt.part.is_pending]
+    if not (example.max and attempts):
         return item
     shares, rests = [a.share for a in attempts], [a.rest for a in attempts]
     item = item._replace(difficulty=fmean(shares))

@@ -21,20 +21,24 @@ class Change(NamedTuple):
 
     @property
     def new(self) -> str:
-        return out_of(self.grade.score, self.grade.max)
+        return out_of(self.grade.score, self.grade.max, len(self.grade.pending))
 
     @property
     def details(self) -> str:
-        return ", ".join(f"{label} {out_of(*a)} → {out_of(*b)}" for label, a, b in self.parts)
+        return ", ".join(f"{label} {_part(a)} → {_part(b)}" for label, a, b in self.parts)
 
     def to_dict(self) -> dict[str, Any]:
         score, most = self.grade.score, self.grade.max
         return {
             "id": self.grade.id,
-            "before": self.before and self.before._asdict(),
-            "after": None if score is None else Score(score, most)._asdict(),
+            "before": self.before and {"score": self.before.score, "max": self.before.max},
+            "after": None if score is None else {"score": score, "max": most},
             "labels": [label for label, _, _ in self.parts],
         }
+
+
+def _part(score: Score) -> str:
+    return "pending" if score.pending else out_of(*score)
 
 
 def change_of(grade: Grade, old: Scores) -> Change | None:
@@ -44,7 +48,8 @@ def change_of(grade: Grade, old: Scores) -> Change | None:
     moved = [
         (labels[part], old[part], now) for part, now in new.items() if old.get(part, now) != now
     ]
-    total = Score(*(tidy(sum(c)) for c in zip(*old.values(), strict=True))) if old else None
+    sums = [sum(column) for column in zip(*old.values(), strict=True)]
+    total = Score(tidy(sums[0]), tidy(sums[1]), sums[2]) if old else None
     return Change(grade, total, moved)
 
 
@@ -57,4 +62,6 @@ def record_grade(store: Store, sitting: Sitting, grade: Grade) -> None:
 
 def _scores(grade: Grade) -> Scores:
     parts = () if grade.is_missing else grade.parts
-    return {(part.problem, part.part): Score(part.score, part.max) for part in parts}
+    return {
+        (part.problem, part.part): Score(part.score, part.max, part.is_pending) for part in parts
+    }

@@ -3,19 +3,22 @@
 from collections.abc import Iterable, Sequence
 
 from pencilml._grading.gradebook import Gradebook
-from pencilml._grading.model import ReviewItem, marks_text, out_of, quoted
-from pencilml._grading.work import Part, load_work
+from pencilml._grading.model import ReviewItem, counted, marks_text, out_of, quoted
+from pencilml._grading.work import Part, Work, load_work
 from pencilml._quiz import BuiltQuiz, Labels, labels_of
-from pencilml._storage.quiz import Override, Sitting
+from pencilml._storage.quiz import Import, Judgement, Sitting
+from pencilml._tables.headings import own_spelling
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.render.source import one_line
+
+MOST_REASON = 2000
 
 
 def _find_part(sheets: Iterable[Labels], name: str) -> tuple[str, Part]:
     """The label and the ids of the part that a label or PROBLEM.PART names on these sheets."""
     every = dict.fromkeys(entry for labels in sheets for entry in labels.items())
-    wanted = name.strip().casefold()
-    found = {part: label for label, part in every if wanted in (label, ".".join(part).casefold())}
+    wanted = own_spelling(name.strip().casefold(), {label for label, _ in every})
+    found = {part: label for label, part in every if wanted in _names(label, part)}
     if not found:
         known = (".".join(part) if "." in name else label for label, part in every)
         raise PencilMLError(f"there is no part {quoted(name)}. {suggest(name, known)}")
@@ -28,42 +31,65 @@ def _find_part(sheets: Iterable[Labels], name: str) -> tuple[str, Part]:
     return label, part
 
 
+def _names(label: str, part: Part) -> list[str]:
+    """A question of the quiz file's own also goes by its id, unless that is a number."""
+    is_whole = label.isdecimal() and not part[0][0].isdecimal()
+    return [label, ".".join(part).casefold(), *[part[0].casefold()] * is_whole]
+
+
+def judge(
+    book: BuiltQuiz,
+    work: Work,
+    label: str,
+    judgement: Judgement | None,
+    event: str,
+    *,
+    source: Import | None = None,
+    place: str = "",
+    who: str = "",
+) -> None:
+    """Store it with its history, inside the caller's transaction. None removes the last one."""
+    part, store = work.labels[label], book.store
+    if judgement == (old := work.overrides.get(part)):
+        return
+    about = work.sitting.number, work.draws[part[0]].number, part[1]
+    store.judgements.set_score(*about, judgement, source and source.number, who)
+    note = (
+        " ".join(filter(None, [judgement.reason, place and f"({place})"]))
+        if judgement
+        else "removed"
+    )
+    store.results.record(event, work.sitting.id, label, _told(old), _told(judgement), note)
+
+
+def _told(judgement: Judgement | None) -> str:
+    if judgement and judgement.rubric is not None:
+        return counted(len(judgement.rubric), "rubric item")
+    return out_of(judgement.score, judgement.max) if judgement and judgement.is_scored else ""
+
+
 def set_override(book: BuiltQuiz, sitting: Sitting, name: str, score: float, reason: str) -> None:
-    store = book.store
     with book.writing():
         work = load_work(book, sitting)
         label, part = _find_part([work.labels], name)
-        issued = work.issued[part[0]]
-        points = issued.points(book.quiz.worth(book.quiz.problem(part[0])))
-        worth = points[issued.keys.index(work.key(part))]
-        if part in store.judgements.voided() or not worth:
+        worth = work.worth(book.quiz, part)
+        if part in book.store.judgements.voided() or not worth:
             raise PencilMLError(
                 f"{label} is voided or has no points, so it cannot be given a score"
             )
         if not 0 <= score <= worth:
             raise PencilMLError(f"the score for {label} must be from 0 to {marks_text(worth)}")
-        old, new = (
-            work.overrides.get(part),
-            Override(score, worth, one_line(reason), work.typed(part)),
-        )
-        if new != old:
-            store.judgements.set_score(sitting.number, work.draws[part[0]].number, part[1], new)
-            before = out_of(old.score, old.max) if old else ""
-            store.results.record(
-                "override", sitting.id, label, before, out_of(score, worth), new.reason
-            )
+        judgement = Judgement(score, worth, one_line(reason), work.typed(part))
+        judge(book, work, label, judgement, "override")
 
 
 def remove_override(book: BuiltQuiz, sitting: Sitting, name: str) -> None:
-    store = book.store
     with book.writing():
         work = load_work(book, sitting)
         label, part = _find_part([work.labels], name)
-        if not (old := work.overrides.get(part)):
+        if part not in work.overrides:
             raise PencilMLError(f"{sitting.id} has no override for {label}")
-        store.judgements.set_score(sitting.number, work.draws[part[0]].number, part[1], None)
-        before = out_of(old.score, old.max)
-        store.results.record("override", sitting.id, label, before, note="removed")
+        judge(book, work, label, None, "override")
 
 
 def set_voided(book: Gradebook, name: str, voided: bool) -> None:

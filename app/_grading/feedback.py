@@ -11,14 +11,20 @@ from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.marks import Marked
 from pencilml._grading.model import Grade, PartGrade
 from pencilml._quiz import Quiz, paper_for
-from pencilml._quiz.folder import FEEDBACK
+from pencilml._quiz.folder import FEEDBACK, save
+from pencilml._quiz.own_issued import listed_items
 from pencilml._quiz.reporter import Reporter
 from pencilml._storage.quiz.printouts import Printout
 from pencilml._workers import Workers
 from pencilml.grader import MAX_LENGTH
-from pencilml.render import Paper, Remark, escape_markdown, missing_glyphs, render
+from pencilml.render import Paper, Remark, Rendered, escape_markdown, missing_glyphs, render
 
-_VERDICTS = {"invalid": "could not be read", "blank": "no answer"}
+_MOST_WRITTEN = 20_000
+_VERDICTS = {
+    "invalid": "could not be read",
+    "blank": "no answer",
+    "pending": "pending: not marked yet",
+}
 
 
 class Sheet(NamedTuple):
@@ -59,10 +65,12 @@ class FeedbackWriter:
     def write(self, sheets: Sequence[Sheet]) -> None:
         contents = Workers().map_batches(self._render, sheets, len(sheets))
         tracked = self._report.track("Writing feedback", contents, len(sheets))
-        for (printout, path, student, digest), content in zip(sheets, tracked, strict=True):
+        for (printout, path, student, digest), rendered in zip(sheets, tracked, strict=True):
             self._written[printout] = digest
             if student:
-                write_atomically(path, content)
+                write_atomically(path, rendered.content)
+                for name, content in rendered.attachments.items():
+                    save(path.parent / name, content)
                 self._warn_of_glyphs(student.grade, printout[1])
             else:
                 path.unlink(missing_ok=True)
@@ -73,17 +81,17 @@ class FeedbackWriter:
             with self._book.writing():
                 self._book.store.printouts.record_feedback(digests)
 
-    def _render(self, sheets: Sequence[Sheet]) -> list[bytes]:
+    def _render(self, sheets: Sequence[Sheet]) -> list[Rendered]:
         """Markdown describes its figures in words, so that a sheet is one file to send."""
         return [
-            render(_paper(self._book.quiz, student), format).content if student else b""
+            render(_paper(self._book.quiz, student), format) if student else Rendered(b"")
             for (_, format), _, student, _ in sheets
         ]
 
     def _warn_of_glyphs(self, grade: Grade, format: str) -> None:
         if format not in ("pdf", "tex"):
             return
-        texts = (part.typed[:MAX_LENGTH] + (part.override or "") for part in grade.parts)
+        texts = (part.typed[:MAX_LENGTH] + part.comment for part in grade.parts)
         if lacking := missing_glyphs(" ".join([grade.id, grade.name, *texts]), format):
             self._book.notes.append(
                 f"The {format} fonts cannot show '{lacking[:20]}' on the feedback for {grade.id} "
@@ -94,6 +102,7 @@ class FeedbackWriter:
 def _digest(quiz: Quiz, student: Marked) -> str:
     givens = [issued.givens for issued in student.work.issued.values()]
     facts = repr((quiz.title, quiz.date, quiz.paper, student.grade, givens))
+    facts += "".join(repr(own) for spec in quiz.problems if (own := spec.question or spec.working))
     return sha256(facts.encode()).hexdigest()[:16]
 
 
@@ -111,7 +120,7 @@ def _paper(quiz: Quiz, student: Marked) -> Paper:
             view = replace(view, questions=questions)
         remarks = {name: _remark(part) for name, part in parts.items()}
         problems.append(replace(problem, view=view, remarks=remarks))
-    return replace(paper, problems=tuple(problems), score=grade.score)
+    return replace(paper, problems=tuple(problems), score=grade.score, pending=tuple(grade.pending))
 
 
 def _remark(part: PartGrade) -> Remark:
@@ -121,6 +130,9 @@ def _remark(part: PartGrade) -> Remark:
     if part.voided:
         feedback += "\n\nThis part was voided: it counts for nobody."
     elif part.override is not None:
-        verdict, feedback = "marked by hand", escape_markdown(part.override)
-    typed = part.typed if len(part.typed) <= MAX_LENGTH else part.typed[:MAX_LENGTH] + "…"
+        verdict, feedback = "marked by hand", listed_items("What applies", part.rubric)
+    if part.comment and not part.voided:
+        feedback += "\n\n" + escape_markdown(part.comment)
+    most = _MOST_WRITTEN if part.status in ("pending", "marked") else MAX_LENGTH
+    typed = part.typed if len(part.typed) <= most else part.typed[:most] + "…"
     return Remark(typed, part.read_as or "", verdict, part.score, feedback.strip())

@@ -61,6 +61,8 @@ class Gradebook(BuiltQuiz):
             for name, before, after in changed:
                 self.store.results.record("setting", before=before, after=after, note=name)
         self.notes += [f"Changed {name} from {old} to {new}." for name, old, new in changed]
+        if any(name.startswith(("correct of", "model answer", "rubric")) for name, _, _ in changed):
+            self.notes.append("'pencilml build' brings keys.csv and the solutions up to date.")
 
 
 @contextmanager

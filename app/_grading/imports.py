@@ -23,7 +23,7 @@ class Intake:
         self.absolute = cache(lambda file: one_line(str(file.resolve())))
         with book.reading():
             self._kept = book.store.responses.kept_imports()
-            self._counted = book.store.responses.counted_imports()
+            self._counted = [s for s in book.store.responses.counted_imports() if s.way != "marks"]
         self._sources = [] if replaces else [s for s in self._counted if s.way != "trial"]
         self._responses: list[tuple[int, int, str, str, str, str, str]] = []
         self._notices: dict[str, Notice] = {}
@@ -71,7 +71,7 @@ class Intake:
         ends_trial = self._way != "trial" and any(s.way == "trial" for s in self._counted)
         events = [*self._forgotten(), *self._events]
         with book.writing():
-            earlier = [n for n in standing_notices(store) if _covers(self.absolute(self._path), n)]
+            earlier = notices_about(store, self.absolute(self._path))
             if self._has_news or set(earlier) != set(self._notices.values()):
                 store.responses.add(self.source, self._responses)
                 store.responses.add_notices(self.source, self._notices.values())
@@ -102,12 +102,16 @@ def standing_notices(store: Store) -> list[Notice]:
     ]
 
 
+def notices_about(store: Store, path: str) -> list[Notice]:
+    return [notice for notice in standing_notices(store) if _covers(path, notice)]
+
+
 def _covers(path: str, notice: Notice) -> bool:
     return Path(notice.file).is_relative_to(path)
 
 
 def take_back(book: Gradebook) -> None:
-    """The last import no longer counts. Its responses stay in the store."""
+    """The last import no longer counts. Its responses or marks stay in the store."""
     store = book.store
     with book.revising():
         last = next(reversed(store.responses.kept_imports()), None)

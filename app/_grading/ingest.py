@@ -53,7 +53,7 @@ def ingest(book: Gradebook, intake: Intake, path: Path, responses: Responses) ->
     by_student: defaultdict[str, list[Response]] = defaultdict(list)
     for row in rows:
         if not row.student or row.student.id not in sittings:
-            intake.notice(row.place.file, _unknown(row))
+            intake.notice(row.place.file, unknown_student(row))
         elif not any(_filled(row.answers) <= old for old in before_make_up[row.student.id]):
             by_student[sittings[row.student.id].id].append(row)
     merger = _Merger(intake, rows)
@@ -81,7 +81,7 @@ def _rows_before_make_ups(book: Gradebook) -> defaultdict[str, list[_Filled]]:
     return rows
 
 
-def _unknown(row: Response) -> ReviewItem:
+def unknown_student(row: Response) -> ReviewItem:
     who = one_line(row.identity)[:200]
     message = f"No student matches {quoted(who)}." if who else "This row names no student."
     action = (

@@ -11,7 +11,8 @@ from pencilml._grading import conversions
 from pencilml._grading.model import Grade, PartGrade, tidy
 from pencilml._grading.work import DASHES, Part, Work, load_work
 from pencilml._quiz import BuiltQuiz, ProblemSpec, Quiz
-from pencilml._storage.quiz import Response, Sitting, Verdict
+from pencilml._quiz.own import RubricItem
+from pencilml._storage.quiz import Judgement, Response, Sitting, Verdict
 from pencilml._storage.quiz.results import Scores, Verdicts
 from pencilml.generator.keys import Key
 from pencilml.generator.marking import PartMark
@@ -62,25 +63,26 @@ class _Marker:
 
     def mark(self, quiz: Quiz, spec: ProblemSpec) -> None:
         keys, given = self._work.issued[spec.id].keys, self._work.answers
-        found = ((key.id, given.get((spec.id, key.id))) for key in keys)
+        found = ((key.id, given.get((spec.id, key.id))) for key in keys if not key.is_written)
         answers = {name: answer for name, answer in found if answer and answer.text}
         verdicts = self._verdicts(quiz, spec, answers) if answers else {}
-        self._parts += self._scored(quiz, spec, answers, verdicts)
+        self._parts += self._scored(quiz, spec, verdicts)
 
     def _scored(
-        self,
-        quiz: Quiz,
-        spec: ProblemSpec,
-        answers: Mapping[str, Response],
-        verdicts: Mapping[str, Verdict],
+        self, quiz: Quiz, spec: ProblemSpec, verdicts: Mapping[str, Verdict]
     ) -> Iterator[PartGrade]:
         issued = self._work.issued[spec.id]
         for key, points in zip(issued.keys, issued.points(quiz.worth(spec)), strict=True):
-            part, answer = (spec.id, key.id), answers.get(key.id)
-            verdict = _doubted(verdicts[key.id], key, answer) if answer else _BLANK
-            override, voided = self._work.overrides.get(part), part in self._voided
-            worth = 0 if voided else points
-            share = override.score / override.max if override else verdict.share
+            part = spec.id, key.id
+            answer = self._work.answers[part] if self._work.typed(part) else None
+            judgement, voided = self._work.overrides.get(part), part in self._voided
+            override = judgement if judgement and judgement.is_scored else None
+            if key.is_written:
+                verdict = _BLANK._replace(status="marked" if override else "pending")
+            else:
+                verdict = _doubted(verdicts[key.id], key, answer) if answer else _BLANK
+            worth, items = 0 if voided else points, _items(override, spec)
+            share = _share(override, items, points) if override else verdict.share
             yield PartGrade(
                 problem=spec.id,
                 part=key.id,
@@ -97,6 +99,9 @@ class _Marker:
                 entries=verdict.entries,
                 voided=voided,
                 override=override.reason if override else None,
+                comment=judgement.reason if judgement else "",
+                rubric=items,
+                chosen=issued.chosen(verdict.read_as),
             )
 
     def _verdicts(
@@ -124,6 +129,19 @@ class _Marker:
         return verdicts
 
 
+def _items(judgement: Judgement | None, spec: ProblemSpec) -> tuple[RubricItem, ...]:
+    if not (judgement and judgement.rubric and spec.written):
+        return ()
+    return tuple(item for item in spec.written.rubric if item.id in judgement.rubric)
+
+
+def _share(judgement: Judgement, items: Sequence[RubricItem], points: float) -> float:
+    """Rubric items count as the rubric is now. A score keeps its proportion."""
+    if judgement.score is not None:
+        return judgement.score / (judgement.max or 1)
+    return min(max(sum(item.points for item in items) / (points or 1), 0), 1)
+
+
 def _verdict(mark: PartMark) -> Verdict:
     told = mark.read_as, mark.mistake, mark.feedback, mark.undiagnosed, mark.where
     return Verdict(mark.status, mark.score / mark.max, *told)
@@ -134,6 +152,8 @@ def _basis(quiz: Quiz, spec: ProblemSpec, answers: Mapping[str, Response], solvi
     cells = [[name, answer.text, answer.flag] for name, answer in answers.items()]
     facts: list[object] = [cells, spec.tolerance, quiz.shares.diagnosed, quiz.shares.undiagnosed]
     facts += filter(None, [solvings, quiz.credits_entries and "by entry"])
+    if spec.question:
+        facts += [spec.question.correct, spec.question.options]
     return sha256(json.dumps(facts).encode()).hexdigest()[:16]
 
 

@@ -1,10 +1,12 @@
 """What grading comes to: each student's grade, and what a person should look at."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from pencilml._quiz.own import RubricItem
 from pencilml.generator.marking import Status
 from pencilml.render.source import one_line
 
@@ -15,7 +17,10 @@ class PartGrade(NamedTuple):
     label: str
     family: str
     status: Status
-    """The marker's verdict, which neither an override nor voiding changes."""
+    """The marker's verdict, which neither an override nor voiding changes.
+
+    A written part has none, and is "pending" until a person has "marked" it.
+    """
     score: float
     max: float
     typed: str = ""
@@ -28,6 +33,16 @@ class PartGrade(NamedTuple):
     """The reason, if the score was set by hand."""
     entries: str = ""
     """The end of the feedback, which names this student's wrong entries."""
+    comment: str = ""
+    """What a person said, with or without a score."""
+    rubric: tuple[RubricItem, ...] = ()
+    """The items that a person found to apply."""
+    chosen: tuple[int, ...] = ()
+    """Of an own question's options, counted from 0 in the quiz file's order."""
+
+    @property
+    def is_pending(self) -> bool:
+        return self.status == "pending" and self.max > 0
 
     @property
     def diagnosis(self) -> str:
@@ -55,7 +70,7 @@ class Grade:
 
     @cached_property
     def is_missing(self) -> bool:
-        return not any(part.typed or part.override for part in self.parts)
+        return not any(part.typed or part.override is not None for part in self.parts)
 
     @cached_property
     def score(self) -> float | None:
@@ -64,6 +79,11 @@ class Grade:
     @cached_property
     def max(self) -> float:
         return tidy(sum(part.max for part in self.parts))
+
+    @cached_property
+    def pending(self) -> list[str]:
+        """The labels of the parts that wait for a person. Until then the score is provisional."""
+        return [] if self.is_missing else [part.label for part in self.parts if part.is_pending]
 
     def score_of(self, part: PartGrade) -> float | None:
         return None if self.is_missing else part.score
@@ -82,11 +102,18 @@ class Grade:
                 "feedback": part.feedback,
                 "voided": part.voided,
                 "override": part.override,
+                "comment": part.comment or None,
             }
             for part in self.parts
         ]
         who = {"id": self.id, "name": self.name}
-        return {**who, "score": self.score, "max": self.max, "parts": parts}
+        return {
+            **who,
+            "score": self.score,
+            "max": self.max,
+            "pending": self.pending,
+            "parts": parts,
+        }
 
 
 class ReviewItem(NamedTuple):
@@ -122,8 +149,14 @@ def marks_text(marks: float) -> str:
     return f"{marks:.2f}".rstrip("0").rstrip(".")
 
 
-def out_of(score: float | None, most: float) -> str:
-    return "no grade" if score is None else f"{marks_text(score)}/{marks_text(most)}"
+def out_of(score: float | None, most: float, pending: float = 0) -> str:
+    if score is None:
+        return "no grade"
+    return f"{marks_text(score)}/{marks_text(most)}" + f" with {pending:g} pending" * bool(pending)
+
+
+def named_or_counted(students: Sequence[str]) -> str:
+    return ", ".join(students) if len(students) <= 5 else counted(len(students), "student")
 
 
 def counted(number: int, noun: str) -> str:

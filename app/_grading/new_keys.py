@@ -14,7 +14,17 @@ def solve_again(book: Gradebook) -> None:
     with book.reading():
         draws = book.store.papers.draws()
     failures: dict[Draw, str] = {}
-    corrected = list(_corrections(book, [draw for draw in draws if not draw.codes], failures))
+    corrected = list(
+        _corrections(
+            book,
+            [
+                draw
+                for draw in draws
+                if not (draw.codes or book.quiz.problem(draw.problem).question)
+            ],
+            failures,
+        )
+    )
     changed = sum(has_other_keys for _, _, has_other_keys in corrected)
     outcome = f"The keys of {counted(changed, 'issued problem')} changed."
     store = book.store

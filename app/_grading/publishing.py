@@ -39,13 +39,13 @@ class Publisher:
         try:
             (book.folder / FEEDBACK).mkdir(exist_ok=True)
             remove_drafts(book.folder)
-            write_atomically(folder / "grades.csv", csv_bytes(_grade_rows(book.labels, grades)))
+            write_atomically(folder / "grades.csv", csv_bytes(_grade_rows(book, grades)))
             items = (item.to_dict().values() for item in review)
             write_atomically(folder / "review.csv", csv_bytes([REVIEW_FIELDS, *items]))
             for attachment in more:
                 write_atomically(attachment.path, attachment.content)
                 book.notes += attachment.notes
-            report = class_report(book.quiz.title, grades, review)
+            report = class_report(book.quiz.title, grades, review, book.quiz.problems)
             write_atomically(folder / "report.html", report.encode())
             self._feedback.write(sheets)
         except (OSError, PencilMLError) as error:
@@ -55,9 +55,12 @@ class Publisher:
             ) from None
 
 
-def _grade_rows(labels: Sequence[str], grades: Sequence[Grade]) -> Iterator[Sequence[str]]:
-    yield ["id", "name", "score", "max", *labels]
+def _grade_rows(book: Gradebook, grades: Sequence[Grade]) -> Iterator[Sequence[str]]:
+    """Only a quiz with written parts has the last column, which lists those not marked yet."""
+    labels, has_written = book.labels, any(spec.written for spec in book.quiz.problems)
+    yield ["id", "name", "score", "max", *labels, *["pending"] * has_written]
     for grade in grades:
         scores = {part.label: grade.score_of(part) for part in grade.parts}
         numbers = [grade.score, grade.max, *map(scores.get, labels)]
-        yield [grade.id, grade.name, *("" if n is None else f"{n:.12g}" for n in numbers)]
+        cells = ("" if n is None else f"{n:.12g}" for n in numbers)
+        yield [grade.id, grade.name, *cells, *[" ".join(grade.pending)] * has_written]

@@ -7,8 +7,16 @@ from statistics import fmean, median, stdev
 
 from jinja2 import Environment, StrictUndefined
 
-from pencilml._grading.analysis import FEWEST_TO_COMPARE, Item, analyse, commonest_mistakes
+from pencilml._grading.analysis import (
+    FEWEST_TO_COMPARE,
+    Item,
+    analyse,
+    commonest_mistakes,
+    marked_so_far,
+    option_counts,
+)
 from pencilml._grading.model import Grade, ReviewItem, counted, marks_text
+from pencilml._quiz import ProblemSpec
 from pencilml.generator.figures import Plot
 from pencilml.render import to_html
 from pencilml.render.figure import to_svg
@@ -19,9 +27,14 @@ _MOST_REVIEW_ITEMS = 100
 _SIZE = (330, 200)
 
 
-def class_report(title: str, grades: Sequence[Grade], review: Sequence[ReviewItem]) -> str:
+def class_report(
+    title: str,
+    grades: Sequence[Grade],
+    review: Sequence[ReviewItem],
+    problems: Sequence[ProblemSpec] = (),
+) -> str:
     graded = [grade for grade in grades if not grade.is_missing]
-    shares = [(grade.score or 0) / grade.max for grade in graded if grade.max]
+    shares = [(grade.score or 0) / most for grade in graded if (most := marked_so_far(grade))]
     items = analyse(graded)
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -43,6 +56,9 @@ def class_report(title: str, grades: Sequence[Grade], review: Sequence[ReviewIte
         distribution=shares and _distribution(shares),
         scatter=_scatter(items),
         items=items,
+        pending=Counter(label for grade in graded for label in grade.pending),
+        has_written=any(spec.written for spec in problems),
+        options=option_counts(problems, graded),
         fewest=FEWEST_TO_COMPARE,
         mistakes=commonest_mistakes(graded)[:_MOST_MISTAKES],
         review=review[:_MOST_REVIEW_ITEMS],

@@ -1,4 +1,4 @@
-"""What grading takes from the quiz file as it is now: points, tolerances and shares."""
+"""What grading takes from the quiz file as it is now: points, tolerances, shares and own keys."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -7,6 +7,7 @@ from pathlib import Path
 from pencilml._catalogue import Catalogue
 from pencilml._quiz import BuiltQuiz, ProblemSpec, Quiz, QuizFile, read_quiz
 from pencilml._quiz.by_part import ByPart
+from pencilml._quiz.own import OwnQuestion, Working
 from pencilml._quiz.quiz_file import check_parts
 
 Note = Callable[[str], None]
@@ -16,7 +17,7 @@ def present_file(
     built: BuiltQuiz, catalogue: Catalogue, named: Path | None, note: Note
 ) -> QuizFile | None:
     if named or built.source.is_file():
-        return read_quiz(named or built.source, catalogue)
+        return read_quiz(named or built.source, catalogue, loads_images=False)
     note(
         f"{built.source} is gone, so the stored points and tolerances are used. "
         "If it has moved, name it with --quiz."
@@ -62,9 +63,17 @@ def check_points(built: BuiltQuiz, file: QuizFile) -> None:
 def _marked_as(issued: ProblemSpec, edited: ProblemSpec | None) -> ProblemSpec:
     if edited is None or "family" in issued.differences(edited):
         return issued
-    return replace(
+    if bool(issued.working) != bool(edited.working):  # Then its points are for other parts.
+        return replace(issued, tolerance=edited.tolerance)
+    spec = replace(
         issued, points=edited.points, part_points=edited.part_points, tolerance=edited.tolerance
     )
+    if issued.question and edited.question:
+        return replace(spec, question=issued.question.corrected_by(edited.question))
+    if issued.working and edited.working:
+        working = issued.working.corrected_by(replace(edited.working, text=issued.working.text))
+        return replace(spec, working=replace(working, points=edited.working.points))
+    return spec
 
 
 def left_to_build(quiz: Quiz, file: QuizFile) -> list[str]:
@@ -74,19 +83,41 @@ def left_to_build(quiz: Quiz, file: QuizFile) -> list[str]:
     specs = {spec.id: spec for spec in file.quiz.problems}
     if [spec.id for spec in quiz.problems] != list(specs):
         ignored.append("the list of problems")
+    reworded = []
     for spec in quiz.problems:
-        ignored += [f"{key} of {spec.id}" for key in spec.differences(specs.get(spec.id, spec))]
+        edited = specs.get(spec.id, spec)
+        ignored += [f"{key} of {spec.id}" for key in spec.differences(edited)]
+        if bool(spec.working) != bool(edited.working):
+            ignored.append(f"working and points of {spec.id}")
+        if (
+            spec.question
+            and edited.question
+            and not spec.question.asks_the_same_as(edited.question)
+        ):
+            reworded.append(
+                f"So {spec.id} also keeps its stored key, model answer and rubric. If only its "
+                f"wording was mended, run 'pencilml build --reword {spec.id}' and grade again."
+            )
     note = (
         f"Grading ignores the change of {', '.join(ignored)} in {file.path}. "
         "Only 'pencilml build' changes the papers."
     )
-    return [note] if ignored else []
+    return [note, *reworded] if ignored else []
 
 
 def differences(old: Quiz, new: Quiz) -> list[tuple[str, str, str]]:
     """Each setting that differs, with its old and new value."""
     before = _by_name(old)
     return [(name, before[name], now) for name, now in _by_name(new).items() if now != before[name]]
+
+
+def _keyed(own: OwnQuestion) -> dict[str, str]:
+    return {
+        "correct": str([at + 1 for at in own.correct]),
+        "model answer": repr(own.answer),
+        "rubric": "; ".join(f"{item.points:+g} {item.text}" for item in own.rubric) or "none",
+        "points for working": f"{own.points:g}" if isinstance(own, Working) else "",
+    }
 
 
 def _by_name(quiz: Quiz) -> dict[str, str]:
@@ -99,6 +130,9 @@ def _by_name(quiz: Quiz) -> dict[str, str]:
             f"tolerance of {spec.id}": spec.tolerance,
         }
     texts = {name: _written(value) for name, value in values.items()}
+    for spec in quiz.problems:
+        if own := spec.question or spec.working:
+            texts |= {f"{key} of {spec.id}": text for key, text in _keyed(own).items()}
     return texts | {"partial_credit": str(quiz.credits_entries).lower()}
 
 

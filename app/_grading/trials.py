@@ -6,7 +6,7 @@ from pathlib import Path
 from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.work import Work, load_work
 from pencilml._quiz.folder import KEYS
-from pencilml._tables import Response
+from pencilml._tables import Cell, Response
 from pencilml.generator.errors import PencilMLError
 
 _FEWEST_TO_TELL = 5
@@ -27,6 +27,8 @@ def is_copy_of_keys(book: Gradebook, path: Path, rows: Sequence[Response]) -> bo
     for sitting in book.sittings:
         work, own = load_work(book, sitting, ()), given[sitting.id]
         for label, part in work.labels.items():
+            if work.key(part).is_written and not own.get(label, Cell()).text:
+                continue
             if label not in own or not is_key_text(work, part, own[label].text):
                 return False
             cells += 1

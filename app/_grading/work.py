@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from pencilml._quiz import BuiltQuiz, Issued, Labels, labels_of, student_of
-from pencilml._storage.quiz import Draw, Import, Override, Response, Sitting
+from pencilml._quiz import BuiltQuiz, Issued, Labels, Quiz, labels_of, student_of
+from pencilml._storage.quiz import Draw, Import, Judgement, Response, Sitting
 from pencilml._tables import Student
 from pencilml.generator.keys import Key
 
@@ -24,7 +24,7 @@ class Work(NamedTuple):
     """The latest. One without text says that the part was left blank."""
     replaced: Mapping[Part, Response]
     """The last different answer before it, which may have been to another draw."""
-    overrides: Mapping[Part, Override]
+    overrides: Mapping[Part, Judgement]
 
     @property
     def student(self) -> Student:
@@ -32,6 +32,11 @@ class Work(NamedTuple):
 
     def typed(self, part: Part) -> str:
         return self.answers[part].text if part in self.answers else ""
+
+    def worth(self, quiz: Quiz, part: Part) -> float:
+        """Its points, even if it is voided."""
+        issued = self.issued[part[0]]
+        return issued.points(quiz.worth(quiz.problem(part[0])))[issued.keys.index(self.key(part))]
 
     def key(self, part: Part) -> Key:
         return next(key for key in self.issued[part[0]].keys if key.id == part[1])

@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 from pencilml._lms.codes import code_for
 from pencilml._lms.questions.entries import magnified
+from pencilml._lms.questions.forms import ESSAY
 from pencilml._lms.questions.model import Asked, Box, Form, Group, Item
 from pencilml._quiz import Issued, ProblemSpec, Quiz
 from pencilml._quiz.exported import Layout, Source
+from pencilml._quiz.own_issued import with_working
 from pencilml._quiz.points import spread
-from pencilml.render import part_letter
+from pencilml.render import escape_markdown, part_letter
+from pencilml.render.view import WorkedPart
 
 
 class Version(NamedTuple):
@@ -41,15 +44,44 @@ class Arranger:
         else:
             self._one_entry_a_part(number, spec, versions)
 
+    def own(self, number: int, spec: ProblemSpec, versions: Sequence[Version]) -> None:
+        """A question from the quiz file, once for each order of its options."""
+        distinct = {repr(version.issued.givens): version for version in reversed(versions)}
+        items = tuple(self._whole(spec, version) for version in reversed(distinct.values()))
+        self.groups.append(Group(f"{number}. {spec.id}", spec.points or 0, items))
+
+    def working(self, number: int, spec: ProblemSpec, version: Version) -> None:
+        """An essay of its own, since no question of a platform's holds both numbers and one."""
+        issued = with_working(version.issued, spec)
+        question, worked = issued.view.questions[-1], issued.solution.parts[-1]
+        layout = Layout(version.id, spec.id, tuple(_sources_of(question.id, ESSAY)))
+        code = code_for(layout, self.secret, question.prompt)
+        self.layouts[code] = layout
+        about = f"Problem {number}" + f". {issued.view.title}" * (len(spec.families) == 1)
+        asked = (Asked("", question.prompt, ESSAY, question.marks),)
+        name = f"{spec.id} {question.id}"
+        item = Item(
+            code,
+            name,
+            f"**{escape_markdown(about)}**",
+            asked,
+            {},
+            worked.working,
+            {},
+            worked.rubric,
+        )
+        self.groups.append(Group(f"{number}{issued.letters[-1]}. {name}", question.marks, (item,)))
+
     def _whole(self, spec: ProblemSpec, version: Version) -> Item:
         issued = version.issued
         rows = list(
             zip(issued.view.questions, version.forms, issued.points(self._worth(spec)), strict=True)
         )
-        parts = [Asked(part_letter(at), q.prompt, form, p) for at, (q, form, p) in enumerate(rows)]
+        lettered = zip(issued.letters, rows, strict=True)
+        parts = [Asked(letter, q.prompt, form, p) for letter, (q, form, p) in lettered]
         sources = (source for q, form, _ in rows for source in _sources_of(q.id, form))
         solution = "\n\n".join(
-            f"**Part ({part.label})**\n\n{worked.working}\n\n**Answer:** {worked.answer}"
+            _worked(part.label, worked)
             for part, worked in zip(parts, issued.solution.parts, strict=True)
         )
         layout = Layout(version.id, spec.id, tuple(sources))
@@ -110,7 +142,18 @@ class Arranger:
         )
         self.layouts[code] = layout
         view, figures = issued.view, issued.solution.figures
-        return Item(code, name, view.statement, tuple(parts), view.figures, solution, figures)
+        rubric = "".join(part.rubric for part in issued.solution.parts)
+        return Item(
+            code, name, view.statement, tuple(parts), view.figures, solution, figures, rubric
+        )
+
+
+def _worked(letter: str, part: WorkedPart) -> str:
+    heading, answer = (
+        letter and f"**Part ({letter})**",
+        part.answer and f"**Answer:** {part.answer}",
+    )
+    return "\n\n".join(filter(None, [heading, part.working, answer]))
 
 
 def _sources_of(part: str, form: Form) -> list[Source]:

@@ -149,8 +149,13 @@ class _Reader:
                 if reply.code:
                     self._unread(student, attempt, reply, "was not exported from this folder")
                 continue
+            if layout.sources[0].is_essay and not self.book.quiz.problem(layout.problem).written:
+                self._unread(student, attempt, reply, "is no longer in the quiz")
+                continue
             boxes = len(layout.sources)
             texts = gaps_of(reply.text, boxes) if self.lms == "moodle" else [reply.text]
+            if layout.sources[0].is_essay:
+                texts = [reply.as_written]
             others = (self.layouts[code] for code in found.get(layout.problem, ()))
             if texts is None or len(texts) != boxes:
                 self._unread(student, attempt, reply, f"should have {counted(boxes, 'answer')}")
@@ -166,6 +171,7 @@ class _Reader:
 
     def _filled(self, problem: str, codes: Sequence[str]) -> list[str]:
         """The codes that tell what was asked: one for a whole version, or one for each slot."""
+        codes = [code for code in codes if not self.layouts[code].sources[0].is_essay]
         first = codes[0] if codes else self.stand_ins[problem]
         slots = self.layouts[first].slots
         drawn = {self.layouts[code].slot: code for code in codes}
@@ -227,6 +233,8 @@ class _Reader:
 
 def _clash(one: Layout, other: Layout) -> bool:
     """Whether two questions of one problem cannot both count."""
+    if one.sources[0].is_essay or other.sources[0].is_essay:
+        return one.sources == other.sources
     if one.slots or other.slots:
         return one.slots != other.slots or one.slot == other.slot
     boxes = [{(source.part, source.entry) for source in layout.sources} for layout in (one, other)]

@@ -20,6 +20,13 @@ GENERAL = {
 }
 
 
+def written(spec: ProblemSpec) -> str:
+    return (
+        f"{spec.id} has an essay. Its text comes back in the report, but marks given on the "
+        "platform do not: use 'pencilml grade --marks'."
+    )
+
+
 def particular(lms: str, spec: ProblemSpec, versions: Sequence[Version]) -> Iterator[str]:
     cautions: dict[str, dict[str, None]] = {}
     for version in versions:
@@ -27,6 +34,8 @@ def particular(lms: str, spec: ProblemSpec, versions: Sequence[Version]) -> Iter
             own = list(form.cautions)
             if lms == "canvas" and any(magnified(box).power for box in form.boxes):
                 own.append("is asked times a power of ten where it is small, which shows its size")
+            if lms == "canvas" and form.boxes[0].takes_several:
+                own.append("loses one right option's share for each wrong one, not by the rule")
             cautions.setdefault(key.id, {}).update(dict.fromkeys(own))
     for part, found in cautions.items():
         if found:

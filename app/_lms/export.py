@@ -65,8 +65,11 @@ def _write(built: BuiltQuiz, lms: str, count: int, report: Reporter) -> Exported
     for number, spec in enumerate(quiz.problems, 1):
         own = report.track(f"Exporting {spec.id}", enumerate(draws.items()), count)
         versions = [_version(built, spec, at, name, all_[spec.id]) for at, (name, all_) in own]
-        arrange(number, spec, versions)
-        notes += differences.particular(lms, spec, versions)
+        (arranger.own if spec.question else arrange)(number, spec.without_working(), versions)
+        if spec.working:
+            arranger.working(number, spec, versions[0])
+        notes += [differences.written(spec)] if spec.written else []
+        notes += differences.particular(lms, spec.without_working(), versions)
     groups = arranger.groups
     if not typesetter.is_installed():
         report.warn("without Typst, figures go as SVG. Check that the platform shows them.")
@@ -103,8 +106,8 @@ def _check_unchanged(built: BuiltQuiz, quiz: Quiz, path: Path) -> None:
 
 
 def _version(built: BuiltQuiz, spec: ProblemSpec, turn: int, name: str, draw: Draw) -> Version:
-    issued = built.problem(draw)
-    if issued.graph is None or not issued.has_its_steps:
+    issued = built.drawn(draw)
+    if not issued.has_its_steps:
         raise PencilMLError(
             f"the family {issued.family} is not loaded, or no longer gives the keys stored in "
             f"{built.folder}. Name its folder with --families, or choose another --out."

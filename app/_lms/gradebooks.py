@@ -20,6 +20,12 @@ _CANVAS_IDS = ("ID", "SIS User ID", "SIS Login ID")
 _CANVAS_HEADER = ("Student", *_CANVAS_IDS, "Section")
 _CANVAS_TOTALS = re.compile(r"(Current|Final|Override) (Score|Points|Grade)", re.IGNORECASE)
 """Canvas passes over a column whose heading has one of these in it."""
+_CANVAS_PENDING = "Not yet in the Final Score"
+_PROVISIONAL = {
+    "moodle": "Some grades are provisional. Map the Feedback column too, and students are told so.",
+    "canvas": "Some grades are provisional, as the last column says. Canvas passes over that "
+    "column, so keep the grades hidden until nothing is pending.",
+}
 _CANVAS_ASSIGNMENT_ID = re.compile(r"(?<=\s)\((\d+)\)$")
 """Canvas gives the grades to the assignment with this id, whatever its title."""
 _NO_HEADING = re.compile(r"[\d.,]+%?|[-+=@].*")
@@ -68,6 +74,15 @@ def gradebook_csv(
         note(f"The students' maximums differ, so the gradebook is scaled to {marks_text(most)}.")
     arrange = _canvas if lms == "canvas" else _moodle
     rows, people = arrange(one_line(title), marks_text(most), students, note)
+    # Moodle's column stays once all is marked, so that it replaces what an earlier file said.
+    is_pending = any(grade.pending for grade in grades)
+    has_marked = any(part.status == "marked" for grade in grades for part in grade.parts)
+    says_pending = is_pending or (has_marked and lms == "moodle")
+    if says_pending:
+        rows[0].append(_CANVAS_PENDING if lms == "canvas" else "Feedback")
+        rows[1:] = [[*row, ""] for row in rows[1:]]
+    if is_pending:
+        note(_PROVISIONAL[lms])
     left_out = []
     for student, grade, who in zip(students, grades, people, strict=True):
         if grade.score is None:
@@ -76,8 +91,14 @@ def gradebook_csv(
         if who.fault:
             left_out.append(_left_out(lms, student, score, who.fault))
         else:
-            rows.append([*who.cells, score])
+            rows.append([*who.cells, score, *[_standing(grade)] * says_pending])
     return GradebookFile(csv_bytes(rows), left_out)
+
+
+def _standing(grade: Grade) -> str:
+    return (
+        f"Provisional. Pending: {', '.join(grade.pending)}." if grade.pending else "Fully marked."
+    )
 
 
 def _left_out(lms: str, student: Student, score: str, fault: str) -> ReviewItem:

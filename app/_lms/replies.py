@@ -10,11 +10,13 @@ from pencilml._lms.numerals import meant
 from pencilml._quiz import Issued
 from pencilml._quiz.exported import Layout, Source
 from pencilml.generator.keys import Key
-from pencilml.grader import make_kind
+from pencilml.grader import BoxType, make_kind
 from pencilml.grader.kinds.boxes import GAP, fill
 
 UNANSWERED = "-"
 _CHOSEN = re.compile(r"\W*([A-Z]+)\)")
+_EACH_CHOSEN = re.compile(r"(?:^\W*|;\s*\(|(?<!\\),\()([A-Z]+)\)")
+"""Moodle puts semicolons between the options. Canvas puts commas, and escapes any other."""
 
 
 class Filled(NamedTuple):
@@ -33,6 +35,9 @@ def answers_in(questions: Sequence[Filled]) -> dict[str, str]:
     for layout, issued, texts in questions:
         keys = {key.id: key for key in issued.keys}
         for source, text in zip(layout.sources, texts, strict=True):
+            if source.is_essay:
+                answers[source.part] = text or UNANSWERED
+                continue
             gap = text and (_gap_text(source, keys[source.part], text) or f"? {text}")
             if layout.slots:
                 answers[layout.slots[layout.slot][0]] = _answer_from(GAP, {0: gap})
@@ -52,6 +57,10 @@ def _answer_from(template: str, gaps: Mapping[int, str]) -> str:
 
 def _gap_text(source: Source, key: Key, response: str) -> str | None:
     """What goes in the gap. None if the response cannot be what this box took."""
+    if key.grader.box is BoxType.TICKS:
+        letters = _EACH_CHOSEN.findall(response)
+        is_known = letters and set(letters) <= source.options.keys()
+        return ", ".join(source.options[letter] for letter in letters) if is_known else None
     if source.options:
         chosen = _CHOSEN.match(response)
         return source.options.get(chosen[1]) if chosen else None

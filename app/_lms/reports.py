@@ -37,6 +37,8 @@ class Reply(NamedTuple):
     heading: str
     code: str
     text: str
+    as_written: str = ""
+    """For an essay. In `text`, a number's point may have become a comma."""
 
 
 class Attempt(NamedTuple):
@@ -121,7 +123,9 @@ def _canvas(grid: Grid, header: Row, rows: Sequence[Row]) -> Iterator[Attempt]:
             # Canvas reads a number in the student's language, which the report does not name.
             text, has_points = row.at(at).text, re.search("[1-9]", row.at(at + 1).text)
             replies.append(
-                questions[at]._replace(text=either_way(text) if has_commas or has_points else text)
+                questions[at]._replace(
+                    text=either_way(text) if has_commas or has_points else text, as_written=text
+                )
             )
         if replies:
             _check_width(grid, header, row)
@@ -154,7 +158,7 @@ def _moodle(grid: Grid, header: Row, rows: Sequence[Row]) -> Iterator[Attempt]:
         }
         name = tidy(" ".join(row.at(at).text for at in halves))
         replies = [
-            Reply(header.at(at).text, _code_in(row.at(at).text), row.at(response).text)
+            Reply(header.at(at).text, _code_in(row.at(at).text), *[row.at(response).text] * 2)
             for at, response in questions.items()
             if row.at(at).text not in ("", UNANSWERED)
         ]
@@ -179,6 +183,8 @@ def _moodle_questions(grid: Grid, header: Row, rows: Sequence[Row]) -> dict[int,
     """For each column of question texts, the column of responses."""
     texts, names = header.texts, [squash(text) for text in header.texts]
     coded = [at for at in range(len(texts)) if any(CODE.search(row.at(at).text) for row in rows)]
+    # An essay may quote its question, code and all.
+    coded = [at for at in coded if not (at - 1 in coded and _follows(header, at - 1, ()))]
     if not coded and rows:
         raise PencilMLError(
             f"{grid.place()} is a Moodle report without PencilML's version codes, so nothing tells "

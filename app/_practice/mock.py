@@ -1,6 +1,8 @@
 """Mock exams: drawing one from a quiz file, its time limit, and marking it at the end."""
 
+import math
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from pencilml._catalogue import Catalogue
@@ -8,15 +10,21 @@ from pencilml._examples import example_paths
 from pencilml._practice import skills
 from pencilml._practice.problem_state import ProblemState
 from pencilml._practice.sessions import Drawn
-from pencilml._quiz import Quiz, QuizFile, read_quiz
+from pencilml._quiz import ProblemSpec, Quiz, QuizFile, read_quiz
 from pencilml._quiz.drawing import draw, families_for, recipe_for
-from pencilml._quiz.issued import thaw
+from pencilml._quiz.issued import frozen_with, thaw
+from pencilml._quiz.own_issued import as_set
+from pencilml._quiz.points import Worth
 from pencilml._quiz.quiz_file import check_parts
+from pencilml._storage.database import Frozen
 from pencilml._storage.practice import Records
 from pencilml.generator.errors import PencilMLError, suggest
+from pencilml.generator.info import FamilyInfo
 from pencilml.generator.marking import Shares
 
 MOST_MINUTES = 24 * 60
+_MINUTES_PER_POINT = 1.5
+"""For a question from the quiz file."""
 _WORDS = {"an": "1", "one": "1", "two": "2", "three": "3", "four": "4"}
 _NUMBER = r"(\d{1,4}(?:[.,]\d+)?)"
 _DURATION = re.compile(
@@ -45,10 +53,28 @@ def draw_exam(file: QuizFile, seed: int) -> list[Drawn]:
     families = families_for(secret, "", file.quiz, {}, {})
     for spec in file.quiz.problems:
         frozen = draw(secret, "", families[spec.id], recipe_for(file, spec), ())
+        if spec.question or spec.working:
+            exam.append(_with_own_text(file, spec, frozen))
+            continue
         check_parts(file.path, file.quiz, spec, [[key.id for key in thaw(frozen).keys]])
         info, worth = file.catalogue.find(frozen.family), file.quiz.worth(spec)
         exam.append(Drawn(info, frozen, worth=worth, tolerance=spec.tolerance))
     return exam
+
+
+def _with_own_text(file: QuizFile, spec: ProblemSpec, frozen: Frozen) -> Drawn:
+    """Nobody is there to mark a written part, so it is worth nothing."""
+    issued = as_set(thaw(frozen), spec)
+    worth = zip(issued.keys, issued.points(file.quiz.worth(spec)), strict=True)
+    points = tuple(0 if key.is_written else each for key, each in worth)
+    if spec.question:
+        title = "Choice question" if spec.question.options else "Written question"
+        minutes = math.ceil(_MINUTES_PER_POINT * (spec.points or 1))
+        info = FamilyInfo(frozen.family, "", title, ("standard",), minutes, file.path)
+    else:
+        info = file.catalogue.find(frozen.family)
+    whole = frozen_with(issued, issued.keys, replace(issued.view, title=info.title))
+    return Drawn(info, whole, worth=Worth(sum(points), points), tolerance=spec.tolerance)
 
 
 def minutes_for(path: Path, quiz: Quiz, exam: list[Drawn]) -> float:
@@ -84,12 +110,14 @@ def _mark_problem(db: Records, state: ProblemState, now: float) -> None:
         partial_credit=state.plan.partial_credit,
     )
     state.finish(db, marking.score)
-    if all(mark.status == "blank" for mark in marking.parts):
+    marks = [mark for mark in marking.parts if mark.status != "pending"]
+    has_topic = bool(state.row["topic"])
+    if all(mark.status == "blank" for mark in marks):
         return  # A problem never reached says nothing of its topic.
-    for mark in marking.parts:
+    for mark in marks:
         if mark.status != "blank":
             state.record_answer(db, mark, state.drafts[mark.id], now)
-        if mark.max:
+        if mark.max and has_topic:
             skills.note_part(db, state.row, mark.id, mark.score / mark.max, now)
-    if marking.max:
+    if marking.max and has_topic:
         skills.note_problem(db, state.row, marking.score / marking.max, now)

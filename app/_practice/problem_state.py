@@ -14,7 +14,6 @@ from pencilml.generator.keys import Key
 from pencilml.generator.marking import PartMark
 from pencilml.grader import BoxType
 from pencilml.grader.kinds.closeness import TOO_FEW_DIGITS
-from pencilml.render import part_letter
 from pencilml.render.view import Question
 
 TRIES = 3
@@ -201,7 +200,7 @@ class ProblemState:
         is_shown = self.finished or state in ("solved", "revealed")
         return PartView(
             id=question.id,
-            letter=part_letter(index),
+            letter=self.issued.view.letters[index],
             prompt=question.prompt,
             kind=question.kind,
             shape=question.shape,
@@ -219,4 +218,4 @@ class ProblemState:
     def _working(self, part: str) -> Working:
         worked, figures = self.worked[part], self.issued.solution.figures
         own = {name: f for name, f in figures.items() if f"(figure:{name})" in worked.working}
-        return Working(worked.working, worked.answer, own)
+        return Working(f"{worked.working}\n\n{worked.rubric}".strip(), worked.answer, own)

@@ -12,11 +12,14 @@ from pencilml._practice import choosing, mock, progress, sessions
 from pencilml._practice.problem_state import ProblemState
 from pencilml._practice.sessions import Plan, session_view
 from pencilml._practice.views import Mode, ProblemView, Progress, Reading, SessionView
+from pencilml._practice.wording import counted
 from pencilml._quiz import read_quiz
 from pencilml._storage.history import History, usual_path
 from pencilml.generator.draws import LEVELS
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.grader import MAX_LENGTH, UnreadableError, is_blank
+
+MOST_WRITTEN = 20_000
 
 
 class Tutor:
@@ -143,7 +146,12 @@ class Tutor:
         return self._state(problem).view()
 
     def read_as(self, problem: int, part: str, typed: str) -> Reading:
-        grader = self._state(problem).key(part).grader
+        key = self._state(problem).key(part)
+        grader = key.grader
+        if key.is_written and not is_blank(typed):
+            if len(typed) > MOST_WRITTEN:
+                return Reading(error=f"Only the first {MOST_WRITTEN:,} characters are kept.")
+            return Reading(counted(len(typed.split()), "word"))
         try:
             return Reading() if is_blank(typed) else Reading(grader.write(grader.read(typed)))
         except UnreadableError as reason:
@@ -190,7 +198,8 @@ class Tutor:
             key = state.key(part)
             if state.mode != "mock" or state.finished or now >= state.session["deadline"]:
                 return False
-            db.save_draft(problem, key.id, _storable(typed), now)
+            most = MOST_WRITTEN if key.is_written else MAX_LENGTH
+            db.save_draft(problem, key.id, _storable(typed, most), now)
             return True
 
     def hand_in(self, session: int) -> SessionView:
@@ -236,6 +245,6 @@ class Tutor:
             self.hand_in(session)
 
 
-def _storable(typed: str) -> str:
+def _storable(typed: str, most: int = MAX_LENGTH) -> str:
     """Text that is too long stays too long to be read."""
-    return typed[: MAX_LENGTH + 1].encode(errors="replace").decode()
+    return typed[: most + 1].encode(errors="replace").decode()

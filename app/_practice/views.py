@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import TYPE_CHECKING, Literal
 
 from pencilml.generator.marking import Status
-from pencilml.grader import Boxes, kind_named
+from pencilml.grader import Boxes, BoxType, kind_named
 
 if TYPE_CHECKING:
     from pencilml.render.figure import Figure
@@ -81,6 +81,11 @@ class PartView:
     @property
     def boxes(self) -> Boxes:
         return Boxes(kind_named(self.kind).box, self.shape)
+
+    @property
+    def is_written(self) -> bool:
+        """Then it is not scored: the student compares their draft with the model answer."""
+        return self.boxes.type is BoxType.WRITING
 
 
 @dataclass(frozen=True)

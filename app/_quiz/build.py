@@ -36,6 +36,7 @@ class Order(NamedTuple):
     entries: Entries
     formats: Sequence[str] = ()
     reissue: Collection[str] = ()
+    reword: Collection[str] = ()
 
 
 class Built(NamedTuple):
@@ -80,7 +81,9 @@ def _check_first_build(folder: Path, order: Order) -> None:
 
 def _changed(old: Quiz, new: Quiz) -> list[ProblemSpec]:
     issued = {spec.id: spec for spec in old.problems}
-    return [s for s in new.problems if s.id not in issued or s.differences(issued[s.id])]
+    return [
+        s for s in new.problems if s.id not in issued or s.working or s.differences(issued[s.id])
+    ]
 
 
 def _issue(
@@ -96,7 +99,8 @@ def _issue(
         built.check_not_sat()
         for spec in _changed(built.quiz, quiz):
             recipe(spec.id)
-        changes.check_changes(built, quiz, path, order.reissue)
+        changes.check_changes(built, quiz, path, order.reissue, order.reword)
+        quiz = changes.following(built.quiz, quiz, order.reissue, report.warn)
         secret, withdrawn = (
             built.secret,
             [s.id for s in built.quiz.problems if s.id in order.reissue],

@@ -16,13 +16,13 @@ from pencilml._catalogue import Catalogue
 from pencilml._quiz.exported import Layout, read_layout
 from pencilml._quiz.issued import Issued
 from pencilml._quiz.mixed_versions import mix_versions
+from pencilml._quiz.own_issued import with_question, with_working
 from pencilml._quiz.spec import Quiz
 from pencilml._storage.database import to_json
 from pencilml._storage.quiz import Draw, Person, Sitting, Store, StoredPaper, open_store
 from pencilml._storage.quiz.sittings import Ending
 from pencilml._tables import Student
 from pencilml.generator.errors import PencilMLError
-from pencilml.render.view import part_letter
 
 T = TypeVar("T")
 
@@ -120,9 +120,9 @@ class BuiltQuiz:
         with self.reading():
             most = self.store.papers.most_parts()
         return [
-            f"{number}{part_letter(index)}"
+            f"{number}{letter}"
             for number, spec in enumerate(self.quiz.problems, 1)
-            for index in range(most[spec.id])
+            for letter in spec.letters(most[spec.id])
         ]
 
     @cached_property
@@ -160,14 +160,19 @@ class BuiltQuiz:
     def problem(self, draw: Draw) -> Issued:
         if draw.codes:
             return self.asked(draw.codes.split())
+        return with_working(self.drawn(draw), self.quiz.problem(draw.problem))
+
+    def drawn(self, draw: Draw) -> Issued:
+        """Without any part for its working."""
         papers = self.store.papers
         load = partial(papers.text, draw.number)
-        return Issued.from_columns(*papers.keyed(draw.number), load=load, catalogue=self.catalogue)
+        drawn = Issued.from_columns(*papers.keyed(draw.number), load=load, catalogue=self.catalogue)
+        return with_question(drawn, self.quiz.problem(draw.problem))
 
     def kept(self, draw: Draw) -> Issued:
         """The same, read only once. Use a copy for its texts or graph, which would stay too."""
         if draw.number not in self._kept:
-            self._kept[draw.number] = self.problem(draw)
+            self._kept[draw.number] = self.drawn(draw)
         return self._kept[draw.number]
 
     def asked(self, codes: Sequence[str]) -> Issued:
@@ -176,16 +181,17 @@ class BuiltQuiz:
             (layout, self.kept(draw)) for layout, draw in map(self.exported.__getitem__, codes)
         ]
         layout, whole = questions[0]
-        return mix_versions(self.quiz.problem(layout.problem), questions) if layout.slots else whole
+        spec = self.quiz.problem(layout.problem)
+        return with_working(mix_versions(spec, questions) if layout.slots else whole, spec)
 
 
 def labels_of(issued: Mapping[str, Issued], order: Sequence[str] | None = None) -> Labels:
     """The labels on one sheet. In a pool they differ from sheet to sheet."""
     return {
-        f"{number}{part_letter(index)}": (problem, key.id)
+        f"{number}{letter}": (problem, key.id)
         for number, problem in enumerate(order or issued, 1)
         if problem in issued
-        for index, key in enumerate(issued[problem].keys)
+        for letter, key in zip(issued[problem].letters, issued[problem].keys, strict=True)
     }
 
 

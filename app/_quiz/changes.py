@@ -1,16 +1,19 @@
 """What building again may change in a folder whose papers may have been handed out."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from pathlib import Path
 
 from pencilml._quiz.built import BuiltQuiz
 from pencilml._quiz.folder import RESPONSES, holds_answers
-from pencilml._quiz.spec import Quiz
+from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.generator.writing import USUAL_TOLERANCE
 
 
-def check_changes(built: BuiltQuiz, quiz: Quiz, path: Path, reissue: Collection[str]) -> None:
+def check_changes(
+    built: BuiltQuiz, quiz: Quiz, path: Path, reissue: Collection[str], reword: Collection[str]
+) -> None:
     """Refuse whatever would change an issued problem without being asked for by name."""
     _check_same_quiz(built, quiz, path)
     now = {spec.id: spec for spec in quiz.problems}
@@ -18,8 +21,15 @@ def check_changes(built: BuiltQuiz, quiz: Quiz, path: Path, reissue: Collection[
     for name in reissue:
         if name not in known:
             raise PencilMLError(f"there is no problem '{name}' to reissue. {suggest(name, known)}")
+    rewordable = [old.id for old in built.quiz.problems if _is_rewording(old, now.get(old.id))]
+    for name in reword:
+        if name not in rewordable:
+            raise PencilMLError(
+                f"'{name}' cannot be reworded. That is for an issued question of your own whose "
+                "options keep their number and order. Otherwise use --reissue."
+            )
     refused = {}
-    for old in built.quiz.problems:
+    for old in (old for old in built.quiz.problems if old.id not in reword):
         if old.id not in now:
             refused[old.id] = "is no longer in the file"
         elif changed := old.differences(now[old.id]):
@@ -27,16 +37,46 @@ def check_changes(built: BuiltQuiz, quiz: Quiz, path: Path, reissue: Collection[
     if unasked := [name for name in refused if name not in reissue]:
         faults = "; ".join(f"problem '{name}' {refused[name]}" for name in unasked)
         flags = " ".join(f'--reissue "{n}"' if " " in n else f"--reissue {n}" for n in unasked)
+        hints = (
+            f". If '{name}' still asks the same, --reword {name} keeps its answers and marks"
+            for name in unasked
+            if name in rewordable
+        )
         raise PencilMLError(
             f"{path}: {faults}. {built.folder} holds sheets that were issued without this change, "
             "and students may have them, so nothing was changed. Undo the edit, choose another "
-            f"--out for a different quiz, or replace those sheets by adding {flags}"
+            f"--out for a different quiz, or replace those sheets by adding {flags}{''.join(hints)}"
         )
     if (moves := _moves(built.quiz, quiz)) and holds_answers(built):
         raise PencilMLError(
             f"{built.folder / RESPONSES} holds answers under the printed labels, but in {path} "
             f"{moves}. Keep the order and add new problems at the end, or move that workbook away."
         )
+
+
+def _is_rewording(old: ProblemSpec, new: ProblemSpec | None) -> bool:
+    if not (old.question and new and new.question):
+        return False
+    return old.question.can_be_reworded_as(new.question)
+
+
+def following(old: Quiz, new: Quiz, reissue: Collection[str], warn: Callable[[str], None]) -> Quiz:
+    """The file's quiz, with what was settled when its questions were issued."""
+    issued = {spec.id: spec for spec in old.problems if spec.id not in reissue}
+    problems = tuple(spec.following(issued.get(spec.id, spec)) for spec in new.problems)
+    for spec, written in zip(problems, new.problems, strict=True):
+        if (
+            spec.question
+            and written.question
+            and spec.question.select_all < written.question.select_all
+        ):
+            warn(
+                f"'{spec.id}' was issued as a choice of one, so any of its right options earns "
+                f"full marks. To ask for all of them, add --reissue {spec.id}"
+            )
+        if bool(spec.working) != bool(issued.get(spec.id, spec).working):
+            warn(f"'{spec.id}' has gained or lost its part for working. Print every sheet again.")
+    return replace(new, problems=problems)
 
 
 def _check_same_quiz(built: BuiltQuiz, quiz: Quiz, path: Path) -> None:

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from pencilml._catalogue import Catalogue
 from pencilml._quiz import pools
 from pencilml._quiz.issued import freeze
+from pencilml._quiz.own import WORKING
+from pencilml._quiz.own_issued import draw_order
 from pencilml._quiz.quiz_file import QuizFile, located, place
 from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml._storage.database import Frozen, to_json
@@ -35,10 +37,15 @@ class Recipe(NamedTuple):
 
 def recipe_for(file: QuizFile, spec: ProblemSpec) -> Recipe:
     path, quiz, catalogue = file
-    number = quiz.problems.index(spec) + 1
+    if spec.question:
+        return Recipe(spec, catalogue)
+    number = [each.id for each in quiz.problems].index(spec.id) + 1
     for family in spec.families:
         with located(path, number, "family"):
             blueprint = catalogue.load(family)
+        with located(path, number, "working"):
+            if spec.working and WORKING in blueprint.family.steps:
+                raise ValueError(f"{family} has a step of that name. Rename the step.")
         with located(path, number, "level"):
             blueprint.check_level(spec.level)
         if spec.parts and spec.givens is None:
@@ -91,8 +98,21 @@ def _draw_each(
 ) -> list[Frozen]:
     if recipe.fixed:
         return [recipe.fixed] * len(students)
+    if recipe.spec.question:
+        return [_free_order(secret, student, recipe, taken) for student in students]
     problems = [_first_free(secret, *own, recipe, taken) for own in students.items()]
     return [freeze(problem, recipe.spec.tolerance) for problem in problems]
+
+
+def _free_order(secret: str, student: str, recipe: Recipe, taken: Container[str]) -> Frozen:
+    """An order of the options that is not taken, if one turns up, so that few versions differ."""
+    spec = recipe.spec
+    assert spec.question
+    seeds = (_seed(secret, student, spec.id, recipe.reissues, n) for n in range(1 + MOST_REDRAWS))
+    for seed in seeds:
+        if (order := draw_order(spec.question, seed)).givens not in taken:
+            break
+    return order
 
 
 def _first_free(

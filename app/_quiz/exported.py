@@ -22,6 +22,11 @@ class Source(NamedTuple):
     asked: str
     """Markdown that says which entry this is, for a feedback sheet."""
 
+    @property
+    def is_essay(self) -> bool:
+        """Its text is taken as it is, and is the same question in every version."""
+        return not self.template
+
 
 class Layout(NamedTuple):
     version: str

@@ -2,21 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from pencilml._files import is_abandoned, write_atomically, writing
-from pencilml._quiz.built import STORE, BuiltQuiz, labels_of
+from pencilml._quiz.built import STORE, BuiltQuiz, labels_of, student_of
 from pencilml._tables import csv_bytes, read_grids, xlsx_bytes
+from pencilml._tables.marks import COMMENT
 from pencilml.generator.errors import PencilMLError
 
 SHEETS = Path("students")
 INSTRUCTOR = STORE.parent
 SOLUTIONS = INSTRUCTOR / "solutions"
 KEYS = INSTRUCTOR / "keys.csv"
+MARKS = INSTRUCTOR / "marks.csv"
 RESPONSES = SHEETS / "responses.xlsx"
 FEEDBACK = INSTRUCTOR / "feedback"
 FIGURES = "figures"
-_HEADING = re.compile(r"id|\d+[a-z]+")
+_HEADING = re.compile(r"id|\d+[a-z]*")
 
 
 def save(path: Path, content: bytes) -> None:
@@ -59,6 +62,18 @@ def write_keys(built: BuiltQuiz) -> None:
             yield [sitting.id, *(keys.get(label, "") for label in labels)]
 
     save(built.folder / KEYS, csv_bytes(rows()))
+
+
+def write_marks(built: BuiltQuiz) -> None:
+    """A blank table for those who mark the written parts. One that holds more is left alone."""
+    path, numbered = built.folder / MARKS, enumerate(built.quiz.problems, 1)
+    labels = [f"{number}{spec.letters(1)[-1]}" for number, spec in numbered if spec.written]
+    with suppress(PencilMLError):
+        rows = [row for grid in read_grids(path) for row in grid.rows[1:]] if path.exists() else []
+        if labels and not any(any(row.texts[2:]) for row in rows):
+            headings = [heading for label in labels for heading in (label, label + COMMENT)]
+            students = ([s.id, student_of(s).name, *[""] * len(headings)] for s in built.sittings)
+            save(path, csv_bytes([["id", "name", *headings], *students]))
 
 
 def write_responses(built: BuiltQuiz, warn: Callable[[str], None]) -> None:

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -16,7 +16,7 @@ from pencilml.generator.errors import PencilMLError
 from pencilml.generator.graph import Graph
 from pencilml.generator.keys import Key
 from pencilml.generator.marking import Marking, Shares, mark, reproduces
-from pencilml.render.view import Question, Solution, StudentView, WorkedPart
+from pencilml.render.view import Question, Solution, StudentView, WorkedPart, part_letter
 
 if TYPE_CHECKING:
     from pencilml.generator.problem import Problem
@@ -25,12 +25,21 @@ if TYPE_CHECKING:
 
 def freeze(problem: "Problem", tolerance: float | None = None) -> Frozen:
     """Keys keep the family's own tolerance. The text tells the student of a tighter one."""
+    return frozen_with(problem, problem.keys, problem.narrowed(None, tolerance).view)
+
+
+def only_givens(family: str, givens: Mapping[str, Any]) -> Frozen:
+    """For a problem whose keys and texts are kept elsewhere."""
+    return Frozen(family, "standard", __version__, to_json(givens), "[]", b"", b"")
+
+
+def frozen_with(problem: "Problem | Issued", asked: Sequence[Key], view: StudentView) -> Frozen:
     keys = [
         {"id": k.id, "kind": k.kind, "options": k.options, "texts": k.texts, "marks": k.marks}
         | {"read_as": k.grader.write(k.values[0])}
-        for k in problem.keys
+        for k in asked
     ]
-    view, solution = problem.narrowed(None, tolerance).view, problem.solution
+    solution = problem.solution
     return Frozen(
         problem.family,
         problem.level,
@@ -102,6 +111,15 @@ class Issued:
     def has_its_steps(self) -> bool:
         """Whether the family is there and still gives the stored keys, as follow-through needs."""
         return reproduces(self.graph, self.keys)
+
+    @property
+    def letters(self) -> list[str]:
+        """Of its parts, as its view has them."""
+        return list(map(part_letter, range(len(self.keys))))
+
+    def chosen(self, read_as: str | None) -> tuple[int, ...]:
+        """For an own question, where the options that this answer names stand in the quiz file."""
+        return ()
 
     def points(self, worth: Worth | None) -> tuple[float, ...]:
         """Of each part. None leaves the family's own marks."""

@@ -74,7 +74,9 @@ class Batch:
             for name, recipe in ((name, recipes[name]) for name in draws):
                 if draws[name].givens in taken[name]:
                     draws[name] = draw(secret, student, families[name], recipe, taken[name])
-                repeats[name] += not recipe.fixed and draws[name].givens in taken[name]
+                repeats[name] += (
+                    not (recipe.fixed or recipe.spec.question) and draws[name].givens in taken[name]
+                )
                 taken[name].add(draws[name].givens)
             pickle.dump(draws, self._waiting)
         return +repeats

@@ -16,10 +16,12 @@ from pencilml._quiz.folder import (
     SOLUTIONS,
     save,
     write_keys,
+    write_marks,
     write_responses,
 )
 from pencilml._quiz.issued import thaw
 from pencilml._quiz.naming import described
+from pencilml._quiz.own_issued import as_set
 from pencilml._quiz.papers import paper_for
 from pencilml._quiz.reporter import Reporter
 from pencilml._quiz.spec import Quiz
@@ -29,6 +31,7 @@ from pencilml._storage.quiz.printouts import Printout
 from pencilml._workers import workers_for
 from pencilml.render import join_pdfs, missing_glyphs, render, write_merged
 from pencilml.render.markdown import PAGE_BREAK
+from pencilml.render.source import PIECE
 
 MOST_IN_ONE_PDF = 1000
 """Students. PDFs are joined in memory."""
@@ -81,6 +84,7 @@ def _print(built: BuiltQuiz, report: Reporter, begun: set[Printout]) -> None:
             ):
                 _merge(built, format, path, report.track("Merging", sittings, len(sittings)))
     write_keys(built)
+    write_marks(built)
     write_responses(built, report.warn)
     # Papers count as written only once the print file holds them too.
     with built.writing():
@@ -114,7 +118,7 @@ def render_all(quiz: Quiz, jobs: Sequence[Job]) -> list[dict[str, Files]]:
 def _render_student(quiz: Quiz, job: Job) -> dict[str, Files]:
     sitting, frozen, formats = job
     name = sitting.file
-    issued = {problem: thaw(columns) for problem, columns in frozen.items()}
+    issued = {id: as_set(thaw(columns), quiz.problem(id)) for id, columns in frozen.items()}
     files: dict[str, Files] = {format: {} for format in formats}
     for place, solutions in ((SHEETS, False), (SOLUTIONS, True)):
         paper = paper_for(quiz, sitting, issued, solutions=solutions)
@@ -174,6 +178,10 @@ def _warn_of_glyphs(quiz: Quiz, due: Due, warn: Callable[[str], None]) -> None:
     heading = " ".join((quiz.title, quiz.date, quiz.duration, quiz.instructions))
     every_format = sorted({format for _, formats in due for format in formats})
     texts = [("the quiz's title or instructions", heading, every_format)]
+    for spec in quiz.problems:
+        if own := spec.question or spec.working:
+            words = PIECE.sub("", " ".join([own.text, own.answer, *own.options]))
+            texts.append((f"problem '{spec.id}'", words, every_format))
     students = ((student_of(sitting), formats) for sitting, formats in due)
     texts += [(described(student), student.name + student.id, own) for student, own in students]
     for owner, text, formats in texts:

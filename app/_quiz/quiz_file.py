@@ -5,27 +5,29 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pencilml._catalogue import INSTALLED, Catalogue
 from pencilml._files import MOST_SETTINGS_BYTES, read_settings, read_text
+from pencilml._quiz import values
 from pencilml._quiz.by_part import ByPart, check_fit
+from pencilml._quiz.own import OWN
+from pencilml._quiz.own_reading import QUESTION_KEYS, misfit, read_question, read_working
 from pencilml._quiz.spec import ProblemSpec, Quiz
+from pencilml._quiz.values import Readers
 from pencilml.generator.draws import LEVELS
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.generator.marking import Shares
 
 MOST_PROBLEMS = 100
-MOST_POINTS = 1000
-MOST_LINE = 200
 MOST_INSTRUCTIONS = 10_000
 POOL_POINTS = 10
 """For a pool without points, whose members' own marks would give students different totals."""
 
-Readers = Mapping[str, Callable[[Any], Any]]
-_NUMBER = re.compile(r"(\d{1,9}(?:[.,]\d{0,12})?|[.,]\d{1,12}) *(%?)")
 _EXAMPLE = 'Write each problem as a line [[problems]], then a line such as family = "bayes-rule".'
 
 
@@ -37,7 +39,11 @@ class QuizFile(NamedTuple):
 
 
 def read_quiz(
-    path: Path, catalogue: Catalogue = INSTALLED, warn: Callable[[str], None] = lambda message: None
+    path: Path,
+    catalogue: Catalogue = INSTALLED,
+    warn: Callable[[str], None] = lambda message: None,
+    *,
+    loads_images: bool = True,
 ) -> QuizFile:
     settings = _read_table(path, None, read_settings(path, warn), _QUIZ_KEYS)
     if "families" in settings:
@@ -55,7 +61,9 @@ def read_quiz(
                     f"{place(path, number, 'id')}: problem {earlier} is already called "
                     f"'{other.id}'. Give this one its own id, such as id = \"{other.id}-{number}\"."
                 )
-        problems.append(problem)
+        if problem.written and (fault := misfit(problem.written.rubric, problem.written_points)):
+            warn(f"{place(path, number, 'working' if problem.working else 'rubric')}: {fault}")
+        problems.append(_with_image(path, number, problem) if loads_images else problem)
     settings.pop("tolerance", None)
     shares = Shares(
         settings.pop("diagnosed_follow_through", Shares.diagnosed),
@@ -69,16 +77,24 @@ def _read_problem(
     path: Path, number: int, table: Mapping[str, Any], tolerance: float | None
 ) -> ProblemSpec:
     settings = _read_table(path, number, table, _PROBLEM_KEYS)
-    with located(path, number, "family"):
-        if "family" not in settings:
-            raise ValueError("is missing. 'pencilml list' shows the families.")
+    is_own = "family" not in settings and not settings.keys().isdisjoint(_FOR_OWN_QUESTIONS)
+    _check_sort(path, number, settings, is_own=is_own)
+    if is_own:
+        question = read_question(settings, partial(located, path, number))
+        return ProblemSpec(families=(OWN,), question=question, **settings)
     families = settings.pop("family")
     if isinstance(by_part := settings.get("points"), dict | tuple):
         each = by_part.values() if isinstance(by_part, dict) else by_part
         with located(path, number, "points"):
-            settings |= {"points": _points(round(sum(each), 2)), "part_points": by_part}
+            settings |= {"points": values.points(round(sum(each), 2)), "part_points": by_part}
+    for_working = settings["working"].points if "working" in settings else 0
+    if "part_points" in settings:
+        settings["points"] = round(settings["points"] + for_working, 2)
+    with located(path, number, "working"):
+        if for_working and for_working >= settings.get("points", for_working + 1):
+            raise ValueError("its points are among the problem's, so they must be fewer")
     if len(families) > 1:
-        settings.setdefault("points", POOL_POINTS)
+        settings.setdefault("points", POOL_POINTS + for_working)
         with located(path, number, "givens"):
             if "givens" in settings:
                 raise ValueError("belong to one family, but this problem has a pool of them")
@@ -95,6 +111,35 @@ def check_parts(path: Path, quiz: Quiz, spec: ProblemSpec, asked: Iterable[Seque
     for parts in asked:
         with located(path, number, "points"):
             check_fit(spec.part_points, parts, needs_all=True)
+
+
+def _check_sort(path: Path, number: int, settings: Mapping[str, Any], *, is_own: bool) -> None:
+    """A problem is generated or written in the file, and has only the keys of its sort."""
+    with located(path, number, "family"):
+        if not is_own and "family" not in settings:
+            raise ValueError(
+                "is missing. 'pencilml list' shows the families. A question of your own has a "
+                "'text' instead."
+            )
+    for key in settings:
+        with located(path, number, key):
+            if is_own and key in _FOR_FAMILIES:
+                raise ValueError("is for a problem with a 'family'. Remove it.")
+            if not is_own and key in _FOR_OWN_QUESTIONS:
+                raise ValueError(
+                    "is for a question of your own, which has no 'family'. Start another "
+                    "[[problems]] for it, or put it under [problems.working]."
+                )
+
+
+def _with_image(path: Path, number: int, spec: ProblemSpec) -> ProblemSpec:
+    if not (spec.question and spec.question.picture):
+        return spec
+    from pencilml._quiz.pictures import loaded
+
+    with located(path, number, "image"):
+        picture = loaded(spec.question.picture, path.parent)
+    return replace(spec, question=replace(spec.question, picture=picture))
 
 
 def _read_table(
@@ -144,26 +189,12 @@ def place(path: Path, number: int | None, key: str) -> str:
     return ", ".join(part for part in where if part)
 
 
-def _text(value: Any, most: int = MOST_LINE) -> str:
-    if isinstance(value, bool | list | dict) or value is None:
-        raise ValueError("must be text in quotes")
-    if len(str(value)) > most:
-        raise ValueError(f"is longer than the limit of {most:,} characters")
-    return str(value).strip()
-
-
-def _name(value: Any) -> str:
-    if not (name := _text(value)):
-        raise ValueError("is empty")
-    return name
-
-
 def _names(value: Any) -> tuple[str, ...]:
     """A list, or one text with commas."""
-    listed = value if isinstance(value, list) else _text(value).split(",")
+    listed = value if isinstance(value, list) else values.text(value).split(",")
     if not listed:
         raise ValueError("is empty")
-    return tuple(dict.fromkeys(map(_name, listed)))
+    return tuple(dict.fromkeys(map(values.name, listed)))
 
 
 def _families(value: Any) -> tuple[str, ...]:
@@ -172,49 +203,24 @@ def _families(value: Any) -> tuple[str, ...]:
 
 def _instructions(value: Any) -> str:
     lines = value if isinstance(value, list) else [value]
-    return _text("\n".join(_text(line, MOST_INSTRUCTIONS) for line in lines), MOST_INSTRUCTIONS)
+    return values.text(
+        "\n".join(values.text(line, MOST_INSTRUCTIONS) for line in lines), MOST_INSTRUCTIONS
+    )
 
 
 def _date(value: Any) -> str:
-    return f"{value:%Y-%m-%d %H:%M}" if isinstance(value, datetime.datetime) else _text(value)
+    return f"{value:%Y-%m-%d %H:%M}" if isinstance(value, datetime.datetime) else values.text(value)
 
 
 def _duration(value: Any) -> str:
     if isinstance(value, datetime.time):
         value = value.hour * 60 + value.minute
-    text = _text(value)
+    text = values.text(value)
     if not re.fullmatch(r"-?[\d.]+", text):
         return text
     if not text.isdigit() or int(text) == 0:
         raise ValueError('must be whole minutes, such as 75, or text, such as "1.5 hours"')
     return f"{text} minute" + "s" * (text != "1")
-
-
-def _one_of(*choices: str) -> Callable[[Any], str]:
-    def read(value: Any) -> str:
-        if (choice := _text(value).lower()) not in choices:
-            raise ValueError(f"cannot be '{value}'. {suggest(choice, choices)}")
-        return choice
-
-    return read
-
-
-def _number(value: Any, example: str) -> Decimal:
-    """Not negative. Text may end in a percent sign."""
-    if isinstance(value, Decimal) and value.is_finite() and value >= 0:
-        return value
-    if not (found := _NUMBER.fullmatch(str(value).strip())):
-        raise ValueError(f"must be a number such as {example}, not {str(value)[:60]}")
-    if re.fullmatch(r"[1-9]\d*,\d{3}", found[1]):
-        raise ValueError(f"{value} is ambiguous. Use a decimal point, and no thousands separator.")
-    return Decimal(found[1].replace(",", ".")) / (100 if found[2] else 1)
-
-
-def _points(value: Any) -> float:
-    points = _number(value, "10 or 2.5")
-    if points > MOST_POINTS or points != round(points, 2) or "%" in str(value):
-        raise ValueError(f"must be a number from 0 to {MOST_POINTS}, with at most two decimals")
-    return float(points)
 
 
 def _one_or_by_part(read: Callable[[Any], float]) -> Callable[[Any], float | ByPart]:
@@ -231,7 +237,7 @@ def _one_or_by_part(read: Callable[[Any], float]) -> Callable[[Any], float | ByP
 
 
 def _tolerance(value: Any) -> float:
-    share = _number(value, '0.02 or "2%"')
+    share = values.number(value, '0.02 or "2%"')
     if 1 <= share < 100 and "%" not in str(value):
         raise ValueError(
             f'{share} would mean {share * 100}%. For {share}%, write "{share}%" or {share / 100}.'
@@ -242,17 +248,10 @@ def _tolerance(value: Any) -> float:
 
 
 def _share(value: Any) -> float:
-    share = _number(value, '0.5 or "50%"')
+    share = values.number(value, '0.5 or "50%"')
     if share > 1:
         raise ValueError('must be from 0 to 1, such as 0.5 or "50%"')
     return float(share)
-
-
-def _yes_or_no(value: Any) -> bool:
-    answer = {"true": True, "yes": True, "false": False, "no": False}.get(str(value).lower())
-    if answer is None:
-        raise ValueError("write true or false")
-    return answer
 
 
 def _givens(value: Any) -> dict[str, Any]:
@@ -271,25 +270,29 @@ def _problems(value: Any) -> list[dict[str, Any]]:
 
 
 _QUIZ_KEYS: Readers = {
-    "title": _name,
+    "title": values.name,
     "date": _date,
     "duration": _duration,
     "instructions": _instructions,
-    "paper": _one_of("a4", "letter"),
+    "paper": values.one_of("a4", "letter"),
     "tolerance": _tolerance,
     "diagnosed_follow_through": _share,
     "undiagnosed_follow_through": _share,
-    "partial_credit": _yes_or_no,
-    "families": _name,
-    "secret": _name,
+    "partial_credit": values.yes_or_no,
+    "families": values.name,
+    "secret": values.name,
     "problems": _problems,
 }
 _PROBLEM_KEYS: Readers = {
     "family": _families,
-    "id": _name,
-    "level": _one_of(*LEVELS),
-    "points": _one_or_by_part(_points),
+    "id": values.name,
+    "level": values.one_of(*LEVELS),
+    "points": _one_or_by_part(values.points),
     "parts": _names,
     "tolerance": _tolerance,
     "givens": _givens,
+    "working": read_working,
+    **QUESTION_KEYS,
 }
+_FOR_FAMILIES = ("level", "parts", "tolerance", "givens", "working")
+_FOR_OWN_QUESTIONS = QUESTION_KEYS.keys()

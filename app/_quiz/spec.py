@@ -1,12 +1,17 @@
 """What a quiz file says, and the rules that hold where it is silent."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from pencilml._quiz.by_part import ByPart
+from pencilml._quiz.own import OwnQuestion, Working
 from pencilml._quiz.points import Worth
 from pencilml.generator.marking import Shares
+from pencilml.render.view import part_letter
+
+_WORKING_LETTER = "w"
+"""The same on every paper, however many parts the families of a pool have."""
 
 
 class Rules(NamedTuple):
@@ -37,9 +42,48 @@ class ProblemSpec:
     givens: Mapping[str, Any] | None = None
     part_points: ByPart | None = None
     """Then `points` is their sum."""
+    question: OwnQuestion | None = None
+    """If it is written in the quiz file. It then has no real family."""
+    working: Working | None = None
+
+    @property
+    def written(self) -> OwnQuestion | None:
+        """Its part that a person marks."""
+        return self.working or (None if self.question and self.question.options else self.question)
+
+    @property
+    def written_points(self) -> float:
+        return self.working.points if self.working else self.points or 0
+
+    def without_working(self) -> "ProblemSpec":
+        if not self.working:
+            return self
+        rest = None if self.points is None else round(self.points - self.working.points, 2)
+        return replace(self, points=rest, working=None)
+
+    def letters(self, generated: int) -> list[str]:
+        """Of its parts, on a paper where its family asks this many."""
+        if self.question:
+            return [""]
+        if not self.working:
+            return list(map(part_letter, range(generated)))
+        others = (
+            each for each in map(part_letter, range(generated + 1)) if each != _WORKING_LETTER
+        )
+        return [*list(others)[:generated], _WORKING_LETTER]
+
+    def following(self, issued: "ProblemSpec") -> "ProblemSpec":
+        """As the file has it, with what was settled when it was issued."""
+        if self.question and issued.question:
+            return replace(self, question=self.question.following(issued.question))
+        if self.working and issued.working:
+            return replace(self, working=self.working.following(issued.working))
+        return self
 
     def differences(self, other: "ProblemSpec") -> list[str]:
         """The keys of the quiz file that make the two ask different questions."""
+        if self.question and other.question:
+            return self.question.differences(other.question)
         pairs = {
             "family": (set(self.families), set(other.families)),
             "level": (self.level, other.level),
@@ -86,6 +130,9 @@ class Quiz:
             {key: tuple(v) if isinstance(v, list) else v for key, v in problem.items()}
             for problem in data["problems"]
         ]
+        for problem in problems:
+            for key, sort in (("question", OwnQuestion), ("working", Working)):
+                problem[key] = sort.from_data(problem[key]) if problem.get(key) else None
         nested: dict[str, Any] = {
             "problems": tuple(ProblemSpec(**problem) for problem in problems),
             "shares": Shares(**data["shares"]),

@@ -5,7 +5,14 @@ from dataclasses import dataclass
 
 from pencilml._tables.cells import Row
 from pencilml._tables.forms import form_columns
-from pencilml._tables.headings import Headings, is_bare_label, labels_in
+from pencilml._tables.headings import (
+    Headings,
+    is_bare_label,
+    label_alone,
+    labels_in,
+    number_in,
+    own_spelling,
+)
 from pencilml._tables.layout import Table
 from pencilml.generator.errors import PencilMLError
 
@@ -31,9 +38,14 @@ class Columns:
 
 
 class ResponseHeadings(Headings):
+    if_grades = (
+        "this is laid out as grades.csv, which holds scores and not answers. "
+        "To change a score, use 'pencilml override'."
+    )
+
     def __init__(self, labels: Sequence[str], columns: Mapping[str, str]) -> None:
-        super().__init__({role.casefold(): heading for role, heading in columns.items()})
         self._labels = set(labels)
+        super().__init__({self.own_spelling(role.casefold()): h for role, h in columns.items()})
         if unknown := self.named.keys() - self._labels - set(_ROLES):
             raise PencilMLError(
                 f"'{min(unknown)}' cannot be given a column. "
@@ -44,13 +56,30 @@ class ResponseHeadings(Headings):
         """The quiz's labels that a heading may stand for."""
         if named := self.named_role(heading):
             return [named] if named in self._labels else []
-        found = [heading] if heading in self._labels else labels_in(heading)
+        found = dict.fromkeys(map(self.own_spelling, self.spelled(heading)))
         return [label for label in found if label in self._labels and label not in self.named]
+
+    def spelled(self, heading: str) -> list[str]:
+        """The labels that a heading may stand for, as it spells them."""
+        if heading in self._labels:
+            return [heading]
+        # Forms number all their questions, so a number before other words is weak evidence.
+        number = number_in(heading)
+        is_label = label_alone(heading) or (number in self._labels and not self.role(heading))
+        return [*[number] * bool(number and is_label), *labels_in(heading)]
+
+    def own_spelling(self, label: str) -> str:
+        return own_spelling(label, self._labels)
+
+    def is_a_label(self, heading: str) -> bool:
+        """Of this quiz or of another. A number counts only where some label is one."""
+        has_numbers = any(map(str.isdecimal, self._labels))
+        return bool(label_alone(heading)) if has_numbers else is_bare_label(heading)
 
     def recognise(self, heading: str) -> int:
         """A label inside other text counts less, since an unsplit row holds its labels so."""
         if self.labels(heading):
-            return 2 if self.named_role(heading) or is_bare_label(heading) else 1
+            return 2 if self.named_role(heading) or label_alone(heading) else 1
         return 2 if self.role(heading) else 0
 
     def columns(self, table: Table) -> Columns:
@@ -69,9 +98,9 @@ class ResponseHeadings(Headings):
             halves = []
         strays = [
             text
-            for text in texts
-            if is_bare_label(text) and not self._labels.intersection(labels_in(text))
-            if not self.named_role(text)
+            for at, text in enumerate(texts)
+            if self.is_a_label(text) and at not in answers.values() and not self.named_role(text)
+            if self.named.keys().isdisjoint(map(self.own_spelling, self.spelled(text)))
         ]
         return Columns(
             answers, found("id") + found("email"), names, halves, found("time")[:1], strays
@@ -80,8 +109,12 @@ class ResponseHeadings(Headings):
     def _answers(self, table: Table, marks: Set[int]) -> dict[str, int]:
         texts, place = table.header.texts, table.grid.place(table.header)
         answers: dict[str, int] = {}
+        as_printed = {label for heading in texts for label in self.spelled(heading)}
         for column, heading in enumerate(texts):
             labels = [] if column in marks else self.labels(heading)
+            if not self.named_role(heading):  # The printed spelling stands over the other.
+                own = self.spelled(heading)
+                labels = [label for label in labels if label in own or label not in as_printed]
             if len(labels) > 1:
                 raise PencilMLError(
                     f"{place}: the column '{heading}' could be {' or '.join(labels)}. "

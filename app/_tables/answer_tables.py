@@ -5,8 +5,8 @@ import re
 from pencilml._tables.answer_columns import ResponseHeadings
 from pencilml._tables.cells import Cell, Grid, Row
 from pencilml._tables.delimited import HEADER_ROWS
-from pencilml._tables.headings import beside_label, is_bare_label, squash
-from pencilml._tables.layout import Table, check_alignment, find_tables
+from pencilml._tables.headings import beside_label, is_bare_label, label_alone, squash
+from pencilml._tables.layout import Table, check_alignment, find_tables, is_number
 from pencilml.generator.errors import PencilMLError
 
 _ANSWER_HEADINGS = {"answer", "answers", "youranswer", "myanswer", "response", "responses"}
@@ -20,19 +20,21 @@ def answer_tables(grid: Grid, headings: ResponseHeadings) -> list[Table]:
         if any(map(headings.labels, table.header.texts))
     ]
     parts = [row for row in grid.rows if headings.labels(row.first)]
-    if parts and not any(_is_wide(table, headings) for table in tables):
+    if parts and not any(_is_wide(table, headings, len(parts)) for table in tables):
         return [_turned(grid, parts, headings)]
     return [_with_fields_above(table, headings) for table in tables]
 
 
-def _is_wide(table: Table, headings: ResponseHeadings) -> bool:
+def _is_wide(table: Table, headings: ResponseHeadings, labelled_rows: int) -> bool:
     """Whether labels run along the header, and not down the first column."""
     first, *rest = filter(None, table.header.texts)
     if not headings.labels(first):
         return True
     if any(headings.labels(row.first) for row in table.rows[:1]):
         return False
-    return any(map(headings.recognise, rest)) if rest else bool(table.rows)
+    may_be_answers = labelled_rows > 1 or not table.rows
+    headed = [text for text in rest if not (may_be_answers and is_number(text))]
+    return any(map(headings.recognise, headed)) if rest else bool(table.rows)
 
 
 def _turned(grid: Grid, parts: list[Row], headings: ResponseHeadings) -> Table:
@@ -63,7 +65,7 @@ def _answer_column(above: list[Row], left: int) -> tuple[Row, int]:
 def _check_pair(grid: Grid, row: Row, left: int) -> None:
     label = row.first
     # In "1a: 0,25" the label's cell holds the answer, or a piece of it.
-    has_answer = not is_bare_label(label) and not (
+    has_answer = not label_alone(label) and not (
         _PROMPT.search(beside_label(label)) and len(row.cells) > left + 1
     )
     if has_answer or row.at(left).text != label or any(row.texts[left + 2 :]):

@@ -34,7 +34,7 @@ def tables_in(folder: Path, note: Callable[[str], None]) -> list[Path]:
 def _is_built_paper(file: Path) -> bool:
     """A sheet or a figure that `build` put beside the blank workbook."""
     sheets = file.resolve().parent
-    if sheets.name == "figures" and file.suffix == ".svg":
+    if sheets.name == "figures" and file.suffix in (".svg", ".png", ".jpeg"):
         return (sheets.parent.parent / "instructor" / "quiz.sqlite").is_file()
     solution = sheets.parent / "instructor" / "solutions" / file.name
     return sheets.name == "students" and solution.is_file()

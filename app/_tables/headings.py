@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
+from string import ascii_lowercase
 
 from pencilml._tables.usual_headings import USUAL_HEADINGS
 
@@ -28,6 +29,11 @@ _LABEL = re.compile(
       | [\s.,]{0,3}(?:part\s)?[(\[]\s?(?P<bracketed>[a-z]{1,2})\s?[)\]]
       | [\s.,:-]{1,3}(?:part\s)?(?P<spaced>[a-z])(?=\s*(?:$|[).:\]-])|(?-i:(?<=[a-z])\s[A-Z]))
     )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_NUMBER = re.compile(
+    r"""(?P<named>(?:q|question|p|problem|ex|exercise|task)[\s._#]{0,2})? 0*(?P<number>\d{1,3})
+    (?:(?:\.0|[.):])?$ | (?P<opens>(?(named)[.):]?|(?:[.):]|\s[-–]))\s+\S))""",
     re.VERBOSE | re.IGNORECASE,
 )
 _MARKING = r"(?:points?|pts|scores?|marks?|grade|feedback|comments?|notes?|status|key|max)"
@@ -89,6 +95,34 @@ def labels_in(heading: str) -> tuple[str, ...]:
         for match in matches
     )
     return tuple(dict.fromkeys(labels))
+
+
+@lru_cache(maxsize=4096)
+def number_in(heading: str) -> str:
+    """The number of a whole problem, if a heading is that or opens with it, as "2. Show" does."""
+    heading = unicodedata.normalize("NFKC", heading).strip()
+    if not (found := _NUMBER.match(heading)) or _LABEL.match(heading):
+        return ""
+    rest = heading[found.end("number") :]
+    is_marking = _ONLY_MARKING.fullmatch(squash(rest)) or _FORM_MARKING.search(heading)
+    return "" if is_marking else found["number"]
+
+
+def label_alone(heading: str) -> str:
+    """The label or the problem's number that a heading is, with no other words."""
+    if is_bare_label(heading):
+        return labels_in(heading)[0]
+    found = _NUMBER.match(unicodedata.normalize("NFKC", heading).strip())
+    return found["number"] if found and not found["opens"] else ""
+
+
+def own_spelling(label: str, labels: Collection[str]) -> str:
+    """A problem with one part is both 1 and 1a. Any other label is returned as it is."""
+    number = label.removesuffix("a")
+    if label in labels or not number.isdecimal():
+        return label
+    parts = [each for each in labels if each.rstrip(ascii_lowercase) == number]
+    return parts[0] if len(parts) == 1 else label
 
 
 def beside_label(heading: str) -> str:

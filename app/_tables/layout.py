@@ -62,16 +62,25 @@ class Table:
 def find_tables(grid: Grid, recognise: Recogniser) -> Iterator[Table]:
     """A table under each copy of the header, since pasted lists may order columns differently."""
 
-    def score(row: Row) -> tuple[int, bool]:
-        return sum(map(recognise, row.texts)), not row.at(0).text.endswith(":")
+    def score(row: Row) -> tuple[bool, int, bool]:
+        known = [text for text in row.texts if recognise(text)]
+        is_telling = len(known) > 1 and not all(map(is_number, known))
+        return (
+            is_telling,
+            sum(map(recognise, set(known) if all(map(is_number, known)) else known)),
+            not row.at(0).text.endswith(":"),
+        )
 
     best = max(grid.rows[:HEADER_ROWS], key=score, default=Row(0, []))
     known = {text.casefold(): column for column, text in enumerate(best.texts) if recognise(text)}
 
     def is_header(row: Row) -> bool:
-        if len(known) == 1:
+        if len(known) == 1 and not all(map(is_number, known)):
             return all(row.at(column).text.casefold() == text for text, column in known.items())
-        return len(known.keys() & map(str.casefold, row.texts)) >= 2
+        shared = known.keys() & map(str.casefold, row.texts)
+        return (row is best and bool(known)) or (
+            len(shared) >= 2 and not all(map(is_number, shared))
+        )
 
     if len(known) < 2:
         below = grid.rows[HEADER_ROWS:_DEEPEST_HEADER]
@@ -81,11 +90,16 @@ def find_tables(grid: Grid, recognise: Recogniser) -> Iterator[Table]:
         yield Table(grid, grid.rows[start], grid.rows[start + 1 : end])
 
 
+def is_number(text: str) -> bool:
+    """A number may be a label, but is far more often an id, an answer or a score."""
+    return not any(map(str.isalpha, text))
+
+
 def _refuse_header(grid: Grid, too_low: list[Row], recognise: Recogniser) -> None:
     for row in too_low:
         # The separator was chosen without seeing this row.
         texts = _SEPARATOR.split(",".join(row.texts), _FIRST_HEADINGS)[:_FIRST_HEADINGS]
-        if sum(map(bool, map(recognise, set(texts)))) >= 2:
+        if sum(bool(recognise(text)) for text in set(texts) if not is_number(text)) >= 2:
             raise PencilMLError(
                 f"{grid.place(row)}: this header lies below the first {HEADER_ROWS} rows, which "
                 "are all that are searched. Delete the rows above it."

@@ -50,9 +50,10 @@ def read_responses(
     labels: Sequence[str],
     columns: Mapping[str, str] | None = None,
     reading: Reading = QUIETLY,
+    headings: type[ResponseHeadings] = ResponseHeadings,
 ) -> Responses:
     """`columns` maps a label, id, email or name to a heading."""
-    reader = _Reader(students, labels, columns or {})
+    reader = _Reader(students, labels, headings(labels, columns or {}))
     files = reader.folder(path, reading) if path.is_dir() else {path: reader.file(path, reading)}
     rows = list(_assigned(files, path if path.is_dir() else path.parent, reader.matcher))
     if unused := reader.headings.named.keys() - reader.named_columns_seen:
@@ -100,9 +101,9 @@ def _is_filled(row: Response) -> bool:
 
 class _Reader:
     def __init__(
-        self, students: Sequence[Student], labels: Sequence[str], columns: Mapping[str, str]
+        self, students: Sequence[Student], labels: Sequence[str], headings: ResponseHeadings
     ) -> None:
-        self.headings = ResponseHeadings(labels, columns)
+        self.headings = headings
         self.notices: list[str] = []
         self.named_columns_seen: set[str | None] = set()
         self.matcher = Matcher(students)
@@ -152,10 +153,7 @@ class _Reader:
         columns = self.headings.columns(table)
         where = table.grid.place(table.header)
         if table.header.texts[:4] == _GRADES_HEADER and not self.headings.named:
-            raise PencilMLError(
-                f"{where}: this is laid out as grades.csv, which holds scores and not answers. "
-                "To change a score, use 'pencilml override'."
-            )
+            raise PencilMLError(f"{where}: {self.headings.if_grades}")
         self.named_columns_seen.update(map(self.headings.named_role, table.header.texts))
         if columns.strays:
             self.notices.append(f"{where}: the quiz has no part {', '.join(columns.strays)}.")

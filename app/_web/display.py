@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from pencilml._practice.choosing import topic_title
 from pencilml._practice.views import Attempt, PartView, ProblemView, Reading
-from pencilml._practice.wording import counted, form_of, marks
+from pencilml._practice.wording import counted, form_of, marks, worth
 from pencilml._web import fields
 from pencilml.grader import BoxType
 from pencilml.render import ROUNDING_RULE, to_html, to_text
@@ -64,4 +64,5 @@ GLOBALS: dict[str, Any] = {
     "latest_part": latest_part,
     "marks": marks,
     "reading_of": reading_of,
+    "worth": worth,
 }

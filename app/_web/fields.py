@@ -23,7 +23,7 @@ Rows = Sequence[Sequence[float]]
 def to_answer(part: PartView, fields: Sequence[str]) -> str:
     filled = [field for field in fields if not is_blank(field)]
     if not filled or not part.shape:
-        return " ".join(filled)
+        return (", " if part.boxes.type is BoxType.TICKS else " ").join(filled)
     if part.boxes.is_array and len(filled) == 1 and _whole(part, filled[0]):
         return filled[0]
     fields = [" ".join(field.split()) for field in fields]
@@ -34,6 +34,8 @@ def to_answer(part: PartView, fields: Sequence[str]) -> str:
 
 def to_fields(part: PartView, typed: str, read_as: str | None) -> list[str]:
     """The inverse of `to_answer`. It also places an answer that was typed in the terminal."""
+    if part.boxes.type is BoxType.TICKS:
+        return [label for label in part.options if label in (read_as or "").split(", ")]
     if part.shape and typed.endswith(_UNFINISHED):
         fields = typed.removesuffix(_UNFINISHED).split("\t")
     elif part.boxes.is_array:

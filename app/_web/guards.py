@@ -9,6 +9,7 @@ _HOSTS = ("127.0.0.1", "localhost")
 _HEADERS = {
     # Typeset text carries its layout in style attributes.
     "Content-Security-Policy": "default-src 'self'; style-src-attr 'unsafe-inline'; "
+    "img-src 'self' data:; "
     "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",

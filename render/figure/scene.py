@@ -55,7 +55,8 @@ class Text(NamedTuple):
 class Image:
     """A picture from a file."""
 
-    format: Literal["png", "jpeg"]
+    format: str
+    """Either "png" or "jpeg"."""
     digest: str
     """Of the file that it was made from."""
     base64: str = field(repr=False)

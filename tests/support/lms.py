@@ -14,7 +14,7 @@ from zipfile import ZipFile
 
 import numpy as np
 
-GAP = re.compile(r"\{(\d*):(NUMERICAL|MULTICHOICE_V):(.*?)(?<!\\)\}", re.DOTALL)
+GAP = re.compile(r"\{(\d*):(NUMERICAL|MULTICHOICE_V|MULTIRESPONSE):(.*?)(?<!\\)\}", re.DOTALL)
 NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 EMOTICON = re.compile(
     r"\((?:h|heart|y|n|grr|martin| )\)|:[()]|:o\)|:-[()DPpIX/]|[;B^8]-\)"
@@ -71,14 +71,14 @@ def import_moodle(path):
         if element.get("type") == "category":
             questions = categories[element.findtext("category/text")] = []
             continue
-        assert element.get("type") == "cloze"
+        assert element.get("type") in ("cloze", "essay")
         for own in (element.find("questiontext"), element.find("generalfeedback")):
             files = {file.get("name"): b64decode(file.text) for file in own.iter("file")}
             for name in re.findall(r'src="(.*?)"', own.findtext("text")):
                 assert files[name.removeprefix("@@PLUGINFILE@@/")].startswith(PNG)
         text = element.findtext("questiontext/text")
         boxes = [_gap(gap, text[: gap.start()].rpartition("<em>")[2]) for gap in GAP.finditer(text)]
-        assert boxes and "{#" not in text
+        assert bool(boxes) == (element.get("type") == "cloze") and "{#" not in text
         solution = element.findtext("generalfeedback/text")
         questions.append(
             Question(element.findtext("name/text"), GAP.sub("_", text), boxes, solution)
@@ -91,6 +91,8 @@ def _gap(gap, context):
         return html.unescape(text).replace(r"\}", "}").replace(r"\#", "#")
 
     box = Box(int(gap[1]), plain(GAP.sub("", context)))
+    if gap[2] == "MULTIRESPONSE":
+        return _check_boxes(box, re.split(r"(?<!\\)~", gap[3]))
     for alternative in re.split(r"(?<!\\)~", gap[3]):
         prefix, rest = re.fullmatch(r"(=|%0%|)(.+)", alternative, re.DOTALL).groups()
         answer, feedback, *_ = *re.split(r"(?<!\\)#", rest, maxsplit=1), ""
@@ -101,6 +103,16 @@ def _gap(gap, context):
         else:
             box.options.append((unescaped(answer), *verdict))
     assert box.weight > 0 and box.mark(box.right)[0] == 1 and len(box.options) != 1
+    return box
+
+
+def _check_boxes(box, alternatives):
+    """The positive fractions are scaled to a sum of 1, and the others stay as they are."""
+    found = [re.fullmatch(r"(?:=|%(-?[\d.]+)%)(.+)", text).groups() for text in alternatives]
+    right = sum(percent is None for percent, _ in found)
+    box.options = [
+        (text, float(percent) / 100 if percent else 1 / right, "") for percent, text in found
+    ]
     return box
 
 
@@ -173,6 +185,9 @@ def moodle_rows(*attempts, with_text=True):
         row = [who, "Sample", f"{who.lower()}@example.org", status, "3 March 2026 10:15 AM"]
         row.append("5.00" if status == "Finished" else "-")
         for question, texts in replies:
+            if not question.boxes:
+                row += [plain(question.text), texts or "-", "-"][not with_text :]
+                continue
             summaries = [
                 "; ".join(f"part {n}: {text}" for n, text in enumerate(own, 1)).strip() or "-"
                 for own in (texts, [box.right for box in question.boxes])

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pencilml._grading.imports import standing_notices
 from pencilml._grading.marks import Marked
 from pencilml._grading.model import ReviewItem
-from pencilml._grading.review import one_student, whole_class
+from pencilml._grading.review import marking_by_hand, one_student, whole_class
 from pencilml._quiz import BuiltQuiz
 
 KINDS = (
@@ -16,6 +16,8 @@ KINDS = (
     "renumbered",
     "unknown-student",
     "spare",
+    "marks-only",
+    "pending",
     "no-gradebook-row",
     "unknown-question",
     "unfinished",
@@ -47,6 +49,7 @@ def review_list(
         *(ReviewItem(*notice[1:]) for notice in notices),
         *(item for student in marked for item in one_student.items(student)),
         *whole_class.items(built, marked),
+        *marking_by_hand.items(marked),
         *more,
     ]
     distinct = {item.id: item for item in items}

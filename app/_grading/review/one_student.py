@@ -55,10 +55,16 @@ def _doubtful_answers(work: Work, grade: Grade) -> Iterator[ReviewItem]:
 def _overridden(work: Work) -> Iterator[ReviewItem]:
     for label, part in work.labels.items() if work.overrides else ():
         override, typed = work.overrides.get(part), work.typed(part)
-        if override and typed and typed != override.seen:
+        # Writing that was marked on paper may be typed in afterwards.
+        if not (
+            override and override.is_scored and (override.seen or not work.key(part).is_written)
+        ):
+            continue
+        if typed and typed != override.seen:
+            score = "rubric" if override.score is None else out_of(override.score, override.max)
             message = (
-                f"The answer {quoted(typed)} came after the override of "
-                f"{out_of(override.score, override.max)}, which still sets the score."
+                f"The answer {quoted(typed)} came after the override of {score}, which still sets "
+                "the score."
             )
             action = "Remove it with 'pencilml override --undo', or set it again."
             place = work.answers[part].place
@@ -100,7 +106,9 @@ def _was_lost(work: Work, part: Part) -> bool:
 
 def _same_as_key(work: Work) -> Iterator[ReviewItem]:
     """A platform's boxes are written out as the keys are, so only a table can tell."""
-    parts = work.labels.values()
+    parts = [part for part in work.labels.values() if not work.key(part).is_written]
+    if all(work.key(part).grader.box.is_ticked for part in parts):
+        return  # A right tick can only be the key's own text.
     if all(is_key_text(work, part, work.typed(part)) for part in parts):
         answers = [work.answers[part] for part in parts]
         if all(answer.source.way == "table" for answer in answers):

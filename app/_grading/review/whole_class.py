@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from pencilml._grading.conversions import is_right
 from pencilml._grading.marks import Marked
-from pencilml._grading.model import PartGrade, ReviewItem, counted
+from pencilml._grading.model import PartGrade, ReviewItem, counted, named_or_counted
 from pencilml._grading.review.copied_answers import CopyFinder
 from pencilml._grading.work import DASHES
 from pencilml._quiz import BuiltQuiz, labels_of
 from pencilml._storage.quiz import Response, Sitting
-from pencilml.grader import BoxType
 
 _FEWEST_FOR_EMPTY_COLUMN = 10
 _FEWEST_TO_JUDGE_A_FILE = 4
@@ -47,12 +46,12 @@ def _absent_columns(graded: Sequence[Marked]) -> Iterator[ReviewItem]:
     for student in graded:
         if any(part.typed for part in student.grade.parts):
             for part in student.grade.parts:
-                if not part.is_settled:
+                if not part.is_settled and part.status != "pending":
                     asked[part.label].append((student, part))
     for label, parts in asked.items():
         lacking = [who.grade.id for who, part in parts if part.ids not in who.work.answers]
         if lacking:
-            whom = ", ".join(lacking) if len(lacking) <= 5 else counted(len(lacking), "student")
+            whom = named_or_counted(lacking)
             message = f"No file had a column for {label}, so it scores 0 for {whom}."
         elif len(parts) >= _FEWEST_FOR_EMPTY_COLUMN and not any(p.typed for _, p in parts):
             message = f"The column for {label} is empty, so it scores 0 for everyone."
@@ -81,7 +80,7 @@ def _other_quizzes(graded: Sequence[Marked]) -> Iterator[ReviewItem]:
         for part in grade.parts
         if part.typed and part.typed not in DASHES and not part.is_settled
         if work.answers[part.ids].source.way != "report"
-        if work.key(part.ids).grader.box is not BoxType.TICK
+        if not (work.key(part.ids).grader.box.is_ticked or work.key(part.ids).is_written)
     ]
     for path, own in _grouped(answers, lambda response: response.source.path or response.file):
         files = _grouped(own, lambda response: response.file)

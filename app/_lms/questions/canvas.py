@@ -104,7 +104,7 @@ def _assessment(name: str, title: str, groups: Sequence[Group], prose: Prose) ->
 def _item(element: Element, item: Item, points: float, prose: Prose) -> None:
     ((box,),) = (part.form.boxes for part in item.parts)
     metadata = add(element, "itemmetadata/qtimetadata")
-    kind = "multiple_choice_question" if box.options else "numerical_question"
+    kind = _question_type(box)
     for label, entry in {"question_type": kind, "points_possible": f"{points:.10g}"}.items():
         field = add(metadata, "qtimetadatafield")
         add(field, "fieldlabel", label)
@@ -122,10 +122,19 @@ def _item(element: Element, item: Item, points: float, prose: Prose) -> None:
     add(processing, "outcomes/decvar", None, varname="SCORE", vartype="Decimal", **limits)
     solution = _comment(prose.block(item.solution, item.solution_figures))
     add(_feedback(element, processing, "general_fb", solution), "other")
-    if box.options:
+    if box.is_essay:
+        response = add(presentation, "response_str", ident=_RESPONSE, rcardinality="Single")
+        add(add(response, "render_fib"), "response_label", ident="answer1", rshuffle="No")
+    elif box.options:
         _choice(element, presentation, processing, box, prose)
     else:
         _number(presentation, processing, box)
+
+
+def _question_type(box: Box) -> str:
+    if box.options:
+        return "multiple_answers_question" if box.takes_several else "multiple_choice_question"
+    return "essay_question" if box.is_essay else "numerical_question"
 
 
 def _comment(html: str) -> str:
@@ -159,7 +168,12 @@ def _number(presentation: Element, processing: Element, box: Box) -> None:
 def _choice(
     element: Element, presentation: Element, processing: Element, box: Box, prose: Prose
 ) -> None:
-    response = add(presentation, "response_lid", ident=_RESPONSE, rcardinality="Single")
+    response = add(
+        presentation,
+        "response_lid",
+        ident=_RESPONSE,
+        rcardinality="Multiple" if box.takes_several else "Single",
+    )
     choices = add(response, "render_choice")
     names = {option: f"{element.get('ident')}_{option.letter}" for option in box.options}
     for option, name in names.items():
@@ -167,6 +181,11 @@ def _choice(
         if option.feedback:
             condition = _feedback(element, processing, f"{name}_fb", prose.block(option.feedback))
             add(condition, "varequal", name, respident=_RESPONSE)
+    if box.takes_several:
+        every = add(_full_marks(processing), "and")
+        for option, name in names.items():
+            add(every, "varequal" if option.is_right else "not/varequal", name, respident=_RESPONSE)
+        return
     for option, name in names.items():
         if option.is_right:
             add(_full_marks(processing), "varequal", name, respident=_RESPONSE)

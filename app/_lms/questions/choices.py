@@ -40,6 +40,14 @@ def listed_choice(key: Key, captions: Mapping[str, str], wrong: Sequence[Wrong])
     return Form("Choose one option below.", (Box(options=tuple(options)),))
 
 
+def listed_selection(key: Key, captions: Mapping[str, str]) -> Form:
+    options = (
+        Option(_letter(at), caption, label, label in key.values[0])
+        for at, (label, caption) in enumerate(captions.items())
+    )
+    return Form("Select the options below.", (Box(options=tuple(options), takes_several=True),))
+
+
 def made_choice(
     key: Key,
     captions: Mapping[str, str],

@@ -36,7 +36,7 @@ class Option(NamedTuple):
 
 
 class Box(NamedTuple):
-    """One number, or with options, one choice."""
+    """One number, a choice among options, or an essay."""
 
     name: str = ""
     right: tuple[Window, ...] = ()
@@ -44,6 +44,9 @@ class Box(NamedTuple):
     options: tuple[Option, ...] = ()
     power: int = 0
     """The student gives the number times ten to this power."""
+    takes_several: bool = False
+    """Of its options."""
+    is_essay: bool = False
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,11 @@ class Item:
     figures: Mapping[str, "Figure"]
     solution: str
     solution_figures: Mapping[str, "Figure"]
+    rubric: str = ""
+
+    @property
+    def is_essay(self) -> bool:
+        return self.parts[0].form.boxes[0].is_essay
 
 
 class Group(NamedTuple):

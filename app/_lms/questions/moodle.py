@@ -1,4 +1,4 @@
-"""Moodle XML: a category for each group, and a cloze question for each item."""
+"""Moodle XML: a category for each group, and a cloze question or an essay for each item."""
 
 import math
 import re
@@ -28,12 +28,13 @@ _EMOTICONS = (
 )
 """With "( )", the texts that Moodle's emoticon filter replaces unless a site changes them."""
 _EMOTICON = re.compile("|".join(map(re.escape, [*_EMOTICONS.split(), "( )"])))
+_LIKE_A_GAP = re.compile(r"\{(?=\d*:[A-Z_]+:|#\d)")
 _UNWRAPPED = 10_000
 
 
 class _MoodleProse(Prose):
     def block(self, markdown: str, figures: Mapping[str, Figure] | None = None) -> str:
-        return _without_emoticons(super().block(markdown, figures))
+        return _without_emoticons(_LIKE_A_GAP.sub("&#123;", super().block(markdown, figures)))
 
 
 def moodle_xml(title: str, groups: Sequence[Group]) -> bytes:
@@ -45,12 +46,15 @@ def moodle_xml(title: str, groups: Sequence[Group]) -> bytes:
         # With no context such as $course$ in front, it goes to the bank that the teacher chose.
         add(add(quiz, "question", type="category"), "category/text", f"top/{path}")
         for item in group.items:
-            _question(add(quiz, "question", type="cloze"), item)
+            question = add(quiz, "question", type="essay" if item.is_essay else "cloze")
+            _question(question, item, group.points)
     return xml_bytes(quiz)
 
 
 def weights(parts: Sequence[Asked]) -> list[int]:
     """For each part, the weight of each of its gaps: the least whole numbers in proportion."""
+    if not any(part.points for part in parts):
+        return [1] * len(parts)
     shares = [Fraction(str(part.points)) / len(part.form.boxes) for part in parts]
     unit = Fraction(
         math.gcd(*(share.numerator for share in shares)),
@@ -62,17 +66,27 @@ def weights(parts: Sequence[Asked]) -> list[int]:
     return [round(share / unit) for share in shares]
 
 
-def _question(question: Element, item: Item) -> None:
+def _question(question: Element, item: Item, points: float) -> None:
     weight = dict(zip((part.label for part in item.parts), weights(item.parts), strict=True))
     add(question, "name/text", one_line(item.name))
     prose = _MoodleProse(_FILES)
-    text = question_html(item, prose, lambda part, box: _gap(weight[part.label], box, prose))
+
+    def gap(part: Asked, box: Box) -> str:
+        return _gap(weight[part.label], box, prose)
+
+    text = question_html(item, prose, None if item.is_essay else gap)
     _field(question, "questiontext", text, prose)
     prose = _MoodleProse(_FILES)
     _field(question, "generalfeedback", prose.block(item.solution, item.solution_figures), prose)
     add(question, "penalty", "0.3333333")
     add(question, "hidden", "0")
     add(question, "idnumber", item.code)
+    if item.is_essay:
+        add(question, "defaultgrade", f"{points:g}")
+        add(question, "responseformat", "plain")  # A report would lose an editor's formatting.
+        add(question, "attachments", "0")
+        prose = _MoodleProse(_FILES)
+        _field(question, "graderinfo", prose.block(f"{item.solution}\n\n{item.rubric}"), prose)
 
 
 def _field(question: Element, name: str, html: str, prose: Prose) -> None:
@@ -83,14 +97,18 @@ def _field(question: Element, name: str, html: str, prose: Prose) -> None:
 
 
 def _gap(weight: int, box: Box, prose: Prose) -> str:
+    # Moodle shares the marks among the right options. All the wrong ones together cancel them.
+    wrong = sum(not option.is_right for option in box.options) * box.takes_several
+    cost = f"%{-math.ceil(1e7 / wrong) / 1e5:.8g}%" if wrong else "%0%"
+
     def alternative(is_right: bool, answer: str, feedback: str) -> str:
         remark = feedback and "#" + _escaped(feedback, tilde="&#126;")
-        return ("=" if is_right else "%0%") + answer + remark
+        return ("=" if is_right else cost) + answer + remark
 
     if box.options:
         # Radio buttons, since a drop-down list cannot show mathematics. No escape for a tilde in
         # an answer works in every release of Moodle, so it gets the operator that looks alike.
-        kind = "MULTICHOICE_V"
+        kind = "MULTIRESPONSE" if box.takes_several else "MULTICHOICE_V"
         alternatives = [
             alternative(
                 o.is_right,

@@ -47,17 +47,20 @@ def _item(item: Item, is_open: bool) -> str:
     prose = Prose()
 
     def gap(part: Asked, box: Box) -> str:
+        if box.is_essay:
+            return '<textarea rows="6" cols="60" aria-label="answer"></textarea>'
+        sort = "checkbox" if box.takes_several else "radio"
         if not box.options:
             return _number(box, prose)
         return "".join(
-            f'<label><input type="radio" name="{item.code}{part.label}"> {prose.line(o.text)}'
+            f'<label><input type="{sort}" name="{item.code}{part.label}"> {prose.line(o.text)}'
             + '<span class="right">✓ right</span>' * o.is_right
             + (o.feedback and f'<span class="wrong">{prose.line(o.feedback)}</span>')
             + "</label>"
             for o in box.options
         )
 
-    solution = prose.block(item.solution, item.solution_figures)
+    solution = prose.block(f"{item.solution}\n\n{item.rubric}", item.solution_figures)
     return (
         f'<details class="item"{" open" * is_open}><summary>{escape(item.name)}</summary>\n'
         f"{question_html(item, prose, gap)}\n"

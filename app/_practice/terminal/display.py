@@ -16,15 +16,16 @@ def statement(console: Console, problem: ProblemView, length: int | None) -> Non
     place = f"{problem.number} of {length}" if length else problem.number
     console.heading(f"Problem {place}: {problem.title}")
     facts = f"{problem.family}, {problem.level}, {counted(len(problem.parts), 'part')}."
-    console.say(f"{facts} {problem.reason}", dim=True)
+    if problem.topic:
+        console.say(f"{facts} {problem.reason}", dim=True)
     console.line()
     console.markdown(problem.statement)
 
 
 def question(console: Console, part: PartView) -> None:
     console.line()
-    label = f"({part.letter})"
-    console.markdown(part.prompt, " " * (len(label) + 1), label, bold=True)
+    label = part.letter and f"({part.letter})"
+    console.markdown(part.prompt, " " * (len(label) + 1) if label else INDENT, label, bold=True)
     if not all(f"**{name}.**" in part.prompt for name in part.options):
         options = (f"**{name}**{_caption(name, part)}" for name in part.options)
         console.markdown(f"Labels: {'; '.join(options)}", INDENT)
@@ -58,4 +59,5 @@ def solution(console: Console, working: Working) -> None:
 
 
 def answer(console: Console, working: Working) -> None:
-    console.markdown(f"Answer: {working.answer}", INDENT)
+    if working.answer:
+        console.markdown(f"Answer: {working.answer}", INDENT)

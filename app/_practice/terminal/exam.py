@@ -6,7 +6,8 @@ from pencilml._practice import Tutor
 from pencilml._practice.terminal import display
 from pencilml._practice.terminal.console import INDENT, Console, command_in
 from pencilml._practice.views import PartView, ProblemView, SessionView
-from pencilml._practice.wording import counted, form_of, marks
+from pencilml._practice.wording import counted, form_of, marks, worth
+from pencilml._tables.headings import own_spelling
 from pencilml.render import ROUNDING_RULE
 
 _COMMANDS = {
@@ -78,7 +79,7 @@ class Exam:
             self.shown = problem.id
         display.question(self.console, part)
         saved = f" Your answer so far: {part.draft}" if part.draft else ""
-        self.console.say(f"[{counted(part.marks, 'mark')}]{saved}", INDENT, dim=True)
+        self.console.say(f"[{worth(part)}]{saved}", INDENT, dim=True)
 
     def _obey(self) -> None:
         clock = f"[{self._time_left()}]"
@@ -119,11 +120,13 @@ class Exam:
         return True
 
     def _go(self, place: str) -> None:
-        label = f"{place}a" if place.isdigit() else place
+        label = own_spelling(f"{place}a" if place.isdigit() else place, self.labels)
         if label in self.labels:
             self.at = self.labels.index(label)
         else:
-            self.console.say(f"Name a part from 1a to {self.labels[-1]}, as in: go 1a", INDENT)
+            self.console.say(
+                f"Name a part from {self.labels[0]} to {self.labels[-1]}, as in: go 1a", INDENT
+            )
 
     def _save(self, problem: ProblemView, part: PartView, typed: str) -> None:
         if not self.tutor.save(problem.id, part.id, typed):
@@ -179,10 +182,13 @@ def results(tutor: Tutor, console: Console, session: SessionView, *, worked: boo
 
 def _result(console: Console, label: str, part: PartView, worked: bool) -> None:
     score = f"{label}: {marks(part.score or 0, part.marks)}"
-    console.say(score if part.attempts else f"{score}, left blank", INDENT * worked, bold=True)
+    is_blank = not (part.attempts or (part.is_written and part.draft))
+    console.say(score + ", left blank" * is_blank, INDENT * worked, bold=True)
+    if part.is_written and part.draft:
+        console.say(f"You wrote: {part.draft}", INDENT)
     for attempt in part.attempts:
         display.verdict(console, attempt)
-    if part.solution and worked:
+    if part.solution and (worked or (part.is_written and part.solution.working)):
         display.solution(console, part.solution)
     elif part.solution and not any(attempt.status == "correct" for attempt in part.attempts):
         display.answer(console, part.solution)

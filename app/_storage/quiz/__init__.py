@@ -1,6 +1,6 @@
 """The quiz store, instructor/quiz.sqlite. migrations/quiz/ describes its tables."""
 
-from pencilml._storage.quiz.judgements import Override
+from pencilml._storage.quiz.judgements import Judgement
 from pencilml._storage.quiz.papers import Draw, StoredPaper
 from pencilml._storage.quiz.responses import Import, Notice, Response, Way
 from pencilml._storage.quiz.results import Event, Score, Verdict
@@ -11,8 +11,8 @@ __all__ = [
     "Draw",
     "Event",
     "Import",
+    "Judgement",
     "Notice",
-    "Override",
     "Person",
     "Response",
     "Score",

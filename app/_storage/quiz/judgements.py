@@ -1,40 +1,74 @@
 """What people decided. Nothing here is ever changed: a later judgement supersedes an earlier."""
 
 import getpass
+import json
 from contextlib import suppress
+from dataclasses import dataclass, field
 from sqlite3 import Connection
-from typing import NamedTuple
 
-from pencilml._storage.database import insert, now
+from pencilml._storage.database import insert, now, to_json
 
 
-class Override(NamedTuple):
-    score: float
+@dataclass(frozen=True)
+class Judgement:
+    """Of one student's part. With neither a score nor a rubric, it is only a comment."""
+
+    score: float | None
     max: float
     """What the part was worth then. If its points change, the score keeps its proportion."""
     reason: str
+    """Or comment. The student sees it."""
     seen: str
     """The answer at the time."""
+    rubric: tuple[str, ...] | None = None
+    """In place of a score, the ids of the items that apply."""
+    who: str = field(default="", compare=False)
+    time: str = field(default="", compare=False)
+    file: str = field(default="", compare=False)
+    """The table of marks that it came from, if any. The store fills in these three."""
+
+    @property
+    def is_scored(self) -> bool:
+        return self.score is not None or self.rubric is not None
 
 
 class Judgements:
     def __init__(self, db: Connection) -> None:
         self._db = db
 
-    def set_score(self, sitting: int, draw: int, part: str, override: Override | None) -> None:
-        """None leaves the score to the marker again."""
-        kind, said = ("score", override._asdict()) if override else ("unscore", {})
-        self._add(kind, {"sitting": sitting, "draw": draw, "part": part, **said})
+    def set_score(
+        self,
+        sitting: int,
+        draw: int,
+        part: str,
+        judgement: Judgement | None,
+        by_import: int | None = None,
+        who: str = "",
+    ) -> None:
+        """None leaves the score to the marker again. `who` is by default the user's login."""
+        row: dict[str, object] = {"sitting": sitting, "draw": draw, "part": part}
+        if judgement:
+            row |= {name: getattr(judgement, name) for name in ("score", "max", "reason", "seen")}
+            row["rubric"] = None if judgement.rubric is None else to_json(judgement.rubric)
+        row |= {"import": by_import, "who": who or _login()}
+        self._add("score" if judgement else "unscore", row)
 
-    def scores(self, sitting: int) -> dict[tuple[int, str], Override]:
-        """By draw and part."""
+    def scores(self, sitting: int) -> dict[tuple[int, str], Judgement]:
+        """By draw and part, the latest that was not taken back."""
         rows = self._db.execute(
-            f"SELECT draw, part, kind, {', '.join(Override._fields)} FROM judgements "
-            "WHERE kind IN ('score', 'unscore') AND sitting = ? ORDER BY number",
+            "SELECT draw, part, kind, score, max, reason, seen, rubric, coalesce(who, ''), "
+            "coalesce(judgements.time, ''), coalesce(path, '') FROM judgements "
+            "LEFT JOIN kept_imports ON kept_imports.number = import "
+            "WHERE kind IN ('score', 'unscore') AND sitting = ? "
+            "AND (import IS NULL OR kept_imports.number) ORDER BY judgements.number",
             [sitting],
         )
-        latest = {(draw, part): (kind, said) for draw, part, kind, *said in rows}
-        return {about: Override(*said) for about, (kind, said) in latest.items() if kind == "score"}
+        latest = {}
+        for draw, part, kind, score, most, reason, seen, rubric, *origin in rows:
+            items = rubric and tuple(json.loads(rubric))
+            judgement = Judgement(score, most, reason, seen, items, *origin)
+            latest[draw, part] = judgement if kind == "score" else None
+        return {about: judgement for about, judgement in latest.items() if judgement}
 
     def sittings_with_scores(self) -> set[int]:
         rows = self._db.execute("SELECT DISTINCT sitting FROM judgements WHERE kind = 'score'")

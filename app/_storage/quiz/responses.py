@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from pencilml._storage.database import insert, now
 
-Way = Literal["table", "report", "trial"]
+Way = Literal["table", "report", "trial", "marks"]
 
 
 class Import(NamedTuple):

@@ -22,6 +22,8 @@ class Verdict(NamedTuple):
 class Score(NamedTuple):
     score: float
     max: float
+    pending: int = 0
+    """How many parts of it wait for a person."""
 
 
 class Event(NamedTuple):
@@ -67,14 +69,15 @@ class Results:
         )
 
     def scores(self, sitting: int) -> Scores:
-        query = "SELECT problem, part, score, max FROM scores WHERE sitting = ?"
+        query = "SELECT problem, part, score, max, pending FROM scores WHERE sitting = ?"
         rows = self._db.execute(query, [sitting])
-        return {(problem, part): Score(score, most) for problem, part, score, most in rows}
+        return {(problem, part): Score(*score) for problem, part, *score in rows}
 
     def set_scores(self, sitting: int, scores: Mapping[tuple[str, str], Score]) -> None:
         self._db.execute("DELETE FROM scores WHERE sitting = ?", [sitting])
         self._db.executemany(
-            "INSERT INTO scores (sitting, problem, part, score, max) VALUES (?, ?, ?, ?, ?)",
+            "INSERT INTO scores (sitting, problem, part, score, max, pending) "
+            "VALUES (?, ?, ?, ?, ?, ?)",
             ((sitting, *part, *score) for part, score in scores.items()),
         )
 

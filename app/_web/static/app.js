@@ -3,6 +3,7 @@
 const PAUSE_MS = 200;
 const WARNINGS = { 300: "Five minutes left.", 60: "One minute left." };
 const exam = document.querySelector("[data-exam]");
+const isTick = ({ type }) => type === "radio" || type === "checkbox";
 
 async function post(url, pairs) {
   const body = new URLSearchParams(pairs);
@@ -46,7 +47,7 @@ class Entry {
     if (exam) {
       this.was.disabled = true;
     } else {
-      const state = ({ type, checked, value }) => (type === "radio" ? { checked } : { value });
+      const state = (field) => (isTick(field) ? { checked: field.checked } : { value: field.value });
       sessionStorage.setItem(this.memo, JSON.stringify(this.fields.map(state)));
     }
     clearTimeout(this.timer);
@@ -62,7 +63,7 @@ class Entry {
 
   async send() {
     const edits = this.edits;
-    const given = this.fields.filter((field) => field.type !== "radio" || field.checked);
+    const given = this.fields.filter((field) => !isTick(field) || field.checked);
     const pairs = given.map((field) => [field.name, field.value]);
     if (exam) pairs.push(["save", "1"]);
     try {
@@ -96,7 +97,7 @@ class Entry {
 
   // Enter goes to the next empty field. After the last, it checks, or in an exam moves on.
   enter(event) {
-    if (event.isComposing) return;
+    if (event.isComposing || event.target.type === "textarea") return;
     event.preventDefault();
     const later = this.fields.slice(this.fields.indexOf(event.target) + 1);
     const empty = later.find((field) => field.value === "");

@@ -41,6 +41,7 @@ CREATE TABLE sittings (
 CREATE INDEX sittings_by_person ON sittings (person);
 
 -- A drawn problem. Responses name it, so none is marked against a draw it was not written for.
+-- Of a question that is written in the quiz file, it holds only the order of the options.
 CREATE TABLE draws (
     number INTEGER PRIMARY KEY,
     problem TEXT NOT NULL,
@@ -67,7 +68,7 @@ CREATE TABLE imports (
     number INTEGER PRIMARY KEY,
     time TEXT,                 -- ISO 8601, in UTC; NULL for what format 1 held
     path TEXT,                 -- absolute; likewise
-    way TEXT NOT NULL,         -- table, report (from Moodle or Canvas) or trial (of the keys)
+    way TEXT NOT NULL,         -- table, report (from Moodle or Canvas), trial (of the keys) or marks
     replaces INTEGER NOT NULL  -- 1 if the earlier imports' responses no longer count
 );
 
@@ -119,7 +120,8 @@ CREATE TABLE notices (
 
 -- What a person decided. Append-only: of those about one thing, the latest counts.
 --   kind            about
---   score, unscore  sitting, draw, part; a score also has score, max, reason and seen
+--   score, unscore  sitting, draw, part; a score also has max, reason and seen, either score or
+--                   rubric or (for a comment alone) neither, and any import that brought it
 --   void, unvoid    problem, part
 --   dismiss         item
 --   undo            import
@@ -134,7 +136,8 @@ CREATE TABLE judgements (
     part TEXT,
     score REAL,
     max REAL,   -- what the part was worth at the time
-    reason TEXT,
+    rubric TEXT,  -- JSON: the ids of the items that apply, whose present points make the score
+    reason TEXT,  -- or comment
     seen TEXT,  -- the answer at the time
     item TEXT,
     import INTEGER REFERENCES imports
@@ -159,11 +162,11 @@ CREATE VIEW kept_imports AS
 SELECT number, time, path, way, replaces FROM imports
 WHERE number NOT IN (SELECT import FROM judgements WHERE kind = 'undo');
 
--- Those whose responses count. Any later import ends a trial.
+-- Those that count. Any later import of responses ends a trial. Marks outlast them all.
 CREATE VIEW counted_imports AS
 SELECT number, time, path, way, replaces FROM kept_imports
-WHERE number >= (SELECT coalesce(max(number), 0) FROM kept_imports WHERE replaces)
-AND (way != 'trial' OR number = (SELECT max(number) FROM kept_imports));
+WHERE way = 'marks' OR number >= (SELECT coalesce(max(number), 0) FROM kept_imports WHERE replaces)
+AND (way != 'trial' OR number = (SELECT max(number) FROM kept_imports WHERE way != 'marks'));
 
 CREATE VIEW kept_issued AS
 SELECT number, paper, draw FROM issued
@@ -192,6 +195,7 @@ CREATE TABLE scores (
     part TEXT NOT NULL,
     score REAL NOT NULL,
     max REAL NOT NULL,
+    pending INTEGER NOT NULL DEFAULT 0,  -- 1 if it waits for a person to mark it
     PRIMARY KEY (sitting, problem, part)
 ) WITHOUT ROWID;
 

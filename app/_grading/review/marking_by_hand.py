@@ -1,0 +1,35 @@
+"""Review items about the parts that people mark."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from pencilml._grading.marks import Marked
+from pencilml._grading.model import ReviewItem, named_or_counted
+
+
+def items(marked: Sequence[Marked]) -> Iterator[ReviewItem]:
+    waiting = defaultdict(list)
+    for student in marked:
+        for label in student.grade.pending:
+            waiting[label].append(student.grade.id)
+    for label, ids in waiting.items():
+        message = f"{label} is not marked yet, so it scores 0 for {named_or_counted(ids)}."
+        action = "Fill in instructor/marks.csv, and read it with 'pencilml grade --marks'."
+        yield _about(ids, "pending", label, message, action)
+    if ids := [student.grade.id for student in marked if _has_only_marks(student)]:
+        message = f"There are marks but no answers for {named_or_counted(ids)}, so the rest is 0."
+        yield _about(ids, "marks-only", "", message, "Grade their answers.")
+
+
+def _about(ids: Sequence[str], kind: str, label: str, message: str, action: str) -> ReviewItem:
+    one = ids[0] if len(ids) == 1 else ""
+    return ReviewItem(kind, one, label, "", message, action, " ".join(ids))
+
+
+def _has_only_marks(student: Marked) -> bool:
+    parts = student.grade.parts
+    return (
+        any(judgement.file for judgement in student.work.overrides.values())
+        and not any(part.typed for part in parts)
+        and any(part.status == "blank" and not part.is_settled for part in parts)
+    )

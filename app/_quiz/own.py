@@ -1,0 +1,144 @@
+"""What the quiz file says of a question that is written in it, and which edits keep it the same."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
+from hashlib import sha256
+from typing import Any, Self
+
+OWN = "own question"
+"""Stands where a generated problem names its family."""
+WORKING = "working"
+"""The id of the written part that a generated problem may end in."""
+_LEAST_LIKENESS = 0.6
+
+
+@dataclass(frozen=True)
+class RubricItem:
+    id: str
+    """Judgements name it, so it outlasts changes to the item's text, points and place."""
+    points: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Picture:
+    """An image file. The fields after `millimetres` are empty until it is loaded."""
+
+    file: str
+    alt: str
+    millimetres: float | None
+    width: int = 0
+    height: int = 0
+    format: str = ""
+    digest: str = ""
+    base64: str = field(default="", repr=False)
+
+    def looks_like(self, other: "Picture") -> bool:
+        is_loaded = self.digest and other.digest
+        same = self.digest == other.digest if is_loaded else self.file == other.file
+        return same and (self.alt, self.millimetres) == (other.alt, other.millimetres)
+
+
+@dataclass(frozen=True)
+class OwnQuestion:
+    """Without options it is written, and a person marks it. Its texts are Markdown."""
+
+    text: str
+    answer: str = ""
+    rubric: tuple[RubricItem, ...] = ()
+    room: float | None = None
+    picture: Picture | None = None
+    options: tuple[str, ...] = ()
+    correct: tuple[int, ...] = ()
+    """Positions among the options, from 0."""
+    shuffle: bool = True
+    select_all: bool = False
+    states_select_all: bool = False
+    """If not, `select_all` came from the number of right options when it was first issued."""
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Self:
+        nested: dict[str, Any] = {
+            "rubric": tuple(RubricItem(**item) for item in data["rubric"]),
+            "picture": data["picture"] and Picture(**data["picture"]),
+            "options": tuple(data["options"]),
+            "correct": tuple(data["correct"]),
+        }
+        return cls(**{**data, **nested})
+
+    def differences(self, edited: "OwnQuestion") -> list[str]:
+        """The keys whose change shows on a student's paper and may change what it asks."""
+        differs = {
+            "text": self.text != edited.text,
+            "options": self.options != edited.options,
+            "image": not self._has_picture_of(edited),
+            "shuffle": self.shuffle != edited.shuffle,
+            "select_all": edited.states_select_all and self.select_all != edited.select_all,
+        }
+        return [key for key, is_changed in differs.items() if is_changed]
+
+    def can_be_reworded_as(self, edited: "OwnQuestion") -> bool:
+        """Whether every letter on an issued paper would still stand for the same option."""
+        if len(self.options) != len(edited.options):
+            return False
+        pairs = zip(self.options, edited.options, strict=True)
+        has_moved = any(new != old and new in self.options for old, new in pairs)
+        return not has_moved and not {"shuffle", "select_all"} & set(self.differences(edited))
+
+    def asks_the_same_as(self, edited: "OwnQuestion") -> bool:
+        return (self.text, set(self.options)) == (edited.text, set(edited.options))
+
+    def corrected_by(self, edited: "OwnQuestion") -> Self:
+        """With the file's key, model answer and rubric, unless those are for other words."""
+        if not self.asks_the_same_as(edited):
+            return self
+        correct = sorted(self.options.index(edited.options[at]) for at in edited.correct)
+        rubric = _identified(edited.rubric, self.rubric)
+        return replace(self, answer=edited.answer, rubric=rubric, correct=tuple(correct))
+
+    def following(self, issued: "OwnQuestion") -> Self:
+        """As the file has it, with what was settled when it was issued."""
+        return replace(
+            self,
+            rubric=_identified(self.rubric, issued.rubric),
+            picture=issued.picture if issued._has_picture_of(self) else self.picture,
+            select_all=self.select_all if self.states_select_all else issued.select_all,
+        )
+
+    def _has_picture_of(self, other: "OwnQuestion") -> bool:
+        if self.picture and other.picture:
+            return self.picture.looks_like(other.picture)
+        return self.picture == other.picture
+
+
+@dataclass(frozen=True)
+class Working(OwnQuestion):
+    """Marks for the working of a generated problem."""
+
+    points: float = 0
+    """They are among the problem's."""
+
+
+def item_id(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:8]
+
+
+def _identified(items: Sequence[RubricItem], known: Sequence[RubricItem]) -> tuple[RubricItem, ...]:
+    """An item is the known one that reads most like it, or else the one whose place it took."""
+    pairs = [
+        (SequenceMatcher(None, new.text, old.text, autojunk=False).ratio(), at, was)
+        for at, new in enumerate(items)
+        for was, old in enumerate(known)
+    ]
+    ids: dict[int, str] = {}
+    for likeness, at, was in sorted(pairs, reverse=True):
+        is_same = likeness >= _LEAST_LIKENESS or (at == was and len(items) == len(known))
+        if is_same and at not in ids and known[was].id not in ids.values():
+            ids[at] = known[was].id
+    for at, item in enumerate(items):
+        fresh = item.id
+        while at not in ids and fresh in {*ids.values(), *(old.id for old in known)}:
+            fresh = item_id(fresh)
+        ids.setdefault(at, fresh)
+    return tuple(replace(item, id=ids[at]) for at, item in enumerate(items))
