@@ -14,10 +14,11 @@ from pencilml.render.formula.tree import Row
 
 _SLOT = "\0"
 _RELATION = re.compile(r"[=<>]|\\(?:approx|[lg]eq?)(?![a-z])")
-_SENTENCE_END = re.compile(r"(?<=[.!])\s+(?=[A-Z])|\n\n(?=[A-Z])")
+_SENTENCE_END = re.compile(r"(?<=[.!])\s+(?=[A-Z])|\n\n(?=[A-Z])|(?<=[.!])\n\n|\n(?=\|)")
 _NOT_ASSERTED = re.compile(
-    r"\?|n't|\b(?:not?|never|cannot|fail|false|untrue|wrong|incorrect|mistake|impossible|absurd"
-    r"|contradict|violat|whether|if|unless|would|need|requir|claim|test|check|suppos|assum)"
+    r"\?|n't|\b(?:not|no(?! (?!longer)\w)|never|cannot|fail|false(?! positive| negative)|untrue"
+    r"|wrong|incorrect|mistake|impossible|absurd|contradict|violat|whether|if|unless|would|need"
+    r"|requir|claim|suppos|assum|check(?!:)|test(?! (?:set|data|loss|error|accuracy|point|sample)))"
     r"(?:s|e?d|es?|ing|ion)?\b",
     re.IGNORECASE,
 )

@@ -142,6 +142,21 @@ def test_what_is_in_doubt_never_fails(text):
     assert False not in found
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "With no bias, it is",
+        "The test loss is",
+        "The false positive rate is",
+        "Check:",
+        "Order does not matter.\n\n",
+        "Do not round:\n\n| a | b |\n|--|--|\n| 1 |",
+    ],
+)
+def test_words_that_deny_something_else_excuse_nothing(words):
+    assert verdicts(f"{words} $1 / 4 = 0.35$") == [False]
+
+
 def calculation(rng, depth):
     """Its exact value, and its TeX with some of the numbers rounded."""
     if depth == 0:
