@@ -13,6 +13,7 @@ from pencilml.generator.values import Polynomial, Real, is_symbolic
 MOST_DECIMAL_FIGURES = 8
 _LONGEST_HANDY = 36
 _DECIMAL = re.compile(r"-?(\d+)(?:\.(\d+))?(?:e[+-]?\d+)?")
+_LONG_INNER_FRACTION = re.compile(r"[a-z]\(-?(\d{3,}/\d+|\d+/\d{3,})\)")
 _LONG_WHOLE_NUMBER = re.compile(r"(?<![\d.])\d{5}")
 
 
@@ -59,11 +60,16 @@ def is_handy(text: str) -> bool:
     [True, True, True, True]
     >>> [is_handy(text) for text in ("0.123456789012345", "7/12345", "308*sqrt(102989)/102989")]
     [False, False, False]
+    >>> [is_handy(text) for text in ("log(625/3159)/2", "sqrt(2)*exp(-9/8)/(24*sqrt(pi))")]
+    [False, False]
     """
     if decimal := _DECIMAL.fullmatch(text):
         return not decimal[2] or len((decimal[1] + decimal[2]).strip("0")) <= MOST_DECIMAL_FIGURES
     is_short = len(text.replace(" ", "")) <= _LONGEST_HANDY
-    return is_short and not _LONG_WHOLE_NUMBER.search(text) and "CRootOf" not in text
+    # SymPy spreads a density's 1 / (σ √(2π)) over roots that nobody would recognise.
+    is_scattered = "exp(" in text and "sqrt(" in text
+    is_crowded = _LONG_WHOLE_NUMBER.search(text) or _LONG_INNER_FRACTION.search(text)
+    return is_short and not (is_scattered or is_crowded) and "CRootOf" not in text
 
 
 def _term_text(term: Any) -> str:

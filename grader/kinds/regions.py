@@ -32,6 +32,7 @@ _RELATION = re.compile(r"([<>]=?|!=)")
 _NAME = r"[^\W\d]\w*"
 _BUILDER = re.compile(rf"\{{ *{_NAME} *(?:(?:∈|in) *R *)?(?:[|:]|such that)(.*)\}}")
 _MEMBER = re.compile(rf"^{_NAME} *(?:∈|\bin\b) *")
+_ALL = re.compile(r"^(?:for )?(?:all|any|every) (?=[a-z] *(?:[<>∈]|in\b))", re.IGNORECASE)
 _DISTANCE = re.compile(rf"(?:\||abs\() *({_NAME}) *([-+].*)?[|)]", re.IGNORECASE)
 _SQUARE = re.compile(rf"({_NAME})\^(?:2|\(2\)|\{{2\}})")
 _BETWEEN = re.compile(r"^(?:[a-z] )?(?:between|from) (\S+) (?:and|to) (\S+)$|^(\S+) to (\S+)$")
@@ -105,7 +106,7 @@ class _Reader:
         return kept[0] if len(kept) == 1 else _intersection(kept)
 
     def piece(self, text: str) -> Region:
-        text = _MEMBER.sub("", text)
+        text = _MEMBER.sub("", _ALL.sub("", text))
         if EMPTY.fullmatch(text):
             return ()
         if _EVERYTHING.fullmatch(text):

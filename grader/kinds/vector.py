@@ -110,7 +110,8 @@ class Vector(Kind[Entries]):
             own = by_own_names(self.entries, named)
             if self.entries and not own:
                 own = by_own_names(self.entries, _spread(named))
-            return tuple(map(Number().read, own or in_order(named)))
+            values = tuple(map(Number().read, own or in_order(named)))
+            return open_to_rereading(text, lambda _: values) if len(set(values)) == 1 else values
         entries = read_list(text, _read_entries, self.matches, tuple)
         # In "(x2, x1) = (1, 2)" the names give the order too.
         if "=" in text and is_name(left := split_outside_brackets(text, EQUALS)[0]):

@@ -57,6 +57,8 @@ def with_decimal_points(text: str) -> str | None:
 
 def _others(typed: _Typed) -> Iterator[Numbers]:
     text = typed.text
+    if len(set(typed)) == 1 and "=" in text and not _NOT_A_SPACE.search(text):
+        yield typed[:1]  # "x1 = x0 = 7" may give one entry two names.
     if pointed := with_decimal_points(text):
         with suppress(UnreadableError):
             yield typed.read(pointed)

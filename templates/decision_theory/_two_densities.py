@@ -33,11 +33,15 @@ class Normal(NamedTuple):
     def high(self) -> Real:
         return math.inf
 
+    @property
+    def deviation(self) -> Real:
+        return exact.sqrt(self.variance)
+
     def density(self, x: Real) -> Real:
         return gaussian.density(x, self.mean, self.variance)
 
     def score(self, x: Real) -> Real:
-        return normal_table.z_score(x, self.mean, exact.sqrt(self.variance))
+        return normal_table.z_score(x, self.mean, self.deviation)
 
     def cdf(self, x: Real) -> Real:
         if x in (-math.inf, math.inf):
@@ -113,7 +117,8 @@ class Givens:
         return ask.classes(2, self.setting.classes if self.setting else ())
 
     def posterior_names(self) -> Names:
-        return entry_names(self.classes(), "P({}|x)")
+        x = f"{float(self.x):g}"
+        return entry_names(self.classes(), *(f"P({{}}|{seen})" for seen in ("x", x, f"x={x}")))
 
     @property
     def densities(self) -> tuple[Density, ...]:

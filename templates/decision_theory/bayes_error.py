@@ -20,9 +20,9 @@ family = Family(Givens)
 def draw(rng: Draws, level: Level) -> Givens:
     shape = {"easy": "uniform", "standard": "triangular", "hard": "gaussian"}[level]
     parameters, x = (_draw_gaussians if level == "hard" else partial(_draw_bounded, shape))(rng)
-    prior = rng.choice((4, 5, 6, 8, 12, 14, 15, 16))
+    rarer = rng.choice((20, 24, 25, 28, 30, 32, 35, 36, 40, 44))
     return Givens(
-        priors=linalg.normalise((prior, 20 - prior)),
+        priors=rng.shuffled(linalg.normalise((rarer, 100 - rarer))),
         shape=shape,
         parameters=rng.shuffled(parameters),
         x=x,

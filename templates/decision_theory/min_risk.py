@@ -33,10 +33,16 @@ class Givens(TableGivens):
 
     def actions(self) -> tuple[ask.Option, ...]:
         names = (*self.setting.classes[: len(self.priors)], "reject") if self.setting else ()
-        return ask.actions(len(self.loss), names)
+        options = ask.actions(len(self.loss), names)
+        if not (self.story or self.is_zero_one):
+            return options
+        # The statement then says that action i decides for class i.
+        pairs = zip(options, self.classes(), strict=False)
+        deciding = [action._replace(names=(*action.names, own.label)) for action, own in pairs]
+        return (*deciding, *options[len(deciding) :])
 
     def risk_names(self) -> Names:
-        return entry_names(self.actions(), "R({}|x)", "R({})")
+        return entry_names(self.actions(), "R({})", *self.conditioned("R"))
 
 
 def _zero_one(size: int) -> Matrix:
@@ -52,28 +58,27 @@ def draw(rng: Draws, level: Level) -> Givens:
     priors = rng.distribution(classes)
     table = tuple(rng.distribution(values) for _ in range(classes))
     rng.require(len(set(table)) == classes, "the classes differ")
+    rough = to_floats((priors, table))
+    losses = (_draw_loss(rng, level, classes) for _ in range(8))
+    loss = next((each for each in losses if len(_best_actions(each, *rough)) > 1), ())
+    rng.require(bool(loss), "the best action depends on x")
     return Givens(
         priors=priors,
         table=table,
         observed=rng.integer(1, values),
-        loss=_draw_loss(rng, level, priors, table),
+        loss=loss,
         story=rng.choice(STORIES),
     )
 
 
-def _draw_loss(rng: Draws, level: Level, priors: Vector, table: Matrix) -> Matrix:
-    """Losses under which the best action depends on x, so that the observation matters."""
-    pattern, rough = _zero_one(len(priors)), to_floats((priors, table))
-    zero_one = level == "easy" and rng.chance()
-    for _ in range(1 if zero_one else 8):
-        loss = tuple(tuple(wrong * rng.integer(3, 10) for wrong in row) for row in pattern)
-        if level != "easy":
-            loss += ((rng.integer(1, len(priors)),) * len(priors),)
-        risks = decision.weighted_risks(pattern if zero_one else loss, *rough)
-        if matters := len({row.index(min(row)) for row in risks}) > 1:
-            break
-    rng.require(matters, "the best action depends on x")
-    return pattern if zero_one else loss
+def _draw_loss(rng: Draws, level: Level, classes: int) -> Matrix:
+    """An action for each class, and above the easy level one to reject."""
+    rows = [tuple(wrong * rng.integer(3, 10) for wrong in row) for row in _zero_one(classes)]
+    return tuple(rows) if level == "easy" else (*rows, (rng.integer(1, classes),) * classes)
+
+
+def _best_actions(loss: Matrix, priors: Vector, table: Matrix) -> set[int]:
+    return {row.index(min(row)) for row in decision.weighted_risks(loss, priors, table)}
 
 
 priors = family.value("priors", "priors")

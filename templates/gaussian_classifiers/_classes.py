@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from pencilml.generator import AnyOf, Family, Matrix, Real, Vector, ask, fields, largest, smallest
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, gaussian, linalg
+from pencilml.templates._names import Names, entry_names
 
 Matrices = tuple[Matrix, ...]
 
@@ -37,6 +38,10 @@ _NO_STORY = Story("", "item", ())
 
 def classes(given: Any, count: int = 2) -> tuple[ask.Option, ...]:
     return ask.classes(count, STORIES.get(given.story, _NO_STORY).classes)
+
+
+def class_names(given: Any, count: int = 2) -> Names:
+    return entry_names(classes(given, count))
 
 
 def story(given: Any) -> Story:

@@ -12,7 +12,7 @@ from pencilml.templates._steps import declare_story
 from pencilml.templates.gaussian_classifiers import _classes
 
 STORIES = read_stories(__file__)
-SHAPES = ask.lettered(
+_ROUND, *_ELLIPSES = ask.lettered(
     (
         "circles",
         "ellipses with the long axis parallel to the $x_1$ axis",
@@ -21,6 +21,7 @@ SHAPES = ask.lettered(
         "tilted ellipses, along whose long axis $x_2$ falls as $x_1$ rises",
     )
 )
+SHAPES = (_ROUND._replace(names=(*_ROUND.names, "circle", "circular")), *_ELLIPSES)
 CIRCLES, WIDE, TALL, RISING, FALLING = (option.label for option in SHAPES)
 PAIR = fields.numbers(2)
 
@@ -44,14 +45,14 @@ class Givens:
         fields.require(square, "other_covariance", "must be 2 by 2")
 
 
-family = Family(Givens)
+family = Family(Givens, short_is_exact=True)
 
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
     count, divisor = rng.choice(_samples.SHORT_DIVISIONS)
-    centre = (rng.integer(4, 7), rng.integer(4, 7))
-    step = tuple(rng.choice((-2, -2, -1, 1, 2, 2)) for _ in centre)
+    centre = rng.numbers(2, 4, 15)
+    step = tuple(rng.choice((-2, -1, 1, 2)) for _ in centre)
     return Givens(
         samples=tuple(linalg.add(centre, point) for point in _samples.cloud(rng, count, 3)),
         divisor=divisor,
@@ -134,11 +135,6 @@ family.require(
     "x is neither close to the mean nor far out in the tail",
     lambda squared_distance: 0.3 < squared_distance < 3,
 )
-
-
-@family.rule("the mean is small enough for x - μ to keep its figures")
-def offset_is_steady(mean: Vector, offset: Vector) -> bool:
-    return all(centre**2 <= 16 * gap**2 for centre, gap in zip(mean, offset, strict=True))
 
 
 @family.figure

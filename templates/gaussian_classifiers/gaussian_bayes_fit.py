@@ -9,11 +9,13 @@ from pencilml.generator import Draws, Family, Level, Matrix, Vector, ask, fields
 from pencilml.generator.figures import Plot
 from pencilml.solvers import discriminant, gaussian, linalg, moments
 from pencilml.templates import _samples
-from pencilml.templates._names import Names, entry_names
 from pencilml.templates.gaussian_classifiers import _classes
 from pencilml.templates.gaussian_classifiers._classes import MOST_DIMENSIONS, STORIES, Matrices
 
 FORMS = ("full", "diagonal", "spherical")
+COUNTS = {1: ((2, 5), (2, 6), (3, 4), (3, 5)), 2: ((3, 6), (3, 7), (4, 5), (4, 6))}
+"""By dimension, the sizes of the two classes: nearly one total, but different priors."""
+BOUNDARIES = [ask.Option(name, name, (f"{name} boundary",)) for name in ("linear", "quadratic")]
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,8 @@ family.step(shown=True)(_classes.story)
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
     size = 1 if level == "easy" else 2
-    counts = rng.shuffled(rng.choice(((2, 4), (3, 5), (4, 5), (2, 5))) if size == 1 else (4, 5))
-    places = [rng.sample(range(3, 8), 2) for _ in range(size)]
+    counts = rng.shuffled(rng.choice(COUNTS[size]))
+    places = [rng.sample(range(low, low + 5), 2) for low in rng.sample(range(4, 14), size)]
     centres = linalg.transpose(places)
     samples, labels = [], []
     for label, (centre, count) in enumerate(zip(centres, counts, strict=True), start=1):
@@ -80,22 +82,18 @@ def _draw_class(rng: Draws, centre: Vector, count: int, means: Matrix) -> list[V
     """Points about the centre. None is a class's mean, which could then be copied out."""
     while True:
         if len(centre) == 1:
-            moves = linalg.transpose([_samples.offsets(rng, count, 3)])
+            moves = linalg.transpose([_samples.offsets(rng, count, 4)])
         else:
-            moves = _samples.cloud(rng, count, 2)
+            moves = _samples.cloud(rng, count, 3)
         points = sorted(linalg.add(centre, move) for move in moves)
         if set(means).isdisjoint(points):
             return points
 
 
-def class_names(given: Givens) -> Names:
-    return entry_names(_classes.classes(given))
-
-
 family.value("groups")
 
 
-@family.part(ask.distribution(entries=class_names))
+@family.part(ask.distribution(entries=_classes.class_names))
 def priors(groups: Matrices) -> Vector:
     return linalg.normalise([len(group) for group in groups])
 
@@ -132,7 +130,7 @@ def distances(x: Vector, mean: Matrix, covariance: Matrices) -> Vector:
 family.value("determinants", lambda covariance: tuple(map(linalg.determinant, covariance)))
 
 
-@family.part(ask.vector(entries=class_names), marks=4)
+@family.part(ask.vector(entries=_classes.class_names), marks=4)
 def scores(distances: Vector, priors: Vector, determinants: Vector) -> Vector:
     return tuple(map(discriminant.score, distances, priors, determinants))
 
@@ -178,7 +176,7 @@ parameters.wrong(
 )
 
 
-@family.part(ask.choice(ask.words("linear", "quadratic")), marks=1)
+@family.part(ask.choice(BOUNDARIES), marks=1)
 def boundary_type(model_shared: bool) -> str:
     return "linear" if model_shared else "quadratic"
 

@@ -7,7 +7,7 @@ from typing import Annotated
 from pencilml.generator import Draws, Family, Level, Matrix, Polynomial, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
 from pencilml.generator.values import to_floats
-from pencilml.solvers import discriminant, exact, gaussian, linalg
+from pencilml.solvers import discriminant, exact, gaussian, linalg, moments
 from pencilml.templates._tolerance import between_means
 from pencilml.templates.gaussian_classifiers import _classes
 from pencilml.templates.gaussian_classifiers._classes import MOST_DIMENSIONS, STORIES
@@ -22,6 +22,7 @@ class Givens:
     priors: Annotated[Vector, fields.distribution(2, 2), "The prior of each class."]
     x: Annotated[Vector, fields.point(MOST_DIMENSIONS), "The point to classify."]
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
+    with_posterior: Annotated[bool, fields.flag(), "Whether P(ω1 | x) is asked too."] = False
 
     def check(self) -> None:
         fields.require(self.means[0] != self.means[1], "means", "must differ to have a boundary")
@@ -52,22 +53,25 @@ family = Family(Givens)
 def draw(rng: Draws, level: Level) -> Givens:
     size = 1 if level == "easy" else 2
     # Different sizes, since a diagonal normal can be guessed.
-    half = tuple(step * rng.choice((-1, 1)) for step in rng.sample((1, 2, 3), size))
+    gap = tuple(step * rng.choice((-1, 1)) for step in rng.sample(range(2, 8), size))
     centre = tuple(rng.choice((-2, -1, 1, 2, 3, 4)) for _ in range(size))
+    second = linalg.subtract(centre, [step // 2 for step in gap])
     prior = rng.choice((2, 4, 5, 6, 8, 12, 14, 15, 16, 18))
     return Givens(
-        means=(linalg.add(centre, half), linalg.subtract(centre, half)),
-        covariance=_draw_matrix(rng, half) if level == "hard" else rng.choice((2, 3, 4, 5, 9)),
+        means=(linalg.add(second, gap), second),
+        covariance=_draw_matrix(rng, gap) if level == "hard" else rng.choice((2, 3, 4, 5, 6, 9)),
         priors=linalg.normalise((prior, 20 - prior)),
         x=linalg.add(centre, rng.numbers(size, -2, 2, "0.5" if level == "easy" else 1)),
         story=rng.choice(STORIES),
+        # In one dimension the boundary only restates x0, so one number would carry every mark.
+        with_posterior=size == 1,
     )
 
 
-def _draw_matrix(rng: Draws, half: Vector) -> Matrix:
+def _draw_matrix(rng: Draws, gap: Vector) -> Matrix:
     (a, b), (_, c) = matrix = rng.choice(_classes.SHORT_INVERSES)
-    first, second = linalg.apply(((c, -b), (-b, a)), half)
-    tilted = first * half[1] != second * half[0]
+    first, second = linalg.apply(((c, -b), (-b, a)), gap)
+    tilted = first * gap[1] != second * gap[0]
     rng.require(tilted and first * second != 0, "Σ tilts the boundary, and both features matter")
     return matrix
 
@@ -129,6 +133,22 @@ def side(boundary: Polynomial, difference: Vector, x: Vector) -> Real | None:
 
 
 _classes.declare_decision(family)
+
+
+@family.step(when="with_posterior")
+def log_odds(weights: Vector, x: Vector, x0: Vector) -> Real:
+    return linalg.dot(weights, linalg.subtract(x, x0))
+
+
+log_odds.wrong("prior-ignored", x0=lambda means: moments.mean(means))
+
+
+@family.part(ask.probability(), marks=3)
+def posterior(log_odds: Real) -> Real:
+    return 1 / (1 + exact.exp(-log_odds))
+
+
+family.require("neither class is all but certain at x", lambda log_odds: abs(log_odds) < 3)
 
 
 @family.rule("x is at least a quarter of a unit from the boundary, and is not a mean")

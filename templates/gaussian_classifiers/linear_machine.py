@@ -12,7 +12,7 @@ from pencilml.templates.gaussian_classifiers import _classes
 from pencilml.templates.gaussian_classifiers._classes import MOST_DIMENSIONS, STORIES
 from pencilml.templates.gaussian_classifiers._transforms import CHANGING, KEEPING, TRANSFORMS
 
-CLASSES = ask.labels("w", 3)
+NAMES = partial(_classes.class_names, count=3)
 GRID = tuple((x, y) for x in range(-3, 5) for y in range(-3, 5) if 4 <= x * x + y * y <= 20)
 
 
@@ -85,7 +85,7 @@ precision.wrong("not-inverted", lambda covariance, x: _classes.as_matrix(covaria
 precision.wrong("deviation-for-variance", covariance=lambda variance: exact.sqrt(variance))
 
 
-@family.part(ask.matrix(entries=[(name,) for name in CLASSES]), marks=3)
+@family.part(ask.matrix(entries=NAMES), marks=3)
 def weights(means: Matrix, precision: Matrix) -> Matrix:
     return tuple(linalg.apply(precision, mean) for mean in means)
 
@@ -98,7 +98,7 @@ def origin_distances(means: Matrix, weights: Matrix) -> Vector:
 origin_distances.wrong("half-dropped", means=lambda means: [linalg.scale(2, m) for m in means])
 
 
-@family.part(ask.vector(), marks=3)
+@family.part(ask.vector(entries=NAMES), marks=3)
 def biases(origin_distances: Vector, priors: Vector) -> Vector:
     return tuple(map(discriminant.score, origin_distances, priors))
 
@@ -111,7 +111,7 @@ def prior_not_logged(priors: Vector, origin_distances: Vector) -> Vector:
     return linalg.subtract(priors, [distance / 2 for distance in origin_distances])
 
 
-@family.part(ask.vector(), marks=3)
+@family.part(ask.vector(entries=NAMES), marks=3)
 def scores(weights: Matrix, x: Vector, biases: Vector) -> Vector:
     return linalg.add(linalg.apply(weights, x), biases)
 

@@ -13,7 +13,15 @@ from pencilml.solvers import discriminant, exact, linalg
 from pencilml.templates.gaussian_classifiers import _classes
 from pencilml.templates.gaussian_classifiers._classes import MOST_DIMENSIONS, STORIES, Matrices
 
-VARIANCES = (Fraction(1, 2), 1, 2, 4, 5, 10)
+VARIANCES = (Fraction(1, 2), 1, Fraction(5, 4), 2, Fraction(5, 2), 4, 5, 8, 10)
+"""With short inverses, for the plane."""
+LONE_VARIANCES = (2, 3, 4, 5, 6, 8, 9, 10, 12, 15, 16, 20, 25)
+CURVES = (
+    ask.Option("line", "line", ("straight line", "linear")),
+    ask.Option("ellipse", "ellipse", ("elliptic", "elliptical", "circle")),
+    ask.Option("parabola", "parabola", ("parabolic",)),
+    ask.Option("hyperbola", "hyperbola", ("hyperbolic",)),
+)
 WIDEST_ELLIPSE = 15
 
 
@@ -59,7 +67,7 @@ def draw(rng: Draws, level: Level) -> Givens:
 
 def _draw_covariances(rng: Draws, level: Level) -> Matrices:
     if level == "easy":
-        return tuple(((variance,),) for variance in rng.sample((2, 4, 5, 8, 10, 20), 2))
+        return tuple(((variance,),) for variance in rng.sample(LONE_VARIANCES, 2))
     # Left to chance, nearly every boundary is a hyperbola.
     wanted = rng.choice((-1, -1, 0, 1, 1, 1))
     while True:
@@ -170,7 +178,7 @@ def outer_root_missed(means: Matrix, boundary: Polynomial) -> Vector | None:
     return tuple(root for root in _roots(boundary) if low < float(root) < high) or None
 
 
-@family.part(ask.choice(ask.words("line", "ellipse", "parabola", "hyperbola")), marks=1)
+@family.part(ask.choice(CURVES), marks=1)
 def curve(matrices: Matrices, boundary: Polynomial) -> AnyOf[str] | None:
     found = discriminant.conic(boundary) if len(matrices[0]) == 2 else None
     if found is None:

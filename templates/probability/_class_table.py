@@ -90,14 +90,21 @@ class TableGivens:
         return ask.classes(len(self.priors), self.setting.classes if self.setting else ())
 
     def posterior_names(self) -> Names:
-        return entry_names(self.classes(), "P({}|x)")
+        return entry_names(self.classes(), *self.conditioned("P"))
 
-    def value_tex(self, position: int) -> str:
+    def conditioned(self, letter: str) -> list[str]:
+        """The ways to name a quantity at the observed value, such as P({}|x) and P({}|x=dark)."""
+        seen = self.value_name(self.observed)
+        return [f"{letter}({{}}|{condition})" for condition in ("x", seen, f"x={seen}")]
+
+    def value_name(self, position: int) -> str:
         if self.setting is None:
             return str(position)
         # A feature with two values takes the two ends of the story's scale.
-        names = self.setting.values[:: 2 if len(self.table[0]) == 2 else 1]
-        return rf"\text{{{names[position - 1]}}}"
+        return self.setting.values[:: 2 if len(self.table[0]) == 2 else 1][position - 1]
+
+    def value_tex(self, position: int) -> str:
+        return rf"\text{{{self.value_name(position)}}}" if self.story else str(position)
 
     def introduction(self) -> str:
         """The setting, and the table of priors and likelihoods."""
@@ -107,7 +114,7 @@ class TableGivens:
         values = (f"$x = {self.value_tex(k + 1)}$" for k in range(len(self.table[0])))
         rows = ((c.caption, self.priors[j], *self.table[j]) for j, c in enumerate(self.classes()))
         return (
-            f"{opening} belongs to one of {count} classes, and the only evidence is "
+            f"{opening} belongs to one of {count} classes, and all that we can see is "
             f"{feature} $x$.\n"
             r"Each row of the table gives a class's prior $P(\omega_j)$, and then the probability "
             r"$P(x \mid \omega_j)$ of each value of $x$ in that class."

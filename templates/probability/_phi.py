@@ -9,7 +9,8 @@ from pencilml.solvers import normal_table
 
 FURTHEST = 4.5
 """In standard deviations. Up to here the table and a calculator agree on every tail."""
-QUARTERS = tuple(Fraction(quarter, 4) for quarter in range(1, 9))
+TENTHS = tuple(Fraction(tenth, 10) for tenth in range(3, 19))
+_QUARTERS = tuple(Fraction(quarter, 4) for quarter in range(1, 9))
 _DECOYS = (Fraction(-2, 5), Fraction(-1, 6), Fraction(2, 7))
 _GAP = Fraction(1, 8)
 _COLUMNS = 8
@@ -37,8 +38,8 @@ def or_calculated(tabulated: Real, calculated: Real) -> AnyOf[Real]:
 def phi_table(scores: Iterable[Real]) -> str:
     """Holds these z-scores among others, so that it does not give them away."""
     needed = {abs(normal_table.tabulated(z)) for z in scores} - {0}
-    entries = list(QUARTERS)
-    if not needed <= set(QUARTERS):
+    entries = next((list(grid) for grid in (TENTHS, _QUARTERS) if needed <= set(grid)), [])
+    if not entries:
         decoys = {normal_table.tabulated(z + step) for z in needed for step in _DECOYS if z > -step}
         # A student's rounded z must still be nearest to the right entry.
         entries = sorted(needed | {d for d in decoys if all(abs(d - z) > _GAP for z in needed)})

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Real, Vector, ask, fields
 from pencilml.solvers import bayes, linalg
+from pencilml.templates._names import Names, entry_names
 from pencilml.templates.probability._class_table import STORIES, TableGivens
 
 
@@ -20,16 +21,21 @@ class Givens(TableGivens):
             first = linalg.multiply(self.priors, self.likelihoods)
             self.check_observation("second", self.second, first)
 
+    def updated_names(self) -> Names:
+        first, second = self.value_name(self.observed), self.value_name(self.second or 1)
+        conditions = ("x,x'", f"{first},{second}", f"x={first},x'={second}")
+        return entry_names(self.classes(), *(f"P({{}}|{both})" for both in conditions))
+
 
 family = Family(Givens)
 
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    size = {"easy": 2, "standard": 3, "hard": rng.integer(3, 4)}[level]
-    out_of = 10 if level == "easy" else 20
-    priors = rng.distribution(size)
-    table = tuple(rng.distribution(3, out_of) for _ in range(size))
+    shapes = {"easy": (2, rng.choice((20, 25))), "standard": (3, 10), "hard": (4, 10)}
+    size, out_of = shapes[level]
+    priors = rng.distribution(size, out_of)
+    table = tuple(rng.distribution(3, 20) for _ in range(size))
     columns = [k for k, column in enumerate(linalg.transpose(table), 1) if _suits(priors, column)]
     rng.require(bool(columns), "for some value, leaving out the priors looks plausible")
     return Givens(
@@ -87,7 +93,7 @@ def second_joints(given: Givens, second: int, posteriors: Vector) -> Vector:
     return linalg.multiply(posteriors, given.column(second))
 
 
-@family.part(ask.distribution(entries=Givens.posterior_names), marks=3)
+@family.part(ask.distribution(entries=Givens.updated_names), marks=3)
 def updated_posteriors(second_joints: Vector) -> Vector:
     return linalg.normalise(second_joints)
 

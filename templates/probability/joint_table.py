@@ -10,9 +10,13 @@ from pencilml.solvers import bayes, joint, linalg
 from pencilml.templates._steps import declare_story
 
 MOST_VALUES = 12
+UNITS = 20 * 25
+"""One marginal is drawn in twentieths and the other in twenty-fifths."""
+_DENIALS = ("dependent", "not independent")
+_SENTENCES = [f"no, {who} are {denial}" for who in ("they", "X and Y") for denial in _DENIALS]
 VERDICTS = (
-    ask.Option("yes", "yes", ("independent", "they are independent")),
-    ask.Option("no", "no", ("dependent", "not independent", "they are not independent")),
+    ask.Option("yes", "yes", ("independent", "yes, they are", "yes, X and Y are independent")),
+    ask.Option("no", "no", (*_DENIALS, *_SENTENCES, "no, they are not")),
 )
 STORIES = read_stories(__file__)
 Cells = tuple[tuple[int, int], ...]
@@ -76,14 +80,14 @@ family = Family(Givens)
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
     rows, columns = {"easy": (2, 2), "standard": (2, 3), "hard": (3, 3)}[level]
-    total = {"easy": 1, "standard": rng.choice((1, 200)), "hard": rng.choice((200, 300, 400))}
-    down, across = rng.distribution(rows), rng.distribution(columns)
+    total = {"easy": 1, "standard": UNITS, "hard": 3 * UNITS}[level]
+    down, across = map(rng.distribution, (rows, columns), rng.shuffled((20, 25)))
     table = [list(linalg.scale(share, across)) for share in down]
     # Independence makes the second population's parts copies of earlier answers.
     if rng.chance(0.65 if level == "hard" else 0.5):
         _make_dependent(rng, table)
     return Givens(
-        table=tuple(linalg.scale(total[level], cells) for cells in table),
+        table=tuple(linalg.scale(total, cells) for cells in table),
         row=rng.integer(1, rows),
         column=rng.integer(1, columns),
         new_marginals=None if level == "easy" else rng.distribution(columns, 20),
@@ -95,8 +99,8 @@ def draw(rng: Draws, level: Level) -> Givens:
 def _make_dependent(rng: Draws, table: list[list[Real]]) -> None:
     """Moves probability round four cells. The marginals stay, so the table looks no different."""
     (top, bottom), (left, right) = (rng.sample(range(len(axis)), 2) for axis in (table, table[0]))
-    room = round(100 * min(table[top][right], table[bottom][left])) - 1
-    shift = Fraction(rng.integer(1, max(1, room)), 100)
+    room = round(UNITS * min(table[top][right], table[bottom][left]))
+    shift = Fraction(rng.integer(1 + room // 4, max(1, room - 1)), UNITS)
     for row, gains, loses in ((top, left, right), (bottom, right, left)):
         table[row][gains] += shift
         table[row][loses] -= shift

@@ -12,11 +12,15 @@ from pencilml.solvers.normal_table import phi
 from pencilml.templates import _units as units
 from pencilml.templates._steps import declare_story
 from pencilml.templates.probability import _phi
-from pencilml.templates.probability._phi import QUARTERS, either_phi
+from pencilml.templates.probability._phi import TENTHS, either_phi
 
 TABLE_ERROR = 0.005
 """The most by which the table may miss a probability, relative to it: half the tolerance."""
-MOMENTS = (("mean", "mu", "E[S]", "E(S)"), ("variance", "var", "sigma^2", "Var[S]", "Var(S)"))
+MOMENTS = (
+    ("mean", "mu", "mu_S", "E[S]", "E(S)"),
+    ("variance", "var", "sigma^2", "sigma_S^2", "sigma^2_S", "Var[S]", "Var(S)", "V[S]", "V(S)"),
+)
+DEVIATIONS = ("sigma", "sd", "standard deviation", "standard deviations")
 LAW = ("N", "Normal", "Gaussian")
 STORIES = read_stories(__file__)
 
@@ -82,20 +86,20 @@ family = Family(Givens)
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
     story = rng.choice(STORIES)
-    mean, deviation = rng.number(*STORIES[story].means), rng.choice((4, 8, 12, 16, 20))
+    mean, deviation = rng.number(*STORIES[story].means), rng.integer(3, 20)
     # A z-score of 1/2 or 1 could be guessed.
-    z = rng.choice((-1, 1)) * rng.choice(QUARTERS[2:3] + QUARTERS[4:])
+    z = rng.choice((-1, 1)) * rng.choice(z for z in TENTHS if 2 * z not in (1, 2))
     extras: dict[str, Any] = {}
     if level != "easy":
-        near, far = sorted(rng.sample((q for q in QUARTERS[:7] if q != abs(z)), 2))
+        near, far = sorted(rng.sample((end for end in TENTHS if end != abs(z)), 2))
         side, straddles = rng.choice((-1, 1)), far - near < 0.5 or rng.chance(0.7)
         ends = sorted((side * far, side * (-near if straddles else near)))
         extras["interval"] = tuple(mean + end * deviation for end in ends)
     if level == "standard":
         extras["copies"] = rng.number(3, 9)
     if level == "hard":
-        root, term_mean, spread = rng.choice((6, 8, 10, 12)), rng.number(7, 15), rng.integer(2, 6)
-        margin = rng.choice((-1, 1)) * rng.choice(QUARTERS[1:7]) * root * spread
+        root, term_mean, spread = rng.integer(6, 12), rng.number(9, 18), rng.integer(2, 8)
+        margin = rng.choice((-1, 1)) * rng.choice(TENTHS) * root * spread
         extras |= {"terms": root**2, "term_mean": term_mean, "term_variance": spread**2}
         extras["limit"] = root**2 * term_mean + margin
     return Givens(mean, deviation**2, mean + z * deviation, story=story, **extras)
@@ -106,7 +110,7 @@ deviation = family.value("deviation", lambda variance: exact.sqrt(variance))
 deviation.wrong("variance-for-deviation", "variance")
 
 
-@family.part(ask.number())
+@family.part(ask.number(unit=DEVIATIONS))
 def z_score(x: Real, mean: Real, deviation: Real) -> Real:
     return normal_table.z_score(x, mean, deviation)
 

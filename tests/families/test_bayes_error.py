@@ -5,6 +5,7 @@ from scipy import optimize, stats
 import pencilml
 from support.families import assert_agrees, assert_refused, levels
 from support.phi import assert_either_phi_is_fair, assert_either_phi_is_right
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "bayes-error"
 BOXES = {"priors": [0.5, 0.5], "shape": "uniform", "parameters": [[0, 4], [3, 5]], "x": 3.5}
@@ -117,3 +118,37 @@ def test_an_exact_phi_is_right_at_a_tight_tolerance():
 def test_far_from_zero_the_wrong_end_of_the_overlap_does_not_pass(typed, score):
     far = {"parameters": [[1000, 1004], [1003, 1005]], "x": 1003.5}
     assert pencilml.generate(FAMILY, givens=BOXES | far).mark({"region": typed}).score == score
+
+
+def test_every_mistake_is_named():
+    boxes = {
+        "equal-heights": ("posteriors", [0.6, 0.4]),
+        "prior-ignored": ("posteriors", [0.25 / 0.75, 0.5 / 0.75]),
+        "chance-of-success": ("conditional_error", 0.2 / (0.15 + 0.2)),
+        "wrong-side": ("region", "3 < x < 5"),
+    }
+    x0 = 1.5 + 2 / 3 * np.log(0.7 / 0.3)
+    misses = stats.norm.sf(x0, 0, 2**0.5), stats.norm.cdf(x0, 3, 2**0.5)
+    bells = {
+        "densities-compared": ("region", "x < 1.5"),
+        "priors-swapped": ("region", f"x < {3 - x0}"),
+        "unweighted": ("error", sum(misses)),
+        "one-class-only": ("error", 0.7 * misses[0]),
+    }
+    assert_every_mistake_is_named(
+        FAMILY,
+        (BOXES | {"priors": [0.6, 0.4]}, boxes),
+        (BOXES | BELLS | {"priors": [0.7, 0.3]}, bells),
+    )
+
+
+def test_the_prompts_notation_is_read():
+    thirds = ["2/3", "1/3"], ["1/3", "2/3"]
+    assert_forms_are_read(
+        FAMILY,
+        BOXES | {"story": "sonar"},
+        ("posteriors", "P(rock | x = 3.5) = {}, P(mine | x = 3.5) = {}", *thirds),
+        ("region", "all x {} 3", "<", ">"),
+        ("region", "for all x in (0, {})", [3], [4]),
+        ("error", "P(error) = {}", ["1/8"], ["1/4"]),
+    )

@@ -4,6 +4,7 @@ from sklearn.naive_bayes import CategoricalNB
 
 import pencilml
 from support.families import assert_agrees, assert_refused, assert_rounding_is_fair, drawn, levels
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "bayes-rule"
 FRUIT = {"priors": ["4/10", "6/10"], "table": [["3/4", "1/4"], ["1/4", "3/4"]], "observed": 1}
@@ -90,3 +91,36 @@ def test_the_likelihoods_could_pass_for_an_evidence(level):
     for seed in range(50):
         given = drawn(FAMILY, level, seed).graph.given
         assert sum(row[given.observed - 1] for row in given.table) < 1
+
+
+FISH = {"priors": [0.3, 0.7], "table": [[0.6, 0.4], [0.1, 0.9]], "observed": 1, "second": 2}
+
+
+def test_every_mistake_is_named():
+    twice = np.array([0.3 * 0.72 * 0.4, 0.7 * 0.28 * 0.9])
+    wrong = {
+        "unweighted": ("evidence", 0.6 + 0.1),
+        "averaged": ("evidence", (0.6 + 0.1) / 2),
+        "prior-ignored": ("posteriors", [6 / 7, 1 / 7]),
+        "not-normalised": ("posteriors", [0.3 * 0.6, 0.7 * 0.1]),
+        "likelihoods-copied": ("posteriors", [0.6, 0.1]),
+        "least-probable": ("decision", "w2"),
+        "chance-of-success": ("conditional_error", 0.18 / 0.25),
+        "first-forgotten": ("updated_posteriors", [0.12 / 0.75, 0.63 / 0.75]),
+        "prior-twice": ("updated_posteriors", twice / twice.sum()),
+    }
+    assert_every_mistake_is_named(FAMILY, (FISH, wrong))
+
+
+def test_the_prompts_notation_is_read():
+    first, both = ((0.28, 0.72), (0.72, 0.28)), ((0.467, 0.533), (0.533, 0.467))
+    assert_forms_are_read(
+        FAMILY,
+        FISH | {"story": "fish"},
+        ("evidence", "P(x = light) = {}", [0.25], [0.52]),
+        ("posteriors", "P(sea bass|light) = {}, P(salmon|light) = {}", *first),
+        ("posteriors", "P(sea bass | x = light) = {}, P(salmon | x = light) = {}", *first),
+        ("conditional_error", "P(error | x) = {}", [0.28], [0.3]),
+        ("updated_posteriors", "P(sea bass|x, x') = {}, P(salmon|x, x') = {}", *both),
+        ("updated_posteriors", "P(sea bass|light, dark) = {}, P(salmon|light, dark) = {}", *both),
+    )

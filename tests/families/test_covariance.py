@@ -10,6 +10,7 @@ from support.families import (
     assert_solved,
     levels,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "covariance"
 GIVENS = {"samples": [[1, 2], [2, 1], [4, 7]], "x": [2, 3]}
@@ -81,3 +82,35 @@ def test_unusual_givens_are_solved(change):
 @pytest.mark.parametrize(("change", "field"), BAD)
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, GIVENS | change, field)
+
+
+SPREAD = {"samples": [[1, 2], [2, 1], [3, 6], [6, 3]], "x": [5, 2]}
+
+
+def test_every_mistake_is_named():
+    scatter, offset = np.array([[14, 4], [4, 14]]), np.array([2, -1])
+    determinant = 3.5**2 - 1
+    height = np.exp(-offset @ np.linalg.solve(scatter / 4, offset) / 2)
+    wrong = {
+        "wrong-divisor": ("covariance", scatter / 3),
+        "not-divided": ("covariance", scatter),
+        "variances-for-deviations": ("correlation", 1 / 3.5**2),
+        "not-inverted": ("squared_distance", offset @ scatter @ offset / 4),
+        "correlation-ignored": ("squared_distance", (4 + 1) / 3.5),
+        "one-dimensional-factor": ("density", height / np.sqrt(2 * np.pi * determinant)),
+        "determinant-not-rooted": ("density", height / (2 * np.pi * determinant)),
+        "shape-of-inverse": ("contours", "C"),
+    }
+    assert_every_mistake_is_named(FAMILY, (SPREAD | {"other_covariance": [[5, 0], [0, 2]]}, wrong))
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        SPREAD | {"other_covariance": [[2, 0], [0, 2]]},
+        ("mean", "μ = (μ_1, μ_2) = (3, {})", [3], [4]),
+        ("covariance", "Σ = 1/{} [[14, 4], [4, 14]]", [4], [3]),
+        ("correlation", "ρ = {}", ["2/7"], ["-2/7"]),
+        ("squared_distance", "r² = {}", [1.91], [1.38]),
+        ("contours", "{}", ["circular"], ["B"]),
+    )

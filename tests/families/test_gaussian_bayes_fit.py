@@ -10,6 +10,7 @@ from support.families import (
     assert_solved,
     levels,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "gaussian-bayes-fit"
 GIVENS = {"samples": [1, 6, 3, 10], "labels": [1, 2, 1, 2], "x": 4}
@@ -88,3 +89,33 @@ def test_unusual_givens_are_solved(change):
 @pytest.mark.parametrize(("change", "field"), BAD)
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, GIVENS | change, field)
+
+
+UNEVEN = {"samples": [1, 6, 5, 10, 8], "labels": [1, 2, 1, 2, 2], "x": 4, "pooled": True}
+
+
+def test_every_mistake_is_named():
+    priors, variances = np.array([2, 3]) / 5, np.array([8 / 2, 8 / 3])
+    exponents = -((4 - np.array([3, 8])) ** 2) / variances / 2
+    wrong = {
+        "equal-priors": ("priors", [0.5, 0.5]),
+        "unbiased": ("covariance_1", 8 / 1),
+        "all-points": ("covariance_1", 8 / 5),
+        "determinant-dropped": ("scores", exponents + np.log(priors)),
+        "prior-dropped": ("scores", exponents - np.log(variances) / 2),
+        "unweighted": ("pooled_covariance", variances.mean()),
+        "every-prior": ("parameters", 3 + 3 * 4 + 3 * 10),
+        "symmetry-ignored": ("parameters", 2 + 3 * 4 + 3 * 16),
+    }
+    assert_every_mistake_is_named(FAMILY, (UNEVEN, wrong))
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        UNEVEN,
+        ("priors", "θ_2 = {}, θ_1 = {}", [0.6, 0.4], [0.4, 0.6]),
+        ("covariance_2", "σ₂² = {}", ["8/3"], [4]),
+        ("parameters", "{} free parameters", [44], [45]),
+        ("boundary_type", "a {} boundary", ["quadratic"], ["linear"]),
+    )

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from scipy.stats import multivariate_normal
+from scipy.special import expit
+from scipy.stats import multivariate_normal, norm
 
 import pencilml
 from support.families import (
@@ -11,6 +12,7 @@ from support.families import (
     levels,
     plain_givens,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "gaussian-boundary"
 GIVENS = {"means": [[4, 6], [-2, 4]], "covariance": 3, "priors": [0.2, 0.8], "x": [2, 3]}
@@ -29,7 +31,10 @@ def matrix_of(given):
 
 def parts(given, slopes, constant, x0, figures):
     terms = " + ".join(f"({slope:.{figures}g})*x{i + 1}" for i, slope in enumerate(slopes))
-    return ({"normal": slopes} if len(slopes) > 1 else {}) | {
+    occasional = {"normal": slopes} if len(slopes) > 1 else {}
+    if given.with_posterior:
+        occasional["posterior"] = expit(slopes @ given.x + constant)
+    return occasional | {
         "x0": x0,
         "boundary": f"{terms} = {-constant:.{figures}g}",
         "decision": "w1" if slopes @ given.x + constant > 0 else "w2",
@@ -71,6 +76,8 @@ def test_keys_agree_and_rounding_is_fair(level):
         FIVE_DIMENSIONS,
         FIVE_DIMENSIONS | {"covariance": "1/3"},
         {"means": [4, 10], "x": 5},
+        {"means": [4, 10], "x": 5, "with_posterior": True},
+        {"covariance": [[2, 1], [1, 3]], "with_posterior": True},
         {"means": [[4], [10]], "covariance": [[2]], "x": [5]},
         {"means": [[1, 0], [-1, 0]], "priors": [0.5, 0.5]},
         {"covariance": [[2, 0], [0, 2]], "priors": [0.5, 0.5]},
@@ -129,3 +136,38 @@ def test_far_from_zero_the_midpoint_does_not_pass(means, part, right, midpoint):
     assert problem.mark({part: right}).score > 0
     assert problem.mark({part: midpoint}).score == 0
     assert "to within" in problem.to_dict(solution=True)["parts"][-3]["prompt"]
+
+
+LINE = {"means": [4, 10], "covariance": 9, "priors": [0.2, 0.8], "x": 6, "with_posterior": True}
+
+
+def test_every_mistake_is_named():
+    shift = 9 / 6 * np.log(4)
+    densities = norm.pdf(6, [4, 10], 3)
+    in_a_line = {
+        "deviation-for-variance": ("x0", 7 - 3 / 6 * np.log(4)),
+        "not-squared": ("x0", 7 - 9 * np.log(4)),
+        "midpoint": ("x0", 7),
+        "shift-reversed": ("x0", 7 + shift),
+        "constant-flipped": ("boundary", f"x1 + {7 - shift} = 0"),
+        "nearest-mean": ("decision", "w1"),
+        "prior-ignored": ("posterior", densities[0] / densities.sum()),
+    }
+    tilted = {
+        "not-inverted": ("normal", [2 * 6 + 1 * 2, 1 * 6 + 3 * 2]),
+        "covariance-ignored": ("normal", [6, 2]),
+    }
+    assert_every_mistake_is_named(
+        FAMILY, (LINE, in_a_line), (GIVENS | {"covariance": [[2, 1], [1, 3]]}, tilted)
+    )
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        LINE,
+        ("x0", "x_0 = {}", [4.92], [5.2]),
+        ("x0", "x1 = x0 = {}", [4.92], [5.2]),
+        ("boundary", "x_1 = x_0 = {}", [4.92], [5.2]),
+        ("posterior", "P(ω1 | x1 = 6) = {}", [0.327], [0.673]),
+    )

@@ -4,6 +4,7 @@ from scipy.stats import contingency
 
 import pencilml
 from support.families import assert_agrees, assert_refused, assert_rounding_is_fair, drawn, levels
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "joint-table"
 COUNTS = {"table": [[1, 2], [3, 6]], "row": 1, "column": 2}
@@ -92,3 +93,41 @@ def test_bad_givens_name_their_field(change, field):
 def test_answers_in_the_words_of_the_story(part, typed, status):
     problem = pencilml.generate(FAMILY, givens=COUNTS | {"story": "factory"})
     assert {m.id: m.status for m in problem.mark({part: typed}).parts}[part] == status
+
+
+SHIFTED = {"table": [[10, 20], [30, 40]], "row": 1, "column": 2}
+SHIFTED |= {"new_marginals": [0.2, 0.8], "inferred": 2}
+
+
+def test_every_mistake_is_named():
+    wrong = {
+        "counts-not-divided": ("row_marginals", [30, 70]),
+        "wrong-axis": ("row_marginals", [0.4, 0.6]),
+        "columns-averaged": ("column_marginals", [0.2, 0.3]),
+        "joint-for-conditional": ("conditional", 20 / 100),
+        "condition-reversed": ("conditional", 20 / 30),
+        "joints-weighted": ("total_probability", 0.2 * 0.1 + 0.8 * 0.2),
+        "old-population": ("posterior", 20 / 30),
+    }
+    # The first column is the product of its marginals, and the others are not.
+    partly = COUNTS | {"table": [[2, 1, 3], [2, 3, 1]]}
+    assert_every_mistake_is_named(
+        FAMILY, (SHIFTED, wrong), (partly, {"some-cells-only": ("independent", "yes")})
+    )
+
+
+def test_the_prompts_notation_is_read():
+    verdicts = [
+        ("No, they are dependent", "Yes, they are"),
+        ("no, they are not", "yes, they are independent"),
+        ("no, they are not independent", "they are independent"),
+        ("they are not independent", "X and Y are independent"),
+        ("No, X and Y are not independent", "Yes, X and Y are independent"),
+    ]
+    assert_forms_are_read(
+        FAMILY,
+        SHIFTED | {"story": "commute"},
+        ("conditional", "P(X = late | Y = train) = {}", ["20/60"], ["20/70"]),
+        ("total_probability", "Q(X = late) = {}", [0.317], [0.3]),
+        *(("independent", "{}", [no], [yes]) for no, yes in verdicts),
+    )

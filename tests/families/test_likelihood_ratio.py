@@ -12,6 +12,7 @@ from support.families import (
     levels,
     plain_givens,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "likelihood-ratio"
 GIVENS = {"priors": [0.4, 0.6], "loss": [[1, 5], [10, 2]], "means": [1, 4], "variance": 5, "x": 2}
@@ -112,3 +113,33 @@ def test_far_from_zero_the_midpoint_does_not_pass(x0, score):
     assert problem.mark({"x0": x0}).score + problem.mark({"region": f"x < {x0}"}).score == score
     assert not problem.warnings
     assert "1002.83" in problem.solution.parts[-1].answer
+
+
+def test_every_mistake_is_named():
+    shift = 5 / 3 * np.log(0.5)  # The threshold is (5 - 2) / (10 - 1) * 0.6 / 0.4.
+    wrong = {
+        "loss-transposed": ("threshold", (10 - 2) / (5 - 1) * 1.5),
+        "diagonal-dropped": ("threshold", 5 / 10 * 1.5),
+        "priors-inverted": ("threshold", 3 / 9 / 1.5),
+        "priors-ignored": ("threshold", 3 / 9),
+        "deviation-for-variance": ("ratio", np.exp(3 / (2 * np.sqrt(5)))),
+        "variance-squared": ("ratio", np.divide(*norm.pdf(2, [1, 4], 5))),
+        "ratio-inverted": ("ratio", np.divide(*norm.pdf(2, [4, 1], np.sqrt(5)))),
+        "midpoint": ("x0", 2.5),
+        "shift-reversed": ("x0", 2.5 + shift),
+        "wrong-side": ("region", f"x > {2.5 - shift}"),
+    }
+    # At 3 the ratio is exp(-0.3), which lies between the threshold and 1.
+    between = GIVENS | {"x": 3}, {"compared-with-one": ("decision", "w2")}
+    assert_every_mistake_is_named(FAMILY, (GIVENS, wrong), between)
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        GIVENS,
+        ("threshold", "θ = {}", ["1/2"], [2]),
+        ("ratio", "p(x|ω1)/p(x|ω2) = {}", [1.35], [1.53]),
+        ("x0", "x₀ ≈ {}", [3.66], [3.5]),
+        ("region", "x {} x0 = 3.66", "<", ">"),
+    )

@@ -10,6 +10,7 @@ from support.families import (
     assert_solved,
     levels,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "linear-machine"
 GIVENS = {
@@ -102,3 +103,33 @@ def test_unusual_givens_are_solved(change):
 @pytest.mark.parametrize(("change", "field"), BAD)
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, GIVENS | change, field)
+
+
+APART = GIVENS | {"means": [[2, 2], [4, 0], [0, 4]], "x": [3, 0], "pair": [1, 2]}
+
+
+def test_every_mistake_is_named():
+    means, priors = np.array(APART["means"]), np.array(APART["priors"])
+    squares = np.array([8, 16, 16]) / 2
+    wrong = {
+        "not-inverted": ("weights", means * 2),
+        "deviation-for-variance": ("weights", means / np.sqrt(2)),
+        "half-dropped": ("biases", np.log(priors) - squares),
+        "prior-dropped": ("biases", -squares / 2),
+        "prior-not-logged": ("biases", priors - squares / 2),
+        "bias-dropped": ("scores", [3, 6, 0]),
+        "smallest-chosen": ("decision", "w3"),
+    }
+    assert_every_mistake_is_named(FAMILY, (APART, wrong))
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        APART | {"story": "fish"},
+        ("weights", "cod: (0, {}), salmon: (1, 1), sea bass: (2, 0)", [2], [4]),
+        ("weights", "w_3 = [0, {}]; w_1 = [1, 1]; w_2 = [2, 0]", [2], [4]),
+        ("biases", "w20 = {}, w10 = {}, w30 = -5.61", [-4.92, -2.92], [-2.92, -4.92]),
+        ("scores", "cod: -5.61, salmon: {}, sea bass: {}", [0.0837, 1.08], [1.08, 0.0837]),
+        ("boundary", "g1 - g2 = -x1 + x2 + {} = 0", [2], [3]),
+    )

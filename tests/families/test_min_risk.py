@@ -12,6 +12,7 @@ from support.families import (
     levels,
     plain_givens,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "min-risk"
 EVEN = {
@@ -93,3 +94,37 @@ def test_extreme_givens(change):
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, EVEN | change, field)
+
+
+UNEVEN = EVEN | {"priors": [0.7, 0.3], "loss": [[0, 9], [1, 0]], "story": "fish"}
+
+
+def test_every_mistake_is_named():
+    # The products are 0.56 and 0.12 for the first value, and 0.14 and 0.18 for the other.
+    first, second = 0.56 / 0.68, 0.12 / 0.68
+    wrong = {
+        "prior-ignored": ("posteriors", [0.8 / 1.2, 0.4 / 1.2]),
+        "not-normalised": ("posteriors", [0.56, 0.12]),
+        "loss-transposed": ("risks", [1 * second, 9 * first]),
+        "weighted-by-priors": ("risks", [9 * 0.3, 1 * 0.7]),
+        "likeliest-class": ("action", "a1"),
+        "observed-value-only": ("bayes_risk", first),
+        "values-unweighted": ("bayes_risk", first + 0.14 / 0.32),
+    }
+    assert_every_mistake_is_named(FAMILY, (UNEVEN, wrong))
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        UNEVEN,
+        ("risks", "R(sea bass|light) = {}, R(salmon|light) = {}", [0.824, 1.59], [1.59, 0.824]),
+        ("action", "decide ω{}", [2], [1]),
+        ("action", "take α{}", [2], [1]),
+        ("bayes_risk", "R* = {}", [0.7], [0.6]),
+    )
+
+
+def test_a_class_names_no_action_unless_the_statement_says_so():
+    problem = pencilml.generate(FAMILY, givens=UNEVEN | {"story": None})
+    assert problem.mark({"action": "ω2"}).parts[2].status == "invalid"

@@ -5,6 +5,7 @@ from scipy.stats import norm
 import pencilml
 from support.families import assert_agrees, assert_refused, levels, plain_givens
 from support.phi import assert_either_phi_is_fair, assert_either_phi_is_right
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "normal-density"
 SCORES = {"mean": 100, "variance": 225, "x": 130}
@@ -80,3 +81,42 @@ def test_an_exact_phi_is_right_at_a_tight_tolerance(change):
 def test_the_moments_may_be_named(typed):
     problem = pencilml.generate(FAMILY, givens=SCORES | {"copies": 2})
     assert problem.mark({"sum_moments": typed}).score == 2
+
+
+EVERY_PART = {"mean": 100, "variance": 16, "x": 106, "interval": [95, 103], "copies": 4}
+EVERY_PART |= {"terms": 36, "term_mean": 10, "term_variance": 4, "limit": 369}
+
+
+def test_every_mistake_is_named():
+    wrong = {
+        "variance-for-deviation": ("z_score", 6 / 16),
+        "not-rescaled": ("density", norm.pdf(1.5)),
+        "half-dropped": ("density", np.exp(-2.25) / (4 * np.sqrt(2 * np.pi))),
+        "variance-in-front": ("density", norm.pdf(1.5) / 16),
+        "wrong-tail": ("above", norm.cdf(1.5)),
+        "sign-dropped": ("between", norm.cdf(1.25) - norm.cdf(0.75)),
+        "lower-end-ignored": ("between", norm.cdf(0.75)),
+        "one-value-scaled": ("sum_moments", [400, 4 * 4 * 16]),
+        "average-for-sum": ("sum_moments", [100, 16 / 4]),
+        "deviations-added": ("total_deviation", 36 * 2),
+        "total-above": ("total_below", norm.sf(9 / 12)),
+    }
+    assert_every_mistake_is_named(FAMILY, (EVERY_PART, wrong))
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        EVERY_PART | {"story": "flour"},
+        ("z_score", "{} standard deviations", [1.5], [-1.5]),
+        ("z_score", "{}σ", [1.5], [6]),
+        ("above", "P(X > 106) = 1 - Φ({})", [1.5], [1.25]),
+        ("sum_moments", "σ_S^2 = {}, μ_S = {}", [64, 400], [400, 64]),
+        ("sum_moments", "V(S) = {}, E(S) = {}", [64, 400], [400, 64]),
+        ("total_deviation", "σ_T = {} seconds", [12], [144]),
+    )
+
+
+def test_a_density_is_shown_in_decimals():
+    problem = pencilml.generate(FAMILY, givens=EVERY_PART)
+    assert problem.solution.parts[1].answer == f"${norm.pdf(106, 100, 4):.4g}$"

@@ -10,6 +10,7 @@ from support.families import (
     assert_solved,
     levels,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "quadratic-boundary"
 GIVENS = {"means": [[0], [2]], "covariances": [[[1]], [[4]]], "priors": [0.5, 0.5], "x": [3]}
@@ -118,3 +119,41 @@ def test_unusual_givens_are_solved(change):
 @pytest.mark.parametrize(("change", "field"), BAD)
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, GIVENS | change, field)
+
+
+def test_every_mistake_is_named():
+    # The second class has mean 2 and variance 4, and g1 - g2 is -3x²/8 - x/2 + 1/2 + ln 2.
+    in_a_line = {
+        "not-inverted": ("quadratic_term_2", -4 / 2),
+        "determinant-dropped": ("bias_2", -1 / 2 + np.log(0.3)),
+        "prior-dropped": ("bias_2", -1 / 2 - np.log(4) / 2),
+    }
+    crossings = {
+        "half-dropped": ("quadratic_term_1", -1.0),
+        "outer-root-missed": ("roots", max(np.roots([-3 / 8, -1 / 2, 1 / 2 + np.log(2)]))),
+        "nearest-mean": ("decision", "w2"),
+    }
+    # W1 is [[-1, 1/2], [1/2, -1/2]] and W2 is -I / 4. The determinants are 1 and 4.
+    tilted = GIVENS | {"means": [[0, 0], [2, 0]], "covariances": [[[1, 1], [1, 2]], 2], "x": [1, 2]}
+    once = f"-0.75x1^2 + 0.5x1*x2 - 0.25x2^2 - x1 + {1 + np.log(2)} = 0"
+    assert_every_mistake_is_named(
+        FAMILY,
+        (GIVENS | {"priors": [0.7, 0.3]}, in_a_line),
+        (GIVENS | {"x": [1.1]}, crossings),
+        (tilted, {"cross-term-once": ("boundary", once)}),
+    )
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        GIVENS,
+        ("bias_2", "w_{{20}} = {}", [-1.89], [-1.19]),
+        ("roots", "x1 = -2.57 or x1 = {}", [1.24], [2.57]),
+    )
+    assert_forms_are_read(
+        FAMILY,
+        GIVENS | PLANE | {"covariances": [1, 2]},
+        ("quadratic_term_2", "W2 = {} I", [-0.25], [-0.5]),
+        ("curve", "{}", ["a circle"], ["hyperbolic"]),
+    )
