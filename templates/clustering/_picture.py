@@ -1,13 +1,11 @@
 """A figure of clusters and their centroids, on a line or in the plane."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pencilml.generator import Matrix
+from pencilml.generator.figures import Plot
 from pencilml.solvers import linalg
-
-if TYPE_CHECKING:
-    from pencilml.generator.figures import Plot
 
 _MARKERS: tuple[Literal["dot", "circle", "triangle", "square", "diamond"], ...] = (
     "dot",
@@ -20,10 +18,8 @@ _MARKERS: tuple[Literal["dot", "circle", "triangle", "square", "diamond"], ...] 
 
 def draw_clusters(
     alt: str, groups: Mapping[str, Matrix], centroids: Matrix, earlier: Matrix = ()
-) -> "Plot | None":
+) -> Plot | None:
     """A marker for each group. In the plane, arrows lead from the `earlier` centroids."""
-    from pencilml.generator.figures import Plot
-
     if len(centroids[0]) > 2:
         return None
     names = ["μ" + digit for digit in "₁₂₃₄₅"[: len(centroids)]]

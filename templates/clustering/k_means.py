@@ -1,25 +1,22 @@
 """One or two iterations of k-means: assignments, centroids and the objective."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields, is_short
+from pencilml.generator.figures import Plot
+from pencilml.generator.stories import read_stories
 from pencilml.solvers import kmeans, linalg, moments
-from pencilml.solvers.exact import divide, sqrt
+from pencilml.solvers.exact import Rows, divide, sqrt
+from pencilml.templates._steps import declare_story
 from pencilml.templates.clustering._picture import draw_clusters
 
-if TYPE_CHECKING:
-    from pencilml.generator.figures import Plot
-
 Labels = tuple[str, ...]
-STORIES = {
-    "depots": "A delivery firm groups its customers by position, to site its depots.",
-    "sensors": "An engineer groups sensor readings, to find a machine's modes of operation.",
-    "shoppers": "A shop groups its customers by what they spend.",
-    "cells": "A biologist groups cells by their measurements.",
-}
+Total = Callable[[Vector], Real]
+STORIES = read_stories(__file__)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,16 +27,7 @@ class Givens:
     story: Annotated[str | None, fields.one_of(STORIES), "A setting."] = None
 
     def check(self) -> None:
-        size = len(self.samples[0])
-        fields.require(
-            len(self.centroids[0]) == size,
-            "centroids",
-            f"must each have a length of {size}, like the samples",
-        )
-
-    @property
-    def setting(self) -> str:
-        return STORIES.get(self.story or "", "")
+        fields.require_sizes(self, samples="_, coordinate", centroids="_, coordinate")
 
     def clusters(self) -> list[ask.Option]:
         return [
@@ -55,7 +43,7 @@ def _indices(labels: Labels) -> list[int]:
     return [int(label) - 1 for label in labels]
 
 
-def _nearest(distances: Matrix) -> Labels:
+def _nearest(distances: Rows) -> Labels:
     return tuple(str(k + 1) for k in kmeans.assign(distances))
 
 
@@ -104,9 +92,8 @@ def _clear_assignments(samples: Matrix, centroids: Matrix) -> tuple[int, ...]:
     return tuple(found)
 
 
-@family.step()
-def distances(given: Givens) -> Matrix:
-    return kmeans.squared_distances(given.samples, given.centroids)
+declare_story(family, STORIES)
+family.value("distances", lambda samples, centroids: kmeans.squared_distances(samples, centroids))
 
 
 @family.part(ask.sequence(Givens.clusters))
@@ -114,135 +101,104 @@ def assignments(distances: Matrix) -> Labels:
     return _nearest(distances)
 
 
-@assignments.mistake("You added the coordinates' differences. Euclidean distance squares them.")
-def manhattan(given: Givens) -> Labels:
-    return _nearest(
-        tuple(
-            tuple(sum(max(gap, -gap) for gap in linalg.subtract(x, mu)) for mu in given.centroids)
-            for x in given.samples
-        )
-    )
+@assignments.mistake()
+def manhattan(samples: Matrix, centroids: Matrix) -> Labels:
+    gaps = ([linalg.subtract(x, mu) for mu in centroids] for x in samples)
+    return _nearest([[sum(max(a, -a) for a in gap) for gap in row] for row in gaps])
 
 
 @family.step()
-def initial_costs(given: Givens, assignments: Labels) -> Vector:
-    return kmeans.costs(given.samples, _indices(assignments), given.centroids)
+def initial_costs(samples: Matrix, assignments: Labels, centroids: Matrix) -> Vector:
+    return kmeans.costs(samples, _indices(assignments), centroids)
 
 
-@family.step()
-def total() -> str:
-    """How the points' squared distances make the objective. A mistake in it is charged once."""
-    return "sum"
-
-
-@total.mistake("You added the distances. The objective adds their squares.")
-def not_squared() -> str:
-    return "roots"
-
-
-@total.mistake("You divided by the number of points. This objective is a sum, not a mean.")
-def averaged() -> str:
-    return "mean"
-
-
-def _objective(costs: Vector, total: str) -> Real:
-    if total == "mean":
-        return linalg.mean(costs)
-    return sum(map(sqrt, costs) if total == "roots" else costs)
+# How squared distances make an objective is a step, so that a mistake in it is charged once.
+total = family.value("total", lambda: sum)
+total.wrong("not-squared", lambda: lambda costs: sum(map(sqrt, costs)))
+total.wrong("averaged", lambda: linalg.mean)
 
 
 @family.part(ask.number(low=0))
-def initial_objective(initial_costs: Vector, total: str) -> Real:
-    return _objective(initial_costs, total)
+def initial_objective(initial_costs: Vector, total: Total) -> Real:
+    return total(initial_costs)
 
 
 @family.part(ask.vector(computed=False), each=lambda given: len(given.centroids))
-def centroid(given: Givens, assignments: Labels, index: int) -> Vector:
-    return kmeans.update(given.samples, _indices(assignments), given.centroids)[index - 1]
+def centroid(samples: Matrix, assignments: Labels, centroids: Matrix, index: int) -> Vector:
+    return kmeans.update(samples, _indices(assignments), centroids)[index - 1]
 
 
-@centroid.mistake("You averaged in the old centroid. Only the cluster's points count.")
+@centroid.mistake()
 def old_centroid_included(given: Givens, assignments: Labels, index: int) -> Vector:
     return moments.mean((*given.groups(assignments)[index - 1], given.centroids[index - 1]))
 
 
-@centroid.mistake("You divided by the number of all the points. Use the cluster's own size.")
+@centroid.mistake()
 def divided_by_all(given: Givens, assignments: Labels, index: int) -> Vector:
-    group = given.groups(assignments)[index - 1]
-    sums = map(sum, linalg.transpose(group))
+    sums = map(sum, linalg.transpose(given.groups(assignments)[index - 1]))
     return tuple(divide(total, len(given.samples)) for total in sums) or given.centroids[index - 1]
 
 
 @family.step()
-def costs(given: Givens, assignments: Labels, centroid: Matrix) -> Vector:
-    return kmeans.costs(given.samples, _indices(assignments), centroid)
+def costs(samples: Matrix, assignments: Labels, centroid: Matrix) -> Vector:
+    return kmeans.costs(samples, _indices(assignments), centroid)
 
 
-@costs.mistake("You measured to the starting centroids. Use the updated ones.")
-def old_centroids_used(initial_costs: Vector) -> Vector:
-    return initial_costs
+costs.wrong("old-centroids-used", initial_costs)
 
 
-@costs.mistake("You reassigned the points first. Here each stays in the cluster that it had.")
-def reassigned_early(given: Givens, centroid: Matrix) -> Vector:
-    return tuple(map(min, kmeans.squared_distances(given.samples, centroid)))
+@costs.mistake()
+def reassigned_early(samples: Matrix, centroid: Matrix) -> Vector:
+    return tuple(map(min, kmeans.squared_distances(samples, centroid)))
 
 
 @family.part(ask.number(low=0), marks=3)
-def objective(costs: Vector, total: str) -> Real:
-    return _objective(costs, total)
+def objective(costs: Vector, total: Total) -> Real:
+    return total(costs)
 
 
-@family.step()
-def next_distances(given: Givens, centroid: Matrix) -> Matrix:
-    return kmeans.squared_distances(given.samples, centroid)
+family.value(
+    "next_distances", lambda samples, centroid: kmeans.squared_distances(samples, centroid)
+)
+family.value("next_assignments", lambda next_distances: _nearest(next_distances))
 
 
-@family.step()
-def next_assignments(next_distances: Matrix) -> Labels:
-    return _nearest(next_distances)
-
-
-@family.part(ask.choice(_VERDICTS), marks=1)
-def converged(given: Givens, assignments: Labels, next_assignments: Labels) -> str | None:
-    if given.iterations > 1:
-        return None
+@family.part(ask.choice(_VERDICTS), marks=1, when=lambda iterations: iterations == 1)
+def converged(assignments: Labels, next_assignments: Labels) -> str:
     return "yes" if next_assignments == assignments else "no"
 
 
-@family.part(ask.sequence(Givens.clusters), marks=3)
-def second_assignments(given: Givens, next_assignments: Labels) -> Labels | None:
-    return next_assignments if given.iterations > 1 else None
+@family.part(ask.sequence(Givens.clusters), marks=3, when=lambda iterations: iterations > 1)
+def second_assignments(next_assignments: Labels) -> Labels:
+    return next_assignments
 
 
-@second_assignments.mistake("These are the first assignments. Measure to the updated centroids.")
-def not_reassigned(assignments: Labels) -> Labels:
-    return assignments
-
-
-@family.step()
-def second_centroids(given: Givens, second_assignments: Labels, centroid: Matrix) -> Matrix:
-    return kmeans.update(given.samples, _indices(second_assignments), centroid)
+second_assignments.wrong("not-reassigned", assignments)
 
 
 @family.step()
-def second_costs(given: Givens, second_assignments: Labels, second_centroids: Matrix) -> Vector:
-    return kmeans.costs(given.samples, _indices(second_assignments), second_centroids)
+def second_centroids(samples: Matrix, second_assignments: Labels, centroid: Matrix) -> Matrix:
+    return kmeans.update(samples, _indices(second_assignments), centroid)
+
+
+@family.step()
+def second_costs(samples: Matrix, second_assignments: Labels, second_centroids: Matrix) -> Vector:
+    return kmeans.costs(samples, _indices(second_assignments), second_centroids)
 
 
 @family.part(ask.number(low=0), marks=4)
-def second_objective(second_costs: Vector, total: str) -> Real:
-    return _objective(second_costs, total)
+def second_objective(second_costs: Vector, total: Total) -> Real:
+    return total(second_costs)
 
 
 @family.figure
-def start(given: Givens) -> "Plot | None":
+def start(given: Givens) -> Plot | None:
     alt = "The points and the starting centroids"
     return draw_clusters(alt, {"point": given.samples}, given.centroids)
 
 
 @family.figure
-def clusters(given: Givens, assignments: Labels, centroid: Matrix) -> "Plot | None":
+def clusters(given: Givens, assignments: Labels, centroid: Matrix) -> Plot | None:
     alt = "The clusters after one iteration, each with its centroid at its mean"
     groups = {f"cluster {k}": group for k, group in enumerate(given.groups(assignments), start=1)}
     return draw_clusters(alt, groups, centroid, given.centroids)

@@ -1,13 +1,12 @@
-"""What the families built on samples round a point x share: stories, checks, draws, a figure."""
+"""What the families built on samples round a point x share: stories, checks and draws."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import product
 from typing import Annotated, NamedTuple, Protocol
 
 from pencilml.generator import Draws, Matrix, Real, Vector, ask, fields
-from pencilml.generator.figures import Plot
 from pencilml.solvers.linalg import squared_distance
 from pencilml.templates._names import Names, entry_names
 
@@ -122,6 +121,11 @@ def members(given: Labelled) -> tuple[Matrix, ...]:
     )
 
 
+def squares(samples: Matrix, x: Vector) -> Vector:
+    """Each sample's squared distance from x."""
+    return tuple(squared_distance(sample, x) for sample in samples)
+
+
 @cache
 def shell(dimensions: int, least: int, most: int) -> tuple[Offset, ...]:
     """The offsets whose largest coordinate is from `least` to `most` in size."""
@@ -145,37 +149,3 @@ def place(
         for offset in offsets
     )
     return samples, tuple(unit * start for start in centre)
-
-
-def scatter(
-    alt: str, given: Sampled, groups: Sequence[Matrix], names: Iterable[Sequence[str]] = ()
-) -> Plot:
-    """Samples in one or two dimensions, with a marker for each group, and x."""
-    flat = len(given.x) == 1
-    axes = STORIES[given.story].features if given.story else ("feature 1", "feature 2")
-    plot = Plot(alt, x_label=axes[0], y_label="" if flat else axes[1], equal=not flat)
-    named = iter(names)
-    for index, group in enumerate(groups):
-        label = f"ω{'₁₂₃₄₅₆₇₈'[index]}" if len(groups) > 1 else "samples"
-        if flat:
-            plot.rug([sample[0] for sample in group], label=label, names=next(named, ()))
-        else:
-            plot.points(group, label=label, names=next(named, ()))
-    if flat:
-        return plot.vertical(given.x[0], label="x")
-    return plot.points([given.x], marker="plus", label="x")
-
-
-def add_square(plot: Plot, x: Vector, width: Real, label: str) -> Plot:
-    """The window of this edge round x."""
-    low, high = ([entry + side * width / 2 for entry in x] for side in (-1, 1))
-    if len(x) == 1:
-        return plot.shade((*low, *high), label=label)
-    return plot.rectangle(low, high, label=label, style="dashed" if "′" in label else "solid")
-
-
-def add_ball(plot: Plot, x: Vector, radius: Real) -> Plot:
-    """The cell of this radius round x."""
-    if len(x) == 1:
-        return add_square(plot, x, 2 * radius, "cell")
-    return plot.circle(x, radius, label="cell")

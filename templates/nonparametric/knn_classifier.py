@@ -6,12 +6,12 @@ from itertools import combinations, islice
 from math import comb
 from typing import Annotated
 
-from pencilml.generator import AnyOf, Draws, Family, Level, Real, Vector, ask, fields
+from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, linalg
 from pencilml.solvers import neighbours as knn
-from pencilml.templates._steps import most_probable
 from pencilml.templates.nonparametric import _samples as shared
+from pencilml.templates.nonparametric._picture import add_ball, scatter
 
 Counts = tuple[int, ...]
 
@@ -89,16 +89,8 @@ def draw(rng: Draws, level: Level) -> Givens:
 
 family.step(shown=True)(shared.setting)
 family.step(shown=True)(shared.options)
-
-
-@family.step()
-def squares(given: Givens) -> Vector:
-    return tuple(linalg.squared_distance(sample, given.x) for sample in given.samples)
-
-
-@family.step()
-def found(given: Givens) -> knn.Neighbours:
-    return knn.nearest(given.samples, given.x, given.k)
+family.value("squares", shared.squares)
+family.value("found", lambda samples, x, k: knn.nearest(samples, x, k))
 
 
 def numbered(found: knn.Neighbours, most: int = 1) -> AnyOf[Counts] | None:
@@ -110,30 +102,28 @@ def numbered(found: knn.Neighbours, most: int = 1) -> AnyOf[Counts] | None:
 
 
 @family.part(ask.indices("x", points=lambda given: given.samples), marks=3)
-def neighbours(given: Givens, found: knn.Neighbours) -> AnyOf[Counts] | None:
-    return numbered(found, MOST_LISTS) if len(given.samples) <= MOST_NUMBERED else None
+def neighbours(samples: Matrix, found: knn.Neighbours) -> AnyOf[Counts] | None:
+    return numbered(found, MOST_LISTS) if len(samples) <= MOST_NUMBERED else None
 
 
-@neighbours.mistake("You added the differences in the coordinates. Use Euclidean distance.")
-def city_block(given: Givens) -> AnyOf[Counts] | None:
-    offsets = (linalg.subtract(sample, given.x) for sample in given.samples)
+@neighbours.mistake()
+def city_block(samples: Matrix, x: Vector, k: int) -> AnyOf[Counts] | None:
+    offsets = (linalg.subtract(sample, x) for sample in samples)
     lengths = [[sum(max(step, -step) for step in offset)] for offset in offsets]
-    return numbered(knn.nearest(lengths, [0], given.k))
+    return numbered(knn.nearest(lengths, [0], k))
 
 
-@neighbours.mistake("You compared only the first coordinate. The distance uses all of them.")
-def first_coordinate(given: Givens) -> AnyOf[Counts] | None:
-    return numbered(knn.nearest([sample[:1] for sample in given.samples], given.x[:1], given.k))
+@neighbours.mistake()
+def first_coordinate(samples: Matrix, x: Vector, k: int) -> AnyOf[Counts] | None:
+    return numbered(knn.nearest([sample[:1] for sample in samples], x[:1], k))
 
 
 @family.step()
-def votes(given: Givens, found: knn.Neighbours, neighbours: Vector = ()) -> AnyOf[Counts] | None:
+def votes(labels: Counts, found: knn.Neighbours, neighbours: Vector = ()) -> AnyOf[Counts] | None:
     if neighbours:
-        chosen = tuple(round(number) - 1 for number in neighbours)
-        if not all(0 <= i < len(given.samples) for i in chosen):
-            return None
-        found = knn.Neighbours(chosen, (), 0)
-    return AnyOf(tuple(knn.votes(found, given.labels)))
+        found = knn.Neighbours(tuple(round(number) - 1 for number in neighbours), (), 0)
+    exist = all(0 <= i < len(labels) for i in found.closer)
+    return AnyOf(tuple(knn.votes(found, labels))) if exist else None
 
 
 @family.part(ask.distribution(entries=shared.class_names), marks=3)
@@ -141,29 +131,14 @@ def posteriors(votes: Counts) -> Vector:
     return linalg.normalise(votes)
 
 
-@posteriors.mistake("You divided by the number of samples $n$. Divide the votes by $k$.")
-def divided_by_n(given: Givens, votes: Counts) -> Vector:
-    return tuple(exact.divide(vote, len(given.samples)) for vote in votes)
+posteriors.wrong(
+    "divided-by-n", lambda votes, labels: linalg.scale(Fraction(1, len(labels)), votes)
+)
+posteriors.wrong("votes-not-divided", votes)
+posteriors.wrong("all-samples-vote", votes=lambda given: tuple(map(len, shared.members(given))))
 
-
-@posteriors.mistake("These are the numbers of votes. Divide each by $k$.")
-def votes_not_divided(votes: Counts) -> Vector:
-    return votes
-
-
-@posteriors.mistake("These are the classes' shares of all the samples. Only the neighbours vote.")
-def all_samples_vote(given: Givens) -> Vector:
-    return linalg.normalise([len(group) for group in shared.members(given)])
-
-
-@family.part(ask.choice(shared.options), marks=1)
-def decision(posteriors: Vector) -> AnyOf[str]:
-    return most_probable(posteriors)
-
-
-@family.step()
-def closest(given: Givens) -> Counts | None:
-    return knn.nearest(given.samples, given.x, 1).level if given.k > 1 else None
+family.decision("decision", shared.options, largest=posteriors)
+family.value("closest", lambda samples, x: knn.nearest(samples, x, 1).level, when=lambda k: k > 1)
 
 
 @family.part(ask.choice(shared.options), marks=1)
@@ -171,51 +146,27 @@ def nearest_class(given: Givens, closest: Counts) -> AnyOf[str]:
     return AnyOf(given.classes_of(closest))
 
 
-@family.step()
-def others(given: Givens) -> tuple[Counts, ...] | None:
-    return knn.nearest_others(given.samples) if given.leave_one_out else None
-
-
-@family.step()
-def errors(given: Givens, others: tuple[Counts, ...]) -> Counts:
-    return tuple(knn.leave_one_out_errors(others, given.labels))
-
-
-@family.rule("no tie changes the leave-one-out error")
-def one_error_count(errors: Counts) -> bool:
-    return len(errors) == 1
+family.value("others", lambda samples: knn.nearest_others(samples), when="leave_one_out")
+family.value("errors", lambda others, labels: tuple(knn.leave_one_out_errors(others, labels)))
+family.require("no tie changes the leave-one-out error", lambda errors: len(errors) == 1)
 
 
 @family.part(ask.probability(), marks=4)
-def leave_one_out_error(given: Givens, errors: Counts) -> AnyOf[Real]:
-    return AnyOf(tuple(exact.divide(count, len(given.samples)) for count in errors))
+def leave_one_out_error(samples: Matrix, errors: Counts) -> AnyOf[Real]:
+    return AnyOf(tuple(exact.divide(count, len(samples)) for count in errors))
 
 
-@leave_one_out_error.mistake("You let each sample be its own neighbour. Leave it out first.")
-def own_neighbour() -> Real:
-    return 0
-
-
-@leave_one_out_error.mistake("That is the share classified correctly. The error is the rest.")
-def accuracy(given: Givens, errors: Counts) -> Real:
-    return 1 - exact.divide(errors[0], len(given.samples))
+leave_one_out_error.wrong("own-neighbour", lambda: 0)
+leave_one_out_error.wrong("accuracy", errors=lambda samples, errors: (len(samples) - errors[0],))
 
 
 @family.part(ask.probability())
-def error_bound(given: Givens) -> Real | None:
-    if given.bayes_error is None:
-        return None
-    return knn.error_bound(given.bayes_error, max(given.labels))
+def error_bound(bayes_error: Real, labels: Counts) -> Real:
+    return knn.error_bound(bayes_error, max(labels))
 
 
-@error_bound.mistake("Twice the Bayes rate is a bound, but there is a tighter one that uses $c$.")
-def twice_bayes(given: Givens) -> Real:
-    return 2 * (given.bayes_error or 0)
-
-
-@error_bound.mistake("That is the bound for two classes. Use this problem's number of classes.")
-def two_classes(given: Givens) -> Real:
-    return knn.error_bound(given.bayes_error or 0, 2)
+error_bound.wrong("twice-bayes", lambda bayes_error: 2 * bayes_error)
+error_bound.wrong("two-classes", lambda bayes_error: knn.error_bound(bayes_error, 2))
 
 
 @family.figure
@@ -229,4 +180,4 @@ def picture(given: Givens, squares: Vector) -> Plot | None:
     )
     alt = "The numbered samples of each class, and the cell round x that holds the k nearest."
     radius = exact.sqrt(sorted(squares)[given.k - 1])
-    return shared.add_ball(shared.scatter(alt, given, groups, names), given.x, radius)
+    return add_ball(scatter(alt, given, groups, names), given.x, radius)

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
 from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, linalg
-from pencilml.solvers.density import bell, bell_volume, estimate, in_cube, parzen
+from pencilml.solvers.density import bell, bell_volume, estimate, in_cube
 from pencilml.solvers.linalg import squared_distance
 from pencilml.templates.nonparametric import _samples as shared
+from pencilml.templates.nonparametric._picture import add_bells, add_square, add_stairs, scatter
 from pencilml.templates.nonparametric._samples import Offset, shell
 
 CUBES = ((3, "1"), (5, "1"), (4, "1"), (4, "0.5"), (4, "0.1"), (3, "0.2"), (4, "0.2"))
@@ -175,17 +175,9 @@ updated_density.wrong("old-n", lambda samples, density, new_term: density + new_
 def picture(given: Givens) -> Plot | None:
     samples, h = given.samples, given.width
     if len(given.x) == 2 and given.window == "cube":
-        plot = shared.scatter("The samples, and the square window round x.", given, [samples])
-        return shared.add_square(plot, given.x, h, "window")
+        plot = scatter("The samples, and the square window round x.", given, [samples])
+        return add_square(plot, given.x, h, "window")
     if len(given.x) > 1:
         return None
-    plot = shared.scatter("The estimated density above the samples, and x.", given, [samples])
-    if given.window == "gaussian":
-        span = (min(samples)[0] - 3 * h, max(samples)[0] + 3 * h)
-        return plot.curve(lambda x: parzen(samples, [x], h, "gaussian"), span=span, label="p(x)")
-    edges = sorted({sample[0] + side * h / 2 for sample in samples for side in (-1, 1)})
-    steps: list[Vector] = [(edges[0], 0)]
-    for low, high in pairwise(edges):
-        height = parzen(samples, [(low + high) / 2], h, "cube")
-        steps += [(low, height), (high, height)]
-    return plot.polyline([*steps, (edges[-1], 0)], label="p(x)").horizontal(0)
+    plot = scatter("The estimated density above the samples, and x.", given, [samples])
+    return add_bells(plot, [samples], h) if given.is_gaussian else add_stairs(plot, samples, h)

@@ -4,25 +4,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated
 
-from pencilml.generator import (
-    AnyOf,
-    Draws,
-    Family,
-    Level,
-    Matrix,
-    Real,
-    Vector,
-    ask,
-    fields,
-)
+from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, linalg
-from pencilml.solvers.density import bell, bell_volume, estimate, in_cube, parzen
-from pencilml.solvers.linalg import squared_distance
-from pencilml.templates._steps import most_probable
+from pencilml.solvers.density import bell, bell_volume, estimate, in_cube
 from pencilml.templates.nonparametric import _samples as shared
+from pencilml.templates.nonparametric._picture import add_bells, add_square, scatter
 from pencilml.templates.nonparametric._samples import Offset, shell
 
+Groups = tuple[Matrix, ...]
+Sizes = tuple[int, ...]
 Weights = tuple[Matrix, ...]
 """For each width and each class, what each of its samples adds to the window sum."""
 
@@ -48,7 +39,7 @@ class Givens:
         fields.require(all(groups), "labels", f"needs a sample of each class, 1 to {len(groups)}")
         fits = len(self.priors or groups) == len(groups)
         fields.require(fits, "priors", f"needs {len(groups)} entries, one per class")
-        if self.window == "gaussian":
+        if self.is_gaussian:
             for name, width in zip(("width", "second_width"), self.widths, strict=False):
                 for group in groups:
                     shared.check_reach(group, self.x, width, name)
@@ -56,6 +47,14 @@ class Givens:
     @property
     def widths(self) -> Vector:
         return (self.width, self.second_width) if self.second_width else (self.width,)
+
+    @property
+    def is_gaussian(self) -> bool:
+        return self.window == "gaussian"
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.x)
 
 
 family = Family(Givens)
@@ -111,159 +110,105 @@ family.step(shown=True)(shared.options)
 
 
 @family.step(shown=True)
-def groups(given: Givens) -> tuple[Matrix, ...]:
+def groups(given: Givens) -> Groups:
     return shared.members(given)
 
 
-def weigh(given: Givens, groups: tuple[Matrix, ...], widths: Vector) -> Weights:
-    window = in_cube if given.window == "cube" else bell
+@family.step()
+def weights(groups: Groups, x: Vector, widths: Vector, is_gaussian: bool) -> Weights:
+    window = bell if is_gaussian else in_cube
     return tuple(
-        tuple(tuple(1 * window(sample, given.x, h) for sample in group) for group in groups)
+        tuple(tuple(1 * window(sample, x, h) for sample in group) for group in groups)
         for h in widths
     )
 
 
-@family.step()
-def weights(given: Givens, groups: tuple[Matrix, ...]) -> Weights:
-    return weigh(given, groups, given.widths)
+weights.wrong(
+    "half-edge", widths=lambda widths: linalg.scale(2, widths), when=lambda window: window == "cube"
+)
+weights.wrong(
+    "width-as-variance", widths=lambda widths: tuple(map(exact.sqrt, widths)), when="is_gaussian"
+)
 
+family.value(
+    "squares", lambda groups, x: [shared.squares(g, x) for g in groups], when="is_gaussian"
+)
+family.value("sums", lambda weights: [tuple(map(sum, classes)) for classes in weights])
 
-@weights.mistake("You went a whole $h$ each way. The window's edge is $h$, so it reaches $h/2$.")
-def half_edge(given: Givens, groups: tuple[Matrix, ...]) -> Weights | None:
-    return weigh(given, groups, linalg.scale(2, given.widths)) if given.window == "cube" else None
-
-
-@weights.mistake("You treated $h$ as a variance. The squared distance is divided by $2h^2$.")
-def width_as_variance(given: Givens, groups: tuple[Matrix, ...]) -> Weights | None:
-    if given.window == "cube":
-        return None
-    return weigh(given, groups, tuple(map(exact.sqrt, given.widths)))
-
-
-@family.step()
-def squares(given: Givens, groups: tuple[Matrix, ...]) -> Matrix | None:
-    if given.window == "cube":
-        return None
-    return tuple(tuple(squared_distance(sample, given.x) for sample in group) for group in groups)
+sizes = family.value("sizes", lambda groups: tuple(map(len, groups)))
+sizes.wrong("pooled", lambda samples, groups: (len(samples),) * len(groups))
 
 
 @family.step()
-def sums(weights: Weights) -> Matrix:
-    return tuple(tuple(map(sum, classes)) for classes in weights)
+def volumes(x: Vector, widths: Vector, is_gaussian: bool, dimensions: int) -> Vector:
+    return linalg.scale(bell_volume(x) if is_gaussian else 1, [h**dimensions for h in widths])
 
 
-@family.step()
-def sizes(groups: tuple[Matrix, ...]) -> tuple[int, ...]:
-    return tuple(map(len, groups))
+volumes.wrong("volume-omitted", dimensions=0)
+volumes.wrong("edge-for-volume", dimensions=1)
 
 
-@sizes.mistake("You divided by all the samples. A class's density uses only its own number.")
-def pooled(given: Givens, groups: tuple[Matrix, ...]) -> tuple[int, ...]:
-    return (len(given.samples),) * len(groups)
+def estimates(sums: Matrix, sizes: Sizes, volumes: Vector, which: int) -> Vector:
+    return tuple(estimate(k, n, volumes[which]) for k, n in zip(sums[which], sizes, strict=True))
 
 
-def unit_volume(given: Givens) -> Real:
-    return 1 if given.window == "cube" else bell_volume(given.x)
-
-
-@family.step()
-def volumes(given: Givens) -> Vector:
-    return linalg.scale(unit_volume(given), [h ** len(given.x) for h in given.widths])
-
-
-@volumes.mistake("You did not divide by the window's volume $h^d$, so these are not yet densities.")
-def volume_omitted(given: Givens) -> Vector:
-    return (unit_volume(given),) * len(given.widths)
-
-
-@volumes.mistake("You divided by $h$. In $d$ dimensions, divide by $h^d$.")
-def edge_for_volume(given: Givens) -> Vector:
-    return linalg.scale(unit_volume(given), given.widths)
-
-
-@family.part(ask.vector(low=0, entries=shared.class_names), marks=4)
-def densities(sums: Matrix, sizes: tuple[int, ...], volumes: Vector) -> Vector:
-    return tuple(estimate(k, n, volumes[0]) for k, n in zip(sums[0], sizes, strict=True))
-
-
-@family.step()
-def priors(given: Givens, groups: tuple[Matrix, ...]) -> Vector:
-    return given.priors or linalg.normalise([len(group) for group in groups])
-
-
-@priors.mistake("You ignored the priors. Multiply each density by its class's prior first.")
-def priors_ignored(groups: tuple[Matrix, ...]) -> Vector:
-    return linalg.normalise([1] * len(groups))
-
-
-@family.step()
-def joints(densities: Vector, priors: Vector) -> Vector:
-    return linalg.multiply(densities, priors)
-
-
-def by_bayes(joints: Vector, volume: Real, sizes: tuple[int, ...], priors: Vector) -> Vector | None:
+def by_bayes(joints: Vector, volume: Real, sizes: Sizes, priors: Vector) -> Vector | None:
     """The volume and one class's factor are cancelled first, which keeps the exact key short."""
     size, prior = max((n, p) for n, p in zip(sizes, priors, strict=True) if p)
     return linalg.normalise(linalg.scale(size / prior * volume, joints)) if any(joints) else None
 
 
+@family.part(ask.vector(low=0, entries=shared.class_names), marks=4)
+def densities(sums: Matrix, sizes: Sizes, volumes: Vector) -> Vector:
+    return estimates(sums, sizes, volumes, 0)
+
+
+@family.step()
+def priors(given: Givens, groups: Groups) -> Vector:
+    return given.priors or linalg.normalise([len(group) for group in groups])
+
+
+priors.wrong("priors-ignored", lambda groups: linalg.normalise([1] * len(groups)))
+joints = family.value("joints", lambda densities, priors: linalg.multiply(densities, priors))
+
+
 @family.part(ask.distribution(entries=shared.class_names), marks=3)
-def posteriors(
-    joints: Vector, volumes: Vector, sizes: tuple[int, ...], priors: Vector
-) -> Vector | None:
+def posteriors(joints: Vector, volumes: Vector, sizes: Sizes, priors: Vector) -> Vector | None:
     return by_bayes(joints, volumes[0], sizes, priors)
 
 
-@posteriors.mistake("These are the densities times the priors. Divide each by their sum.")
-def not_normalised(joints: Vector) -> Vector:
-    return joints
+posteriors.wrong("not-normalised", joints)
+family.decision("decision", shared.options, largest=posteriors)
 
 
-@family.part(ask.choice(shared.options), marks=1)
-def decision(posteriors: Vector) -> AnyOf[str]:
-    return most_probable(posteriors)
+@family.step(when="second_width")
+def second_densities(sums: Matrix, sizes: Sizes, volumes: Vector) -> Vector:
+    return estimates(sums, sizes, volumes, 1)
 
 
-@family.step()
-def second_densities(sums: Matrix, sizes: tuple[int, ...], volumes: Vector) -> Vector | None:
-    if len(sums) == 1:
-        return None
-    return tuple(estimate(k, n, volumes[1]) for k, n in zip(sums[1], sizes, strict=True))
-
-
-@family.step()
-def second_joints(second_densities: Vector, priors: Vector) -> Vector:
-    return linalg.multiply(second_densities, priors)
+family.value(
+    "second_joints", lambda second_densities, priors: linalg.multiply(second_densities, priors)
+)
 
 
 @family.part(ask.distribution(entries=shared.class_names), marks=4)
 def second_posteriors(
-    second_joints: Vector, volumes: Vector, sizes: tuple[int, ...], priors: Vector
+    second_joints: Vector, volumes: Vector, sizes: Sizes, priors: Vector
 ) -> Vector | None:
     return by_bayes(second_joints, volumes[1], sizes, priors)
 
 
-@family.part(ask.choice(shared.options), marks=1)
-def second_decision(second_posteriors: Vector) -> AnyOf[str]:
-    return most_probable(second_posteriors)
+family.decision("second_decision", shared.options, largest=second_posteriors)
 
 
 @family.figure
-def picture(given: Givens, groups: tuple[Matrix, ...]) -> Plot | None:
-    h, cube = given.width, given.window == "cube"
-    if len(given.x) > (2 if cube else 1):
+def picture(given: Givens, groups: Groups) -> Plot | None:
+    if given.dimensions > (1 if given.is_gaussian else 2):
         return None
-    if cube:
-        plot = shared.scatter("The samples of each class, and the window round x.", given, groups)
-        for width, name in zip(given.widths, ("h", "h′"), strict=False):
-            shared.add_square(plot, given.x, width, f"edge {name}")
-        return plot
-    plot = shared.scatter("The estimated density of each class at width h, and x.", given, groups)
-    span = (min(given.samples)[0] - 3 * h, max(given.samples)[0] + 3 * h)
-    for group, digit in zip(groups, "₁₂₃₄₅₆₇₈", strict=False):
-
-        def height(x: float, group: Matrix = group) -> Real:
-            return parzen(group, [x], h, "gaussian")
-
-        plot.curve(height, span=span, label=f"p(x | ω{digit})")
+    if given.is_gaussian:
+        alt = "The estimated density of each class at width h, and x."
+        return add_bells(scatter(alt, given, groups), groups, given.width)
+    plot = scatter("The samples of each class, and the window round x.", given, groups)
+    for width, name in zip(given.widths, ("h", "h′"), strict=False):
+        add_square(plot, given.x, width, f"edge {name}")
     return plot

@@ -4,35 +4,19 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated
 
-from pencilml.generator import (
-    AnyOf,
-    Draws,
-    Family,
-    Level,
-    Matrix,
-    Real,
-    Vector,
-    ask,
-    fields,
-    smallest,
-)
+from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
+from pencilml.generator.stories import read_stories
 from pencilml.solvers import exact, linalg, moments
 from pencilml.templates import _samples
 from pencilml.templates._steps import declare_story
 
-BASES = ("original", "new")
 BASIS_OPTIONS = (
     ask.Option("original", "original", ("original basis", "original one", "old", "old basis")),
     ask.Option("new", "new", ("new basis", "new one")),
 )
 CORRELATIONS = (("rhoX", "X", "original"), ("rhoY", "Y", "new"))
-STORIES = {
-    "spring": "A camera films a ball that bounces on a spring, and records its position.",
-    "microphones": "Two microphones record one speaker, each with some noise.",
-    "buoy": "Two sensors on a buoy record how it sways in the waves.",
-    "electrodes": "Two electrodes record one heartbeat, each with some noise.",
-}
+STORIES = read_stories(__file__)
 PAIR = fields.list_of(fields.number(), 2, 2)
 
 
@@ -72,7 +56,7 @@ def draw(rng: Draws, level: Level) -> Givens:
         ((3, "n-1"), (4, "n")) if level == "easy" else ((4, "n"), (5, "n-1"))
     )
     a, b = rng.shuffled((3, 4))
-    sign, wanted = rng.choice((-1, 1)), rng.choice(BASES)
+    sign, wanted = rng.choice((-1, 1)), rng.choice(("original", "new"))
     fifths = ((a, sign * b), (-sign * b, a))
     # Whole numbers until the end keep this search quick.
     while True:
@@ -93,25 +77,17 @@ def draw(rng: Draws, level: Level) -> Givens:
     )
 
 
-declare_story(family, STORIES, plain="")
+declare_story(family, STORIES)
 
 
 @family.part(ask.matrix(entries=[("y1",), ("y2",)]), marks=3)
-def transformed(given: Givens) -> Matrix:
-    return linalg.matmul(given.basis, given.data)
+def transformed(basis: Matrix, data: Matrix) -> Matrix:
+    return linalg.matmul(basis, data)
 
 
-@transformed.mistake("You projected on the columns of P. The new basis vectors are its rows.")
-def columns_as_basis(given: Givens) -> Matrix:
-    return linalg.matmul(linalg.transpose(given.basis), given.data)
-
-
+transformed.wrong("columns-as-basis", basis=lambda basis: linalg.transpose(basis))
 _samples.declare_divisor(family, lambda given: len(given.data[0]))
-
-
-@family.step()
-def cross_products(transformed: Matrix) -> Vector:
-    return linalg.multiply(*transformed)
+family.value("cross_products", lambda transformed: linalg.multiply(*transformed))
 
 
 def _covariance(rows: Matrix, divisor: int) -> Matrix:
@@ -128,50 +104,40 @@ def snr(covariance: Matrix) -> Real:
     return covariance[0][0] / covariance[1][1]
 
 
-@snr.mistake("That is the ratio of the standard deviations. Use the variances.")
-def ratio_of_deviations(covariance: Matrix) -> Real:
-    return exact.sqrt(covariance[0][0] / covariance[1][1])
+snr.wrong("ratio-of-deviations", lambda covariance: exact.sqrt(covariance[0][0] / covariance[1][1]))
 
 
-@snr.mistake("That is the signal's share of the total variance. Divide by the noise alone.")
+@snr.mistake()
 def share_of_total(covariance: Matrix) -> Real:
     return covariance[0][0] / (covariance[0][0] + covariance[1][1])
 
 
-@family.step()
-def original(given: Givens, divisor: int) -> Matrix:
-    return _covariance(given.data, divisor)
+family.value("original", lambda data, divisor: _covariance(data, divisor))
 
 
-@family.part(ask.vector(low=-1, high=1, entries=CORRELATIONS), marks=3)
-def correlations(given: Givens, original: Matrix, covariance: Matrix) -> Vector | None:
-    return tuple(map(moments.correlation, (original, covariance))) if given.redundancy else None
+@family.part(ask.vector(low=-1, high=1, entries=CORRELATIONS), marks=3, when="redundancy")
+def correlations(original: Matrix, covariance: Matrix) -> Vector:
+    return moments.correlation(original), moments.correlation(covariance)
 
 
-@correlations.mistake("You divided by the variances. Divide by the standard deviations.")
+@correlations.mistake()
 def variances_for_deviations(original: Matrix, covariance: Matrix) -> Vector:
     return tuple(shared / (a * b) for (a, shared), (_, b) in (original, covariance))
 
 
-@family.part(ask.choice(BASIS_OPTIONS), marks=1)
-def less_redundant(correlations: Vector) -> AnyOf[str]:
-    return smallest(BASES, (rho**2 for rho in correlations))
-
-
-@less_redundant.mistake("A negative correlation is as redundant as a positive one of that size.")
-def sign_counted(correlations: Vector) -> AnyOf[str]:
-    return smallest(BASES, correlations)
+family.value("redundancies", lambda correlations: linalg.multiply(correlations, correlations))
+less_redundant = family.decision("less_redundant", BASIS_OPTIONS, smallest="redundancies")
+less_redundant.wrong("sign-counted", redundancies=correlations)
 
 
 @family.part(ask.number(low=0), marks=3)
-def variance_along(given: Givens, original: Matrix) -> Real | None:
-    return moments.variance_along(original, given.direction) if given.direction else None
+def variance_along(original: Matrix, direction: Vector) -> Real:
+    return moments.variance_along(original, direction)
 
 
-@variance_along.mistake("Your vector is not of unit length. Scale it before projecting on it.")
-def not_unit(given: Givens, original: Matrix) -> Real | None:
-    v = given.direction
-    return linalg.dot(v, linalg.apply(original, v)) if v else None
+@variance_along.mistake()
+def not_unit(original: Matrix, direction: Vector) -> Real:
+    return linalg.dot(direction, linalg.apply(original, direction))
 
 
 @family.figure

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
+from pencilml.generator.stories import read_stories
 from pencilml.solvers import exact, linalg, pca
 from pencilml.templates import _samples
 from pencilml.templates._steps import declare_story
@@ -15,12 +16,7 @@ MOST_FEATURES = 8
 KEPT = 2
 """The components behind the explained share, the scores and the error."""
 TARGET = Fraction(9, 10)
-STORIES = {
-    "wine": ("A laboratory makes chemical measurements of wines.", "wines"),
-    "athletes": ("A coach records the results of athletes in several events.", "athletes"),
-    "rivers": ("An agency measures the water quality of rivers.", "rivers"),
-    "engines": ("A factory records sensor readings from engines.", "engines"),
-}
+STORIES = read_stories(__file__)
 UNIT_TENTHS = ((8, 4, 4, 2), (7, 5, 5, 1), (7, 7, 1, 1), (9, 3, 3, 1))
 """In tenths, vectors of length 1."""
 VECTOR = fields.list_of(fields.number(), 3, MOST_FEATURES)
@@ -87,20 +83,11 @@ def _draw_rotation(rng: Draws) -> Matrix:
     return rng.shuffled(((a, -b, -c, -d), (b, a, -d, c), (c, d, a, -b), (d, -c, b, a)))
 
 
-declare_story(family, STORIES, plain=("", "samples"))
-
-
+declare_story(family, STORIES)
 _samples.declare_divisor(family, lambda given: given.count)
 
-
-@family.step()
-def squares(given: Givens) -> Vector:
-    return linalg.multiply(given.singular_values, given.singular_values)
-
-
-@squares.mistake("You did not square the singular values.")
-def not_squared(given: Givens) -> Vector:
-    return given.singular_values
+squares = family.value("squares", lambda singular_values: [s**2 for s in singular_values])
+squares.wrong("not-squared", "singular_values")
 
 
 @family.part(ask.vector(low=0), marks=3)
@@ -108,19 +95,8 @@ def eigenvalues(squares: Vector, divisor: int) -> Vector:
     return tuple(square / divisor for square in squares)
 
 
-@eigenvalues.mistake("These are the singular values. The eigenvalues are variances.")
-def singular_values_copied(given: Givens) -> Vector:
-    return given.singular_values
-
-
-@family.step()
-def spreads(eigenvalues: Vector) -> Vector:
-    return eigenvalues
-
-
-@spreads.mistake("You took shares of the singular values. Variance goes with their squares.")
-def shares_of_singular_values(given: Givens) -> Vector:
-    return given.singular_values
+eigenvalues.wrong("singular-values-copied", "singular_values")
+family.value("spreads", eigenvalues).wrong("shares-of-singular-values", "singular_values")
 
 
 @family.part(ask.probability())
@@ -134,58 +110,43 @@ def shares(spreads: Vector) -> Vector:
 
 
 @family.part(ask.integer(low=1, bound="least"))
-def components(given: Givens, shares: Vector) -> int:
-    short = [share < given.target and not exact.is_close(share, given.target) for share in shares]
-    return 1 + sum(short)
+def components(target: Real, shares: Vector) -> int:
+    return 1 + sum(share < target and not exact.is_close(share, target) for share in shares)
 
 
-@components.mistake("You stopped one component early, before the target is reached.")
-def stopped_early(given: Givens, shares: Vector) -> int | None:
-    return sum(share < given.target for share in shares) or None
+components.wrong("stopped-early", lambda target, shares: sum(s < target for s in shares) or None)
 
 
 @family.part(ask.vector())
-def scores(given: Givens) -> Vector | None:
-    return linalg.multiply(given.left_row, given.singular_values)[:KEPT] if given.left_row else None
+def scores(left_row: Vector, singular_values: Vector) -> Vector:
+    return linalg.multiply(left_row, singular_values)[:KEPT]
 
 
-@scores.mistake("You multiplied the row of U by the eigenvalues. The scores are US.")
-def scaled_by_eigenvalues(given: Givens, eigenvalues: Vector) -> Vector | None:
-    return linalg.multiply(given.left_row, eigenvalues)[:KEPT] if given.left_row else None
-
-
-@scores.mistake("These are entries of U, whose columns have length 1. The scores are US.")
-def not_scaled(given: Givens) -> Vector | None:
-    return given.left_row[:KEPT] if given.left_row else None
+scores.wrong("scaled-by-eigenvalues", singular_values=eigenvalues)
+scores.wrong("not-scaled", lambda left_row: left_row[:KEPT])
 
 
 @family.part(ask.vector(), marks=3)
-def new_scores(given: Givens) -> Vector | None:
-    if not (given.right_vectors and given.centred_point):
-        return None
-    return linalg.apply(linalg.transpose(given.right_vectors)[:KEPT], given.centred_point)
+def new_scores(right_vectors: Matrix, centred_point: Vector) -> Vector:
+    return linalg.apply(linalg.transpose(right_vectors)[:KEPT], centred_point)
 
 
-@new_scores.mistake("You projected on the rows of V. The components are its columns.")
-def rows_as_components(given: Givens) -> Vector | None:
-    if not (given.right_vectors and given.centred_point):
-        return None
-    return linalg.apply(given.right_vectors[:KEPT], given.centred_point)
+new_scores.wrong(
+    "rows-as-components", right_vectors=lambda right_vectors: linalg.transpose(right_vectors)
+)
 
 
-@family.part(ask.number(low=0))
-def squared_error(given: Givens, squares: Vector) -> Real | None:
-    return sum(squares[KEPT:]) if given.right_vectors else None
+@family.part(ask.number(low=0), when="right_vectors")
+def squared_error(squares: Vector) -> Real:
+    return sum(squares[KEPT:])
 
 
-@squared_error.mistake("That is the variance left out. The total error is not divided by anything.")
-def variance_left_out(eigenvalues: Vector) -> Real:
-    return sum(eigenvalues[KEPT:])
+squared_error.wrong("variance-left-out", squares=eigenvalues)
 
 
 @family.rule("the target is not nearly met, and needs more than one component but not all")
-def clear_target(given: Givens, shares: Vector, components: int) -> bool:
-    clear = all(math.fabs(share - given.target) > 0.01 for share in shares)
+def clear_target(target: Real, shares: Vector, components: int) -> bool:
+    clear = all(math.fabs(share - target) > 0.01 for share in shares)
     return clear and 1 < components < len(shares)
 
 
