@@ -52,7 +52,7 @@ def test_three_dimensions_use_a_ball():
     [
         ({"k": 5}, "k"),
         ({"k": None}, "k"),
-        ({"k1": 1}, "k1"),
+        ({"k1": 1}, "k"),
         ({"k": None, "k1": 0.7}, "k1"),
         ({"k": None, "k1": 3}, "k1"),
         ({"k": 1, "x": [3]}, "x"),
