@@ -14,13 +14,6 @@ from pencilml.solvers.metrics import Confusion
 MOST_SCORES = 40
 """For each class. It also keeps a count that is out by one beyond the tolerance."""
 MOST_EXAMPLES = 10**9
-OUTCOMES = (
-    *((tp, (1, 4)) for tp in (2, 3, 5, 6)),
-    *((tp, (1, 5)) for tp in (2, 4, 6)),
-    (4, (1, 3)),
-    (3, (2, 5)),
-)
-"""True positives, with errors so unequal that F1 is not the average of precision and recall."""
 CELLS = (
     ("TP", "true positives"),
     ("FN", "false negatives"),
@@ -83,17 +76,16 @@ family = Family(Givens)
 def draw(rng: Draws, level: Level) -> Givens:
     story = rng.choice(STORIES)
     if level == "easy":
-        tp, total = rng.integer(12, 45), rng.choice((200, 250, 400, 500))
+        tp, total = rng.integer(12, 60), rng.choice((200, 250, 400, 500))
         fn, fp = rng.shuffled((rng.integer(2, 9), rng.integer(16, 40)))
         return Givens(confusion=((tp, fn), (fp, total - tp - fn - fp)), story=story)
-    tp, errors = rng.choice(OUTCOMES)
-    fn, fp = rng.shuffled(errors)
-    tn = rng.integer(max(3, fn + fp - tp + 1), 16 - tp - fn - fp)
-    table = Confusion(tp, fn, fp, tn)
+    tp, fn, fp, tn = counts = _draw_counts(rng)
+    table = Confusion(*counts)
     signs = [*_draw_ranking(rng, tp, fp), *_draw_ranking(rng, fn, tn)]
     # No score may be copied out as an answer.
-    answers = [100 * rate(table) for rate in (metrics.accuracy, metrics.precision, metrics.recall)]
-    free = (k for k in range(4, 98, 3) if all(abs(k - float(each)) > 1 for each in answers))
+    rates = metrics.precision(table), metrics.recall(table)
+    answers = [100 * float(rate) for rate in (*rates, metrics.f1(*rates), metrics.accuracy(table))]
+    free = (k for k in range(4, 98, 3) if all(abs(k - each) > 1 for each in answers))
     scores = sorted(rng.sample(free, len(signs)), reverse=True)
     threshold = scores[tp + fp - 1] - 1
     if level == "hard":
@@ -109,6 +101,17 @@ def draw(rng: Draws, level: Level) -> Givens:
         prevalence=rng.number("0.01", "0.1", "0.01") if level == "hard" else None,
         story=story,
     )
+
+
+def _draw_counts(rng: Draws) -> tuple[int, int, int, int]:
+    """With errors so unequal that F1 is not the average of precision and recall."""
+    while True:
+        tp, (fn, fp) = rng.integer(2, 10), rng.sample(range(1, 8), 2)
+        tn = rng.integer(18, 20) - tp - fn - fp
+        unequal = 11 * (fn - fp) ** 2 > (tp + fn) * (tp + fp)
+        halves = 2 * tp in (2 * fn, 2 * fp, fn + fp)
+        if unequal and not halves and tn > 2 and tp * tn > 2 * fn * fp:
+            return tp, fn, fp, tn
 
 
 def _draw_ranking(rng: Draws, positives: int, negatives: int) -> list[str]:

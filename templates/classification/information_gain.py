@@ -23,7 +23,9 @@ MOST_EXAMPLES = 100_000
 MOST_COUNTS = 300
 """In all. Each count adds logarithms to the exact keys."""
 MOST_DRAWN_BRANCHES = 5
-BRANCHES = {"easy": (2, 2), "standard": (2, 2, 3), "hard": (2, 4)}
+BRANCHES = {"easy": (2, 2), "standard": (2, 2, 3), "hard": (2, 3, 4)}
+SIZES = {"easy": (10, 16), "standard": (14, 20), "hard": (16, 24)}
+"""The least and the most examples."""
 LEAST_GAIN = 0.115
 """A gain is a difference of entropies near 1, so a smaller one magnifies their rounding."""
 GAIN, RATIO = ("G", "IG", "gain"), ("GR", "ratio", "gain ratio")
@@ -107,9 +109,10 @@ family = Family(Givens)
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    fewer = rng.integer(3, 5) if level == "easy" else rng.integer(4, 7)
-    # Classes that are nearly balanced would have an entropy that passes for 1.
-    totals = rng.shuffled((fewer, fewer + rng.integer(fewer // 2 + 1, 6)))
+    size = rng.integer(*SIZES[level])
+    # Nearer to balance, every draw's entropy would be within 1% of another's, or of 1.
+    fewer = rng.integer(3, 3 * size // 8)
+    totals = rng.shuffled((fewer, size - fewer))
     return Givens(
         splits=tuple(_draw_split(rng, totals, size) for size in rng.shuffled(BRANCHES[level])),
         ratio=True if level == "hard" else None,

@@ -19,6 +19,8 @@ MOST_CLASSES = 8
 MOST_DOCUMENTS = 100
 MOST_WORDS = 60
 MOST_QUERY_LENGTH = 100
+FEW_DOCUMENTS, DOCUMENTS = ((1, 3), (1, 4), (2, 3)), ((2, 4), (2, 5), (3, 4))
+"""In the two classes, which must not have the same prior."""
 STORIES = read_stories(__file__)
 _document = fields.list_of(fields.whole(0, 10_000), 1, MOST_WORDS)
 
@@ -124,7 +126,7 @@ family = Family(Givens)
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
     words = 4 if level == "standard" else 3
-    first, second = rng.shuffled((1, 2) if level == "easy" else (2, 3))
+    first, second = rng.shuffled(rng.choice(FEW_DOCUMENTS if level == "easy" else DOCUMENTS))
     labels = (1,) * first + (2,) * second
 
     def document(label: int) -> Document:

@@ -45,10 +45,10 @@ class Sequences(NamedTuple):
         fields.require(offered, field, f"needs one that converges: {', '.join(self.good())}")
 
     def draw(self, rng: Draws, *, logarithms: bool) -> Names:
-        """One sequence that converges, among three that do not."""
+        """One sequence that converges, among four that do not."""
         allowed, good = [name for name in self.rates if logarithms or "ln" not in name], self.good()
         right = rng.choice(name for name in allowed if name in good)
-        return rng.shuffled((right, *rng.sample((n for n in allowed if n not in good), 3)))
+        return rng.shuffled((right, *rng.sample((n for n in allowed if n not in good), 4)))
 
     def options(self, names: Names) -> tuple[ask.Option, ...]:
         return ask.lettered(f"${self.symbol} = {self.rates[name].tex}$" for name in names)

@@ -62,10 +62,9 @@ family = Family(Givens)
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    n = rng.integer(5, 10)
-    probability = Fraction(rng.choice((10, 15, 20, 25, 30, 40, 60)), 100)
+    n, probability = rng.integer(6, 12), rng.number("0.1", "0.7", "0.05")
     k = max(1, round(n * probability) + rng.integer(-1, 1))
-    edge = Fraction(rng.choice(("0.2", "0.4", "0.5", "2", "4", "5")))
+    edge = Fraction(rng.choice(("0.1", "0.2", "0.4", "0.5", "2", "4", "5")))
     if level == "easy":
         return Givens(n, k, probability, edge)
     power = 2 if level == "hard" else 1
@@ -74,7 +73,7 @@ def draw(rng: Draws, level: Level) -> Givens:
         k=k,
         probability=probability,
         edge=edge,
-        dimensions=rng.integer(2, 3),
+        dimensions=3 if level == "hard" else 2,
         variance=True if level == "hard" else None,
         volume_rules=VOLUMES.draw(rng, logarithms=level == "hard"),
         count_rules=COUNTS.draw(rng, logarithms=level == "hard"),
@@ -84,8 +83,8 @@ def draw(rng: Draws, level: Level) -> Givens:
 
 
 def draw_window(rng: Draws, power: int) -> Vector:
-    area = Fraction(1 if rng.chance(0.4) else rng.choice(("0.8", "1.2", "1.6", "2", "4")))
-    ratio = Fraction(rng.choice(EDGE_HEIGHTS[power][rng.chance(0.4)]))
+    area = Fraction(1) if rng.chance(0.35) else rng.number("0.4", 4, "0.4")
+    ratio = Fraction(rng.choice(EDGE_HEIGHTS[power][rng.chance()]))
     reach = Fraction(rng.choice(("0.5", "1", "2")))
     peak = area * (power + 1) / (2 * reach * (power + ratio))
     return peak, peak * (1 - ratio) / reach**power, reach

@@ -15,6 +15,7 @@ from pencilml.templates.nonparametric._picture import add_ball, scatter
 
 Counts = tuple[int, ...]
 
+CLASSES = (1, 2, 3)
 MOST_VOTES = 500
 """The different counts of votes that a tie may allow."""
 MOST_LISTS = 20
@@ -56,35 +57,39 @@ family = Family(Givens)
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    classes = {"easy": 2, "standard": rng.integer(2, 3), "hard": 3}[level]
-    k = 5 if level == "hard" else rng.choice((3, 5))
+    k = rng.integer(5, 7)
     if level == "standard":
-        offsets = rng.sample(shared.shell(2, 1, 4), k + 3)
+        offsets = rng.sample(shared.shell(2, 1, 5), 10)
+    elif level == "easy":
+        offsets = rng.shuffled(shared.on_line(rng, 10, 20))
     else:
-        offsets = shared.on_line(rng, k + 3, 20 if level == "hard" else 12)
-    squares = [sum(step * step for step in offset) for offset in offsets]
+        offsets = shared.on_line(rng, rng.integer(11, 12), 40)
+    squares = [linalg.dot(offset, offset) for offset in offsets]
     ranked = sorted(squares)
     rng.require(ranked[0] < ranked[1] and ranked[k - 1] < ranked[k], "no tie between neighbours")
-    winner, *others = rng.shuffled(range(1, classes + 1))
-    losers = (others[0], rng.choice(others))[: k // 2]
-    voters = (winner,) * (k - len(losers)) + losers
-    order = sorted(range(len(offsets)), key=squares.__getitem__)
+    voters, others = _draw_voters(rng, k), (rng.shuffled(CLASSES) * 3)[: len(offsets) - k]
     if level == "hard":
         # Classes that lie in runs keep the leave-one-out error plausible.
-        order[:k] = sorted(order[:k], reverse=rng.chance())
-    else:
-        voters = rng.shuffled(voters)
-    labels = voters + rng.shuffled((others[0], others[-1], rng.integer(1, classes)))
+        along = rng.shuffled(CLASSES).index
+        voters, others = (tuple(sorted(labels, key=along)) for labels in (voters, others))
+    near, far = iter(voters), iter(others)
     samples, x = shared.place(rng, offsets, Fraction(1))
     return Givens(
         samples=samples,
-        labels=tuple(labels[order.index(i)] for i in range(len(offsets))),
+        labels=tuple(next(near if square < ranked[k] else far) for square in squares),
         k=k,
         x=x,
         leave_one_out=True if level == "hard" else None,
-        bayes_error=rng.number("0.1", "0.4", "0.02") if level == "hard" else None,
+        bayes_error=rng.number("0.1", "0.4", "0.01") if level == "hard" else None,
         story=rng.choice(shared.STORIES),
     )
+
+
+def _draw_voters(rng: Draws, k: int) -> Counts:
+    """Classes among which one wins, though not every vote."""
+    tallies = ((a, b, k - a - b) for a in range(k) for b in range(k - a + 1))
+    votes = rng.choice(votes for votes in tallies if 0 < sorted(votes)[1] < max(votes))
+    return rng.shuffled(label for label in CLASSES for _ in range(votes[label - 1]))
 
 
 family.step(shown=True)(shared.setting)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from math import isqrt
 from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Region, Vector, ask, fields
@@ -12,8 +13,8 @@ from pencilml.solvers.neighbours import ball_volume, nearest
 from pencilml.templates.nonparametric import _samples as shared
 from pencilml.templates.nonparametric._picture import add_ball, scatter
 
-RATES = {9: ("1", "2", "4/3", "5/3"), 16: ("0.75", "1", "1.25", "1.5")}
-"""By n, the values of k₁ that make k₁√n whole."""
+SIZES = {"easy": 10, "standard": 16, "hard": 9}
+"""Squares where k is set by √n."""
 NEAR_ZERO = 20
 """Further from 0 than this many radii, a tolerance of 1% would pass a wrong cell."""
 
@@ -47,17 +48,15 @@ family = Family(Givens)
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    n = {"easy": rng.choice((8, 10)), "standard": rng.choice(RATES), "hard": 9}[level]
-    k1 = None if level == "easy" else Fraction(rng.choice(RATES[n]))
-    k = round(k1 * exact.sqrt(n)) if k1 else rng.integer(2, 5)
-    if level == "hard":
-        offsets, unit, clear = rng.sample(shared.shell(2, 1, 4), n), "1", 1
-    else:
-        offsets = shared.on_line(rng, n, n + 8)
-        unit, clear = rng.choice(("1", "1", "0.1", "0.5")), 5
+    n, unit = SIZES[level], Fraction(rng.choice(("1", "2", "0.1", "0.5")))
+    k = rng.integer(2, min(12, n - 1))
+    k1 = None if level == "easy" else Fraction(k, isqrt(n))
+    offsets = (
+        rng.sample(shared.shell(2, 1, 6), n) if level == "hard" else shared.on_line(rng, n, n + 8)
+    )
     origin = (0,) * len(offsets[0])
     rng.require(len(nearest(offsets, origin, k).level) == 1, "no tie for the k-th neighbour")
-    samples, x = shared.place(rng, offsets, Fraction(unit), clear)
+    samples, x = shared.place(rng, offsets, unit, clear=1 if level == "hard" else 5)
     return Givens(samples, x, None if k1 else k, k1, rng.choice(shared.STORIES))
 
 

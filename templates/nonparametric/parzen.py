@@ -13,8 +13,9 @@ from pencilml.templates.nonparametric import _samples as shared
 from pencilml.templates.nonparametric._picture import add_bells, add_square, add_stairs, scatter
 from pencilml.templates.nonparametric._samples import Offset, shell
 
-CUBES = ((3, "1"), (5, "1"), (4, "1"), (4, "0.5"), (4, "0.1"), (3, "0.2"), (4, "0.2"))
-"""Pairs of an edge, in steps of the grid, and the size of a step."""
+EDGES = {"easy": (12, 16, 20), "standard": (4, 5, 6, 8), "hard": (2, 4, 5)}
+"""In steps of the grid."""
+UNITS = ("0.1", "0.2", "0.5", "1", "2")
 
 
 @dataclass(frozen=True)
@@ -44,24 +45,21 @@ family = Family(Givens)
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
+    edge = rng.choice(EDGES[level])
+    # With h = 1, a student who never divides by the volume would pass.
+    unit = rng.choice(unit for unit in map(Fraction, UNITS) if edge * unit != 1)
     if level == "hard":
-        window, edge, unit = "gaussian", 2, rng.choice(("1", "2", "0.2", "0.25"))
-        offsets = rng.sample(shell(2, 1, 2), 3) + rng.sample(shell(2, 3, 3), 1)
+        offsets = rng.sample(shell(2, 1, edge), 3) + rng.sample(shell(2, edge + 1, edge + 1), 1)
         offsets = (*rng.shuffled(offsets[1:]), offsets[0])
-    elif level == "standard" and rng.chance(0.4):
-        window, edge, unit = "gaussian", 2, rng.choice(("1", "2", "0.2", "0.25"))
-        offsets = tuple(sorted(rng.sample(shell(1, 0, 5), rng.integer(3, 4))))
     elif level == "standard":
-        window, (edge, unit) = "cube", rng.choice(CUBES)
-        offsets = rng.shuffled(round_cube(rng, rng.integer(2, 3), edge))
+        offsets = rng.shuffled(round_cube(rng, 2, edge))
     else:
-        window, edge, unit = "cube", rng.choice((5, 8)), rng.choice(("1", "0.5", "0.1"))
         offsets = tuple(sorted(round_cube(rng, 1, edge)))
-    samples, x = shared.place(rng, offsets, Fraction(unit))
+    samples, x = shared.place(rng, offsets, unit)
     return Givens(
         samples=samples[:-1] if level == "hard" else samples,
-        width=edge * Fraction(unit),
-        window=window,
+        width=edge * unit,
+        window="gaussian" if level == "hard" else "cube",
         x=x,
         new_sample=samples[-1] if level == "hard" else None,
         story=rng.choice(shared.STORIES),
@@ -70,9 +68,9 @@ def draw(rng: Draws, level: Level) -> Givens:
 
 def round_cube(rng: Draws, dimensions: int, edge: int) -> tuple[Offset, ...]:
     """Some samples inside the cube and some outside, but none on a face."""
-    n, inside = rng.choice((6, 8) if dimensions == 3 else (8, 10)), rng.integer(2, 4)
+    n, inside = rng.integer(10, 12), rng.integer(2, 9)
     within = shell(dimensions, 0, (edge - 1) // 2)
-    beyond = shell(dimensions, edge // 2 + 1, edge + 2 if dimensions == 1 else edge - 1)
+    beyond = shell(dimensions, edge // 2 + 1, edge)
     beyond = tuple(offset for offset in beyond if all(2 * abs(step) != edge for step in offset))
     return rng.sample(within, inside) + rng.sample(beyond, n - inside)
 

@@ -65,17 +65,17 @@ def draw(rng: Draws, level: Level) -> Givens:
     widths: tuple[int, ...]
     if level == "hard":
         # One close sample tends to win a narrow window, and several further ones a wide one.
-        widths, unit = (2, 4), Fraction(rng.choice(("1", "2", "0.2")))
-        groups = [rng.sample(shell(1, 0, 1), 1) + rng.sample(shell(1, 6, 8), 1)]
+        widths, unit = (2, 4), Fraction(rng.choice(("1", "2", "0.1", "0.2", "0.4", "1.5")))
+        groups = [rng.sample(shell(1, 0, 1), 1) + rng.sample(shell(1, 5, 8), 1)]
         groups.append(rng.sample(shell(1, 3, 4), rng.integer(2, 3)))
     elif level == "standard":
-        widths, unit = (3, 5), Fraction(rng.choice(("1", "2", "0.1")))
+        widths, unit = (3, 5), Fraction(rng.choice(("1", "2", "0.1", "0.5")))
         near = [(rng.integer(2, 3), rng.integer(0, 1)), (1, rng.integer(2, 3))]
-        groups = in_rings(rng, near, (shell(2, 0, 1), shell(2, 2, 2), shell(2, 3, 4)))
+        groups = in_rings(rng, near, (4, 5, 6), (shell(2, 0, 1), shell(2, 2, 2), shell(2, 3, 4)))
     else:
-        widths, unit = (5,), Fraction(rng.choice(("1", "0.5", "0.1")))
-        near = [(inner, 1) for inner in rng.sample((1, 2, 3), 2)]
-        groups = in_rings(rng, near, (shell(1, 0, 2), shell(1, 3, 4), shell(1, 6, 9)))
+        widths, unit = (10,), Fraction(rng.choice(("1", "0.5", "0.2", "2")))
+        near = [(inner, 1) for inner in rng.sample(range(1, 6), 2)]
+        groups = in_rings(rng, near, (6, 7, 8), (shell(1, 0, 4), shell(1, 6, 9), shell(1, 11, 16)))
     first, second = (sorted(group) for group in rng.shuffled(groups))
     samples, x = shared.place(rng, first + second, unit)
     prior = Fraction(rng.choice((6, 7, 8, 9, 11, 12, 13, 14)), 20)
@@ -92,12 +92,12 @@ def draw(rng: Draws, level: Level) -> Givens:
 
 
 def in_rings(
-    rng: Draws, near: list[tuple[int, int]], rings: tuple[tuple[Offset, ...], ...]
+    rng: Draws, near: list[tuple[int, int]], sizes: Sizes, rings: tuple[tuple[Offset, ...], ...]
 ) -> list[tuple[Offset, ...]]:
     """Classes of unequal size, with `near` samples in the first two rings and the rest outside."""
-    free = [iter(rng.sample(ring, min(len(ring), 8))) for ring in rings]
+    free = [iter(rng.shuffled(ring)) for ring in rings]
     groups = []
-    for (inner, middle), size in zip(near, rng.sample((4, 5, 6), 2), strict=True):
+    for (inner, middle), size in zip(near, rng.sample(sizes, 2), strict=True):
         counts = (inner, middle, size - inner - middle)
         groups.append(
             tuple(next(ring) for ring, n in zip(free, counts, strict=True) for _ in range(n))

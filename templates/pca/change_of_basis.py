@@ -16,6 +16,8 @@ BASIS_OPTIONS = (
     ask.Option("new", "new", ("new basis", "new one")),
 )
 CORRELATIONS = (("rhoX", "X", "original"), ("rhoY", "Y", "new"))
+SIZES = {"easy": (4, "n"), "standard": (5, "n-1"), "hard": (5, "n")}
+"""The number of samples, with a divisor that leaves short decimals."""
 STORIES = read_stories(__file__)
 PAIR = fields.list_of(fields.number(), 2, 2)
 
@@ -52,9 +54,7 @@ family = Family(Givens)
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    count, divisor = rng.choice(
-        ((3, "n-1"), (4, "n")) if level == "easy" else ((4, "n"), (5, "n-1"))
-    )
+    count, divisor = SIZES[level]
     a, b = rng.shuffled((3, 4))
     sign, wanted = rng.choice((-1, 1)), rng.choice(("original", "new"))
     fifths = ((a, sign * b), (-sign * b, a))

@@ -12,18 +12,14 @@ from pencilml.templates.pca._points import centred_points, turned
 
 GOALS = {"easy": "component", "standard": "projection", "hard": "reconstruction"}
 SIZES = {
-    "easy": ((4, 4), (4, 3)),
-    "standard": ((4, 4), (4, 3), (5, 5), (5, 4)),
+    "easy": ((4, 4), (5, 5), (5, 4)),
+    "standard": ((5, 5), (5, 4)),
     "hard": ((5, 5), (5, 4), (6, 5)),
 }
 """Pairs of a number of points and a divisor."""
-AXES = {
-    "easy": ((1, 2), (1, 3), (2, 3)),
-    "standard": ((1, 2), (1, 3), (2, 3), (1, 4), (3, 4)),
-    "hard": ((1, 2), (1, 3), (3, 4)),  # These make the reconstruction a short decimal.
-}
-FOUR_POINT_AXES = {3: ((1, 2),), 4: ((1, 2), (1, 3), (2, 3), (3, 4))}
-"""By divisor, the only axes that four small points can have with a short covariance."""
+_AXES = ((1, 2), (1, 3), (2, 3), (3, 4), (1, 4), (2, 5), (1, 5), (3, 5))
+AXES = {(4, 4): _AXES[:4], (5, 4): _AXES[:6], (5, 5): _AXES, (6, 5): _AXES}
+"""By size, the axes that small points can have with a short covariance."""
 
 
 @dataclass(frozen=True)
@@ -47,16 +43,12 @@ family = Family(Givens)
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    axis, count, divisor = rng.choice(
-        (axis, count, divisor)
-        for axis, (count, divisor) in product(AXES[level], SIZES[level])
-        if count > 4 or axis in FOUR_POINT_AXES[divisor]
-    )
+    axis, (count, divisor) = rng.choice((a, size) for size in SIZES[level] for a in AXES[size])
     points = centred_points(rng, axis, count, divisor)
     rng.require(bool(points), "some small points have the chosen axis")
     # Reflections carry the axis into each half of each quadrant.
     flip, (i, j) = rng.choice((-1, 1)), rng.shuffled((0, 1))
-    steps = range(1, 6)
+    steps = range(1, 10)
     if level == "hard":
         # Near 0 and moving away from it, the reconstruction and its error do not cancel.
         steps = range(1, 4) if turned(points[0], axis)[0] > 0 else range(-3, 0)

@@ -1,8 +1,8 @@
 """Principal components read from a singular value decomposition."""
 
-import math
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import accumulate
 from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
@@ -61,19 +61,33 @@ family = Family(Givens)
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    size, hard = 5 if level == "standard" else 4, level == "hard"
-    divisor, unbiased = rng.choice((8, 10, 20, 25)), rng.chance()
-    tenths = [rng.choice((-4, -3, -2, -1, 1, 2, 3, 4)) for _ in range(size)]
+    hard = level == "hard"
+    size = 4 if hard else MOST_FEATURES
+    divisor, unbiased = rng.choice((10, 20, 25, 40, 50)), rng.chance()
+    tenths = [rng.choice((-3, -2, -1, 1, 2, 3)) for _ in range(size)]
+    values, target = _draw_spectrum(rng, size, needed=rng.integer(2, size if hard else size - 1))
     return Givens(
         count=divisor + unbiased,
-        singular_values=tuple(sorted(rng.sample(range(2, 21), size), reverse=True)),
+        singular_values=values,
         divisor="n-1" if unbiased else "n",
-        target=rng.number("0.7", "0.95", "0.05"),
+        target=target,
         left_row=None if level == "easy" else linalg.scale(Fraction(1, 10), tenths),
         right_vectors=_draw_rotation(rng) if hard else None,
         centred_point=tuple(rng.integer(-4, 4) for _ in range(size)) if hard else None,
         story=rng.choice(STORIES),
     )
+
+
+def _draw_spectrum(rng: Draws, size: int, needed: int) -> tuple[Vector, Fraction]:
+    """Singular values, and a target that clearly needs this many components."""
+    while True:
+        values = sorted(rng.sample(range(2, 21), size), reverse=True)
+        totals = list(accumulate(value**2 for value in values))
+        short, enough = (100 * totals[kept - 1] / totals[-1] for kept in (needed - 1, needed))
+        if targets := [
+            percent for percent in range(60, 100, 5) if short + 1 < percent < enough - 1
+        ]:
+            return tuple(values), Fraction(rng.choice(targets), 100)
 
 
 def _draw_rotation(rng: Draws) -> Matrix:
@@ -142,12 +156,6 @@ def squared_error(squares: Vector) -> Real:
 
 
 squared_error.wrong("variance-left-out", squares=eigenvalues)
-
-
-@family.rule("the target is not nearly met, and needs more than one component but not all")
-def clear_target(target: Real, shares: Vector, components: int) -> bool:
-    clear = all(math.fabs(share - target) > 0.01 for share in shares)
-    return clear and 1 < components < len(shares)
 
 
 @family.figure

@@ -35,7 +35,7 @@ SEQUENCES = {
 def converging(names, power):
     """The letter of the one rule whose expected count grows while its share of n shrinks."""
     letters = []
-    for letter, name in zip("ABCD", names, strict=True):
+    for letter, name in zip("ABCDE", names, strict=True):
         rule = SEQUENCES.get(name, lambda n, name=name: float(name))
         early, late = (rule(n) * n**power for n in (1e10, 1e100))
         if late > 2 * early and late / 1e100 < early / 1e10 / 2:
