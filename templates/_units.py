@@ -46,3 +46,6 @@ def of_story(stories: Mapping[str, Any], *exponents: int) -> Callable[[Any], Uni
 def _spellings(unit: str | Unit) -> Unit:
     """A template's header may name one of the units above, as in `unit = "seconds a day"`."""
     return tuple(globals()[unit.upper().replace(" ", "_")] if isinstance(unit, str) else unit)
+
+
+OF_THE_VARIANCE = ("of the variance", "of the total variance", "of variance", "of the total")

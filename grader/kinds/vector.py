@@ -20,12 +20,14 @@ from pencilml.grader.parsing.chains import (
 )
 from pencilml.grader.parsing.reading import read_rows
 from pencilml.grader.parsing.text import plain, split_outside_brackets, unwrapped
+from pencilml.grader.parsing.tokens import CONSTANTS
 from pencilml.grader.parsing.units import without_unit
 
 Entries = tuple[float, ...]
 
 _EVENT = re.compile(r"[pq]r?\((?:\w+=)?(.+?)(?:\|d)?\)|(?:\w=)?(.+)")
 """The value that "P(X=good)" is about, or a name as it stands."""
+_NAME_LAST = re.compile(r"(-?\d[\d./]*%?) ([A-Za-z][A-Za-z ]+)")
 _SQUARED = re.compile(r"\^[({]2[)}]")
 
 
@@ -104,6 +106,8 @@ class Vector(Kind[Entries]):
             text = re.sub(
                 rf"(?i)(^|= ?)(?:{laws}) ?\((?:[a-z]+ ?[|;] ?)?(?=.*[,;].*\)$)", r"\1(", text
             )
+        if own := self._named_afterwards(text):
+            return tuple(map(Number().read, own))
         if named := named_entries(self._with_equals(text)):
             if " or " in text:
                 raise UnreadableError("This gives more than one answer. Please choose one.")
@@ -123,6 +127,12 @@ class Vector(Kind[Entries]):
             if len(names) == len(entries) and (order := order_of(names)):
                 return tuple(entries[position] for position in order)
         return entries
+
+    def _named_afterwards(self, text: str) -> list[str] | None:
+        """The values in "5 TP, 1 FN", in order. In "2 pi" the word is a factor."""
+        pairs = [_NAME_LAST.fullmatch(piece) for piece in re.split(r",? and |[,;] ", text)]
+        named = [(pair[2], pair[1]) for pair in pairs if pair and pair[2].lower() not in CONSTANTS]
+        return by_own_names(self.entries, named) if named and len(named) == len(pairs) else None
 
     def _with_equals(self, text: str) -> str:
         """Spells "mean 3" or "mean:3" as "mean = 3", and "0.25: 0.6" as "P(0.25) = 0.6"."""

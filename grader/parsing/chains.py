@@ -12,7 +12,9 @@ from pencilml.grader.parsing.tokens import CONSTANTS, scan
 V = TypeVar("V")
 
 EQUALS = re.compile(r"(?<![<>!])=(?!>)|:(?= )")
-_NAME = re.compile(r"([^\W\d]\w*?)(?:_?\d(?:, ?\d)+)?['*]*(?:\([\w, |;=]*\)|\[[\w, |]*\])?")
+_SUBSCRIPT = r"_?\d(?:, ?\d)+|(?<=_[nkt])[-+]1|(?<=\w[nkt])[-+]1(?=\([a-z])"
+"""One that was typed without its braces, as in "a_1,2" and "p_n+1(x)"."""
+_NAME = re.compile(rf"([^\W\d]\w*?)(?:{_SUBSCRIPT})?['*]*(?:\([\w, |;=]*\)|\[[\w, |]*\])?")
 _INNERMOST = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
 _NOT_IN_A_NAME = re.compile(r"(?<![\w^])(?<!\^-)\.?\d|[,;<>!±?\n]|^-(?! *l)")
 _PART_OF_A_NAME = re.compile(r"^1 ?- ?(?=[Pp]\()|^[12] ?/ ?(?=\|)|(?<=[A-Za-z]) (?=\d(?: [a-z]|$))")

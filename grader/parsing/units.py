@@ -15,7 +15,7 @@ _COUNTED = re.compile(
     r"(?: in (?:all|total)| total| (?:are )?(?:needed|required))?(?=$| or (?:more|less|fewer)$)",
     re.IGNORECASE,
 )
-_AFTER_A_VALUE = r"(?:(?<=[\d.)\]}])|(?<=pi)|(?<=inf)|(?<=[\])]'))"
+_AFTER_A_VALUE = r"(?:(?<=[\d.)\]}%])|(?<=pi)|(?<=inf)|(?<=[\])]'))"
 _NOT_THE_END = r"[\w(]| {0,9}\^| {0,9}[\d.]+$"
 """What makes it the start of something else, as in "cm^2", "min(1, 2)" and "2 min 30"."""
 

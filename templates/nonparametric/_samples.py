@@ -102,6 +102,12 @@ def class_names(given: Labelled) -> Names:
     return entry_names(options(given), "P({}|x)", "p(x|{})")
 
 
+def volume_unit(given: Sampled) -> tuple[str, ...]:
+    """The stories measure in arbitrary units."""
+    word = {2: "square", 3: "cubic"}.get(len(given.x))
+    return (f"{word} units", f"units^{len(given.x)}") if word else ()
+
+
 def setting(given: Sampled) -> str:
     """The opening sentence of a statement."""
     if not given.story:

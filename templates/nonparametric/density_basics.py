@@ -13,7 +13,7 @@ from pencilml.templates.nonparametric._rates import COUNTS, VOLUMES, Names
 VERDICTS = (
     "It is valid.",
     "It is not valid, only because it is negative somewhere.",
-    "It is not valid, only because its integral is not 1.",
+    "It is not valid, only because its integral is not one.",
     "It is not valid, for both of these reasons.",
 )
 EDGE_HEIGHTS: dict[int, dict[bool, Names]] = {

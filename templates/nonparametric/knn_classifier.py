@@ -165,7 +165,7 @@ leave_one_out_error.wrong("own-neighbour", lambda: 0)
 leave_one_out_error.wrong("accuracy", errors=lambda samples, errors: (len(samples) - errors[0],))
 
 
-@family.part(ask.probability())
+@family.part(ask.probability(bound="most"))
 def error_bound(bayes_error: Real, labels: Counts) -> Real:
     return knn.error_bound(bayes_error, max(labels))
 

@@ -107,7 +107,7 @@ def not_centred(samples: Matrix, x: Vector, k: int) -> Region | None:
     return ((min(values), max(values)),) if min(values) < max(values) else None
 
 
-@family.part(ask.number(low=0))
+@family.part(ask.number(low=0, unit=shared.volume_unit))
 def volume(x: Vector, radius: Real) -> Real:
     return ball_volume(radius, len(x))
 

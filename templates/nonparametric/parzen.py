@@ -39,6 +39,10 @@ class Givens:
     def is_gaussian(self) -> bool:
         return self.window == "gaussian"
 
+    def of_all(self) -> list[str]:
+        """What may follow a count, as in "3 out of 8"."""
+        return [f"{of} {len(self.samples)}" for of in ("of", "of the", "out of", "out of the")]
+
 
 family = Family(Givens)
 
@@ -98,7 +102,7 @@ def round_window(points: Matrix, x: Vector, width: Real) -> tuple[int, ...]:
     return tuple(int(in_cube([distance], [0], width)) for distance in distances)
 
 
-@family.part(ask.integer(low=0))
+@family.part(ask.integer(low=0, unit=Givens.of_all))
 def count(samples: Matrix, inside: tuple[int, ...]) -> int:
     return sum(inside[: len(samples)])
 
@@ -128,7 +132,10 @@ def window_sum(bell_sum: Real, normaliser: Real) -> Real:
     return bell_sum / normaliser
 
 
-@family.part(ask.number(low=0), when=lambda window, x: window == "cube" and len(x) > 1)
+@family.part(
+    ask.number(low=0, unit=shared.volume_unit),
+    when=lambda window, x: window == "cube" and len(x) > 1,
+)
 def volume(width: Real, x: Vector) -> Real:
     return width ** len(x)
 

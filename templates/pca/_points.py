@@ -13,7 +13,7 @@ Sums = int
 They are the digits of one number in base 100, so that one addition adds all three.
 """
 
-GRID = tuple((x, y) for x, y in product(range(-4, 5), range(-4, 5)) if x or y)
+GRID = tuple((x, y) for x, y in product(range(-5, 6), range(-5, 6)) if x or y)
 """Without the origin, so that the mean is never one of the points."""
 _TRIES = 6
 

@@ -12,8 +12,8 @@ from pencilml.templates import _samples
 from pencilml.templates._steps import declare_story
 
 BASIS_OPTIONS = (
-    ask.Option("original", "original", ("original basis", "original one", "old", "old basis")),
-    ask.Option("new", "new", ("new basis", "new one")),
+    ask.Option("original", "original", ("original basis", "original one", "old", "old basis", "X")),
+    ask.Option("new", "new", ("new basis", "new one", "Y")),
 )
 CORRELATIONS = (("rhoX", "X", "original"), ("rhoY", "Y", "new"))
 SIZES = {"easy": (4, "n"), "standard": (5, "n-1"), "hard": (5, "n")}

@@ -8,6 +8,7 @@ from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Vector
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, linalg, moments, pca
 from pencilml.templates._samples import DIVISOR, declare_covariance
+from pencilml.templates._units import OF_THE_VARIANCE
 from pencilml.templates.pca._points import centred_points, turned
 
 GOALS = {"easy": "component", "standard": "projection", "hard": "reconstruction"}
@@ -123,7 +124,7 @@ def component(covariance: Matrix, ranked: Vector) -> Vector | None:
 component.route(lambda covariance, ranked: from_each_row(covariance, ranked, 0))
 
 
-@family.part(ask.probability(), when=lambda goal: goal != "component")
+@family.part(ask.probability(unit=OF_THE_VARIANCE), when=lambda goal: goal != "component")
 def explained(ranked: Vector) -> Real:
     return pca.explained(ranked)
 

@@ -11,6 +11,7 @@ from pencilml.generator.stories import read_stories
 from pencilml.solvers import exact, linalg, pca
 from pencilml.templates import _samples
 from pencilml.templates._steps import declare_story
+from pencilml.templates._units import OF_THE_VARIANCE
 
 MOST_FEATURES = 8
 KEPT = 2
@@ -113,7 +114,7 @@ eigenvalues.wrong("singular-values-copied", "singular_values")
 family.value("spreads", eigenvalues).wrong("shares-of-singular-values", "singular_values")
 
 
-@family.part(ask.probability())
+@family.part(ask.probability(unit=OF_THE_VARIANCE))
 def explained(spreads: Vector) -> Real:
     return pca.explained(spreads, KEPT)
 

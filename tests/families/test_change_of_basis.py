@@ -9,6 +9,7 @@ from support.families import (
     assert_solved,
     levels,
 )
+from support.wrong_answers import assert_every_mistake_is_named
 
 FAMILY = "change-of-basis"
 GIVENS = {"data": [[3, -1, -2], [1, 2, -3]], "basis": [[0.6, 0.8], [-0.8, 0.6]]}
@@ -78,5 +79,25 @@ def test_bad_givens_name_their_field(change, field):
 def test_a_basis_may_be_named_in_words():
     givens = {"data": [[1, 0, -1], [1, -2, 1]], "basis": [[0.6, 0.8], [-0.8, 0.6]]}
     problem = pencilml.generate(FAMILY, givens=givens)
-    typed = ("the original basis", "the original one", "the new basis")
-    assert [problem.mark({"less_redundant": text}).score for text in typed] == [1, 1, 0]
+    typed = ("the original basis", "the original one", "X", "the new basis", "Y")
+    assert [problem.mark({"less_redundant": text}).score for text in typed] == [1, 1, 1, 0, 0]
+
+
+def test_every_mistake_is_named():
+    x, p = np.array([[3, -1, -2], [-3, 2, 1]]), np.array([[0.6, -0.8], [0.8, 0.6]])
+    old, new = np.cov(x, bias=True), np.cov(p @ x, bias=True)
+    signal, noise = np.diag(new)
+    wrong = {
+        "columns-as-basis": ("transformed", p.T @ x),
+        "wrong-divisor": ("covariance", np.cov(p @ x)),
+        "not-divided": ("covariance", 3 * new),
+        "ratio-of-deviations": ("snr", np.sqrt(signal / noise)),
+        "share-of-total": ("snr", signal / (signal + noise)),
+        "variances-for-deviations": (
+            "correlations",
+            [c[0, 1] / np.diag(c).prod() for c in (old, new)],
+        ),
+        "sign-counted": ("less_redundant", "original"),  # The correlations are -0.93 and 0.33.
+        "not-unit": ("variance_along", (np.array([1, 2]) @ x).var()),
+    }
+    assert_every_mistake_is_named(FAMILY, ({"data": x, "basis": p, "direction": [1, 2]}, wrong))

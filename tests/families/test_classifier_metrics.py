@@ -10,6 +10,7 @@ from support.families import (
     assert_solved,
     levels,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "classifier-metrics"
 SCORES = {"positives": [0.9, 0.6, 0.4], "negatives": [0.6, 0.2], "threshold": 0.5}
@@ -110,3 +111,43 @@ def test_bad_givens_name_their_field(givens, field):
 def test_answers_may_use_the_problems_own_names(part, typed, status):
     problem = pencilml.generate(FAMILY, givens=SCORES)
     assert {each.id: each.status for each in problem.mark({part: typed}).parts}[part] == status
+
+
+# TP = 3, FN = 1, FP = 4 and TN = 2. The positives win 6 + 6 + 2.5 + 1 of the 24 pairs.
+RANKED = {
+    "positives": [9, 8, 5, 2],
+    "negatives": [7, 6.5, 6, 5, 3, 1],
+    "threshold": 5,
+    "prevalence": 0.1,
+}
+
+
+def test_every_mistake_is_named():
+    wrong = {
+        "errors-swapped": ("counts", [3, 4, 1, 2]),
+        "threshold-excluded": ("counts", [2, 2, 3, 3]),
+        "true-negatives-dropped": ("accuracy", 0.3),
+        "recall-for-precision": ("precision", 3 / 4),
+        "precision-for-recall": ("recall", 3 / 7),
+        "arithmetic-mean": ("f1", (3 / 4 + 3 / 7) / 2),
+        "factor-dropped": ("f1", 3 / 11),
+        "area-above": ("auc", 8.5 / 24),
+        "one-threshold": ("auc", metrics.auc([0, 4 / 6, 1], [0, 3 / 4, 1])),
+        "prevalence-ignored": ("deployed_precision", 3 / 7),
+    }
+    assert_every_mistake_is_named(FAMILY, (RANKED, wrong))
+
+
+def test_the_notation_of_the_prompts_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        RANKED,
+        ("counts", "3 TP, {} FP, {} FN and 2 TN", [4, 1], [1, 4]),
+        (
+            "counts",
+            "3 true positives, {} false positives, {} false negatives, 2 TN",
+            [4, 1],
+            [1, 4],
+        ),
+        ("f1", "F₁ = {}", ["6/11"], ["7/11"]),
+    )

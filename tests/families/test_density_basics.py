@@ -6,6 +6,7 @@ from scipy import integrate, stats
 
 import pencilml
 from support.families import assert_agrees, assert_refused, assert_rounding_is_fair, levels
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "density-basics"
 REGION = {"n": 8, "k": 2, "probability": 0.25, "edge": 2}
@@ -104,3 +105,43 @@ def test_degenerate_givens(change, answers):
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, REGION | change, field)
+
+
+EVERYTHING = {
+    "n": 8,
+    "k": 3,
+    "probability": 0.25,
+    "edge": 3,
+    "dimensions": 3,
+    "variance": True,
+    "volume_rules": ["1/sqrt(n)", "1/n", "0.01"],
+    "count_rules": ["25", "sqrt(n)", "n/2"],
+    "window": [1, 0.5, 1],
+}
+
+
+def test_every_mistake_is_named():
+    wrong = {
+        "outside": ("expected", 6),
+        "no-coefficient": ("chance", 0.25**3 * 0.75**5),
+        "powers-swapped": ("chance", stats.binom.pmf(3, 8, 0.75)),
+        "edge-for-volume": ("estimate", 3 / (8 * 3)),
+        "volume-omitted": ("estimate", 3 / 8),
+        "n-omitted": ("estimate", 3 / 27),
+        "scale-not-squared": ("estimate_variance", stats.binom.var(8, 0.25) / (8 * 27)),
+        "shrinks-too-fast": ("volume_rule", "B"),
+        "grows-too-fast": ("count_rule", "C"),
+        "one-half": ("window_area", 0.75),
+    }
+    assert_every_mistake_is_named(FAMILY, (EVERYTHING, wrong))
+
+
+def test_the_notation_of_the_prompts_is_read():
+    reasons = ["its integral is not one"], ["it is negative somewhere"]
+    assert_forms_are_read(
+        FAMILY,
+        EVERYTHING,
+        ("expected", "E[k] = {} samples", [2], [3]),
+        ("estimate", "p_n(x) = {}", ["1/72"], ["1/70"]),
+        ("window_valid", "It is not valid, only because {}.", *reasons),
+    )

@@ -11,6 +11,7 @@ from support.families import (
     assert_solved,
     levels,
 )
+from support.wrong_answers import assert_every_mistake_is_named
 
 FAMILY = "information-gain"
 
@@ -115,3 +116,18 @@ def test_answers_may_use_the_problems_own_names(part, typed, status):
         givens={"splits": [[[5, 4], [0, 5]], [[1, 7], [4, 2]]], "ratio": True, "story": "trains"},
     )
     assert {each.id: each.status for each in problem.mark({part: typed}).parts}[part] == status
+
+
+def test_every_mistake_is_named():
+    splits = np.array([[[5, 4], [0, 5]], [[1, 7], [4, 2]]])
+    before, branches = stats.entropy([5, 9], base=2), stats.entropy(splits, base=2, axis=2)
+    after = (branches * splits.sum(axis=2) / 14).sum(axis=1)
+    wrong = {
+        "natural-logarithms": ("entropy", stats.entropy([5, 9])),
+        "common-logarithms": ("entropy", stats.entropy([5, 9], base=10)),
+        "unweighted": ("gains", before - branches.mean(axis=1)),
+        "remainders-given": ("gains", after),
+        "smallest-gain": ("best", "a2"),
+        "class-entropy-divides": ("gain_ratios", (before - after) / before),
+    }
+    assert_every_mistake_is_named(FAMILY, ({"splits": splits, "ratio": True}, wrong))

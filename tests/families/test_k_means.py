@@ -13,6 +13,7 @@ from support.families import (
     levels,
     plain_givens,
 )
+from support.wrong_answers import assert_every_mistake_is_named
 
 FAMILY = "k-means"
 LINE = {"samples": [0, 2, 4, 9], "centroids": [1, 3]}
@@ -114,3 +115,22 @@ def test_no_centroid_can_be_copied_from_its_start(level):
         problem = drawn(FAMILY, level, seed)
         starts = enumerate(problem.givens["centroids"], start=1)
         assert problem.mark({f"centroid_{k}": str(mu) for k, mu in starts}).score == 0
+
+
+def test_every_mistake_is_named():
+    # The clusters {0, 2} and {4, 9, 14} have the means 1 and 9, and then 4 changes sides.
+    line = {"samples": [0, 2, 4, 9, 14], "centroids": [2, 5], "iterations": 2}
+    wrong = {
+        "not-squared": ("initial_objective", 2 + 0 + 1 + 4 + 9),
+        "averaged": ("initial_objective", (4 + 0 + 1 + 16 + 81) / 5),
+        "old-centroid-included": ("centroid_1", [4 / 3]),
+        "divided-by-all": ("centroid_1", [2 / 5]),
+        "old-centroids-used": ("objective", 4 + 0 + 1 + 16 + 81),
+        "reassigned-early": ("objective", 1 + 1 + 9 + 0 + 25),
+        "not-reassigned": ("second_assignments", "1 1 2 2 2"),
+    }
+    # From the origin, (2, 2) is nearer than (3, 0) in a straight line, but not along the axes.
+    plane = {"samples": [[0, 0], [2, 3], [4, 0]], "centroids": [[2, 2], [3, 0]]}
+    assert_every_mistake_is_named(
+        FAMILY, (line, wrong), (plane, {"manhattan": ("assignments", "2 1 2")})
+    )

@@ -6,6 +6,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import pencilml
 from support.families import assert_agrees, assert_refused, assert_rounding_is_fair, levels
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "knn-classifier"
 TIED = {"samples": [[0.1], [0.3], [0.7], [2]], "labels": [1, 2, 3, 3], "k": 2, "x": [0.4]}
@@ -83,3 +84,40 @@ def test_ties_in_leaving_one_out():
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, TIED | change, field)
+
+
+# The squared distances are 8, 9, 1, 25, 2, 37 and 98, so samples 1, 3 and 5 vote.
+PLANE = {
+    "samples": [[2, 2], [3, 0], [1, 0], [0, 5], [1, 1], [-6, 1], [7, 7]],
+    "labels": [2, 3, 1, 3, 1, 3, 2],
+    "k": 3,
+    "x": [0, 0],
+    "leave_one_out": True,
+    "bayes_error": 0.2,
+}
+
+
+def test_every_mistake_is_named():
+    wrong = {
+        "city-block": ("neighbours", [2, 3, 5]),
+        "first-coordinate": ("neighbours", [3, 4, 5]),
+        "divided-by-n": ("posteriors", [2 / 7, 1 / 7, 0]),
+        "votes-not-divided": ("posteriors", [2, 1, 0]),
+        "all-samples-vote": ("posteriors", [2 / 7, 2 / 7, 3 / 7]),
+        "own-neighbour": ("leave_one_out_error", 0),
+        "accuracy": ("leave_one_out_error", 3 / 7),  # Samples 3, 5 and 7 are classed rightly.
+        "twice-bayes": ("error_bound", 0.4),
+        "two-classes": ("error_bound", 2 * 0.2 * 0.8),
+    }
+    assert_every_mistake_is_named(FAMILY, (PLANE, wrong))
+
+
+def test_the_notation_of_the_prompts_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        PLANE,
+        ("neighbours", "samples 1, 3 and {}", [5], [6]),
+        ("leave_one_out_error", "{} out of 7", [4], [5]),
+        ("error_bound", "P ≤ {}", [0.34], [0.36]),
+        ("error_bound", "at most {}%", [34], [36]),
+    )

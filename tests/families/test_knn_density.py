@@ -4,6 +4,7 @@ from sklearn.neighbors import NearestNeighbors
 
 import pencilml
 from support.families import assert_agrees, assert_refused, assert_rounding_is_fair, levels
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "knn-density"
 LINE = {"samples": [[1], [3], [7], [9]], "x": [5], "k": 3}
@@ -60,3 +61,31 @@ def test_three_dimensions_use_a_ball():
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, LINE | change, field)
+
+
+PLANE = {"samples": [[1, 2], [3, 0], [4, 4]], "x": [0, 0], "k": 1}
+
+
+def test_every_mistake_is_named():
+    # k = 2, and the distances are 1, 3, 4 and 10.
+    line = {"samples": [1, 3, 8, 14], "x": 4, "k1": 1}
+    wrong = {
+        "divided-by-root": ("neighbour_count", 0.5),
+        "one-too-far": ("radius", 4),
+        "not-centred": ("cell", "[1, 3]"),
+        "radius-for-volume": ("volume", 3),
+        "n-omitted": ("density", 2 / 6),
+        "volume-omitted": ("density", 2 / 4),
+    }
+    in_the_plane = {"not-rooted": ("radius", 5), "cube-for-ball": ("volume", 4 * 5)}
+    assert_every_mistake_is_named(FAMILY, (line, wrong), (PLANE, in_the_plane))
+
+
+def test_the_notation_of_the_prompts_is_read():
+    assert_forms_are_read(FAMILY, PLANE, ("volume", "V = {} square units", [15.7], [16.7]))
+    assert_forms_are_read(
+        FAMILY,
+        LINE,
+        ("cell", "1 to {}", [9], [8]),
+        ("cell", "1 ≤ x ≤ {}", [9], [8]),
+    )

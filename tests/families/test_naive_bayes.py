@@ -10,6 +10,7 @@ from support.families import (
     assert_solved,
     levels,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "naive-bayes"
 TEXTS = {
@@ -129,3 +130,38 @@ def test_bad_givens_name_their_field(change, field):
 def test_answers_may_use_the_problems_own_names(part, typed, status):
     problem = pencilml.generate(FAMILY, givens=TEXTS | {"story": "mail"})
     assert {each.id: each.status for each in problem.mark({part: typed}).parts}[part] == status
+
+
+def test_every_mistake_is_named():
+    def normalised(weights):
+        return weights / weights.sum()
+
+    # The classes' word counts are (3, 1, 1) and (0, 1, 3), and the query is (2, 0, 1).
+    priors, words = np.array([2, 1]) / 3, np.array([[4 / 8, 2 / 8, 2 / 8], [1 / 7, 2 / 7, 4 / 7]])
+    likelihoods = words[:, 0] ** 2 * words[:, 2]
+    present_only = normalised(priors * [3 / 4 * 2 / 4, 1 / 3 * 2 / 3])
+    multinomial = {
+        "priors-smoothed": ("priors", [3 / 5, 2 / 5]),
+        "unsmoothed": ("words_1", [3 / 5, 1 / 5, 1 / 5]),
+        "denominator-short": ("words_1", [4 / 6, 2 / 6, 2 / 6]),
+        "models-confused": ("words_1", [3 / 4, 2 / 4, 2 / 4]),
+        "repeats-ignored": ("posteriors", normalised(priors * words[:, 0] * words[:, 2])),
+        "prior-ignored": ("posteriors", normalised(likelihoods)),
+        "not-normalised": ("posteriors", priors * likelihoods),
+        "least-probable": ("decision", "w2"),
+        "present-words-once": ("other_posteriors", present_only),
+    }
+    assert_every_mistake_is_named(
+        FAMILY,
+        (TEXTS | {"compare": True}, multinomial),
+        (TEXTS | {"model": "bernoulli"}, {"absent-words-ignored": ("posteriors", present_only)}),
+    )
+
+
+def test_the_notation_of_the_prompts_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        TEXTS | {"story": "mail"},
+        ("priors", "{} genuine, {} spam", ["1/3", "2/3"], ["2/3", "1/3"]),
+        ("words_1", "θ13 = {}, θ12 = 1/4, θ11 = {}", [0.25, 0.5], [0.5, 0.25]),
+    )

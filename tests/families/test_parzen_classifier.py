@@ -6,6 +6,7 @@ import pytest
 import pencilml
 from support import windows
 from support.families import assert_agrees, assert_refused, assert_rounding_is_fair, levels
+from support.wrong_answers import assert_every_mistake_is_named
 
 FAMILY = "parzen-classifier"
 PAIR = {"samples": [[0], [4]], "labels": [1, 2], "width": 4, "window": "cube", "x": [2]}
@@ -58,3 +59,30 @@ def test_an_empty_window_has_densities_but_no_posteriors():
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, PAIR | change, field)
+
+
+def test_every_mistake_is_named():
+    # The window holds 2 of the 3 samples of one class, and 1 of the 4 of the other.
+    square = {
+        "samples": [[0, 1], [1, 1], [2, 0], [1, 0], [0, 2], [7, 7], [8, 0]],
+        "labels": [1, 1, 1, 2, 2, 2, 2],
+        "width": 3,
+        "window": "cube",
+        "x": [0, 0],
+        "priors": [0.3, 0.7],
+    }
+    shares = np.array([2 / 3, 1 / 4])
+    wrong = {
+        "half-edge": ("densities", [3 / 3 / 9, 2 / 4 / 9]),
+        "pooled": ("densities", [2 / 7 / 9, 1 / 7 / 9]),
+        "volume-omitted": ("densities", shares),
+        "edge-for-volume": ("densities", shares / 3),
+        "priors-ignored": ("posteriors", shares / shares.sum()),
+        "not-normalised": ("posteriors", shares / 9 * [0.3, 0.7]),
+    }
+    bumps = np.exp(-np.array([1, 9]) / (2 * 4)) / (4 * np.sqrt(2 * np.pi))
+    assert_every_mistake_is_named(
+        FAMILY,
+        (square, wrong),
+        (PAIR | {"window": "gaussian", "x": [1]}, {"width-as-variance": ("densities", bumps)}),
+    )

@@ -12,6 +12,7 @@ from support.families import (
     levels,
     plain_givens,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "pca"
 # Mean (3, 2), covariance [[5, 2], [2, 2]], eigenvalues 6 and 1, first component (2, 1).
@@ -160,3 +161,31 @@ def test_a_repeated_largest_eigenvalue_leaves_out_what_it_does_not_determine():
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, POINTS | change, field)
+
+
+def test_every_mistake_is_named():
+    # Point 1 is (3, 2) from the mean, so it projects to 8/√5 and is rebuilt at (6.2, 3.6).
+    samples = np.array(POINTS["samples"])
+    wrong = {
+        "not-centred": ("covariance", samples.T @ samples / 4),
+        "wrong-divisor": ("covariance", np.cov(samples.T)),
+        "not-divided": ("covariance", [[20, 8], [8, 8]]),
+        "diagonal-copied": ("eigenvalues", [5, 2]),
+        "smallest-first": ("eigenvalues", [1, 6]),
+        "smallest-eigenvalue": ("component", [1, -2]),
+        "roots-taken": ("explained", 6**0.5 / (6**0.5 + 1)),
+        "vector-not-unit": ("projection", 8),
+        "point-not-centred": ("projection", 16 / 5**0.5),
+        "mean-not-added": ("reconstruction", [3.2, 1.6]),
+        "not-squared": ("reconstruction_error", np.hypot(0.2, 0.4)),
+    }
+    assert_every_mistake_is_named(FAMILY, (POINTS | {"goal": "reconstruction"}, wrong))
+
+
+def test_the_notation_of_the_prompts_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        POINTS,
+        ("eigenvalues", "λ2 = {}, λ1 = {}", [1, 6], [6, 1]),
+        ("explained", "{}% of the total variance", [85.7], [80]),
+    )

@@ -10,6 +10,7 @@ from support.families import (
     assert_solved,
     levels,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "pca-svd"
 GIVENS = {"count": 11, "singular_values": [6, 3, 2, 1]}
@@ -85,3 +86,32 @@ def test_unusual_givens_are_solved(change):
 @pytest.mark.parametrize(("change", "field"), BAD)
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, GIVENS | change, field)
+
+
+def test_every_mistake_is_named():
+    # The squares are 36, 9, 4 and 1, so 95% takes three components.
+    cycle = [[0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1], [1, 0, 0, 0]]
+    more = {
+        "target": 0.95,
+        "left_row": [0.3, -0.2, 0.1, 0.1],
+        "right_vectors": cycle,
+        "centred_point": [5, 6, 7, 8],
+    }
+    values = np.array([6, 3, 2, 1])
+    wrong = {
+        "wrong-divisor": ("eigenvalues", values**2 / 11),
+        "not-divided": ("eigenvalues", values**2),
+        "not-squared": ("eigenvalues", values / 10),
+        "singular-values-copied": ("eigenvalues", values),
+        "shares-of-singular-values": ("explained", 9 / 12),
+        "stopped-early": ("components", 2),
+        "scaled-by-eigenvalues": ("scores", [0.3 * 3.6, -0.2 * 0.9]),
+        "not-scaled": ("scores", [0.3, -0.2]),
+        "rows-as-components": ("new_scores", [6, 7]),
+        "variance-left-out": ("squared_error", 0.5),
+    }
+    assert_every_mistake_is_named(FAMILY, (GIVENS | more, wrong))
+
+
+def test_the_notation_of_the_prompts_is_read():
+    assert_forms_are_read(FAMILY, GIVENS, ("explained", "{}% of the variance", [90], [80]))
