@@ -12,6 +12,7 @@ from typing import Any
 from pencilml.generator.errors import RejectedError
 from pencilml.generator.exact_text import formula_text, is_handy, number_text
 from pencilml.generator.graph import Graph, Part
+from pencilml.generator.renamed_symbols import Notation, as_the_family_has_it, as_typed
 from pencilml.generator.values import leaves, to_float, to_floats
 from pencilml.grader import Kind, MadeOf, UnreadableError, kind_named, make_kind, read_against
 
@@ -34,6 +35,8 @@ class Key:
     marks: float
     read_as: str | None = field(default=None, compare=False)
     """How the model answer reads. A stored key has it, so that its own text needs no parsing."""
+    notation: Notation = ()
+    """Of the course. The texts and the options are always in the family's own."""
 
     @cached_property
     def grader(self) -> Kind[Any]:
@@ -53,6 +56,12 @@ class Key:
 
     def read_answer(self, text: str) -> Any:
         """A student's text, in the key's shape. Where either sign is right, it may give both."""
+        if self.notation:
+            with suppress(UnreadableError):
+                return self._read(as_the_family_has_it(text, self.notation, self.grader.variables))
+        return self._read(text)
+
+    def _read(self, text: str) -> Any:
         text = self.grader.with_one_sign(text, self.values)
         return read_against(self.grader, text, self.values, self.read)
 
@@ -63,6 +72,14 @@ class Key:
     @cached_property
     def shown(self) -> str:
         """The model answer as a person would write it: in decimals, if it is unwieldy exactly."""
+        return self.as_typed(self._handy())
+
+    def as_typed(self, written: str) -> str:
+        """Text that its grader wrote, in the course's notation."""
+        has_letters = self.grader.variables or self.grader.made_of is MadeOf.LABELS
+        return as_typed(written, self.notation) if self.notation and has_letters else written
+
+    def _handy(self) -> str:
         exact, grader = self.texts[0], self.grader
         numbers = _BETWEEN_NUMBERS.split(exact) if grader.made_of is MadeOf.NUMBERS else []
         if all(map(is_handy, numbers)):
@@ -70,7 +87,7 @@ class Key:
         for figures in _SHOWN_FIGURES:
             text = grader.write(self.values[0], figures)
             with suppress(UnreadableError):
-                if grader.matches(self.read_answer(text), self.values[0], 0.1):
+                if grader.matches(self._read(text), self.values[0], 0.1):
                     return text
         return exact
 

@@ -9,6 +9,7 @@ from pencilml.generator.graph import Graph
 from pencilml.generator.keys import Key
 from pencilml.generator.marker import WRONG, Marker, reproduces
 from pencilml.generator.marks import Marking, PartMark, Shares, Status
+from pencilml.generator.renamed_symbols import in_markdown
 from pencilml.grader import MadeOf, kind_named
 
 __all__ = ["Marking", "PartMark", "Shares", "Status", "mark", "reproduces"]
@@ -41,7 +42,10 @@ def mark(
     numeric = {key.id for key in keys if kind_named(key.kind).made_of is not MadeOf.LABELS}
     if not any(part.score for part in marks if part.id in numeric):
         marks = [_unsupported(m) if m.undiagnosed and m.id not in numeric else m for m in marks]
-    marked = {key.id: _by_its_rule(key, part) for key, part in zip(keyed, marks, strict=True)}
+    marked = {
+        key.id: _in_notation(key, _by_its_rule(key, part))
+        for key, part in zip(keyed, marks, strict=True)
+    }
     return Marking(tuple(marked.get(k.id) or PartMark(k.id, "pending", 0, k.marks) for k in keys))
 
 
@@ -52,6 +56,20 @@ def _by_its_rule(key: Key, part: PartMark) -> PartMark:
     credit = max(key.grader.credit(key.read(part.read_as), value) for value in key.values)
     feedback = credit.feedback if part.feedback == WRONG else part.feedback
     return replace(part, score=max(part.score, key.marks * credit.share), feedback=feedback)
+
+
+def _in_notation(key: Key, part: PartMark) -> PartMark:
+    if not key.notation:
+        return part
+    # Why an answer could not be read is plain text, and may list what can be typed.
+    before, colon, names = part.feedback.rpartition(": ")
+    is_plain = part.status == "invalid"
+    feedback = (
+        before + colon + (key.as_typed(names) if colon else names)
+        if is_plain
+        else in_markdown(part.feedback, key.notation)
+    )
+    return replace(part, read_as=part.read_as and key.as_typed(part.read_as), feedback=feedback)
 
 
 def _unsupported(part: PartMark) -> PartMark:

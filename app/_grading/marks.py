@@ -151,7 +151,7 @@ def _basis(quiz: Quiz, spec: ProblemSpec, answers: Mapping[str, Response], solvi
     """Every stored verdict would be marked again if this recipe changed."""
     cells = [[name, answer.text, answer.flag] for name, answer in answers.items()]
     facts: list[object] = [cells, spec.tolerance, quiz.shares.diagnosed, quiz.shares.undiagnosed]
-    facts += filter(None, [solvings, quiz.credits_entries and "by entry"])
+    facts += filter(None, [solvings, quiz.credits_entries and "by entry", spec.notation])
     if spec.question:
         facts += [spec.question.correct, spec.question.options]
     return sha256(json.dumps(facts).encode()).hexdigest()[:16]

@@ -18,10 +18,12 @@ from pencilml._quiz.built import STORE
 from pencilml._quiz.enrolment import Entries, version_names
 from pencilml._quiz.exported import stored_question
 from pencilml._quiz.folder import INSTRUCTOR, save
+from pencilml._quiz.issued import thaw
 from pencilml._quiz.reporter import Reporter
 from pencilml._storage.quiz import Draw, open_store
 from pencilml._tables.cells import MOST_COLUMNS
 from pencilml.generator.errors import PencilMLError
+from pencilml.generator.renamed_symbols import in_markdown
 from pencilml.render import typesetter
 
 MOST_VERSIONS = 1_000
@@ -114,10 +116,12 @@ def _version(built: BuiltQuiz, spec: ProblemSpec, turn: int, name: str, draw: Dr
         )
     keys = [key.with_tolerance(spec.tolerance) for key in issued.keys]
     try:
-        forms = forms_for(keys, issued.view, issued.graph, f"{built.secret}/{spec.id}", turn)
+        view = thaw(built.store.papers.frozen(draw.number)).view if spec.notation else issued.view
+        forms = forms_for(keys, view, issued.graph, f"{built.secret}/{spec.id}", turn)
     except PencilMLError as error:
         raise PencilMLError(f"problem '{spec.id}': {error}") from None
-    return Version(name, issued, forms)
+    renamed = partial(in_markdown, notation=spec.notation)
+    return Version(name, issued, [form.with_texts(renamed) for form in forms])
 
 
 def _canvas_notes(groups: Sequence[Group], report: Reporter) -> list[str]:

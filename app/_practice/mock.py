@@ -15,6 +15,8 @@ from pencilml._quiz.drawing import draw, families_for, recipe_for
 from pencilml._quiz.issued import frozen_with, thaw
 from pencilml._quiz.own_issued import as_set
 from pencilml._quiz.points import Worth
+from pencilml._quiz.issued import thaw
+from pencilml._quiz.notation import in_notation
 from pencilml._quiz.quiz_file import check_parts
 from pencilml._storage.database import Frozen
 from pencilml._storage.practice import Records
@@ -53,6 +55,7 @@ def draw_exam(file: QuizFile, seed: int) -> list[Drawn]:
     families = families_for(secret, "", file.quiz, {}, {})
     for spec in file.quiz.problems:
         frozen = draw(secret, "", families[spec.id], recipe_for(file, spec), ())
+        frozen = in_notation(frozen, spec.notation)
         if spec.question or spec.working:
             exam.append(_with_own_text(file, spec, frozen))
             continue

@@ -17,16 +17,20 @@ from pencilml._quiz.built import STORE, BuiltQuiz, student_of
 from pencilml._quiz.drawing import Recipe, recipe_for
 from pencilml._quiz.enrolment import Enrolment, Entries, check_size
 from pencilml._quiz.folder import INSTRUCTOR, check_unused, remove_drafts
+from pencilml._quiz.issued import thaw
 from pencilml._quiz.issuing import Batch
+from pencilml._quiz.notation import notation_warnings
 from pencilml._quiz.printing import print_files, print_papers
-from pencilml._quiz.quiz_file import QuizFile, check_parts
+from pencilml._quiz.quiz_file import QuizFile, check_parts, located
 from pencilml._quiz.reporter import Reporter
 from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml._storage.database import to_json
-from pencilml._storage.quiz import open_store
+from pencilml._storage.quiz import Store, open_store
 from pencilml._storage.quiz.store import About
 from pencilml.generator.errors import PencilMLError
 from pencilml.render.typesetter import check_printable
+
+_SAMPLE = 30
 
 
 class Order(NamedTuple):
@@ -79,6 +83,20 @@ def _check_first_build(folder: Path, order: Order) -> None:
         raise PencilMLError(f"{folder} has no students yet. Add --roster FILE or --versions N.")
 
 
+def _check_notation(store: Store, file: QuizFile, report: Reporter) -> None:
+    """On enough papers to meet every family of a pool."""
+    numbers = {spec.id: n for n, spec in enumerate(file.quiz.problems, 1) if spec.notation}
+    warnings: dict[str, None] = {}
+    for paper in store.papers.all()[:_SAMPLE] if numbers else ():
+        for draw in (d for d in store.papers.draws_on(paper.number) if d.problem in numbers):
+            with located(file.path, numbers[draw.problem], "notation"):
+                issued = thaw(store.papers.frozen(draw.number))
+                found = notation_warnings(issued, file.quiz.problem(draw.problem).notation)
+                warnings |= dict.fromkeys(found)
+    for warning in warnings:
+        report.warn(f"[notation]: {warning}")
+
+
 def _changed(old: Quiz, new: Quiz) -> list[ProblemSpec]:
     issued = {spec.id: spec for spec in old.problems}
     return [
@@ -121,5 +139,6 @@ def _issue(
             batch.store(papers)
             for spec in quiz.problems:
                 check_parts(path, quiz, spec, store.papers.parts_asked(spec.id))
+            _check_notation(store, order.file, report)
             store.printouts.add_formats(order.formats or ["pdf"] * built.is_empty)
     return new

@@ -17,6 +17,7 @@ from pencilml._quiz.exported import Layout, read_layout
 from pencilml._quiz.issued import Issued
 from pencilml._quiz.mixed_versions import mix_versions
 from pencilml._quiz.own_issued import with_question, with_working
+from pencilml._quiz.notation import keys_in
 from pencilml._quiz.spec import Quiz
 from pencilml._storage.database import to_json
 from pencilml._storage.quiz import Draw, Person, Sitting, Store, StoredPaper, open_store
@@ -166,8 +167,11 @@ class BuiltQuiz:
         """Without any part for its working."""
         papers = self.store.papers
         load = partial(papers.text, draw.number)
-        drawn = Issued.from_columns(*papers.keyed(draw.number), load=load, catalogue=self.catalogue)
-        return with_question(drawn, self.quiz.problem(draw.problem))
+        *columns, keys = papers.keyed(draw.number)
+        spec = self.quiz.problem(draw.problem)
+        keys = keys_in(keys, spec.notation)
+        drawn = Issued.from_columns(*columns, keys, load=load, catalogue=self.catalogue)
+        return with_question(drawn, spec)
 
     def kept(self, draw: Draw) -> Issued:
         """The same, read only once. Use a copy for its texts or graph, which would stay too."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from pencilml import __version__
 from pencilml._catalogue import Catalogue
+from pencilml._quiz.notation import solution_in, view_in
 from pencilml._quiz.points import Worth
 from pencilml._quiz.spec import ProblemSpec
 from pencilml._storage.database import Frozen, to_json
@@ -17,6 +18,8 @@ from pencilml.generator.graph import Graph
 from pencilml.generator.keys import Key
 from pencilml.generator.marking import Marking, Shares, mark, reproduces
 from pencilml.render.view import Question, Solution, StudentView, WorkedPart, part_letter
+from pencilml.generator.renamed_symbols import Notation
+from pencilml.render.view import Question, Solution, StudentView, WorkedPart
 
 if TYPE_CHECKING:
     from pencilml.generator.problem import Problem
@@ -85,19 +88,25 @@ class Issued:
         cls, *columns: str, load: Callable[[str], bytes], catalogue: Catalogue | None
     ) -> "Issued":
         family, level, version, givens, keys = columns
-        thawed = (Key(**{**key, "texts": tuple(key["texts"])}) for key in json.loads(keys))
-        return cls(family, level, version, json.loads(givens), tuple(thawed), load, catalogue)
+        thawed = tuple(map(_key, json.loads(keys)))
+        return cls(family, level, version, json.loads(givens), thawed, load, catalogue)
+
+    @property
+    def notation(self) -> Notation:
+        return self.keys[0].notation
 
     @cached_property
     def view(self) -> StudentView:
         data = json.loads(zlib.decompress(self.load("view")))
         questions = (Question(**{**q, "shape": tuple(q["shape"])}) for q in data["questions"])
-        return StudentView(data["title"], data["statement"], tuple(questions), _figures(data))
+        view = StudentView(data["title"], data["statement"], tuple(questions), _figures(data))
+        return view_in(view, self.notation) if self.notation else view
 
     @cached_property
     def solution(self) -> Solution:
         data = json.loads(zlib.decompress(self.load("solution")))
-        return Solution(tuple(WorkedPart(**part) for part in data["parts"]), _figures(data))
+        solution = Solution(tuple(WorkedPart(**part) for part in data["parts"]), _figures(data))
+        return solution_in(solution, self.notation) if self.notation else solution
 
     @cached_property
     def graph(self) -> Graph | None:
@@ -143,6 +152,11 @@ class Issued:
         """The same givens and parts as this release solves them."""
         problem = catalogue.load(self.family).solve(self.givens, self.level)
         return freeze(problem.narrowed([key.id for key in self.keys]), spec.tolerance)
+
+
+def _key(data: dict[str, Any]) -> Key:
+    notation = tuple(map(tuple, data.pop("notation", ())))
+    return Key(texts=tuple(data.pop("texts")), notation=notation, **data)
 
 
 def _figures(data: Mapping[str, Any]) -> dict[str, "Figure"]:

@@ -22,6 +22,7 @@ from pencilml._quiz.folder import (
 from pencilml._quiz.issued import thaw
 from pencilml._quiz.naming import described
 from pencilml._quiz.own_issued import as_set
+from pencilml._quiz.notation import in_notation
 from pencilml._quiz.papers import paper_for
 from pencilml._quiz.reporter import Reporter
 from pencilml._quiz.spec import Quiz
@@ -118,7 +119,8 @@ def render_all(quiz: Quiz, jobs: Sequence[Job]) -> list[dict[str, Files]]:
 def _render_student(quiz: Quiz, job: Job) -> dict[str, Files]:
     sitting, frozen, formats = job
     name = sitting.file
-    issued = {id: as_set(thaw(columns), quiz.problem(id)) for id, columns in frozen.items()}
+    specs = (spec for spec in quiz.problems if spec.id in frozen)
+    issued = {s.id: as_set(thaw(in_notation(frozen[s.id], s.notation)), s) for s in specs}
     files: dict[str, Files] = {format: {} for format in formats}
     for place, solutions in ((SHEETS, False), (SOLUTIONS, True)):
         paper = paper_for(quiz, sitting, issued, solutions=solutions)

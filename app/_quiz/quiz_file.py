@@ -17,6 +17,7 @@ from pencilml._quiz import values
 from pencilml._quiz.by_part import ByPart, check_fit
 from pencilml._quiz.own import OWN
 from pencilml._quiz.own_reading import QUESTION_KEYS, misfit, read_question, read_working
+from pencilml._quiz.notation import read_notation
 from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml._quiz.values import Readers
 from pencilml.generator.draws import LEVELS
@@ -55,6 +56,10 @@ def read_quiz(
     problems: list[ProblemSpec] = []
     for number, table in enumerate(settings.pop("problems"), 1):
         problem = _read_problem(path, number, table, settings.get("tolerance"))
+        if not problem.question:
+            with located(path, number, "notation"):
+                notation = dict(settings.get("notation", ())) | dict(problem.notation)
+                problem = replace(problem, notation=read_notation(notation))
         for earlier, other in enumerate(problems, 1):
             if other.id.casefold() == problem.id.casefold():
                 raise PencilMLError(
@@ -65,6 +70,7 @@ def read_quiz(
             warn(f"{place(path, number, 'working' if problem.working else 'rubric')}: {fault}")
         problems.append(_with_image(path, number, problem) if loads_images else problem)
     settings.pop("tolerance", None)
+    settings.pop("notation", None)
     shares = Shares(
         settings.pop("diagnosed_follow_through", Shares.diagnosed),
         settings.pop("undiagnosed_follow_through", Shares.undiagnosed),
@@ -281,6 +287,7 @@ _QUIZ_KEYS: Readers = {
     "partial_credit": values.yes_or_no,
     "families": values.name,
     "secret": values.name,
+    "notation": read_notation,
     "problems": _problems,
 }
 _PROBLEM_KEYS: Readers = {
@@ -293,6 +300,7 @@ _PROBLEM_KEYS: Readers = {
     "givens": _givens,
     "working": read_working,
     **QUESTION_KEYS,
+    "notation": read_notation,
 }
-_FOR_FAMILIES = ("level", "parts", "tolerance", "givens", "working")
+_FOR_FAMILIES = ("level", "parts", "tolerance", "givens", "working", "notation")
 _FOR_OWN_QUESTIONS = QUESTION_KEYS.keys()

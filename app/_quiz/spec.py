@@ -12,6 +12,7 @@ from pencilml.render.view import part_letter
 
 _WORKING_LETTER = "w"
 """The same on every paper, however many parts the families of a pool have."""
+from pencilml.generator.renamed_symbols import Notation
 
 
 class Rules(NamedTuple):
@@ -45,6 +46,8 @@ class ProblemSpec:
     question: OwnQuestion | None = None
     """If it is written in the quiz file. It then has no real family."""
     working: Working | None = None
+    notation: Notation = ()
+    """The quiz's, with the problem's own over it."""
 
     @property
     def written(self) -> OwnQuestion | None:
@@ -127,7 +130,7 @@ class Quiz:
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Quiz":
         problems: list[dict[str, Any]] = [
-            {key: tuple(v) if isinstance(v, list) else v for key, v in problem.items()}
+            {key: _as_tuples(value) for key, value in problem.items()}
             for problem in data["problems"]
         ]
         for problem in problems:
@@ -138,3 +141,7 @@ class Quiz:
             "shares": Shares(**data["shares"]),
         }
         return cls(**{"edition": 1, **data, **nested})
+
+
+def _as_tuples(value: Any) -> Any:
+    return tuple(map(_as_tuples, value)) if isinstance(value, list) else value

@@ -1,7 +1,7 @@
 """Questions as a learning platform holds them. Every text is Markdown."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from pencilml.grader.kinds.boxes import GAP
@@ -64,6 +64,19 @@ class Form:
     """Of a matrix whose boxes are laid out as one."""
     cautions: tuple[str, ...] = ()
     """For the instructor: what this form gives away, or lets pass."""
+
+    def with_texts(self, change: Callable[[str], str]) -> "Form":
+        boxes = (
+            box._replace(
+                wrong=tuple(w._replace(feedback=change(w.feedback)) for w in box.wrong),
+                options=tuple(
+                    o._replace(caption=change(o.caption), feedback=change(o.feedback))
+                    for o in box.options
+                ),
+            )
+            for box in self.boxes
+        )
+        return replace(self, instruction=change(self.instruction), boxes=tuple(boxes))
 
 
 class Asked(NamedTuple):

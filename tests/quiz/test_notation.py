@@ -1,0 +1,114 @@
+"""A course's own symbols."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import pencilml
+from pencilml._catalogue import INSTALLED
+from pencilml._quiz.issued import freeze, thaw
+from pencilml._quiz.notation import in_notation, read_notation
+from pencilml.generator.renamed_symbols import in_markdown
+from pencilml.render.markup import check_markup
+from support.building import BAYES, build, keys, sheet, write_quiz
+from support.commands import run
+
+FRUIT = {"priors": [0.4, 0.6], "table": [["3/4", "1/4"], ["1/4", "3/4"]], "observed": 1}
+
+
+def issued(family, givens=None, **symbols):
+    problem = pencilml.generate(family, seed=None if givens else 1, givens=givens)
+    return thaw(in_notation(freeze(problem), read_notation(symbols)), INSTALLED)
+
+
+@pytest.mark.parametrize(
+    ("symbols", "before", "after"),
+    [
+        ({"class": "C"}, r"$P(x\mid\omega_1)$, or ω₂", r"$P(x\mid C_1)$, or C₂"),
+        (
+            {"x": "θ"},
+            r"x is $xy + \exp(x) \text{ x }$",
+            r"x is $\theta y + \exp(\theta) \text{ x }$",
+        ),
+        ({"x": "y", "y": "x"}, "$y = 2x$", "$x = 2y$"),
+        ({"c": "d"}, r"$\begin{array}{c} c \end{array}$", r"$\begin{array}{c} d \end{array}$"),
+        ({"mu": r"\mathbf{m}"}, r"$\hat\mu + x_\mu$", r"$\hat{\mathbf{m}} + x_{\mathbf{m}}$"),
+        ({"theta": "w"}, r"Type `theta` for $\theta$.", "Type `w` for $w$."),
+        ({"a": "b"}, "![a plot of a₁](figure:a)", "![a plot of b₁](figure:a)"),
+    ],
+)
+def test_text(symbols, before, after):
+    assert in_markdown(before, read_notation(symbols)) == after
+
+
+@pytest.mark.parametrize("typed", ["C1", "c_1", "C₁", r"\mathcal{C}_1", "class C 1", "w1", "ω1"])
+def test_a_class_is_accepted_by_either_name(typed):
+    problem = issued("bayes-rule", FRUIT, **{"class": r"\mathcal{C}"})
+    marks = problem.mark({"decision": typed, "evidence": "C(10,2)/100"}).parts
+    assert {(m.id, m.read_as) for m in marks if m.status == "correct"} == {
+        ("decision", "C1"),
+        ("evidence", "0.45"),
+    }
+    assert problem.mark({"decision": typed.replace("1", "2").replace("₁", "₂")}).score == 0
+
+
+def test_named_entries_are_put_in_order():
+    problem = issued("bayes-rule", FRUIT, **{"class": "C"})
+    assert problem.mark({"posteriors": "P(C_2|x) = 1/3, P(C_1|x) = 2/3"}).score == 3
+
+
+@pytest.mark.parametrize("family", INSTALLED.index())
+def test_every_family_prints_and_marks_in_another_notation(family):
+    problem = issued(family, **{"class": "Ξ", "theta": "psi", "x": "zeta", "mu": r"\mathbf{u}"})
+    texts = [problem.view.statement, *(q.prompt for q in problem.view.questions)]
+    texts += [text for part in problem.solution.parts for text in (part.working, part.answer)]
+    check_markup(text := "\n\n".join(texts))
+    figures = {**problem.view.figures, **problem.solution.figures}.values()
+    assert not re.findall(r"\\omega|\\theta|\\mu\b|[ωθμ]", text + repr(figures))
+    marking = problem.mark({key.id: key.shown for key in problem.keys})
+    assert marking.score == marking.max
+
+
+def test_a_formula_is_typed_in_the_new_letters():
+    problem = issued("mle-derive", theta="q")
+    key = next(key for key in problem.keys if "theta" in key.texts[0])
+    for typed in (key.shown, key.texts[0]):
+        assert key.grader.matches(key.read_answer(typed), key.values[0])
+    assert "theta" not in key.shown
+
+
+def test_a_quiz_takes_up_a_notation_without_new_draws():
+    write_quiz(BAYES)
+    build()
+    before = keys()["007"]
+    write_quiz(BAYES + '[notation]\nclass = "C"')
+    build()
+    assert re.search(r"C_\{?1", sheet())
+    assert "omega" not in sheet()
+    assert keys()["007"] == {label: text.replace("w", "C") for label, text in before.items()}
+    graded = json.loads(run("grade out out/instructor/keys.csv --json").stdout)
+    assert [student["score"] for student in graded["students"]] == [8, 8]
+    run("export quiz.toml --to moodle --versions 1 --out online")
+    for path in ("out/instructor/feedback/007.md", "online/instructor/moodle.xml"):
+        assert "omega" not in Path(path).read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ('class = "x"', 0, "bayes-rule already uses x"),
+        ('klass = "C"', 1, "line 5, 'notation': has no symbol 'klass'"),
+        ('class = "Class"', 1, "one Latin or Greek letter"),
+        ('class = "C"\nx = "C"', 1, "two symbols one letter"),
+    ],
+)
+def test_what_cannot_be_renamed(line, status, message):
+    write_quiz(f"{BAYES}[notation]\n{line}")
+    assert message in build(status=status).stderr
+
+
+def test_two_variables_of_an_answer_never_get_one_letter():
+    write_quiz('[[problems]]\nfamily = "mle-derive"\nnotation = { theta = "n" }')
+    assert "two variables" in build(status=1).stderr
