@@ -187,7 +187,11 @@ def place(path: Path, number: int | None, key: str) -> str:
     for position, text in enumerate(read_text(path, MOST_SETTINGS_BYTES).splitlines(), 1):
         starts = bool(re.match(r"\s*\[\[\s*problems\s*\]\]", text, re.I))
         problem += starts
-        if problem == (number or 0) and (starts or name.match(text)):
+        # A table for the whole quiz may stand among the problems.
+        owner = (
+            0 if re.match(r"\s*\[(?!\[|\s*problems)\s*\w+\s*\]\s*(#|$)", text, re.I) else problem
+        )
+        if owner == (number or 0) and (starts or name.match(text)):
             line = position
             if not starts:
                 break
