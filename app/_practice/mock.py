@@ -13,10 +13,9 @@ from pencilml._practice.sessions import Drawn
 from pencilml._quiz import ProblemSpec, Quiz, QuizFile, read_quiz
 from pencilml._quiz.drawing import draw, families_for, recipe_for
 from pencilml._quiz.issued import frozen_with, thaw
+from pencilml._quiz.notation import in_notation
 from pencilml._quiz.own_issued import as_set
 from pencilml._quiz.points import Worth
-from pencilml._quiz.issued import thaw
-from pencilml._quiz.notation import in_notation
 from pencilml._quiz.quiz_file import check_parts
 from pencilml._storage.database import Frozen
 from pencilml._storage.practice import Records
@@ -55,13 +54,14 @@ def draw_exam(file: QuizFile, seed: int) -> list[Drawn]:
     families = families_for(secret, "", file.quiz, {}, {})
     for spec in file.quiz.problems:
         frozen = draw(secret, "", families[spec.id], recipe_for(file, spec), ())
-        frozen = in_notation(frozen, spec.notation)
         if spec.question or spec.working:
             exam.append(_with_own_text(file, spec, frozen))
             continue
         check_parts(file.path, file.quiz, spec, [[key.id for key in thaw(frozen).keys]])
         info, worth = file.catalogue.find(frozen.family), file.quiz.worth(spec)
-        exam.append(Drawn(info, frozen, worth=worth, tolerance=spec.tolerance))
+        exam.append(
+            Drawn(info, in_notation(frozen, spec.notation), worth=worth, tolerance=spec.tolerance)
+        )
     return exam
 
 
@@ -77,7 +77,12 @@ def _with_own_text(file: QuizFile, spec: ProblemSpec, frozen: Frozen) -> Drawn:
     else:
         info = file.catalogue.find(frozen.family)
     whole = frozen_with(issued, issued.keys, replace(issued.view, title=info.title))
-    return Drawn(info, whole, worth=Worth(sum(points), points), tolerance=spec.tolerance)
+    return Drawn(
+        info,
+        in_notation(whole, spec.notation),
+        worth=Worth(sum(points), points),
+        tolerance=spec.tolerance,
+    )
 
 
 def minutes_for(path: Path, quiz: Quiz, exam: list[Drawn]) -> float:

@@ -16,8 +16,8 @@ from pencilml._catalogue import Catalogue
 from pencilml._quiz.exported import Layout, read_layout
 from pencilml._quiz.issued import Issued
 from pencilml._quiz.mixed_versions import mix_versions
-from pencilml._quiz.own_issued import with_question, with_working
 from pencilml._quiz.notation import keys_in
+from pencilml._quiz.own_issued import with_question, with_working
 from pencilml._quiz.spec import Quiz
 from pencilml._storage.database import to_json
 from pencilml._storage.quiz import Draw, Person, Sitting, Store, StoredPaper, open_store

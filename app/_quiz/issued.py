@@ -17,9 +17,8 @@ from pencilml.generator.errors import PencilMLError
 from pencilml.generator.graph import Graph
 from pencilml.generator.keys import Key
 from pencilml.generator.marking import Marking, Shares, mark, reproduces
-from pencilml.render.view import Question, Solution, StudentView, WorkedPart, part_letter
 from pencilml.generator.renamed_symbols import Notation
-from pencilml.render.view import Question, Solution, StudentView, WorkedPart
+from pencilml.render.view import Question, Solution, StudentView, WorkedPart, part_letter
 
 if TYPE_CHECKING:
     from pencilml.generator.problem import Problem

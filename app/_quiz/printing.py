@@ -21,8 +21,8 @@ from pencilml._quiz.folder import (
 )
 from pencilml._quiz.issued import thaw
 from pencilml._quiz.naming import described
-from pencilml._quiz.own_issued import as_set
 from pencilml._quiz.notation import in_notation
+from pencilml._quiz.own_issued import as_set
 from pencilml._quiz.papers import paper_for
 from pencilml._quiz.reporter import Reporter
 from pencilml._quiz.spec import Quiz

@@ -15,9 +15,9 @@ from pencilml._catalogue import INSTALLED, Catalogue
 from pencilml._files import MOST_SETTINGS_BYTES, read_settings, read_text
 from pencilml._quiz import values
 from pencilml._quiz.by_part import ByPart, check_fit
+from pencilml._quiz.notation import read_notation
 from pencilml._quiz.own import OWN
 from pencilml._quiz.own_reading import QUESTION_KEYS, misfit, read_question, read_working
-from pencilml._quiz.notation import read_notation
 from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml._quiz.values import Readers
 from pencilml.generator.draws import LEVELS
