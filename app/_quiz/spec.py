@@ -8,11 +8,11 @@ from pencilml._quiz.by_part import ByPart
 from pencilml._quiz.own import OwnQuestion, Working
 from pencilml._quiz.points import Worth
 from pencilml.generator.marking import Shares
+from pencilml.generator.renamed_symbols import Notation
 from pencilml.render.view import part_letter
 
 _WORKING_LETTER = "w"
 """The same on every paper, however many parts the families of a pool have."""
-from pencilml.generator.renamed_symbols import Notation
 
 
 class Rules(NamedTuple):
