@@ -1,13 +1,17 @@
 """Find the families: ours, installed packages', and those in folders that the user names.
 
 Listing them reads only their templates' headers. A family's code runs when it is loaded.
+
+A template is one of three things. With a Python file beside it, it is that code's text. Without
+one, it is a family in one file if its header has givens, and else it rewords the family of its
+name. Those two are never trusted.
 """
 
 import hashlib
 import sys
 import traceback
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
 from importlib.machinery import ModuleSpec
@@ -18,7 +22,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from pencilml import templates
 from pencilml.generator.errors import AuthorError, PencilMLError, suggest
 from pencilml.generator.family import Family
-from pencilml.generator.info import TEMPLATE_SUFFIX, FamilyInfo, read_info
+from pencilml.generator.info import (
+    TEMPLATE_SUFFIX,
+    FamilyInfo,
+    code_beside,
+    declares_steps,
+    id_of,
+    read_info,
+)
 
 if TYPE_CHECKING:
     from pencilml.generator.problem import Blueprint
@@ -75,12 +86,18 @@ INSTALLED = Catalogue()
 @cache
 def _scan(own: tuple[Path, ...]) -> dict[str, tuple[FamilyInfo, str]]:
     """A later source wins an id, so a family that we add never displaces a user's."""
-    return {
-        info.id: (info, source.package)
-        for source in (*_built_in(), *_installed(), *map(_as_package, own))
-        for template in sorted(source.folder.glob(f"[!.]*{TEMPLATE_SUFFIX}"))
-        for info in [read_info(template, source.topic)]
-    }
+    entries: dict[str, tuple[FamilyInfo, str]] = {}
+    for source in (*_built_in(), *_installed(), *map(_as_package, own)):
+        for template in sorted(source.folder.glob(f"[!.]*{TEMPLATE_SUFFIX}")):
+            name = id_of(template)
+            if name in entries and not (
+                code_beside(template).is_file() or declares_steps(template)
+            ):
+                info, package = entries[name]
+                entries[name] = replace(info, rewording=template), package
+            else:
+                entries[name] = read_info(template, source.topic), source.package
+    return entries
 
 
 def _built_in() -> Iterator[_Source]:
@@ -119,8 +136,16 @@ def _as_package(folder: Path) -> _Source:
 def _load(info: FamilyInfo, package: str) -> "Blueprint":
     from pencilml.generator.problem import Blueprint
 
-    if not info.code.is_file():
-        raise AuthorError(f"{info.template} needs its steps beside it, in {info.code.name}")
+    if info.rewording or not info.code.is_file():
+        template = info.rewording or info.template
+        raise AuthorError(
+            f"{template} needs its steps: [givens] and [[parts]] in its header, "
+            f"or {code_beside(template).name} beside it"
+        )
+    if info.is_one_file:
+        from pencilml._one_file import load
+
+        return load(info)
     try:
         module = import_module(f"{package}.{info.code.stem}")
     except AuthorError:

@@ -39,7 +39,7 @@ def numbers_tex(kind: Kind[Any], value: Any, *, may_be_tall: bool = True) -> str
         case "set":
             members = r",\ ".join(map(notation.tex, value))
             return rf"\left\{{{members}\right\}}" if may_be_tall else rf"\{{{members}\}}"
-        case "vector" if len(value) == 1:
+        case "vector" | "integers" if len(value) == 1:
             return notation.tex(value[0])
         case "matrix" if shape_of(value) == (1, 1):
             return notation.tex(value[0][0])

@@ -26,6 +26,7 @@ __all__ = [
     "formula",
     "indices",
     "integer",
+    "integers",
     "interval",
     "labels",
     "lettered",
@@ -166,6 +167,11 @@ def integer(**settings: Unpack[Settings]) -> Ask:
 
 def vector(**settings: Unpack[Settings]) -> Ask:
     return Ask("vector", **settings)
+
+
+def integers(**settings: Unpack[Settings]) -> Ask:
+    """A vector whose entries must be exact. The step returns a tuple of `int`."""
+    return Ask("integers", **settings)
 
 
 def distribution(**settings: Unpack[Settings]) -> Ask:

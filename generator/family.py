@@ -174,6 +174,8 @@ class Family(Generic[G]):
     def __init__(self, givens: type[G], *, short_is_exact: bool = False) -> None:
         self.givens = givens
         self.short_is_exact = short_is_exact
+        self.least_mistakes = 2
+        """That must apply to each draw."""
         self.drawer: Callable[[Draws, Level], G] | None = None
         self.steps: dict[str, Step] = {}
         self.mistakes: list[Mistake] = []

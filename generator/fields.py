@@ -105,8 +105,8 @@ def count(low: int = 0, high: int | None = None) -> Reader:
     return _taking("whole number" + _bounds(low, high), read)
 
 
-def whole(low: int = 1, high: int | None = None) -> Reader:
-    """An `int`, for a position (counted from 1) or a size."""
+def whole(low: int = 0, high: int | None = None) -> Reader:
+    """An `int`, for a size or a position. Positions count from 1, so they take `whole(1)`."""
     counted = count(low, high)
     return _taking(counted.__doc__, lambda raw: int(counted(raw)))
 

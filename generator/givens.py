@@ -72,7 +72,10 @@ def _by_field_name(data: Mapping[str, Any], fields: Mapping[str, Field]) -> dict
         raise PencilMLError(f"givens must be names with values, for: {', '.join(fields)}")
     supplied = {}
     for written, value in data.items():
-        name = "_".join(str(written).lower().replace("-", " ").split())
+        name = "_".join(str(written).replace("-", " ").split())
+        if name not in fields:
+            alike = [field for field in fields if field.lower() == name.lower()]
+            name = alike[0] if len(alike) == 1 else name.lower()
         if name not in fields:
             raise GivensError(str(written)[:60], f"is unknown. {suggest(name, fields)}")
         if name in supplied:

@@ -26,7 +26,6 @@ from pencilml.generator.values import (
 from pencilml.grader import BoxType, MadeOf
 
 MOST_ATTEMPTS = 1000
-LEAST_MISTAKES = 2
 CARRIED_ERROR = 0.0005
 """The most that rounding to four significant figures changes a number."""
 LEAST_MARGIN = 0.0299
@@ -36,6 +35,10 @@ APART = 2.1
 
 Parts = Mapping[str, Part]
 Right = Mapping[str, Sequence[Any]]
+
+
+class NoDrawError(AuthorError):
+    """The message ends with the rule that was broken most."""
 
 
 class Vetted(NamedTuple):
@@ -53,7 +56,7 @@ def draw_vetted(family: Family[Any], rng: Draws, level: Level) -> Vetted:
         except (RejectedError, GivensError) as rule:
             rejections[str(rule)] += 1
     ((commonest, times),) = rejections.most_common(1)
-    raise AuthorError(
+    raise NoDrawError(
         f"none of {MOST_ATTEMPTS} draws passed the vet; {times} broke the rule: {commonest}"
     )
 
@@ -157,7 +160,9 @@ def _filled(shape: tuple[int, ...], constant: float) -> Any:
 
 def _check_mistakes(graph: Graph, parts: Parts, right: Right) -> None:
     found = symptoms(graph, parts, right)
-    _require(len(found) >= LEAST_MISTAKES, f"at least {LEAST_MISTAKES} mistakes apply")
+    least = graph.family.least_mistakes
+    applying = "the mistake applies" if least == 1 else f"at least {least} mistakes apply"
+    _require(len(found) >= least, applying)
     for mistake, name, values in found:
         passes = any_match(parts[name].kind, values, right[name], APART)
         _require(not passes, f"the mistake '{mistake.id}' is marked wrong")

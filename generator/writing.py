@@ -114,6 +114,7 @@ def _fill(
     names = {name: exact.get(name) for name in visible}
     ties = {name: options_of(graph.exact.get(name)) for name in visible}
     figure = partial(_place_figure, graph, visible, figures)
+    vars(figure)["takes_text"] = True  # Tells the sandbox that it may be given a name.
     return template.fill({"ties": ties, "figure": figure, **names})
 
 

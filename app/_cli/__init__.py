@@ -11,7 +11,7 @@ import click
 
 from pencilml import __version__
 from pencilml.generator.errors import PencilMLError, suggest
-from pencilml.render.errors import NoTypstError
+from pencilml.render.errors import MarkupError, NoTypstError
 
 COMMANDS = (
     "list",
@@ -57,7 +57,7 @@ class _Commands(click.Group):
                 stream.reconfigure(encoding="utf-8", errors="replace")
         try:
             return super().invoke(ctx)
-        except (PencilMLError, NoTypstError) as error:
+        except (PencilMLError, MarkupError, NoTypstError) as error:
             raise click.ClickException(str(error)) from None
         except BrokenPipeError:
             raise  # Click ends quietly when the reader has gone, as `head` does.

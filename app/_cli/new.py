@@ -22,16 +22,19 @@ from pencilml.generator.info import TEMPLATE_SUFFIX
     show_default=True,
     help="The folder for your own families.",
 )
-def command(name: str, folder: Path) -> None:
+@click.option("--python", is_flag=True, help="Write the steps in Python, in a file beside the text.")
+def command(name: str, folder: Path, python: bool) -> None:
     """Start a problem family of your own.
 
-    This writes a small working family to change: a Python file of steps, and a template of
-    text. PencilML runs the Python file as code whenever the family is used.
+    This writes a small working family to change: one file with its givens, its formulas and its
+    text. With --python it writes a Python file of steps and a template of text. PencilML runs a
+    Python file as code whenever the family is used.
 
     \b
     Examples:
       pencilml new squared-loss
       pencilml show squared-loss --families families --solution
+      pencilml new hinge-loss --python
     """
     from pencilml._files import write_atomically
 
@@ -49,8 +52,9 @@ def command(name: str, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise PencilMLError(f"cannot make {folder}: {error.strerror}") from None
-    for ending, path in paths.items():
-        write_atomically(path, Path(_starter.__file__).with_name("starter" + ending).read_bytes())
-        click.echo(path)
+    for ending in paths if python else [TEMPLATE_SUFFIX]:
+        starter = Path(_starter.__file__).with_name(("starter" if python else "one_file") + ending)
+        write_atomically(paths[ending], starter.read_bytes())
+        click.echo(paths[ending])
     option = f"--families {shlex.quote(str(folder))}"
     click.echo(f"Try: pencilml show {family} {option} --solution", err=True)

@@ -1,1 +1,1 @@
-"""The family that `pencilml new` copies."""
+"""The families that `pencilml new` copies."""

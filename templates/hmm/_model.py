@@ -28,8 +28,8 @@ Labels = tuple[str, ...]
 States = tuple[int, ...]
 """Counted from 1, as in the givens."""
 
-positions = fields.list_of(fields.whole(), 1, MOST_STEPS)
-_trellis_positions = fields.list_of(fields.whole(), 1, MOST_TRELLIS_STEPS)
+positions = fields.list_of(fields.whole(1), 1, MOST_STEPS)
+_trellis_positions = fields.list_of(fields.whole(1), 1, MOST_TRELLIS_STEPS)
 
 
 @dataclass(frozen=True, kw_only=True)

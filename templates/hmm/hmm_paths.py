@@ -26,7 +26,7 @@ class Givens(_model.HmmGivens):
         None
     )
     step: Annotated[
-        int | None, fields.whole(), "A step, counted from 1, whose state's posterior is asked."
+        int | None, fields.whole(1), "A step, counted from 1, whose state's posterior is asked."
     ] = None
 
     def check(self) -> None:

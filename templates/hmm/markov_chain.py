@@ -20,7 +20,7 @@ class Givens(_model.ChainGivens):
     ] = 2
     between: Annotated[
         States | None,
-        fields.list_of(fields.whole(), 2, 2),
+        fields.list_of(fields.whole(1), 2, 2),
         "Two states: the chance of going from the first to the second in two transitions is asked.",
     ] = None
     stationary: Annotated[

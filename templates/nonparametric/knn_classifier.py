@@ -28,7 +28,7 @@ MOST_NUMBERED = 50
 class Givens:
     samples: shared.Samples
     labels: shared.Labels
-    k: Annotated[int, fields.whole(), "The number of neighbours that vote."]
+    k: Annotated[int, fields.whole(1), "The number of neighbours that vote."]
     x: shared.Query
     leave_one_out: Annotated[
         bool | None, fields.flag(), "Whether to ask for the leave-one-out error of the 1-NN rule."

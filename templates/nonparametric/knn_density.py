@@ -23,7 +23,7 @@ NEAR_ZERO = 20
 class Givens:
     samples: shared.Samples
     x: shared.Query
-    k: Annotated[int | None, fields.whole(), "The number of neighbours. Give this or k1."] = None
+    k: Annotated[int | None, fields.whole(1), "The number of neighbours. Give this or k1."] = None
     k1: Annotated[Real | None, fields.positive(), "Sets the number of neighbours to k1 √n."] = None
     story: shared.StoryName = None
 

@@ -59,7 +59,7 @@ class TableGivens:
         fields.rows(fields.distribution(2, MOST), 2, MOST),
         "A row per class, holding P(value | class) for each value.",
     ]
-    observed: Annotated[int, fields.whole(), "The observed value, as a column of the table."]
+    observed: Annotated[int, fields.whole(1), "The observed value, as a column of the table."]
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
 
     def check(self) -> None:

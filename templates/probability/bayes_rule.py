@@ -12,7 +12,7 @@ from pencilml.templates.probability._class_table import STORIES, TableGivens
 @dataclass(frozen=True, kw_only=True)
 class Givens(TableGivens):
     second: Annotated[
-        int | None, fields.whole(), "A second observation, independent given the class."
+        int | None, fields.whole(1), "A second observation, independent given the class."
     ] = None
 
     def check(self) -> None:

@@ -30,15 +30,15 @@ class Givens:
         _table,
         "Joint probabilities or counts: a row per value of X, a column per value of Y.",
     ]
-    row: Annotated[int, fields.whole(), "The row whose conditional probability is asked."]
-    column: Annotated[int, fields.whole(), "The column that it is conditioned on."]
+    row: Annotated[int, fields.whole(1), "The row whose conditional probability is asked."]
+    column: Annotated[int, fields.whole(1), "The column that it is conditioned on."]
     new_marginals: Annotated[
         Vector | None,
         fields.distribution(2, MOST_VALUES),
         "The distribution of Y in a second population, where P(X | Y) is the same.",
     ] = None
     inferred: Annotated[
-        int | None, fields.whole(), "A column whose probability there is asked, given the row."
+        int | None, fields.whole(1), "A column whose probability there is asked, given the row."
     ] = None
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
 

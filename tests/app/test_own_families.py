@@ -1,3 +1,4 @@
+import inspect
 import json
 from pathlib import Path
 
@@ -5,13 +6,14 @@ import pytest
 
 import pencilml
 from pencilml import _catalogue
+from pencilml.generator import fields
 from support.commands import run
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    run("new My_Loss")
+    run("new My_Loss --python")
     return tmp_path / "families"
 
 
@@ -22,8 +24,25 @@ def edit(path, old, new):
 
 def test_the_guide_shows_what_new_writes(folder):
     guide = (Path(__file__).parents[2] / "docs/authoring.md").read_text("utf-8")
-    for name in ("my_loss.py", "my_loss.md.j2"):
-        assert (folder / name).read_text() in guide
+    run("new short")
+    _, header, text = (folder / "my_loss.md.j2").read_text().split("+++")
+    for shown in ((folder / "my_loss.py").read_text(), header, text):
+        assert shown in guide
+    assert (folder / "short.md.j2").read_text() in guide
+
+
+def test_the_guide_gives_every_fields_signature():
+    guide = (Path(__file__).parents[2] / "docs/authoring.md").read_text("utf-8")
+    for name in fields.__all__:
+        parameters = inspect.signature(getattr(fields, name)).parameters.values()
+        bare = inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
+        assert f"`{name}{bare}`" in guide
+
+
+def test_whole_takes_zero_unless_told_otherwise():
+    assert fields.whole()(0) == 0
+    with pytest.raises(ValueError, match="at least 1"):
+        fields.whole(1)(0)
 
 
 def test_a_family_is_found_only_where_the_user_points(folder, monkeypatch):

@@ -276,7 +276,7 @@ def test_a_question_may_print_a_false_equation():
 
 def starter_report(folder, old="", new=""):
     for source in files("pencilml._starter").iterdir():
-        if source.is_file() and source.name != "__init__.py":
+        if source.is_file() and source.name.startswith("starter."):
             text = source.read_text(encoding="utf-8")
             if source.name.endswith(".j2"):
                 assert old in text
