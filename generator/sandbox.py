@@ -34,9 +34,9 @@ MOST_DEPTH = 20
 
 _STEP = 10
 """What any value costs besides its size, which keeps many small steps from taking long."""
-_FILTERS = """abs batch capitalize count default first float format int join last length list lower map max
-    min reject rejectattr replace reverse round select selectattr sort string sum title trim unique
-    upper"""
+_FILTERS = """abs batch capitalize count default first float format int join last length list lower
+    map max min reject rejectattr replace reverse round select selectattr sort string sum title trim
+    unique upper"""
 _PLAIN_FORMAT = re.compile(r"(?:[^%]|%[sd%])*+")
 _METHODS = {
     str: "capitalize endswith join lower removeprefix removesuffix replace split "
@@ -141,7 +141,7 @@ def _check_call(name: str, arguments: list[Any]) -> None:
     if name == "format" and not _PLAIN_FORMAT.fullmatch(str(arguments[0])):
         raise SecurityError("only %s and %d format text here. Use the filter 'decimal'.")
     if name in ("round", "batch", "decimal", "within") and any(
-        isinstance(each, int | float | Fraction) and abs(each) > MOST_DIGITS
+        isinstance(each, int | float | Fraction) and not -MOST_DIGITS <= each <= MOST_DIGITS
         for each in arguments[1:]
     ):
         raise _too_large()

@@ -108,9 +108,15 @@ def _lifted(piece: re.Match[str]) -> Math | Display | Picture:
     if tex := source.formula_of(piece):
         return Math(tex) if piece["inline"] else Display(tex)
     near = " ".join(piece.string[max(0, piece.start() - 30) : piece.end() + 30].split())
+    clues = [piece.string[piece.start() : piece.end() + length] for length in (20, 8, 4)]
     if piece[0].startswith("$"):
-        raise MarkupError(f"unbalanced dollars, near: {near}")
-    raise MarkupError(f"the TeX command {piece[0]} is outside mathematics, near: {near}")
+        raise MarkupError(f"unbalanced dollars, near: {near}. Write \\$ for a dollar sign.", *clues)
+    raise MarkupError(
+        f"the TeX command {piece[0]} is outside mathematics, near: {near}. "
+        "Put it between dollars, or use Markdown.",
+        *clues,
+        piece[0],
+    )
 
 
 @cache

@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 
 import pencilml.solvers
+from pencilml import _catalogue
 from support.commands import examples_in_help, run
 
 ROOT = Path(__file__).parents[1]
@@ -26,6 +27,7 @@ def run_console(text):
     for entry in re.split(r"^\$ ", text.replace("\\\n", " "), flags=re.MULTILINE)[1:]:
         command, _, expected = entry.partition("\n")
         status = 1 if expected.startswith("Error") else 0
+        _catalogue._scan.cache_clear()  # As in a new process, which sees the files saved since.
         output = run(command.removeprefix("pencilml"), status=status).output
         flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
         assert doctest.OutputChecker().check_output(expected or "...", output, flags), output

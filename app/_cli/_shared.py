@@ -53,7 +53,7 @@ families_option = click.option(
     metavar="DIR",
     multiple=True,
     callback=_catalogue_with,
-    help="A folder of your own families. They run as code.",
+    help="A folder of your own families. Python files in it run as code.",
 )
 
 

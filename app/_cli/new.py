@@ -22,7 +22,9 @@ from pencilml.generator.info import TEMPLATE_SUFFIX
     show_default=True,
     help="The folder for your own families.",
 )
-@click.option("--python", is_flag=True, help="Write the steps in Python, in a file beside the text.")
+@click.option(
+    "--python", is_flag=True, help="Write the steps in Python, in a file beside the text."
+)
 def command(name: str, folder: Path, python: bool) -> None:
     """Start a problem family of your own.
 

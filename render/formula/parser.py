@@ -45,7 +45,8 @@ def parse(tex: str) -> Row:
         row = parser.row()
         parser.expect(_END)
     except MarkupError as error:
-        raise MarkupError(f"{error}, in ${' '.join(tex.split())}$") from None
+        clues = [tex, *re.findall(r"\\[A-Za-z]+", str(error))[:1], tex[:12], tex[-12:]]
+        raise MarkupError(f"{error}, in ${' '.join(tex.split())}$", *clues) from None
     return row
 
 

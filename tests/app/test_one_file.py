@@ -48,7 +48,9 @@ def test_a_header_alone_is_a_family(tmp_path, text):
     assert audit(blueprint, "standard", 5).faults == []
     problem = blueprint.solve({"x": 4, "w": "2.5", "b": -2})
     assert problem.view.statement == "Let $x = 4$, $w = 2.5$ and $b = -2$."
-    assert problem.solution.parts[0].working.endswith(r"= 2.5 \cdot 4 + -2 = 8$$".replace("-2", "(-2)"))
+    assert problem.solution.parts[0].working.endswith(
+        r"= 2.5 \cdot 4 + -2 = 8$$".replace("-2", "(-2)")
+    )
     assert problem.mark({"prediction": "10"}).parts[0].feedback == "You left out the bias."
 
 
@@ -63,8 +65,8 @@ def test_it_builds_exports_and_grades(starter):
     (student,) = json.loads(run("grade out answers.csv --json").stdout)["students"]
     marked = [(part["mistake"], part["status"]) for part in student["parts"]]
     assert marked == [("prediction-1", "incorrect"), (None, "follow-through")]
-    run("export quiz.toml --to moodle --versions 1 -o quiz.xml")
-    assert "training example" in Path("quiz.xml").read_text("utf-8")
+    run("export quiz.toml --to moodle --versions 1 --out lms")
+    assert "training example" in next(Path("lms").rglob("*.xml")).read_text("utf-8")
 
 
 GIVENS = "a = 3\nlambda = 0.4\nx = [1, -2, 4]\nw = [0.5, 0.1, 2]\nA = [[2, 1], [5, 4]]"
@@ -79,7 +81,10 @@ X, W, A = np.array([1, -2, 4]), np.array([0.5, 0.1, 2]), np.array([[2, 1], [5, 4
         ("1/2 a - (-a) + 10% + a!", 1.5 + 3 + 0.1 + 6),
         ("a^lambda + (-2)^a + a^sqrt(2)", 3**0.4 - 8 + 3 ** math.sqrt(2)),
         ("e^(-a/2) / sqrt(2 pi)", math.exp(-1.5) / math.sqrt(2 * math.pi)),
-        ("log2(a) + log10(1000) + log(a) + tanh(lambda)", math.log2(3) + 3 + math.log(3) + math.tanh(0.4)),
+        (
+            "log2(a) + log10(1000) + log(a) + tanh(lambda)",
+            math.log2(3) + 3 + math.log(3) + math.tanh(0.4),
+        ),
         ("sigmoid(dot(w, x))", 1 / (1 + math.exp(-W @ X))),
         ("mean((x - mean(x))^2) + norm(x)", X.var() + np.linalg.norm(X)),
         ("softmax(w)", np.exp(W) / np.exp(W).sum()),
@@ -234,9 +239,16 @@ def test_a_slip_gets_its_line_and_a_remedy(starter, old, new, line, remedy):
         ("<< [[['a'] * 999] * 999] * 999 >>", "limit"),
         ("<% for a in range(999) %><% for b in range(999) %><% endfor %><% endfor %>", "limit"),
         ("<% set l = [1] %><% for a in l %><% set _ = l.append(1) %><% endfor %>", "limit"),
-        ("<% set n = namespace(s='a') %><% for a in range(99) %><% set n.s = n.s ~ n.s %><% endfor %>", "limit"),
+        (
+            "<% set n = namespace(s='a') %><% for a in range(99) %><% set n.s = n.s ~ n.s %>"
+            "<% endfor %>",
+            "limit",
+        ),
         ("<% macro f() %><< f() >><% endmacro %><< f() >>", "limit"),
-        ("<% macro f(n) %><< f(n - 1) ~ f(n - 1) if n else '' >><% endmacro %><< f(18) >>", "limit"),
+        (
+            "<% macro f(n) %><< f(n - 1) ~ f(n - 1) if n else '' >><% endmacro %><< f(18) >>",
+            "limit",
+        ),
         ("<< " + "(" * 500 + "1" + ")" * 500 + " >>", "too deeply"),
     ],
     ids=lambda value: value[:30],
