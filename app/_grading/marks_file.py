@@ -22,7 +22,7 @@ from pencilml.generator.errors import PencilMLError
 from pencilml.render.source import one_line
 
 _MOST_FAULTS = 10
-_NUMBER = r"\d{1,6}(?:[.,]\d{0,15})?|[.,]\d{1,15}"
+_NUMBER = r"(?:\d{1,6}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:e[-+]?\d{1,2})?"
 _SCORE = re.compile(
     rf"\+?(?P<score>{_NUMBER})(?: ?(?:/|out of|of) ?(?P<most>{_NUMBER}))?"
     r"(?: ?(?:pts?|points?|marks?)\.?)?",

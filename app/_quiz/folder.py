@@ -68,12 +68,18 @@ def write_marks(built: BuiltQuiz) -> None:
     """A blank table for those who mark the written parts. One that holds more is left alone."""
     path, numbered = built.folder / MARKS, enumerate(built.quiz.problems, 1)
     labels = [f"{number}{spec.letters(1)[-1]}" for number, spec in numbered if spec.written]
-    with suppress(PencilMLError):
-        rows = [row for grid in read_grids(path) for row in grid.rows[1:]] if path.exists() else []
-        if labels and not any(any(row.texts[2:]) for row in rows):
-            headings = [heading for label in labels for heading in (label, label + COMMENT)]
-            students = ([s.id, student_of(s).name, *[""] * len(headings)] for s in built.sittings)
-            save(path, csv_bytes([["id", "name", *headings], *students]))
+    if labels and not (path.exists() and _may_hold_marks(path)):
+        headings = [heading for label in labels for heading in (label, label + COMMENT)]
+        students = ([s.id, student_of(s).name, *[""] * len(headings)] for s in built.sittings)
+        save(path, csv_bytes([["id", "name", *headings], *students]))
+
+
+def _may_hold_marks(path: Path) -> bool:
+    try:
+        rows = [row.texts for grid in read_grids(path) for row in grid.rows]
+    except PencilMLError:
+        return True
+    return bool(rows) and (rows[0][:2] != ["id", "name"] or any(any(row[2:]) for row in rows[1:]))
 
 
 def write_responses(built: BuiltQuiz, warn: Callable[[str], None]) -> None:

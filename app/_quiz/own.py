@@ -82,8 +82,12 @@ class OwnQuestion:
         """Whether every letter on an issued paper would still stand for the same option."""
         if len(self.options) != len(edited.options):
             return False
-        pairs = zip(self.options, edited.options, strict=True)
-        has_moved = any(new != old and new in self.options for old, new in pairs)
+        has_moved = any(
+            _likeness(new, other) > _likeness(new, old)
+            for old, new in zip(self.options, edited.options, strict=True)
+            for other in self.options
+            if other == new or other not in edited.options
+        )
         return not has_moved and not {"shuffle", "select_all"} & set(self.differences(edited))
 
     def asks_the_same_as(self, edited: "OwnQuestion") -> bool:
@@ -124,10 +128,14 @@ def item_id(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:8]
 
 
+def _likeness(one: str, other: str) -> float:
+    return 1.0 if one == other else SequenceMatcher(None, one, other, autojunk=False).ratio()
+
+
 def _identified(items: Sequence[RubricItem], known: Sequence[RubricItem]) -> tuple[RubricItem, ...]:
     """An item is the known one that reads most like it, or else the one whose place it took."""
     pairs = [
-        (SequenceMatcher(None, new.text, old.text, autojunk=False).ratio(), at, was)
+        (_likeness(new.text, old.text), at, was)
         for at, new in enumerate(items)
         for was, old in enumerate(known)
     ]

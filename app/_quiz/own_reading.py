@@ -24,7 +24,7 @@ Locate = Callable[[str], AbstractContextManager[None]]
 """Takes a key, and says where it stands in any error that is raised."""
 
 _FOR_CHOICES = ("correct", "shuffle", "select_all")
-_WORKING_TEXT = "Your working for this problem."
+_WORKING_TEXT = "The working that you show for the parts above."
 _LENGTH = re.compile(r"(.+?) *(mm|cm|in)")
 _MILLIMETRES = {"mm": 1, "cm": 10, "in": 25.4}
 _LATEX_MATH = re.compile(r"(?<!\\)\\(?:\((?P<inline>.+?)\\\)|\[(?P<display>.+?)\\\])", re.DOTALL)

@@ -37,4 +37,5 @@ class MarkHeadings(ResponseHeadings):
         return super().own_spelling(part) + label.removeprefix(part)
 
     def is_a_label(self, heading: str) -> bool:
-        return bool(self.spelled(heading) or re.fullmatch(_COMMENT, heading, re.IGNORECASE))
+        """Whatever does not name a student may have been meant as one, and so is reported."""
+        return bool(heading) and not self.role(heading)

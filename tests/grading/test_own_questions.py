@@ -123,10 +123,10 @@ def test_a_bad_score_refuses_the_whole_file(sat, row, message):
 
 
 def test_unknown_students_and_labels_are_listed_and_grades_csv_is_refused(sat):
-    graded = marks(sat, ["007", "1", "1"], ["999", "2", ""], header=["id", "2", "7"])
+    graded = marks(sat, ["007", "1", "1", "3"], ["999", "2"], header=["id", "2", "7", "proof"])
     assert graded.scores == [10, 9, 9]
     assert graded.review[:2] == [("unread", None, None), ("unknown-student", "999", None)]
-    assert "no part 7" in graded["review"][0]["message"]
+    assert "no part 7, proof" in graded["review"][0]["message"]
     refusal = sat.run("grade", "--marks", sat.instructor / "grades.csv", status=1).output
     assert "not marked yet has 0" in refusal
 
@@ -137,6 +137,9 @@ def test_the_blank_table_of_marks_is_kept_once_it_is_filled(sat):
     path = sat.write([header, [*first[:2], "2", "", "5", "Good"]], "out/instructor/marks.csv")
     build(sat)
     assert sat.json("grade", "--marks", path).scores == [16, 9, 9]
+    sat.write([["id", "2"], ["007", "6"]], "out/instructor/marks.csv")
+    build(sat)
+    assert sat.table("marks.csv")[1] == ["007", "6"]
 
 
 def test_override_and_void_take_either_spelling(sat):
@@ -195,7 +198,9 @@ def test_a_key_is_never_taken_for_options_that_were_not_printed(sat):
     sat.edit("correct = 1\n", "correct = 2\n")
     assert sat.json("grade").scores == [9, 9, 9]
     assert "cannot be reworded" in build(sat, "--reword", "loss", status=1)
-    sat.edit('"Squared", "Hinge"', '"Absolute", "Zero-one"')
+    sat.edit('"Squared", "Hinge"', '"Squared loss", "Hinge loss"')
+    assert "cannot be reworded" in build(sat, "--reword", "loss", status=1)
+    sat.edit('"Squared loss", "Hinge loss"', '"Absolute", "Zero-one"')
     assert "keeps its stored key" in sat.run("grade").stderr
     assert sat.json("grade").scores == [9, 9, 9]
     build(sat, "--reissue", "loss")

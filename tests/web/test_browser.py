@@ -9,6 +9,7 @@ from selenium.webdriver import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 from pencilml._practice import Tutor
+from support.own import png
 from support.practice import keys, mistakes
 from support.programs import need
 from support.web import as_fields, serving
@@ -140,3 +141,43 @@ def run_out_of_time(student, tutor, quiz, address):
     session = tutor.start_mock(quiz, minutes=1 / 60)
     student.browser.get(f"{address}problems/{session.problems[0].id}")
     student.sees("Results")
+
+
+OWN_QUESTIONS = """
+[[problems]]
+id = "why"
+text = "Why is it convex?"
+answer = "Its Hessian is semidefinite."
+image = "plot.png"
+[[problems]]
+id = "which"
+text = "Which are convex?"
+options = ["$x^2$", "$-x^2$", "$e^x$"]
+correct = [1, 3]
+shuffle = false
+"""
+
+
+def test_writing_and_ticking_in_a_mock_exam(student, tmp_path):
+    (tmp_path / "own.toml").write_text(OWN_QUESTIONS)
+    (tmp_path / "plot.png").write_bytes(png(400, 100))
+    tutor = Tutor(tmp_path / "history.sqlite")
+    first = tutor.start_mock(tmp_path / "own.toml").problems[0].id
+    with serving(tutor.path) as address:
+        student.browser.get(f"{address}problems/{first}")
+        student.sees("not scored")
+        student.types("It curves", Keys.ENTER, "<b>up</b>")
+        student.sees("Saved. Read as 3 words")
+        student.presses("Save and go on")
+        student.sees("Select all that apply")
+        student.types(Keys.SPACE, Keys.TAB, Keys.TAB, Keys.SPACE)
+        student.sees("Saved. Read as A, C")
+        student.browser.refresh()
+        student.presses("Save and review")
+        student.sees("Check your answers")
+        student.presses("Hand in and see my marks")
+        student.sees("1/1 marks")
+        student.browser.get(f"{address}problems/{first}")
+        student.sees("You wrote It curves <b>up</b>")
+        student.sees("Its Hessian is semidefinite.")
+        assert student.browser.get_log("browser") == []
