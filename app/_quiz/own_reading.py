@@ -138,9 +138,9 @@ def _table(table: Mapping[str, Any], readers: values.Readers) -> dict[str, Any]:
     return read
 
 
-def _prose(value: Any, most: int = MOST_TEXT) -> str:
+def _prose(value: Any) -> str:
     """Markdown with TeX that every format can set."""
-    text = values.text(value, most)
+    text = values.text(value, MOST_TEXT)
     for formula in (piece[0] for piece in PIECE.finditer(text) if piece["inline"]):
         if _LOST_LETTER.search(formula):
             raise ValueError(
@@ -168,9 +168,10 @@ def _phrase(value: Any) -> str:
     """One item of a list."""
     if isinstance(value, bool):
         value = str(value)
-    if not (text := " ".join(_prose(value, MOST_OPTION).split())):
+    if not (text := values.text(value, MOST_OPTION)):
         raise ValueError("has an empty entry. Fill it in, or remove it.")
-    return text
+    # It is always printed after a label, where "> 0" starts no quotation.
+    return " ".join(_prose(f"A. {text}").split()[1:])
 
 
 def _options(value: Any) -> tuple[str, ...]:

@@ -30,8 +30,11 @@ def _is_wide(table: Table, headings: ResponseHeadings, labelled_rows: int) -> bo
     first, *rest = filter(None, table.header.texts)
     if not headings.labels(first):
         return True
-    if any(headings.labels(row.first) for row in table.rows[:1]):
-        return False
+    for row in (row for row in table.rows[:1] if headings.labels(row.first)):
+        # Under a row of headings, a number is an answer.
+        is_pair = len(rest) == 1 and is_number(rest[0])
+        are_headings = all(map(headings.recognise, rest)) and not is_pair
+        return are_headings and is_number(row.first) and sum(map(bool, row.texts)) <= 1 + len(rest)
     may_be_answers = labelled_rows > 1 or not table.rows
     headed = [text for text in rest if not (may_be_answers and is_number(text))]
     return any(map(headings.recognise, headed)) if rest else bool(table.rows)

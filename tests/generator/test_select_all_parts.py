@@ -6,7 +6,7 @@ from pencilml._catalogue import INSTALLED
 from pencilml._lms.questions.forms import forms_for
 from pencilml.generator.audit import audit
 
-CODE = '''
+CODE = """
 from dataclasses import dataclass
 from typing import Annotated
 from pencilml.generator import Family, Real, ask, fields
@@ -37,8 +37,9 @@ def below(triple):
 @below.mistake("Those are above it.")
 def above(triple):
     return tuple(label for label, edge in EDGES.items() if edge + 0.5 > triple)
-'''
-TEXT = '+++\ntitle = "Edges"\nminutes = 1\nlevels = ["standard"]\n+++\n# statement\nTake $x = << given.x >>$.\n'
+"""
+TEXT = '+++\ntitle = "Edges"\nminutes = 1\nlevels = ["standard"]\n+++\n'
+TEXT += "# statement\nTake $x = << given.x >>$.\n"
 TEXT += "".join(
     f"# {section} {part}\nSome words.\n"
     for part in ("triple", "below")

@@ -173,7 +173,7 @@ def test_typed_text_is_shown_and_options_are_counted_by_their_text(own):
     assert r"First \$x\_1\$ \*matters\*." + "\n\nSecond" in feedback(own, "007")
     report = (own.instructor / "report.html").read_text("utf-8")
     counts = re.findall(
-        r'"n">(\d)</td>\s*<td class="n">\d+%</td><td class="fill"><p>(.+?)<', report
+        r'"n">(\d)</td>\s*<td class="n">\d+%</td><td class="fill">.+?</strong> (.+?)<', report
     )
     assert counts[:3] == [("3", "More data"), ("1", "A deeper tree"), ("2", "Bagging")]
 

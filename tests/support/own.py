@@ -27,7 +27,7 @@ correct = [1, 3]
 [[problems]]
 id = "loss"
 text = "Which loss does an SVM use?"
-options = ["Hinge", "Squared", "Logistic", "None of the above"]
+options = ["Hinge", "Squared", "> 0", "None of the above"]
 correct = 1
 """
 )

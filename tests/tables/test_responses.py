@@ -233,3 +233,32 @@ def test_a_subfolder_that_cannot_be_opened_is_reported(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(os, "scandir", scandir)
         assert read(tmp_path).notices == [f"Skipped {tmp_path / 'locked'}: Permission denied."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,1,2,3a\n2,1,2,3\n",
+        "id;Q1;Question 2;3\n2;1;2;3\n",
+        "id,1a,2a,3a,2 points\n2,1,2,3,1\n",
+        "1. Your id,1) Why?,Problem 2: Which?,3(a)\n2,1,2,3\n",
+        "label,answer\n1,1\n2,2\n3a,3\n",
+        "1,1\n2,2\n3a,3\n",
+        "3a,1,2\n3,1,2\n",
+    ],
+)
+def test_labels_that_are_numbers_are_told_from_answers_that_are(tmp_path, text):
+    (tmp_path / "answers.csv").write_text(text)
+    (row,) = read_responses(tmp_path / "answers.csv", [], ["1", "2", "3a"]).rows
+    assert {label: cell.text for label, cell in row.answers.items()} == {
+        "1": "1",
+        "2": "2",
+        "3a": "3",
+    }
+
+
+@pytest.mark.parametrize("text", ["1a\n1\n", "1a,2a\n1,2\n", "1a,1\n", "1a,1\n2a,2\n"])
+def test_an_answer_may_be_the_number_of_a_problem_with_one_part(tmp_path, text):
+    (tmp_path / "answers.csv").write_text(text)
+    (row,) = read_responses(tmp_path / "answers.csv", [], ["1a", "2a"]).rows
+    assert row.answers["1a"].text == "1"
