@@ -25,8 +25,10 @@ def _exact(number: Written) -> Fraction:
 class Draws:
     """The only source of chance that a family may use."""
 
-    def __init__(self, seed: str) -> None:
+    def __init__(self, seed: str, topics: Sequence[str] = ()) -> None:
         self._random = random.Random(seed)
+        self.topics = topics
+        """Those of the family's `topics` that a quiz keeps to, if it names any."""
 
     def integer(self, low: int, high: int) -> int:
         """Both ends included."""

@@ -4,7 +4,7 @@ Every declared function asks for what it needs by parameter name: an earlier ste
 givens, or `given` for them all.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -169,10 +169,13 @@ class Family(Generic[G]):
 
     With `short_is_exact`, the vet does not round a number that four figures write in full. That
     suits a family whose working is in short decimals by every route that a student might take.
+    A family that draws from a bank lists its `topics`, and keeps to `Draws.topics`.
     """
 
-    def __init__(self, givens: type[G], *, short_is_exact: bool = False) -> None:
-        self.givens = givens
+    def __init__(
+        self, givens: type[G], *, short_is_exact: bool = False, topics: Iterable[str] = ()
+    ) -> None:
+        self.givens, self.topics = givens, tuple(topics)
         self.short_is_exact = short_is_exact
         self.least_mistakes = 2
         """That must apply to each draw."""

@@ -47,12 +47,12 @@ class Blueprint:
             raise PencilMLError(f"{self.info.id} has no level '{level}'. {advice}")
         return level
 
-    def vetted(self, seed: int, level: Level) -> Vetted:
+    def vetted(self, seed: int, level: Level, topics: Sequence[str] = ()) -> Vetted:
         with blaming(self.info, level, seed):
-            return draw_vetted(self.family, Draws(f"{self.info.id}/{level}/{seed}"), level)
+            return draw_vetted(self.family, Draws(f"{self.info.id}/{level}/{seed}", topics), level)
 
-    def draw(self, seed: int, level: str = "standard") -> "Problem":
-        graph, keys, _ = self.vetted(seed, self.check_level(level))
+    def draw(self, seed: int, level: str = "standard", topics: Sequence[str] = ()) -> "Problem":
+        graph, keys, _ = self.vetted(seed, self.check_level(level), topics)
         return Problem(self, level, seed, graph, tuple(keys.values()))
 
     def graph(self, givens: Mapping[str, Any]) -> Graph:

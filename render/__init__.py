@@ -4,14 +4,14 @@ Each format's writer is imported when it is first used, which keeps start-up sho
 """
 
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from io import BytesIO
 from itertools import filterfalse
 from typing import TYPE_CHECKING, BinaryIO, Literal
 
 from pencilml.render.errors import MarkupError
-from pencilml.render.outline import outline
+from pencilml.render.outline import Outline, outline
 from pencilml.render.paper import (
     ROUNDING_RULE,
     Paper,
@@ -41,6 +41,7 @@ __all__ = [
     "render",
     "to_html",
     "to_text",
+    "write_marking_key",
     "write_merged",
 ]
 
@@ -90,7 +91,7 @@ def render(
     if format == "pdf":
         from pencilml.render import pdf
 
-        return Rendered(pdf.document(outline(paper)))
+        return pdf.document(outline(paper), paper.stamp)
     if format == "md":
         from pencilml.render import markdown
 
@@ -108,27 +109,48 @@ def _images(paper: Paper) -> dict[str, bytes]:
 
 def write_merged(papers: Iterable[Paper], format: str, output: BinaryIO) -> None:
     """Many papers as one "tex" or "html" file to print. For PDF there is `join_pdfs`."""
+    _write(map(outline, papers), format, output)
+
+
+def write_marking_key(batches: Iterable[Sequence[Paper]], format: str, output: BinaryIO) -> None:
+    """A page of answers for each of these solved papers. One batch is held at a time."""
+    from pencilml.render.marking_key import key_outline
+
+    outlines = map(key_outline, batches)
+    if format == "pdf":
+        from pencilml.render import pdf
+
+        join_pdfs((pdf.document(key).content for key in outlines), output, two_sided=False)
+    elif format == "md":
+        from pencilml.render import markdown
+
+        output.writelines(f"{markdown.Writer(None).document(key)}\n".encode() for key in outlines)
+    else:
+        _write(outlines, format, output)
+
+
+def _write(outlines: Iterable[Outline], format: str, output: BinaryIO) -> None:
     if format == "tex":
         from pencilml.render import latex
 
-        latex.write(map(outline, papers), output)
+        latex.write(outlines, output)
     elif format == "html":
         from pencilml.render import html
 
-        html.write(map(outline, papers), output)
+        html.write(outlines, output)
     else:
         raise ValueError(f"cannot write the format {format!r}")
 
 
-def join_pdfs(pdfs: Iterable[bytes], output: BinaryIO) -> None:
-    """Write rendered PDFs as one, to print double-sided with each starting on a new sheet."""
+def join_pdfs(pdfs: Iterable[bytes], output: BinaryIO, *, two_sided: bool = True) -> None:
+    """Write rendered PDFs as one. To print `two_sided`, each starts on a new sheet."""
     import pypdfium2
 
     with closing(pypdfium2.PdfDocument.new()) as merged:
         for content in pdfs:
             with closing(pypdfium2.PdfDocument(content)) as paper:
                 merged.import_pages(paper)
-                if len(paper) % 2:
+                if two_sided and len(paper) % 2:
                     merged.new_page(*paper.get_page_size(0)).close()
         merged.save(output)
 

@@ -6,8 +6,11 @@ from importlib.resources import files
 from typing import TYPE_CHECKING, BinaryIO, Literal, NamedTuple
 
 from pencilml.render import markup
+from pencilml.render.answer_boxes import Box
 from pencilml.render.formula.mathml import to_mathml
-from pencilml.render.outline import BLANK_WIDTHS, Box, Figures, Outline, Part, Section
+from pencilml.render.outline import Cover, Field, Figures, Outline, Part, Section
+from pencilml.render.paging import paged
+from pencilml.render.phrases import PLACEHOLDER, Phrases
 from pencilml.render.spool import enclose, spool
 
 if TYPE_CHECKING:
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
 _CENTRED = 'style="text-align:center;margin:0.7em 0;padding:0.2em 0;overflow:auto hidden"'
 _TABLE = 'style="border-collapse:collapse;margin:0 auto"'
 _CELL = 'style="text-align:{};padding:0.15em 0.7em"'
+_TEXT_SIZE = 1.2
 
 
 class Fragments(NamedTuple):
@@ -82,28 +86,33 @@ class Fragments(NamedTuple):
 
 
 def write(papers: Iterable[Outline], output: BinaryIO) -> None:
-    title, pages = "", []
+    title, language, count, pages = "", "", "", []
     with spool() as articles:
         for index, paper in enumerate(papers):
-            title = paper.full_title
+            title, count = paper.full_title, _page_count(paper)
+            language, paper = paper.phrases.text("language"), paged(paper, _TEXT_SIZE)
             pages.append(_page_rule(paper, f"paper{index}"))
             article = f'<article style="page:paper{index}">\n{_paper(paper)}\n</article>\n'
             articles.write(article.encode())
         if len(pages) == 1:  # A browser counts the pages of the whole file, not of each paper.
-            count = '"Page " counter(page) " of " counter(pages)'
             pages.append(f"@page {{ @bottom-right {{ content: {count}; font-size: 9pt }} }}")
         style = files(__package__).joinpath("paper.css").read_text("utf-8") + "\n".join(pages)
         head = (
-            '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+            f'<!DOCTYPE html>\n<html lang="{escape(language)}">\n<head>\n<meta charset="utf-8">\n'
             '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
             f"<title>{escape(title)}</title>\n<style>\n{style}\n</style>\n</head>\n<body>\n"
         )
         enclose(head, articles, "</body>\n</html>\n", output)
 
 
+def _page_count(paper: Outline) -> str:
+    pieces = enumerate(PLACEHOLDER.split(paper.phrases.text("page")))
+    return " ".join(f"counter({text})" if at % 2 else _css_string(text) for at, text in pieces)
+
+
 def _page_rule(paper: Outline, name: str) -> str:
-    student = "\N{EM SPACE}".join(f"{label}: {value or '_' * 24}" for label, value in paper.student)
-    corners = {"top-left": student, "top-right": paper.banner.upper(), "bottom-left": paper.title}
+    student = "\N{EM SPACE}".join(f"{f.caption} {f.value or '_' * 24}" for f in paper.student)
+    corners = {"top-left": student, "top-right": paper.banner, "bottom-left": paper.footer}
     boxes = " ".join(
         f"@{corner} {{ content: {_css_string(text)}; font-size: 9pt }}"
         for corner, text in corners.items()
@@ -116,33 +125,45 @@ def _css_string(text: str) -> str:
 
 
 def _paper(paper: Outline) -> str:
-    student = "".join(
-        f"<span>{caption}: <b>{escape(value)}</b></span>"
-        if value
-        else f'<span>{caption}: <span class="blank" style="width:{BLANK_WIDTHS[caption]}mm">'
-        "</span></span>"
-        for caption, value in paper.student
-    )
-    banner = paper.banner and f'<p class="banner">{paper.banner.upper()}</p>'
-    lines = "".join(f"<p>{escape(line)}</p>" for line in (paper.subtitle, paper.facts) if line)
-    return "\n".join(
-        [
-            student and f'<div class="student">{student}</div>',
-            f"<header><h1>{escape(paper.title)}</h1>{banner}{lines}</header>",
-            *(f"<p>{'<br>'.join(map(escape, lines))}</p>" for lines in paper.instructions),
-            *map(_section, paper.sections),
-        ]
+    student = "".join(map(_field, paper.student))
+    banner = paper.banner and f'<p class="banner">{escape(paper.banner)}</p>'
+    lines = "".join(f"<p>{escape(line)}</p>" for line in paper.lines)
+    header = f"<header><h1>{escape(paper.title)}</h1>{banner}{lines}</header>"
+    instructions = Fragments({}).prose(paper.instructions)
+    if paper.cover:
+        opening = _cover(paper.cover, paper.phrases, header + student, instructions)
+    else:
+        opening = (student and f'<div class="student">{student}</div>') + header + instructions
+    return "\n".join([opening, *(_section(s, paper.is_compact) for s in paper.sections)])
+
+
+def _field(field: Field) -> str:
+    blank = f'<span class="blank" style="width:{field.width}mm"></span>'
+    value = f"<b>{escape(field.value)}</b>" if field.value else blank
+    return f'<span class="field">{escape(field.caption)} {value}</span>'
+
+
+def _cover(cover: Cover, phrases: Phrases, front: str, instructions: str) -> str:
+    def row(cells: Iterable[str]) -> str:
+        return "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in cells) + "</tr>"
+
+    tables = "".join(f"<table>{''.join(map(row, rows))}</table>" for rows in cover.tables)
+    return (
+        f'<div class="cover">{front}<h2>{escape(phrases.text("instructions"))}</h2>{instructions}'
+        f'<p class="declaration">{escape(cover.declaration)}</p>{_field(cover.signature)}'
+        f'<div class="scores"><i>{escape(phrases.text("for_marker"))}</i>{tables}</div></div>'
     )
 
 
-def _section(section: Section) -> str:
-    marks = f'<span class="marks">[{section.marks}]</span>'
+def _section(section: Section, is_compact: bool) -> str:
+    marks = section.marks and f'<span class="marks">[{escape(section.marks)}]</span>'
+    parts = "\n".join(_part(part, section) for part in section.parts)
     return "\n".join(
         [
             '<section class="starts-page">' if section.starts_page else "<section>",
             section.heading and f"<h2>{escape(section.heading)} {marks}</h2>",
             Fragments(section.figures).prose(section.statement),
-            *(_part(part, section) for part in section.parts),
+            f'<div class="key">{parts}</div>' if is_compact else parts,
             "</section>",
         ]
     )
@@ -152,27 +173,28 @@ def _part(part: Part, section: Section) -> str:
     solved = Fragments(section.solution_figures)
     name = part.id and f"<p><code>{escape(part.id)}</code></p>"
     prompt = f"<div>{name}{Fragments(section.figures).prose(part.prompt)}</div>"
-    marks = f'<span class="marks">[{part.marks}]</span>'
+    marks = f'<span class="marks">[{escape(part.marks)}]</span>'
     labelled = f'<div class="prompt"><b>{part.label}</b>\n{prompt}\n{marks}</div>'
     pieces = [
-        f'<div class="part">{prompt if part.is_whole else labelled}',
+        f'<div class="part{" starts-page" * part.starts_page}">',
+        prompt if part.is_whole else labelled,
         part.remark and f'<div class="remark">{solved.prose(part.remark)}</div>',
         solved.prose(part.working),
         solved.prose(part.answer),
-        _box(part.box, part.label) if part.box else "",
+        _box(part.box, part.caption) if part.box else "",
         "</div>",
     ]
     return "\n".join(filter(None, pieces))
 
 
-def _box(box: Box, label: str) -> str:
+def _box(box: Box, caption: str) -> str:
     if box.is_frame:
         return f'<div class="answer" style="height:{box.room}mm;border:1px solid"></div>'
-    if box.choices:
-        body = "".join(f'<div class="tick">{Fragments({}).prose(c)}</div>' for c in box.choices)
-    else:
+    body = "".join(f'<div class="tick">{Fragments({}).prose(c)}</div>' for c in box.choices)
+    if box.is_list:
+        return f'<div class="options" style="padding-bottom:{box.room}mm">{body}</div>'
+    if not body:
         columns = f"grid-template-columns:repeat({box.columns},minmax(0,{box.cell_width}mm))"
-        cells = "<span></span>" * (box.rows * box.columns)
-        body = f'<div class="cells" style="{columns}">{cells}</div>'
-    caption = f"<small>Answer {label}</small>"
+        body = f'<div class="cells" style="{columns}">{"<span></span>" * sum(box.rows)}</div>'
+    caption = f"<small>{escape(caption)}</small>"
     return f'<div class="answer" style="padding-top:{box.room}mm">{caption}{body}</div>'

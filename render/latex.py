@@ -5,17 +5,24 @@ from importlib.resources import files
 from typing import BinaryIO
 
 from pencilml.render import markup
+from pencilml.render.answer_boxes import CELL_GAP, Box
 from pencilml.render.latex_text import declarations, escape_latex
-from pencilml.render.outline import BLANK_WIDTHS, Box, Figures, Outline, Part, Section
+from pencilml.render.outline import Cover, Field, Figures, Outline, Part, Section
+from pencilml.render.paging import paged
+from pencilml.render.phrases import PLACEHOLDER
 from pencilml.render.source import breakable
 from pencilml.render.spool import enclose, spool
+
+_TEXT_SIZE = 1.12
 
 
 def write(papers: Iterable[Outline], output: BinaryIO) -> None:
     size, characters, has_figures = "a4", set[str](), False
     with spool() as bodies:
         for index, paper in enumerate(papers):
-            body = "\n\n\\newsheet\n\n" * (index > 0) + _paper(paper, f"end{index}")
+            body = "\n\n\\newsheet\n\n" * (index > 0) + _paper(
+                paged(paper, _TEXT_SIZE), f"end{index}"
+            )
             bodies.write(body.encode())
             size = paper.size
             characters.update(body)
@@ -31,35 +38,81 @@ def write(papers: Iterable[Outline], output: BinaryIO) -> None:
 
 
 def _paper(paper: Outline, end_label: str) -> str:
-    title, banner = escape_latex(paper.title), paper.banner.upper()
-    student = " \\quad ".join(
-        f"{caption}: " + (escape_latex(value) or f"\\blank{{{BLANK_WIDTHS[caption]}mm}}")
-        for caption, value in paper.student
-    )
+    title, banner = escape_latex(paper.title), escape_latex(paper.banner)
     front = [f"{{\\LARGE\\bfseries {title}\\par}}"]
     if banner:
         front.append(f"\\fbox{{\\large\\bfseries {banner}}}\\par")
-    front += [f"{escape_latex(line)}\\par" for line in (paper.subtitle, paper.facts) if line]
+    front += [f"{escape_latex(line)}\\par" for line in paper.lines]
+    opening = "{\\centering\n" + "\n".join(front) + "}"
+    if paper.cover:
+        opening = _cover(paper, paper.cover, opening)
+    else:
+        opening = _joined(opening * (not paper.is_compact), _prose(paper.instructions, {}))
     return _joined(
-        "\\fancyhf{}\n"
-        f"\\fancyhead[L]{{\\parbox[b]{{0.82\\linewidth}}{{\\raggedright\\small {student}}}}}\n"
-        f"\\fancyhead[R]{{\\small\\bfseries {banner}}}\n"
-        f"\\fancyfoot[L]{{\\parbox[t]{{0.78\\linewidth}}{{\\small {title}}}}}\n"
-        # LaTeX learns the last page's number on its first run, and prints it on the second.
-        f"\\fancyfoot[R]{{\\small Page \\thepage\\ifcsname r@{end_label}\\endcsname"
-        f"\\ of \\pageref{{{end_label}}}\\fi}}",
-        "{\\centering\n" + "\n".join(front) + "}",
-        *("\\newline\n".join(map(escape_latex, lines)) for lines in paper.instructions),
-        *map(_section, paper.sections),
+        _margins(paper, end_label),
+        opening,
+        *map(_key if paper.is_compact else _section, paper.sections),
         f"\\nopagebreak\\label{{{end_label}}}",
     )
 
 
+def _margins(paper: Outline, end_label: str) -> str:
+    student = " \\quad ".join(map(_field, paper.student))
+    numbers = {"page": "\\thepage{}", "pages": f"\\pageref{{{end_label}}}"}
+    pieces = enumerate(PLACEHOLDER.split(paper.phrases.text("page")))
+    page = "".join(numbers.get(text, text) if at % 2 else escape_latex(text) for at, text in pieces)
+    footer = escape_latex(paper.footer)
+    return (
+        "\\fancyhf{}\n"
+        f"\\fancyhead[L]{{\\parbox[b]{{0.85\\linewidth}}{{\\raggedright\\small {student}}}}}\n"
+        f"\\fancyhead[R]{{\\small\\bfseries {escape_latex(paper.banner)}}}\n"
+        f"\\fancyfoot[L]{{\\parbox[t]{{0.78\\linewidth}}{{\\small {footer}}}}}\n"
+        # LaTeX learns the last page's number on its first run, and prints it on the second.
+        f"\\fancyfoot[R]{{\\small\\ifcsname r@{end_label}\\endcsname {page}\\else\\thepage\\fi}}"
+    )
+
+
+def _field(field: Field) -> str:
+    value = escape_latex(field.value) or f"\\blank{{{field.width}mm}}"
+    return f"{escape_latex(field.caption)} {value}"
+
+
+def _cover(paper: Outline, cover: Cover, front: str) -> str:
+    heading, caption = (escape_latex(paper.phrases.text(n)) for n in ("instructions", "for_marker"))
+    student = "\\par\\bigskip ".join(map(_field, paper.student))
+    tables = "\\par ".join(
+        f"\\begin{{scores}}{{{len(rows[0]) - 1}}}"
+        + "".join(" & ".join(map(escape_latex, row)) + " \\\\\\hline\n" for row in rows)
+        + "\\end{scores}"
+        for rows in cover.tables
+    )
+    return "\n\n\\vfill\n".join(
+        [
+            "\\thispagestyle{empty}\\null",
+            front,
+            f"{{\\centering\\large {student}\\par}}",
+            f"\\problem{{{heading}}}{{}}\n\n{_prose(paper.instructions, {})}",
+            f"{escape_latex(cover.declaration)}\\par\\bigskip {_field(cover.signature)}",
+            f"{{\\centering\\emph{{{caption}}}\\par {tables}\\par}}",
+            "\\newpage",
+        ]
+    )
+
+
+def _heading(section: Section) -> str:
+    marks = escape_latex(section.marks and f"[{section.marks}]")
+    heading = section.heading and f"\\problem{{{escape_latex(section.heading)}}}{{{marks}}}"
+    return _joined("\\newpage" * section.starts_page, heading)
+
+
+def _key(section: Section) -> str:
+    parts = _joined(*(_part(part, section) for part in section.parts))
+    return f"{_heading(section)}\n\\begin{{key}}\n{parts}\n\\end{{key}}"
+
+
 def _section(section: Section) -> str:
-    heading = section.heading and f"\\problem{{{escape_latex(section.heading)}}}{{{section.marks}}}"
-    opening = _joined(heading, _prose(section.statement, section.figures))
     parts = [_part(part, section) for part in section.parts]
-    return _joined("\\newpage" * section.starts_page, opening, *parts)
+    return _joined(_heading(section), _prose(section.statement, section.figures), *parts)
 
 
 def _part(part: Part, section: Section) -> str:
@@ -71,29 +124,33 @@ def _part(part: Part, section: Section) -> str:
         prompt += "\n\n\\leavevmode"
     figures = section.solution_figures
     body = _joined(
-        prompt + f"\\worth{{{part.marks}}}" * (not part.is_whole),
+        prompt + f"\\worth{{{escape_latex(part.marks)}}}" * (not part.is_whole),
         part.remark and f"\\framed{{{_prose(part.remark, figures)}}}",
         _prose(part.working, figures),
         part.answer and f"\\nopagebreak {_prose(part.answer, figures)}",
-        _box(part.box, part.label) if part.box else "",
+        _box(part.box, part.caption) if part.box else "",
     )
     label = "" if part.is_whole else part.label
     question = f"\\begin{{question}}{{{label}}}\n{body}\n\\end{{question}}"
-    return f"\\begin{{together}}\n{question}\n\\end{{together}}" if part.box else question
+    if part.box and not part.box.is_long:
+        question = f"\\begin{{together}}\n{question}\n\\end{{together}}"
+    return _joined("\\newpage" * part.starts_page, question)
 
 
-def _box(box: Box, label: str) -> str:
+def _box(box: Box, caption: str) -> str:
     if box.is_frame:
         return f"\\framebox[\\linewidth]{{\\rule{{0pt}}{{{box.room}mm}}}}"
+    room, caption = f"\\vspace*{{{box.room}mm}}", f"{{\\small {escape_latex(caption)}}}"
+    if box.is_list:
+        return "".join(f"\\option{{{_prose(choice, {})}}}\n" for choice in box.choices) + room
     if box.choices:
-        ticks = (f"\\fit{{{{\\Large$\\square$}} {_prose(c, {})}}}" for c in box.choices)
-        answer = " \\quad ".join(ticks)
+        answer = " \\quad ".join(f"\\fit{{\\tick\\ {_prose(c, {})}}}" for c in box.choices)
     else:
-        row = "\\hbox{" + "\\kern-0.4pt".join([f"\\cell{{{box.cell_width}mm}}"] * box.columns) + "}"
-        answer = "$\\vcenter{\\offinterlineskip" + "\\kern-0.4pt".join([row] * box.rows) + "}$"
-    return (
-        f"\\vspace*{{{box.room}mm}}{{\\raggedleft{{\\small Answer {label}}}\\quad {answer}\\par}}"
-    )
+        cell, gap = f"\\cell{{{box.cell_width}mm}}", f"\\kern{CELL_GAP}mm"
+        rows = [f"\\hbox{{{gap.join([cell] * count)}}}" for count in box.rows]
+        stack = f"$\\vcenter{{\\offinterlineskip{gap.join(rows)}}}$"
+        answer = "\\par\\leavevmode".join(rows) if box.is_long else stack
+    return f"{room}{{\\raggedleft{caption}\\quad {answer}\\par}}"
 
 
 def _prose(markdown: str, figures: Figures) -> str:

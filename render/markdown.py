@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 
 from pencilml.render import source
-from pencilml.render.outline import Box, Figures, Outline, Part
+from pencilml.render.answer_boxes import Box
+from pencilml.render.outline import Cover, Field, Figures, Outline, Part
 from pencilml.render.source import escape_markdown
 
 PAGE_BREAK = "\n---\n\n"
@@ -40,24 +41,25 @@ class Writer:
         self.attachments: dict[str, bytes] = {}
 
     def document(self, paper: Outline) -> str:
-        student = (f"**{name}:** {escape_markdown(v or '_' * 24)}" for name, v in paper.student)
         blocks = [
             f"# {escape_markdown(paper.full_title)}",
-            escape_markdown(paper.subtitle),
-            escape_markdown(paper.facts),
-            " · ".join(student),
-            *("  \n".join(map(escape_markdown, lines)) for lines in paper.instructions),
+            *map(escape_markdown, paper.lines),
+            " · ".join(map(_field, paper.student)),
+            self.prose(paper.instructions, {}),
+            cover_markdown(paper.cover) if paper.cover else "",
         ]
+        caption = paper.phrases.markdown("answer")
         for section in paper.sections:
             if section.heading:
-                blocks.append(f"## {escape_markdown(section.heading)} ({section.marks})")
+                marks = section.marks and f" ({escape_markdown(section.marks)})"
+                blocks.append(f"## {escape_markdown(section.heading)}{marks}")
             blocks.append(self.prose(section.statement, section.figures))
             for part in section.parts:
                 blocks.append(_headed(part, self.prose(part.prompt, section.figures)))
                 for text in filter(None, (part.remark, part.working, part.answer)):
                     blocks.append(self.prose(text, section.solution_figures))
                 if part.box:
-                    blocks.append(self.prose(_box(part.box), {}))
+                    blocks.append(self.prose(_box(part.box, caption), {}))
         return "\n\n".join(filter(None, blocks)) + "\n"
 
     def prose(self, markdown: str, figures: Figures) -> str:
@@ -124,16 +126,33 @@ def _trimmed(text: str) -> str:
 def _headed(part: Part, prompt: str) -> str:
     if part.is_whole:
         return prompt
-    head = f"**{part.label}** " + (f"`{part.id}` " if part.id else "") + f"*({part.marks})*"
+    head = (
+        f"**{part.label}** "
+        + (f"`{part.id}` " if part.id else "")
+        + f"*({escape_markdown(part.marks)})*"
+    )
     return head + ("\n\n" if _STARTS_A_BLOCK.match(prompt) else " ") + prompt
 
 
-def _box(box: Box) -> str:
+def _field(field: Field) -> str:
+    return f"**{escape_markdown(field.caption)}** {escape_markdown(field.value or '_' * 24)}"
+
+
+def cover_markdown(cover: Cover) -> str:
+    """What a cover adds to the first page."""
+    blocks = [escape_markdown(cover.declaration), _field(cover.signature)]
+    for rows in cover.tables:
+        head, *body = (f"| {' | '.join(map(escape_markdown, row))} |" for row in rows)
+        blocks.append("\n".join([head, "|---" * len(rows[0]) + "|", *body]))
+    return "\n\n".join(blocks)
+
+
+def _box(box: Box, caption: str) -> str:
     if box.is_frame:
-        return "\n\n".join(["Answer:", *["\\_" * 70] * max(box.room // _LINE_HEIGHT, 1)])
+        return "\n\n".join([caption, *["\\_" * 70] * max(int(box.room // _LINE_HEIGHT), 1)])
     if box.choices:
         return "\n".join(f"- [ ] {choice}" for choice in box.choices)
-    if box.rows == box.columns == 1:
-        return "Answer: " + "\\_" * (box.cell_width // 2)
-    row = " & ".join(["\\square"] * box.columns)
-    return "Answer: $\\begin{bmatrix}" + " \\\\ ".join([row] * box.rows) + "\\end{bmatrix}$"
+    if box.rows == (1,):
+        return f"{caption} " + "\\_" * int(box.cell_width // 2)
+    rows = " \\\\ ".join(" & ".join(["\\square"] * count) for count in box.rows)
+    return f"{caption} $\\begin{{bmatrix}}{rows}\\end{{bmatrix}}$"

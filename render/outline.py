@@ -1,13 +1,14 @@
 """What a paper says and in which order, decided once for all formats."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from pencilml.grader import BoxType
-from pencilml.render.paper import ROUNDING_RULE, Paper, PaperProblem, Remark
+from pencilml.render.answer_boxes import Box, box_for, captions, split_options
+from pencilml.render.paper import Paper, PaperProblem, Remark
+from pencilml.render.phrases import Phrases
 from pencilml.render.source import escape_markdown, one_line
 from pencilml.render.view import Question
 
@@ -16,38 +17,29 @@ if TYPE_CHECKING:
 
 Figures = Mapping[str, "Figure"]
 
-# Lengths are in millimetres.
-BLANK_WIDTHS = {"Name": 65, "ID": 35}
-_ROOM_PER_MARK, _LEAST_ROOM, _MOST_ROOM = 12, 16, 70
-_WRITING_PER_MARK, _LEAST_WRITING, _MOST_WRITING = 18, 35, 180
-_WIDE_BOX, _NARROW_BOX, _CELL, _ROW_OF_CELLS = 115, 55, 26, 130
-
-
-class Box(NamedTuple):
-    """Room for working, then a grid of cells to write in, or else captions to tick."""
-
-    room: int
-    rows: int = 1
-    columns: int = 1
-    cell_width: int = _NARROW_BOX
-    choices: tuple[str, ...] = ()
-    is_frame: bool = False
-    """Then the room is framed and is itself the place for the answer."""
+_SCORES_IN_A_ROW = 11
+_FOR_A_SCREEN = re.compile(r" \(type `[^`]+`(?:(?:,|,? and) `[^`]+`)*\)")
+"""A family's aside on how to type a symbol, as in: (type `theta`)."""
 
 
 class Part(NamedTuple):
-    """The label, id and marks are plain text; the rest is Markdown, and may be empty."""
+    """The label, id, marks and caption are plain text; the rest is Markdown, and may be empty."""
 
     label: str
-    id: str
     marks: str
     prompt: str
-    remark: str
-    working: str
-    answer: str
-    box: Box | None
+    id: str = ""
+    remark: str = ""
+    working: str = ""
+    answer: str = ""
+    box: Box | None = None
+    caption: str = ""
+    """Of its box."""
     is_whole: bool = False
     """Whether it is all of its problem, whose heading then gives its number and marks."""
+    starts_page: bool = False
+    spare: float = 0
+    """Millimetres that stay empty below it, at the foot of a page."""
 
 
 class Section(NamedTuple):
@@ -57,162 +49,219 @@ class Section(NamedTuple):
     parts: tuple[Part, ...]
     figures: Figures
     solution_figures: Figures
-    starts_page: bool
+    starts_page: bool = False
+
+
+class Field(NamedTuple):
+    """An empty value leaves a place to write it."""
+
+    name: str
+    caption: str
+    value: str
+
+    @property
+    def width(self) -> int:
+        """Millimetres."""
+        return 38 if self.name == "id" else 76
+
+
+class Cover(NamedTuple):
+    declaration: str
+    signature: Field
+    tables: tuple[tuple[tuple[str, ...], ...], ...]
+    """Of scores. Each has a row of problems, a row of marks and an empty row."""
 
 
 class Outline(NamedTuple):
-    """Apart from the sections, all is plain text."""
+    """Apart from the instructions and the sections, all is plain text."""
 
     title: str
-    subtitle: str
+    lines: tuple[str, ...]
+    """Under the title."""
+    footer: str
     banner: str
     """Marks every page of a paper that holds answers."""
-    student: tuple[tuple[str, str], ...]
-    """Captions and values. An empty value is a line to write on."""
-    facts: str
-    instructions: tuple[tuple[str, ...], ...]
-    """Paragraphs of lines."""
     sections: tuple[Section, ...]
     size: str
+    phrases: Phrases
+    student: tuple[Field, ...] = ()
+    instructions: str = ""
+    cover: Cover | None = None
+    is_compact: bool = False
+    """Whether each section is set small, in two columns."""
 
     @property
     def full_title(self) -> str:
-        return f"{self.title}: {self.banner.upper()}" if self.banner else self.title
+        return f"{self.title}: {self.banner}" if self.banner else self.title
 
 
 def outline(paper: Paper) -> Outline:
-    banner = _banner(paper)
+    phrases, banner = paper.phrases, _banner(paper)
     is_exam = paper.answer_boxes or bool(paper.student_name or paper.student_id)
-    student = (("Name", one_line(paper.student_name)), ("ID", one_line(paper.student_id)))
-    instructions = paper.instructions
-    if not banner and ROUNDING_RULE not in one_line(instructions):
-        instructions += "\n\n" + ROUNDING_RULE
+    named = (("name", paper.student_name), ("id", paper.student_id))
+    student = (Field(name, phrases.text(name), one_line(value)) for name, value in named)
+    sections = [_section(problem, paper) for problem in paper.problems]
+    if paper.formula_sheet:
+        sections.append(Section(phrases.text("formula_sheet"), "", paper.formula_sheet, (), {}, {}))
+    rules = "" if banner else " ".join(map(phrases.markdown, _rules(paper)))
+    lines = map(one_line, (paper.subtitle, paper.version, _facts(paper, is_exam)))
     return Outline(
         title=one_line(paper.title),
-        subtitle=one_line(paper.subtitle),
+        lines=tuple(filter(None, lines)),
+        footer=_dotted(paper.title, paper.version),
         banner=banner,
-        student=tuple(item for item in student if item[1] or (is_exam and not banner)),
-        facts=_facts(paper, is_exam),
-        instructions=_paragraphs(instructions),
-        sections=tuple(_section(index, paper) for index in range(len(paper.problems))),
+        sections=tuple(sections),
         size=paper.size,
+        phrases=phrases,
+        student=tuple(field for field in student if field.value or (is_exam and not banner)),
+        instructions=f"{paper.instructions}\n\n{rules}".strip(),
+        cover=_cover(paper) if paper.has_cover else None,
     )
 
 
 def _banner(paper: Paper) -> str:
     if paper.score is not None or any(problem.remarks for problem in paper.problems):
-        return "Feedback"
-    return "Solutions" if any(problem.solution for problem in paper.problems) else ""
+        return paper.phrases.text("feedback")
+    return paper.phrases.text("solutions") if any(p.solution for p in paper.problems) else ""
+
+
+def _rules(paper: Paper) -> Iterator[str]:
+    """The phrases that tell a student how to answer."""
+    types = {q.boxes.type for problem in paper.problems for q in problem.view.questions}
+    has_numbers = bool(types & {BoxType.NUMBER, BoxType.LIST, BoxType.LINE})
+    is_said = paper.phrases.text("rounding") in one_line(paper.instructions)
+    if (has_numbers or not paper.answer_boxes) and not is_said:
+        yield "rounding"
+    if paper.stamp:
+        yield from ["decimals", "correcting"] * has_numbers
+        yield from ["unticking"] * any(type.is_ticked for type in types)
+        yield "corner_codes"
 
 
 def _facts(paper: Paper, is_exam: bool) -> str:
-    total = sum(q.marks for problem in paper.problems for q in problem.view.questions)
-    facts = [paper.date, paper.duration and f"Time allowed: {paper.duration}"]
+    phrases, total = paper.phrases, sum(map(worth, paper.problems))
+    facts = [paper.date, paper.duration and phrases.text("time_allowed", duration=paper.duration)]
     if paper.score is not None:
-        facts.append(f"Score: {_marks(total, paper.score)}")
-        facts.append(
-            f"Pending, and not in this score: {', '.join(paper.pending)}" * bool(paper.pending)
-        )
+        facts.append(phrases.text("score", marks=phrases.marks(total, paper.score)))
+        if paper.pending:
+            facts.append(phrases.text("not_in_score", labels=", ".join(paper.pending)))
     elif is_exam or len(paper.problems) > 1:
-        facts.append(f"Total: {_marks(total)}")
-    return " · ".join(filter(None, map(one_line, facts)))
+        facts.append(phrases.text("total", marks=phrases.marks(total)))
+    return _dotted(*facts)
 
 
-def _paragraphs(text: str) -> tuple[tuple[str, ...], ...]:
-    lines = "\n".join(map(one_line, text.splitlines())).strip()
-    return tuple(tuple(part.split("\n")) for part in re.split(r"\n\n+", lines) if part)
+def _dotted(*texts: str) -> str:
+    return " · ".join(filter(None, map(one_line, texts)))
 
 
-@lru_cache(maxsize=256)
-def _marks(available: float, earned: float | None = None) -> str:
-    text = f"{round(available, 2):g} mark" + ("" if round(available, 2) == 1 else "s")
-    return text if earned is None else f"{round(earned, 2):g} of {text}"
+def worth(problem: PaperProblem) -> float:
+    return sum(question.marks for question in problem.view.questions)
 
 
-def _section(position: int, paper: Paper) -> Section:
-    problem = paper.problems[position]
+def _cover(paper: Paper) -> Cover:
+    say = paper.phrases.text
+    marks = [(str(problem.number), worth(problem)) for problem in paper.problems]
+    marks.append((say("table_total"), sum(each for _, each in marks)))
+    columns = [(name, f"{round(each, 2):g}", "") for name, each in marks]
+    captions = say("table_problem"), say("table_marks"), say("table_score")
+    tables = -(-len(columns) // _SCORES_IN_A_ROW)
+    size = -(-len(columns) // tables)
+    return Cover(
+        say("declaration"),
+        Field("signature", say("signature"), ""),
+        tuple(
+            tuple(zip(captions, *columns[at : at + size], strict=True))
+            for at in range(0, len(columns), size)
+        ),
+    )
+
+
+def heading_of(problem: PaperProblem, paper: Paper) -> str:
+    title = one_line(problem.view.title)
+    if problem.number is None:
+        return "" if problem.view.title == paper.title else title
+    name = "titled_problem" if title else "problem"
+    return paper.phrases.text(name, number=problem.number, title=title)
+
+
+def _section(problem: PaperProblem, paper: Paper) -> Section:
     view, remarks = problem.view, problem.remarks.values()
-    if problem.number is not None:
-        heading = ". ".join(filter(None, [f"Problem {problem.number}", view.title]))
-    else:
-        heading = "" if view.title == paper.title else view.title
     earned = sum(remark.score for remark in remarks) if remarks else None
     return Section(
-        heading=one_line(heading),
-        marks=_marks(sum(question.marks for question in view.questions), earned),
-        statement=view.statement,
+        heading=heading_of(problem, paper),
+        marks=paper.phrases.marks(worth(problem), earned),
+        statement=_as_printed(view.statement, paper),
         parts=tuple(_part(index, problem, paper) for index in range(len(view.questions))),
         figures=view.figures,
         solution_figures={**view.figures, **(problem.solution.figures if problem.solution else {})},
-        starts_page=position > 0 and paper.answer_boxes and not problem.solution,
     )
+
+
+def _as_printed(markdown: str, paper: Paper) -> str:
+    return markdown if paper.show_ids else _FOR_A_SCREEN.sub("", markdown)
 
 
 def _part(index: int, problem: PaperProblem, paper: Paper) -> Part:
     question, letter = problem.view.questions[index], problem.view.letters[index]
-    solved = problem.solution.parts if problem.solution else ()
+    solved, phrases = problem.solution.parts if problem.solution else (), paper.phrases
     worked = next((part for part in solved if part.id == question.id), None)
     remark = problem.remarks.get(question.id)
-    effort = problem.efforts.get(question.id, question.marks)
-    box = _box(question, effort) if paper.answer_boxes and not (worked or remark) else None
-    prompt = question.prompt.strip()
-    if question.options and not (worked or remark or (box and box.choices)):
-        lead = "Choose one of" if question.boxes.type is BoxType.TICK else "Use the labels"
-        prompt += f"\n\n{lead} {'; '.join(_options(question))}."
+    box, prompt = None, question.prompt.strip()
+    if not (worked or remark):
+        if paper.answer_boxes:
+            effort = problem.efforts.get(question.id, question.marks)
+            box = box_for(question, effort, paper.room, problem.rooms.get(question.id))
+        prompt = _asking(question, box, phrases)
     is_written = question.boxes.type is BoxType.WRITING
     working = [worked.working.strip(), "" if remark else worked.rubric] if worked else []
     if remark and is_written:  # It may be too long for the remark's frame.
-        working, remark = [_their_text(remark.typed), *working], replace(remark, typed="")
+        working, remark = [_their_text(remark.typed, phrases), *working], replace(remark, typed="")
+    label = f"({letter})" if problem.number is None else f"{problem.number}{letter}"
+    answer = worked.answer.strip() if worked else ""
     return Part(
-        label=f"({letter})" if problem.number is None else f"{problem.number}{letter}",
+        label=label,
         id=question.id if paper.show_ids else "",
-        marks=_marks(question.marks, remark.score if remark else None),
-        prompt=prompt,
-        remark=_remark(remark) if remark else "",
+        marks=phrases.marks(question.marks, remark.score if remark else None),
+        prompt=_as_printed(prompt, paper),
+        remark=_remark(remark, phrases) if remark else "",
         working="\n\n".join(filter(None, working)),
-        answer=f"**Answer:** {worked.answer.strip()}" if worked and worked.answer else "",
+        answer=answer and f"**{phrases.markdown('answer')}** {answer}",
         box=box,
+        caption=phrases.text("answer_box", label=label) if box else "",
         is_whole=not letter,
     )
 
 
-def _options(question: Question) -> tuple[str, ...]:
-    """Each option's caption, with the label to type where that differs."""
-    return tuple(
-        f"`{label}`" if caption in (label, "") else f"`{label}`: {caption}"
-        for label, caption in question.options.items()
-    )
+def _asking(question: Question, box: Box | None, phrases: Phrases) -> str:
+    """The prompt, with whatever options its box does not show. Only a screen needs labels."""
+    prompt = question.prompt.strip()
+    if box and box.is_list:
+        return split_options(question)[0]
+    if not question.options or (box and box.choices):
+        return prompt
+    if box:
+        name, options = "fill_with", ", ".join(captions(question))
+    else:
+        name = "choose_one" if question.boxes.type is BoxType.TICK else "use_labels"
+        options = "; ".join(
+            f"`{label}`" if caption in (label, "") else f"`{label}`: {caption}"
+            for label, caption in question.options.items()
+        )
+    return f"{prompt}\n\n{phrases.markdown(name, options=options)}"
 
 
-def _room(question: Question, effort: float) -> float:
-    if question.room is not None:
-        return question.room
-    if question.boxes.type is BoxType.WRITING:
-        return min(max(question.marks * _WRITING_PER_MARK, _LEAST_WRITING), _MOST_WRITING)
-    return min(max(effort * _ROOM_PER_MARK, _LEAST_ROOM), _MOST_ROOM)
-
-
-def _box(question: Question, effort: float) -> Box | None:
-    room, boxes = round(_room(question, effort)), question.boxes
-    if boxes.type is BoxType.WRITING:
-        return Box(room, is_frame=True) if room else None
-    if boxes.type.is_ticked and question.options:
-        return Box(room, choices=_options(question))
-    if not boxes.shape:
-        return Box(room, cell_width=_WIDE_BOX if boxes.type is BoxType.LINE else _NARROW_BOX)
-    rows, columns = (1, *boxes.shape)[-2:]
-    return Box(room, rows, columns, min(_CELL, _ROW_OF_CELLS // columns))
-
-
-def _their_text(typed: str) -> str:
+def _their_text(typed: str, phrases: Phrases) -> str:
     lines = [escape_markdown(line) for line in typed.splitlines() if line.strip()]
-    return "\n\n".join(["**You wrote:**", *lines]) if lines else ""
+    return "\n\n".join([f"**{phrases.markdown('you_wrote_below')}**", *lines]) if lines else ""
 
 
-def _remark(remark: Remark) -> str:
-    text = f"**{escape_markdown(remark.verdict.capitalize())}.**"
+def _remark(remark: Remark, phrases: Phrases) -> str:
+    text = f"**{escape_markdown(remark.verdict)}**"
     if remark.typed.strip():
-        text += f" You wrote: {escape_markdown(remark.typed)}"
-        if remark.read_as and remark.read_as != remark.typed.strip():
-            text += f" (read as {escape_markdown(remark.read_as)})"
+        is_as_typed = remark.read_as in ("", remark.typed.strip())
+        text += " " + phrases.markdown(
+            "you_wrote" if is_as_typed else "you_wrote_read_as",
+            answer=escape_markdown(remark.typed),
+            reading=escape_markdown(remark.read_as),
+        )
     return f"{text}\n\n{remark.feedback}".strip()

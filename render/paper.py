@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from pencilml.render.layout import Layout, Stamp
+from pencilml.render.phrases import ENGLISH, Phrases
 from pencilml.render.view import Solution, StudentView
 
-ROUNDING_RULE = (
-    "Carry four significant figures in your working and answer with at least three, or exactly."
-)
+ROUNDING_RULE = ENGLISH["rounding"]
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Remark:
     typed: str
     read_as: str
     verdict: str
+    """A sentence."""
     score: float
     feedback: str = ""
 
@@ -32,11 +33,13 @@ class PaperProblem:
     """By part id."""
     efforts: Mapping[str, float] = field(default_factory=dict)
     """By part id, the family's own marks, which size the room for working whatever the points."""
+    rooms: Mapping[str, float] = field(default_factory=dict)
+    """By part id, millimetres of room that are neither stretched nor squeezed."""
 
 
 @dataclass(frozen=True)
 class Paper:
-    """Every string here is plain text, and is printed as it is."""
+    """The instructions and the formula sheet are Markdown. Other strings are plain text."""
 
     title: str
     subtitle: str = ""
@@ -53,6 +56,15 @@ class Paper:
     score: float | None = None
     pending: tuple[str, ...] = ()
     """The labels of the parts that the score does not include yet."""
+    version: str = ""
+    """Which paper of its quiz this is, where the student's id does not tell."""
+    has_cover: bool = False
+    formula_sheet: str = ""
+    room: float = 1
+    """A factor on the room for working."""
+    stamp: Stamp | None = None
+    """With one, a PDF has corner codes."""
+    phrases: Phrases = field(default_factory=Phrases)
 
 
 @dataclass(frozen=True)
@@ -60,3 +72,5 @@ class Rendered:
     content: bytes
     attachments: Mapping[str, bytes] = field(default_factory=dict)
     """Files to save beside the content, by name."""
+    layout: Layout | None = None
+    """Of a PDF with corner codes."""

@@ -5,6 +5,7 @@ import re
 from pencilml.render import markup
 from pencilml.render.formula.display import Lines, columns, pad, to_lines
 from pencilml.render.formula.plain import GLUE, to_plain
+from pencilml.render.markdown import cover_markdown
 from pencilml.render.outline import Outline, Part
 
 _INDENT = "    "
@@ -17,23 +18,23 @@ def to_text(markdown: str, width: int) -> str:
 
 
 def document(paper: Outline, width: int) -> str:
-    student = " · ".join(f"{caption}: {value or '_' * 24}" for caption, value in paper.student)
+    student = " · ".join(f"{field.caption} {field.value or '_' * 24}" for field in paper.student)
     front = _underlined(paper.full_title, "=", width)
-    for line in (paper.subtitle, paper.facts, student):
+    for line in (*paper.lines, student):
         front += _wrap(line, width)
-    blocks = [front]
-    blocks += [
-        [row for line in lines for row in _wrap(line, width)] for lines in paper.instructions
-    ]
+    blocks = [front, _markdown(paper.instructions, width)]
+    if paper.cover:
+        blocks.append(_markdown(cover_markdown(paper.cover), width))
     for section in paper.sections:
         if section.heading:
-            blocks.append(_underlined(f"{section.heading} [{section.marks}]", "-", width))
+            heading = section.heading + (section.marks and f" [{section.marks}]")
+            blocks.append(_underlined(heading, "-", width))
         blocks.append(_markdown(section.statement, width))
-        blocks += [_part(part, width) for part in section.parts]
+        blocks += [_part(part, paper.phrases.markdown("answer"), width) for part in section.parts]
     return "\n".join(_spaced(blocks)) + "\n"
 
 
-def _part(part: Part, width: int) -> Lines:
+def _part(part: Part, caption: str, width: int) -> Lines:
     label = ("" if part.is_whole else f"{part.label} ").ljust(len(_INDENT))
     width -= len(label)
     prompt = _markdown(part.prompt, width) or [""]
@@ -48,7 +49,7 @@ def _part(part: Part, width: int) -> Lines:
         prompt.append(marks)
     texts = [part.remark, part.working, part.answer]
     if part.box:
-        texts.append("  ".join(f"☐ {c}" for c in part.box.choices) or "Answer: " + "\\_" * 24)
+        texts.append("  ".join(f"☐ {c}" for c in part.box.choices) or f"{caption} " + "\\_" * 24)
     return _hanging(label, _spaced([prompt, *(_markdown(text, width) for text in texts)]))
 
 

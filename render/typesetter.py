@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from functools import cache
 from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pencilml.render.errors import NoTypstError
@@ -25,8 +26,20 @@ def check_printable(formats: Collection[str]) -> None:
 
 @cache
 def compiler() -> "typst.Compiler":
-    """With its bundled fonts only, so that every machine prints the same."""
+    return compiler_of(None)
+
+
+def compiler_of(path: Path | None) -> "typst.Compiler":
+    fonts = _fonts()
+    import typst
+
+    return typst.Compiler(path, font_paths=fonts)
+
+
+@cache
+def _fonts() -> "typst.Fonts":
+    """Its bundled fonts only, so that every machine prints the same."""
     check_printable(["pdf"])
     import typst
 
-    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=False))
+    return typst.Fonts(include_system_fonts=False)

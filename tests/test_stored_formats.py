@@ -138,10 +138,12 @@ def test_an_authors_family_and_the_practice_on_it_carry_on():
     run("vet squared-loss --families families --draws 20")
 
 
-def test_an_old_quiz_keeps_its_finer_shares_of_points():
+def test_an_old_quiz_keeps_its_finer_shares_of_points_and_gets_no_codes():
     restore_course("term")
     text = Path("term.toml").read_text()
     Path("term.toml").write_text(re.sub(r"points = .*", "points = 2", text, count=1))
     run("build term.toml --out term")
     parts = json.loads(run("grade term --json").stdout)["students"][0]["parts"]
     assert [part["max"] for part in parts[:2]] == [0.7, 1]
+    run("build term.toml --out term --format pdf")
+    assert "codes = true" in run("scan term --layout", status=1).stderr

@@ -20,6 +20,7 @@ COMMANDS = (
     "init",
     "build",
     "export",
+    "scan",
     "grade",
     "override",
     "void",

@@ -98,6 +98,7 @@ def command(
     from pencilml._quiz.build import Order, build
     from pencilml._quiz.built import STORE
     from pencilml._quiz.enrolment import Entries
+    from pencilml._quiz.marking_key import key_file
     from pencilml._tables import Reading, read_roster
 
     if not (roster or versions or (out / STORE).exists()):
@@ -119,4 +120,5 @@ def command(
     click.echo(f"Sheets:    {out / folder.SHEETS}")
     click.echo(f"To print:  {', '.join(str(out / path) for path in built.print_files)}")
     click.echo(f"Solutions: {out / folder.SOLUTIONS}")
-    click.echo(f"Keys:      {out / folder.KEYS}")
+    keys = [folder.KEYS, *map(key_file, built.formats)]
+    click.echo(f"Keys:      {', '.join(str(out / path) for path in keys)}")

@@ -18,13 +18,9 @@ from pencilml._storage.quiz.printouts import Printout
 from pencilml._workers import Workers
 from pencilml.grader import MAX_LENGTH
 from pencilml.render import Paper, Remark, Rendered, escape_markdown, missing_glyphs, render
+from pencilml.render.phrases import Phrases
 
 _MOST_WRITTEN = 20_000
-_VERDICTS = {
-    "invalid": "could not be read",
-    "blank": "no answer",
-    "pending": "pending: not marked yet",
-}
 
 
 class Sheet(NamedTuple):
@@ -101,7 +97,8 @@ class FeedbackWriter:
 
 def _digest(quiz: Quiz, student: Marked) -> str:
     givens = [issued.givens for issued in student.work.issued.values()]
-    facts = repr((quiz.title, quiz.date, quiz.paper, student.grade, givens))
+    titles = quiz.title, quiz.subtitle, quiz.titles, [spec.title for spec in quiz.problems]
+    facts = repr((titles, quiz.date, quiz.paper, student.grade, givens))
     facts += "".join(repr(own) for spec in quiz.problems if (own := spec.question or spec.working))
     return sha256(facts.encode()).hexdigest()[:16]
 
@@ -118,21 +115,21 @@ def _paper(quiz: Quiz, student: Marked) -> Paper:
         if any(part.voided for part in parts.values()):
             questions = tuple(replace(q, marks=parts[q.id].max) for q in view.questions)
             view = replace(view, questions=questions)
-        remarks = {name: _remark(part) for name, part in parts.items()}
+        remarks = {name: _remark(part, paper.phrases) for name, part in parts.items()}
         problems.append(replace(problem, view=view, remarks=remarks))
     return replace(paper, problems=tuple(problems), score=grade.score, pending=tuple(grade.pending))
 
 
-def _remark(part: PartGrade) -> Remark:
-    verdict = _VERDICTS.get(part.status, part.status)
+def _remark(part: PartGrade, phrases: Phrases) -> Remark:
+    verdict = part.status.replace("-", "_")
     # Why an answer could not be read is plain text, and may quote the answer.
     feedback = escape_markdown(part.feedback) if part.status == "invalid" else part.feedback
     if part.voided:
-        feedback += "\n\nThis part was voided: it counts for nobody."
+        feedback += "\n\n" + phrases.markdown("voided")
     elif part.override is not None:
-        verdict, feedback = "marked by hand", listed_items("What applies", part.rubric)
+        verdict, feedback = "by_hand", listed_items(phrases.markdown("what_applies"), part.rubric)
     if part.comment and not part.voided:
         feedback += "\n\n" + escape_markdown(part.comment)
     most = _MOST_WRITTEN if part.status in ("pending", "marked") else MAX_LENGTH
     typed = part.typed if len(part.typed) <= most else part.typed[:most] + "…"
-    return Remark(typed, part.read_as or "", verdict, part.score, feedback.strip())
+    return Remark(typed, part.read_as or "", phrases.text(verdict), part.score, feedback.strip())

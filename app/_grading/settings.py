@@ -78,7 +78,8 @@ def _marked_as(issued: ProblemSpec, edited: ProblemSpec | None) -> ProblemSpec:
 
 def left_to_build(quiz: Quiz, file: QuizFile) -> list[str]:
     """A note, if the file has changes that grading ignores."""
-    names = ("title", "date", "duration", "instructions", "paper")
+    names: tuple[str, ...] = ("title", "date", "duration", "instructions", "paper")
+    names += ("subtitle", "cover", "formula_sheet", "titles", "room", "codes")
     ignored = [name for name in names if getattr(quiz, name) != getattr(file.quiz, name)]
     specs = {spec.id: spec for spec in file.quiz.problems}
     if [spec.id for spec in quiz.problems] != list(specs):

@@ -1,7 +1,5 @@
 """Mock exams: drawing one from a quiz file, its time limit, and marking it at the end."""
 
-import math
-import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +15,7 @@ from pencilml._quiz.notation import in_notation
 from pencilml._quiz.own_issued import as_set
 from pencilml._quiz.points import Worth
 from pencilml._quiz.quiz_file import check_parts
+from pencilml._quiz.timing import minutes_in, own_minutes
 from pencilml._storage.database import Frozen
 from pencilml._storage.practice import Records
 from pencilml.generator.errors import PencilMLError, suggest
@@ -24,13 +23,6 @@ from pencilml.generator.info import FamilyInfo
 from pencilml.generator.marking import Shares
 
 MOST_MINUTES = 24 * 60
-_MINUTES_PER_POINT = 1.5
-"""For a question from the quiz file."""
-_WORDS = {"an": "1", "one": "1", "two": "2", "three": "3", "four": "4"}
-_NUMBER = r"(\d{1,4}(?:[.,]\d+)?)"
-_DURATION = re.compile(
-    rf"(?:{_NUMBER} ?h(?:(?:ou)?rs?)?\.?,? ?(?:and )?)?(?:{_NUMBER} ?(?:m(?:in(?:ute)?s?)?\.?)?)?"
-)
 
 
 def example_quizzes() -> dict[str, Quiz]:
@@ -72,7 +64,7 @@ def _with_own_text(file: QuizFile, spec: ProblemSpec, frozen: Frozen) -> Drawn:
     points = tuple(0 if key.is_written else each for key, each in worth)
     if spec.question:
         title = "Choice question" if spec.question.options else "Written question"
-        minutes = math.ceil(_MINUTES_PER_POINT * (spec.points or 1))
+        minutes = own_minutes(spec)
         info = FamilyInfo(frozen.family, "", title, ("standard",), minutes, file.path)
     else:
         info = file.catalogue.find(frozen.family)
@@ -89,13 +81,11 @@ def minutes_for(path: Path, quiz: Quiz, exam: list[Drawn]) -> float:
     """The quiz's duration, or without one the time that its families ask for."""
     if not quiz.duration:
         return sum(drawn.info.minutes_at(drawn.frozen.level) for drawn in exam)
-    text = " ".join(_WORDS.get(word, word) for word in quiz.duration.lower().split())
-    if not (found := _DURATION.fullmatch(text)):
+    if (minutes := minutes_in(quiz.duration)) is None:
         raise PencilMLError(
             f"{path}: cannot tell how long '{quiz.duration}' is. Give the time with --minutes N."
         )
-    hours, minutes = (float(number.replace(",", ".")) for number in found.groups("0"))
-    return 60 * hours + minutes
+    return minutes
 
 
 def mark_exam(db: Records, session: int, now: float, catalogue: Catalogue) -> None:

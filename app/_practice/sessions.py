@@ -16,6 +16,7 @@ from pencilml._storage.practice import Records, Row
 from pencilml.generator.errors import PencilMLError
 from pencilml.generator.info import FamilyInfo
 from pencilml.generator.marking import Shares
+from pencilml.render.loose_markdown import tidied
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ def session_view(db: Records, session: int, now: float) -> SessionView:
         id=session,
         mode=row["mode"],
         title=row["title"],
-        instructions=plan.instructions,
+        instructions=tidied(plan.instructions).markdown,
         targets=tuple(plan.targets),
         started=datetime.fromtimestamp(row["started"], UTC),
         deadline=deadline and datetime.fromtimestamp(deadline, UTC),

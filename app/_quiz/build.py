@@ -21,13 +21,15 @@ from pencilml._quiz.issued import thaw
 from pencilml._quiz.issuing import Batch
 from pencilml._quiz.notation import notation_warnings
 from pencilml._quiz.printing import print_files, print_papers
-from pencilml._quiz.quiz_file import QuizFile, check_parts, located
+from pencilml._quiz.quiz_file import QuizFile, check_parts, located, place
 from pencilml._quiz.reporter import Reporter
 from pencilml._quiz.spec import ProblemSpec, Quiz
+from pencilml._quiz.timing import time_warnings
 from pencilml._storage.database import to_json
 from pencilml._storage.quiz import Store, open_store
 from pencilml._storage.quiz.store import About
 from pencilml.generator.errors import PencilMLError
+from pencilml.render.loose_markdown import tidied
 from pencilml.render.typesetter import check_printable
 
 _SAMPLE = 30
@@ -55,6 +57,7 @@ def build(order: Order, folder: Path, report: Reporter) -> Built:
     check_size(max(len(order.entries.roster), order.entries.versions) + order.entries.spares)
     check_printable(order.formats or ["pdf"] * (not (folder / STORE).exists()))
     quiz = order.file.quiz
+    _check_texts(order.file, report)
     recipe = cache(lambda name: recipe_for(order.file, quiz.problem(name)))
     with writing(folder):
         if not (folder / STORE).exists():
@@ -68,6 +71,8 @@ def build(order: Order, folder: Path, report: Reporter) -> Built:
             new = built.afresh(partial(_issue, built, order, recipe, report))
             print_papers(built, report)
             sittings, formats = built.afresh(lambda: built.sittings), store.printouts.formats()
+    for warning in time_warnings(order.file):
+        report.warn(warning)
     for name in pools.must_repeat(quiz.problems):
         report.warn(f"the pools have too few families, so '{name}' repeats one. Add more to it.")
     for warning in identities.warnings(list(map(student_of, sittings))):
@@ -75,6 +80,14 @@ def build(order: Order, folder: Path, report: Reporter) -> Built:
     merged = [path for format in formats for path in print_files(format, sittings)]
     spares = sum(sitting.is_unused_spare for sitting in sittings)
     return Built(len(sittings) - spares, spares, new, formats, merged)
+
+
+def _check_texts(file: QuizFile, report: Reporter) -> None:
+    """Instructions may be plain text that only looks like TeX."""
+    for fault in tidied(file.quiz.formula_sheet).faults:
+        raise PencilMLError(f"{place(file.path, None, 'formula_sheet')}: {fault}")
+    for fault in tidied(file.quiz.instructions).faults:
+        report.warn(f"{place(file.path, None, 'instructions')}: printed as it is typed: {fault}")
 
 
 def _check_first_build(folder: Path, order: Order) -> None:

@@ -12,6 +12,7 @@ from pencilml._quiz.issued import freeze
 from pencilml._quiz.own import WORKING
 from pencilml._quiz.own_issued import draw_order
 from pencilml._quiz.quiz_file import QuizFile, located, place
+from pencilml._quiz.room import rooms_from
 from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml._storage.database import Frozen, to_json
 from pencilml.generator.errors import PencilMLError, suggest
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 MOST_REDRAWS = 12
 """For a draw that no earlier student has."""
+_SAMPLE_SEEDS = (0, 1000)
 _TRIES_FOR_PARTS = 60
 """For a draw that has the listed parts, where a family asks some parts only of some draws."""
 
@@ -33,6 +35,8 @@ class Recipe(NamedTuple):
     fixed: Frozen | None = None
     warnings: tuple[str, ...] = ()
     reissues: int = 0
+    rooms: Mapping[str, Mapping[str, float]] = {}
+    """By family and part."""
 
 
 def recipe_for(file: QuizFile, spec: ProblemSpec) -> Recipe:
@@ -48,6 +52,8 @@ def recipe_for(file: QuizFile, spec: ProblemSpec) -> Recipe:
                 raise ValueError(f"{family} has a step of that name. Rename the step.")
         with located(path, number, "level"):
             blueprint.check_level(spec.level)
+        with located(path, number, "topics"):
+            _check_topics(blueprint, spec)
         if spec.parts and spec.givens is None:
             with located(path, number, "parts"):
                 _with_parts(blueprint, spec, 0)
@@ -60,6 +66,34 @@ def recipe_for(file: QuizFile, spec: ProblemSpec) -> Recipe:
     where = place(path, number, "givens")
     warnings = (f"{where}: {text}" for text in problem.narrowed(None, spec.tolerance).warnings)
     return Recipe(spec, catalogue, freeze(problem, spec.tolerance), tuple(warnings))
+
+
+def _check_topics(blueprint: "Blueprint", spec: ProblemSpec) -> None:
+    known = blueprint.family.topics
+    for topic in spec.topics:
+        if not known or spec.givens is not None:
+            raise PencilMLError("is only for a family that draws from a bank, such as concepts")
+        if topic not in known:
+            raise PencilMLError(
+                f"{blueprint.info.id} has no topic '{topic}'. {suggest(topic, known)}"
+            )
+
+
+def with_room(recipe: Recipe) -> Recipe:
+    """For papers to print. Where a family gives no sample, room goes by the marks."""
+    if recipe.spec.question:
+        return recipe
+    rooms = {}
+    for family in recipe.spec.families:
+        blueprint = recipe.catalogue.load(family)
+        with suppress(PencilMLError):
+            rooms[family] = rooms_from(
+                _with_parts(blueprint, recipe.spec, s) for s in _SAMPLE_SEEDS
+            )
+    if recipe.spec.givens is None:
+        return recipe._replace(rooms=rooms)
+    problem = blueprint.solve(recipe.spec.givens, recipe.spec.level).narrowed(recipe.spec.parts)
+    return recipe._replace(fixed=freeze(problem, recipe.spec.tolerance, rooms.get(family, {})))
 
 
 def draw_all(
@@ -101,7 +135,7 @@ def _draw_each(
     if recipe.spec.question:
         return [_free_order(secret, student, recipe, taken) for student in students]
     problems = [_first_free(secret, *own, recipe, taken) for own in students.items()]
-    return [freeze(problem, recipe.spec.tolerance) for problem in problems]
+    return [freeze(p, recipe.spec.tolerance, recipe.rooms.get(p.family, {})) for p in problems]
 
 
 def _free_order(secret: str, student: str, recipe: Recipe, taken: Container[str]) -> Frozen:
@@ -136,7 +170,7 @@ def _with_parts(blueprint: "Blueprint", spec: ProblemSpec, seed: int) -> "Proble
     family = blueprint.info.id
     seen: dict[str, None] = {}
     for offset in range(_TRIES_FOR_PARTS):
-        problem = blueprint.draw(seed + offset, spec.level)
+        problem = blueprint.draw(seed + offset, spec.level, spec.topics)
         with suppress(PencilMLError):
             return problem.narrowed(spec.parts)
         seen |= dict.fromkeys(key.id for key in problem.keys)

@@ -25,9 +25,13 @@ if TYPE_CHECKING:
     from pencilml.render.figure import Figure
 
 
-def freeze(problem: "Problem", tolerance: float | None = None) -> Frozen:
+def freeze(
+    problem: "Problem", tolerance: float | None = None, rooms: Mapping[str, float] = {}
+) -> Frozen:
     """Keys keep the family's own tolerance. The text tells the student of a tighter one."""
-    return frozen_with(problem, problem.keys, problem.narrowed(None, tolerance).view)
+    view = problem.narrowed(None, tolerance).view
+    questions = tuple(replace(q, room=rooms.get(q.id, q.room)) for q in view.questions)
+    return frozen_with(problem, problem.keys, replace(view, questions=questions))
 
 
 def only_givens(family: str, givens: Mapping[str, Any]) -> Frozen:

@@ -7,7 +7,7 @@ from functools import partial
 from tempfile import TemporaryFile
 
 from pencilml._quiz.built import BuiltQuiz
-from pencilml._quiz.drawing import Recipe, draw, draw_all, families_for
+from pencilml._quiz.drawing import Recipe, draw, draw_all, families_for, with_room
 from pencilml._quiz.reporter import Reporter
 from pencilml._quiz.spec import Quiz
 from pencilml._storage.quiz import StoredPaper
@@ -51,7 +51,9 @@ class Batch:
 
     def draw(self, recipe: Callable[[str], Recipe], report: Reporter) -> None:
         wanted = Counter(name for _, names in self._jobs for name in names)
-        recipes = {name: recipe(name)._replace(reissues=self._reissues[name]) for name in wanted}
+        recipes = {
+            name: with_room(recipe(name))._replace(reissues=self._reissues[name]) for name in wanted
+        }
         for warning in (warning for made in recipes.values() for warning in made.warnings):
             report.warn(warning)
         with workers_for(_SECONDS_PER_DRAW * wanted.total()) as workers:

@@ -4,41 +4,63 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from pencilml._quiz.built import student_of
+from pencilml._quiz.by_part import by_id
 from pencilml._quiz.issued import Issued
-from pencilml._quiz.spec import Quiz
+from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml._storage.quiz import Sitting
 from pencilml.render import Paper, PaperProblem
+from pencilml.render.loose_markdown import tidied
+from pencilml.render.phrases import Phrases
 
 
 def paper_for(
     quiz: Quiz, sitting: Sitting, issued: Mapping[str, Issued], *, solutions: bool = False
 ) -> Paper:
     """Its problems are in the quiz's order, and their parts carry the quiz's points."""
-    problems = []
-    for number, spec in enumerate(quiz.problems, 1):
-        problem = issued[spec.id]
-        worth = zip(problem.view.questions, problem.points(quiz.worth(spec)), strict=True)
-        view = replace(problem.view, questions=tuple(replace(q, marks=m) for q, m in worth))
-        efforts = {key.id: key.marks for key in problem.keys}
-        solution = problem.solution if solutions else None
-        problems.append(PaperProblem(view, solution, number, efforts=efforts))
-    student = student_of(sitting)
-    return Paper(
+    phrases, student = Phrases(), student_of(sitting)
+    numbered = enumerate(quiz.problems, 1)
+    paper = Paper(
         title=quiz.title,
-        subtitle=_subtitle(sitting),
-        problems=tuple(problems),
-        instructions="" if solutions else quiz.instructions,
+        subtitle=quiz.subtitle,
+        version=_version(sitting, phrases),
+        problems=tuple(_problem(quiz, spec, n, issued[spec.id], solutions) for n, spec in numbered),
         student_name=student.name,
-        student_id=student.id,
+        student_id=student.id if sitting.person else "",
         date=quiz.date,
-        duration="" if solutions else quiz.duration,
         size=quiz.paper,
-        answer_boxes=not solutions,
+        phrases=phrases,
+    )
+    if solutions:
+        return paper
+    return replace(
+        paper,
+        instructions=tidied(quiz.instructions).markdown,
+        formula_sheet=tidied(quiz.formula_sheet).markdown,
+        duration=quiz.duration,
+        answer_boxes=True,
+        has_cover=quiz.cover,
+        room=quiz.room,
     )
 
 
-def _subtitle(sitting: Sitting) -> str:
-    """Which paper it is, where the student's id does not tell."""
+def _problem(
+    quiz: Quiz, spec: ProblemSpec, number: int, issued: Issued, solved: bool
+) -> PaperProblem:
+    worth = zip(issued.view.questions, issued.points(quiz.worth(spec)), strict=True)
+    questions = tuple(replace(question, marks=marks) for question, marks in worth)
+    title = issued.view.title * quiz.titles if spec.title is None else spec.title
+    view = replace(issued.view, title=title, questions=questions)
+    efforts = {key.id: key.marks for key in issued.keys}
+    generated = [key.id for key in issued.keys if not key.is_written]
+    if isinstance(spec.room, int | float):
+        rooms = dict.fromkeys(generated, spec.room)
+    else:
+        rooms = by_id(spec.room or {}, generated) or {}
+    solution = issued.solution if solved else None
+    return PaperProblem(view, solution, number, efforts=efforts, rooms=rooms)
+
+
+def _version(sitting: Sitting, phrases: Phrases) -> str:
     if sitting.paper.kind == "make-up":
-        return "Make-up paper"
-    return f"Paper {sitting.paper.version}" if sitting.person and sitting.paper.version else ""
+        return phrases.text("make_up")
+    return phrases.text("version", version=sitting.paper.version) if sitting.paper.version else ""

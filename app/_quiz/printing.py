@@ -1,10 +1,11 @@
 """Write the sheets, the solutions and the merged print file from the store."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import starmap
+from itertools import islice, starmap
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pencilml._files import drafting
 from pencilml._quiz.built import BuiltQuiz, student_of
@@ -20,17 +21,20 @@ from pencilml._quiz.folder import (
     write_responses,
 )
 from pencilml._quiz.issued import thaw
+from pencilml._quiz.marking_key import key_file, write_key
 from pencilml._quiz.naming import described
 from pencilml._quiz.notation import in_notation
 from pencilml._quiz.own_issued import as_set
 from pencilml._quiz.papers import paper_for
+from pencilml._quiz.printed_pages import stamp_for, stored_layout
 from pencilml._quiz.reporter import Reporter
 from pencilml._quiz.spec import Quiz
 from pencilml._storage.database import Frozen
 from pencilml._storage.quiz import Sitting
-from pencilml._storage.quiz.printouts import Printout
-from pencilml._workers import workers_for
+from pencilml._storage.quiz.printouts import Printed, Printout
+from pencilml._workers import BATCH, workers_for
 from pencilml.render import join_pdfs, missing_glyphs, render, write_merged
+from pencilml.render.layout import Stamp
 from pencilml.render.markdown import PAGE_BREAK
 from pencilml.render.source import PIECE
 
@@ -52,6 +56,16 @@ class Job(NamedTuple):
     sitting: Sitting
     frozen: Mapping[str, Frozen]
     formats: Sequence[str]
+    draws: Mapping[str, int]
+    stamp: Stamp | None
+
+
+class Made(NamedTuple):
+    """One student's sheet and solutions in one format."""
+
+    files: Files
+    printing: str | None = None
+    layout: Any = None
 
 
 def print_papers(built: BuiltQuiz, report: Reporter) -> None:
@@ -66,7 +80,7 @@ def _print(built: BuiltQuiz, report: Reporter, begun: set[Printout]) -> None:
         formats, printed = built.store.printouts.formats(), built.store.printouts.papers()
     done = {
         printout
-        for printout, (files, is_current) in printed.items()
+        for printout, (files, is_current, _) in printed.items()
         if is_current and all((built.folder / file).is_file() for file in files)
     } - begun
     kept = [*built.sittings, *built.ended("replaced")]
@@ -76,7 +90,9 @@ def _print(built: BuiltQuiz, report: Reporter, begun: set[Printout]) -> None:
     _warn_of_glyphs(built.quiz, due, report.warn)
     written = dict(_write(built, due, report))
     for printout in written.keys() & printed.keys():
-        remove_printed(built.folder, set(printed[printout].files).difference(written[printout]))
+        remove_printed(
+            built.folder, set(printed[printout].files).difference(written[printout].files)
+        )
     for format in formats:
         for path, sittings in print_files(format, built.sittings).items():
             if (
@@ -84,6 +100,11 @@ def _print(built: BuiltQuiz, report: Reporter, begun: set[Printout]) -> None:
                 or not (built.folder / path).exists()
             ):
                 _merge(built, format, path, report.track("Merging", sittings, len(sittings)))
+        if (
+            any(own == format for _, own in written)
+            or not (built.folder / key_file(format)).exists()
+        ):
+            write_key(built, format, report)
     write_keys(built)
     write_marks(built)
     write_responses(built, report.warn)
@@ -92,43 +113,56 @@ def _print(built: BuiltQuiz, report: Reporter, begun: set[Printout]) -> None:
         built.store.printouts.record_papers(written)
 
 
-def _write(built: BuiltQuiz, due: Due, report: Reporter) -> Iterator[tuple[Printout, list[str]]]:
+def _write(built: BuiltQuiz, due: Due, report: Reporter) -> Iterator[tuple[Printout, Printed]]:
     def job(sitting: Sitting, formats: Sequence[str]) -> Job:
         with built.reading():
-            draws = built.draws(sitting).items()
-            frozen = {name: built.store.papers.frozen(draw.number) for name, draw in draws}
-        return Job(sitting, frozen, formats)
+            draws = {name: draw.number for name, draw in built.draws(sitting).items()}
+            frozen = {name: built.store.papers.frozen(draw) for name, draw in draws.items()}
+        stamp = stamp_for(built.secret, sitting, draws) if built.quiz.has_codes else None
+        return Job(sitting, frozen, formats, draws, stamp)
 
     seconds = len(built.quiz.problems) * sum(_SECONDS[format] for _, own in due for format in own)
     with workers_for(seconds) as workers:
         rendered = workers.map_batches(partial(render_all, built.quiz), starmap(job, due), len(due))
-        for (sitting, _), papers in zip(
-            due, report.track("Writing", rendered, len(due)), strict=True
-        ):
-            for format, files in papers.items():
-                for file, content in files.items():
+        papers = (
+            (sitting.number, format, made)
+            for (sitting, _), own in zip(
+                due, report.track("Writing", rendered, len(due)), strict=True
+            )
+            for format, made in own.items()
+        )
+        while batch := list(islice(papers, BATCH)):
+            # No sheet may reach the disk with a code that the store does not know.
+            if coded := [(n, made.printing, made.layout) for n, _, made in batch if made.printing]:
+                with built.writing():
+                    for printing in coded:
+                        built.store.printings.add(*printing)
+            for number, format, made in batch:
+                for file, content in made.files.items():
                     save(built.folder / file, content)
-                yield (sitting.number, format), list(files)
+                yield (number, format), Printed(list(made.files), printing=made.printing)
 
 
-def render_all(quiz: Quiz, jobs: Sequence[Job]) -> list[dict[str, Files]]:
-    """For each job, its files by format."""
-    return [_render_student(quiz, job) for job in jobs]
+def render_all(quiz: Quiz, jobs: Sequence[Job]) -> list[dict[str, Made]]:
+    """For each job, by format."""
+    return [dict(_render_student(quiz, job)) for job in jobs]
 
 
-def _render_student(quiz: Quiz, job: Job) -> dict[str, Files]:
-    sitting, frozen, formats = job
-    name = sitting.file
-    specs = (spec for spec in quiz.problems if spec.id in frozen)
-    issued = {s.id: as_set(thaw(in_notation(frozen[s.id], s.notation)), s) for s in specs}
-    files: dict[str, Files] = {format: {} for format in formats}
-    for place, solutions in ((SHEETS, False), (SOLUTIONS, True)):
-        paper = paper_for(quiz, sitting, issued, solutions=solutions)
-        for format in formats:
+def _render_student(quiz: Quiz, job: Job) -> Iterator[tuple[str, Made]]:
+    name = job.sitting.file
+    specs = (spec for spec in quiz.problems if spec.id in job.frozen)
+    issued = {s.id: as_set(thaw(in_notation(job.frozen[s.id], s.notation)), s) for s in specs}
+    sheet, solved = (paper_for(quiz, job.sitting, issued, solutions=s) for s in (False, True))
+    for format in job.formats:
+        stamped = replace(sheet, stamp=job.stamp) if format == "pdf" else sheet
+        made = Made({})
+        for place, paper in ((SHEETS, stamped), (SOLUTIONS, solved)):
             rendered = render(paper, format, figure_prefix=f"{FIGURES}/{name}")
-            made = {**rendered.attachments, f"{name}.{format}": rendered.content}
-            files[format] |= {f"{place.as_posix()}/{file}": made[file] for file in made}
-    return files
+            files = {**rendered.attachments, f"{name}.{format}": rendered.content}
+            made.files.update({f"{place.as_posix()}/{file}": files[file] for file in files})
+            if layout := rendered.layout:
+                made = Made(made.files, layout.printing, stored_layout(layout, issued, job.draws))
+        yield format, made
 
 
 def remove_printed(folder: Path, files: Iterable[str]) -> None:
@@ -144,7 +178,7 @@ def remove_files(built: BuiltQuiz, sittings: Sequence[Sitting]) -> None:
     for (number, format), printed in printouts.papers().items():
         if number in names:
             remove_printed(built.folder, printed.files)
-            for path in print_files(format, built.sittings):
+            for path in (*print_files(format, built.sittings), key_file(format)):
                 (built.folder / path).unlink(missing_ok=True)
     for number, format in printouts.feedback():
         if number in names:
@@ -177,7 +211,8 @@ def _merge(built: BuiltQuiz, format: str, path: Path, sittings: Iterable[Sitting
 
 
 def _warn_of_glyphs(quiz: Quiz, due: Due, warn: Callable[[str], None]) -> None:
-    heading = " ".join((quiz.title, quiz.date, quiz.duration, quiz.instructions))
+    titles = (quiz.title, quiz.subtitle, *(spec.title or "" for spec in quiz.problems))
+    heading = " ".join((*titles, quiz.date, quiz.duration, quiz.instructions, quiz.formula_sheet))
     every_format = sorted({format for _, formats in due for format in formats})
     texts = [("the quiz's title or instructions", heading, every_format)]
     for spec in quiz.problems:

@@ -26,9 +26,11 @@ from pencilml.generator.marking import Shares
 
 MOST_PROBLEMS = 100
 MOST_INSTRUCTIONS = 10_000
+MOST_ROOM_FACTOR = 3
 POOL_POINTS = 10
 """For a pool without points, whose members' own marks would give students different totals."""
 
+_FILE_NAME = re.compile(r"[^$\n]+\.(?:md|txt|tex|pdf)", re.IGNORECASE)
 _EXAMPLE = 'Write each problem as a line [[problems]], then a line such as family = "bayes-rule".'
 
 
@@ -51,6 +53,9 @@ def read_quiz(
         with located(path, None, "families"):
             own = path.parent / Path(settings.pop("families")).expanduser()
             catalogue = catalogue.including(own)
+    if _FILE_NAME.fullmatch(settings.get("formula_sheet", "")):
+        with located(path, None, "formula_sheet"):
+            settings["formula_sheet"] = _formula_file(path.parent / settings["formula_sheet"])
     if not settings.get("problems"):
         raise PencilMLError(f"{path} has no problems. {_EXAMPLE}")
     problems: list[ProblemSpec] = []
@@ -77,6 +82,12 @@ def read_quiz(
     )
     quiz = Quiz(settings.pop("title", "Quiz"), tuple(problems), shares=shares, **settings)
     return QuizFile(path, quiz, catalogue)
+
+
+def _formula_file(path: Path) -> str:
+    if path.suffix.lower() in (".tex", ".pdf"):
+        raise ValueError("must be Markdown with TeX between dollars, or a .md file that holds it")
+    return _instructions(read_text(path, MOST_SETTINGS_BYTES))
 
 
 def _read_problem(
@@ -111,12 +122,15 @@ def _read_problem(
 
 def check_parts(path: Path, quiz: Quiz, spec: ProblemSpec, asked: Iterable[Sequence[str]]) -> None:
     """Refuse what is set by part, unless it fits the parts that each paper asks."""
-    if not spec.part_points:
+    room = None if isinstance(spec.room, int | float) else spec.room
+    if not (spec.part_points or room):
         return
     number = [other.id for other in quiz.problems].index(spec.id) + 1
     for parts in asked:
-        with located(path, number, "points"):
-            check_fit(spec.part_points, parts, needs_all=True)
+        for key, stated in (("points", spec.part_points), ("room", room)):
+            with located(path, number, key):
+                if stated:
+                    check_fit(stated, parts, needs_all=key == "points")
 
 
 def _check_sort(path: Path, number: int, settings: Mapping[str, Any], *, is_own: bool) -> None:
@@ -131,6 +145,8 @@ def _check_sort(path: Path, number: int, settings: Mapping[str, Any], *, is_own:
         with located(path, number, key):
             if is_own and key in _FOR_FAMILIES:
                 raise ValueError("is for a problem with a 'family'. Remove it.")
+            if is_own and key == "room" and isinstance(settings[key], dict | tuple):
+                raise ValueError("must be one length, since the question has one part")
             if not is_own and key in _FOR_OWN_QUESTIONS:
                 raise ValueError(
                     "is for a question of your own, which has no 'family'. Start another "
@@ -246,6 +262,16 @@ def _one_or_by_part(read: Callable[[Any], float]) -> Callable[[Any], float | ByP
     return read_all
 
 
+def _factor(value: Any) -> float:
+    factor = values.number(value, '1.5 or "150%"')
+    if factor > MOST_ROOM_FACTOR:
+        raise ValueError(
+            f'must be a factor from 0 to {MOST_ROOM_FACTOR}, such as 1.5 or "150%". '
+            "For a length, move it below a line [[problems]]."
+        )
+    return float(factor)
+
+
 def _tolerance(value: Any) -> float:
     share = values.number(value, '0.02 or "2%"')
     if 1 <= share < 100 and "%" not in str(value):
@@ -285,6 +311,12 @@ _QUIZ_KEYS: Readers = {
     "duration": _duration,
     "instructions": _instructions,
     "paper": values.one_of("a4", "letter"),
+    "subtitle": values.text,
+    "cover": values.yes_or_no,
+    "formula_sheet": _instructions,
+    "titles": values.yes_or_no,
+    "room": _factor,
+    "codes": values.yes_or_no,
     "tolerance": _tolerance,
     "diagnosed_follow_through": _share,
     "undiagnosed_follow_through": _share,
@@ -303,8 +335,11 @@ _PROBLEM_KEYS: Readers = {
     "tolerance": _tolerance,
     "givens": _givens,
     "working": read_working,
+    "title": lambda value: "" if value is False else values.text(value),
+    "topics": _families,
     **QUESTION_KEYS,
     "notation": read_notation,
+    "room": _one_or_by_part(QUESTION_KEYS["room"]),
 }
-_FOR_FAMILIES = ("level", "parts", "tolerance", "givens", "working", "notation")
-_FOR_OWN_QUESTIONS = QUESTION_KEYS.keys()
+_FOR_FAMILIES = ("level", "parts", "tolerance", "givens", "working", "notation", "topics")
+_FOR_OWN_QUESTIONS = QUESTION_KEYS.keys() - {"room"}

@@ -20,11 +20,12 @@ class Rules(NamedTuple):
 
     partial_credit: bool
     half_points: bool
+    codes: bool
 
 
 EDITIONS = {
-    1: Rules(partial_credit=False, half_points=False),
-    2: Rules(partial_credit=True, half_points=True),
+    1: Rules(partial_credit=False, half_points=False, codes=False),
+    2: Rules(partial_credit=True, half_points=True, codes=True),
 }
 """A folder keeps the rules that it was first built with, so an edition never changes."""
 
@@ -43,6 +44,11 @@ class ProblemSpec:
     givens: Mapping[str, Any] | None = None
     part_points: ByPart | None = None
     """Then `points` is their sum."""
+    title: str | None = None
+    """None leaves the family's, and "" hides it."""
+    room: float | ByPart | None = None
+    """Millimetres."""
+    topics: tuple[str, ...] = ()
     question: OwnQuestion | None = None
     """If it is written in the quiz file. It then has no real family."""
     working: Working | None = None
@@ -91,6 +97,7 @@ class ProblemSpec:
             "family": (set(self.families), set(other.families)),
             "level": (self.level, other.level),
             "parts": (set(self.parts or ()), set(other.parts or ())),
+            "topics": (set(self.topics), set(other.topics)),
             "givens": (self.givens, other.givens),
         }
         return [key for key, (mine, theirs) in pairs.items() if mine != theirs]
@@ -108,6 +115,13 @@ class Quiz:
     secret: str | None = None
     partial_credit: bool | None = None
     """None if the quiz file does not say."""
+    subtitle: str = ""
+    cover: bool = False
+    formula_sheet: str = ""
+    titles: bool = True
+    room: float = 1
+    """A factor on the room for working."""
+    codes: bool | None = None
     edition: int = max(EDITIONS)
 
     @property
@@ -117,6 +131,10 @@ class Quiz:
     @property
     def credits_entries(self) -> bool:
         return self.rules.partial_credit if self.partial_credit is None else self.partial_credit
+
+    @property
+    def has_codes(self) -> bool:
+        return self.rules.codes if self.codes is None else self.codes
 
     def worth(self, spec: ProblemSpec) -> Worth:
         return Worth(spec.points, spec.part_points, self.rules.half_points)

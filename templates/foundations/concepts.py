@@ -77,14 +77,16 @@ class Givens:
         return ask.lettered(answer.text for answer in self.answers(index).values())
 
 
-family = Family(Givens)
+family = Family(Givens, topics=TOPICS)
 
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    """One question from each of several topics, in the order of the course."""
-    chosen = rng.sample(TOPICS, DRAWN_QUESTIONS)
-    questions = tuple(rng.choice(names) for topic, names in TOPICS.items() if topic in chosen)
+    """Questions spread evenly over the topics, in the order of the course."""
+    topics = [topic for topic in TOPICS if topic in (rng.topics or TOPICS)]
+    each, more = divmod(DRAWN_QUESTIONS, len(topics))
+    chosen = rng.sample(topics, more)
+    questions = tuple(q for t in topics for q in rng.sample(TOPICS[t], each + (t in chosen)))
     return Givens(questions=questions, orders=tuple(rng.shuffled(POSITIONS) for _ in questions))
 
 

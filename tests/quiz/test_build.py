@@ -82,6 +82,7 @@ def test_the_folder_and_its_tables():
     assert {name for name in files() if not name.endswith(".svg")} == {
         *(f"students/{name}" for name in ("007.md", "008.md", "responses.xlsx")),
         *(f"instructor/{name}" for name in ("keys.csv", "print.md", "quiz.sqlite")),
+        "instructor/marking-key.md",
         *(f"instructor/solutions/{name}" for name in ("007.md", "008.md")),
     }
     labels = ["1a", "1b", "2a", "2b", "2c", "2d"]
@@ -96,7 +97,7 @@ def test_markdown_links_lead_to_their_figures():
     build()
     for path in Path("out").rglob("*.md"):
         links = re.findall(r"\]\((\S+\.svg)\)", path.read_text("utf-8"))
-        assert links
+        assert links or path.stem == "marking-key"
         assert all((path.parent / link).is_file() for link in links)
 
 
@@ -115,7 +116,7 @@ def test_draws_depend_on_the_secret_the_student_and_the_problem_alone():
 
 def test_draws_do_not_depend_on_who_shares_a_batch(monkeypatch):
     draw = Blueprint.draw
-    monkeypatch.setattr(Blueprint, "draw", lambda self, seed, level: draw(self, seed % 12, level))
+    monkeypatch.setattr(Blueprint, "draw", lambda self, seed, *rest: draw(self, seed % 12, *rest))
     for size in (1, 3, 25):
         monkeypatch.setattr("pencilml._workers.BATCH", size)
         run(f"build quiz.toml --versions 7 --out by-{size} --format md")
@@ -125,7 +126,7 @@ def test_draws_do_not_depend_on_who_shares_a_batch(monkeypatch):
 
 def test_a_repeated_draw_is_redrawn_and_a_shortage_is_reported(monkeypatch):
     draw = Blueprint.draw
-    monkeypatch.setattr(Blueprint, "draw", lambda self, seed, level: draw(self, seed % 5, level))
+    monkeypatch.setattr(Blueprint, "draw", lambda self, seed, *rest: draw(self, seed % 5, *rest))
     write_quiz(BAYES)
     for count in (2, 4):
         assert "few" not in run(f"build quiz.toml --versions {count} --out out --format md").stderr
@@ -152,12 +153,12 @@ def test_fixed_givens_are_shared_and_their_warnings_shown():
 def test_nothing_for_students_depends_on_keys_or_solutions_or_holds_a_seed(monkeypatch):
     seeds, draw = [], Blueprint.draw
 
-    def spy(self, seed, level):
-        seeds.append(seed)
-        return draw(self, seed, level)
+    def spy(self, seed, *rest):
+        seeds.extend({seed} - set(drawing._SAMPLE_SEEDS))
+        return draw(self, seed, *rest)
 
-    def spoiled(problem, tolerance):
-        frozen = issued.freeze(problem, tolerance)
+    def spoiled(problem, *rest):
+        frozen = issued.freeze(problem, *rest)
         others = [{**key, "texts": ["0"]} for key in json.loads(frozen.keys)]
         solution = issued.freeze(draw(problem.blueprint, 1, "standard")).solution
         return frozen._replace(keys=json.dumps(others), solution=solution)
@@ -218,7 +219,7 @@ def test_the_print_file_starts_each_student_on_a_new_sheet(monkeypatch):
     monkeypatch.setattr(printing, "MOST_IN_ONE_PDF", 2)
     write_quiz(BAYES + 'parts = ["evidence"]')
     assert "print-2.pdf" in run("build quiz.toml --versions 3 --out out").stdout
-    ids = [re.findall(r"v\d+", page) for page in pages("out/instructor/print.pdf")]
+    ids = [re.findall(r"v\d+", page)[:1] for page in pages("out/instructor/print.pdf")]
     assert ids == [["v001"], [], ["v002"], []]
     assert "v003" in pages("out/instructor/print-2.pdf")[0]
 

@@ -51,7 +51,7 @@ def test_a_quiz_survives_storage():
         ("", "quiz.toml has no problems"),
         ("[[problem]]", "line 3, 'problem': is not a known key. Did you mean 'problems'?"),
         (BAYES + UPDATE + "pionts = 3", "line 7, problem 2, 'pionts': is not a known key. Did"),
-        (BAYES + 'title = "T"', "Move it above the first [[problems]]"),
+        (BAYES + 'date = "May"', "Move it above the first [[problems]]"),
         (BAYES + "points = 1\nPoints = 2", "appears twice"),
         (BAYES + "points = -1", "line 5, problem 1, 'points': must be a number"),
         (BAYES + "points = nan", "'points': must be a number"),

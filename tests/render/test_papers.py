@@ -16,6 +16,7 @@ from pencilml.render import (
     PaperProblem,
     Remark,
     check_markup,
+    escape_markdown,
     join_pdfs,
     missing_glyphs,
     part_letter,
@@ -23,7 +24,8 @@ from pencilml.render import (
     write_merged,
 )
 from pencilml.render.formula import symbols
-from pencilml.render.view import StudentView
+from pencilml.render.phrases import ENGLISH, Phrases
+from pencilml.render.view import Solution, StudentView, WorkedPart
 from support.papers import SOLUTION, VIEW, sample_paper
 from support.programs import need
 
@@ -102,14 +104,14 @@ def test_users_text_stays_text(read, format):
         f"A {text}",
         f"B {text}",
         (PaperProblem(VIEW, SOLUTION, 1, remarks),),
-        f"C {text}\n\n# D\n- E",
+        f"C {escape_markdown(text)}",
         student_name=f"N {text}",
         student_id="I_1%",
         score=0.5,
     )
     seen = read(paper, format).replace(" ", "")
     expected = [f"{letter} {text}" for letter in "ABCNTR"]
-    expected += ["# D - E", "I_1%", "FEEDBACK", "0.5 of 10.5 marks", "0.5 of 1 mark", "by priors."]
+    expected += ["I_1%", "FEEDBACK", "0.5 of 10.5 marks", "0.5 of 1 mark", "by priors."]
     for words in expected:
         assert words.replace(" ", "") in seen
 
@@ -188,7 +190,7 @@ def test_equations_of_every_width_stay_in_the_margins(term):
 
 def test_latex_compiles_with_any_character_in_users_text(tmp_path):
     codes = [*range(0x530), *range(0x1E00, 0x2300), *range(0xFB00, 0xFB07), 0xD800, 0xFEFF, 0x1F600]
-    paper = Paper("Sample", instructions=" ".join(map(chr, codes)))
+    paper = Paper("Sample", instructions=escape_markdown(" ".join(map(chr, codes))))
     assert "U+1F600" in " ".join(pages(pdflatex(render(paper, "tex").content, tmp_path)))
 
 
@@ -307,3 +309,22 @@ def test_long_tables_formulas_and_words_stay_on_the_page(tmp_path, format):
         edges = [text.get_rect(index) for index in range(text.count_rects())]
         assert max(right for _, _, right, _ in edges) < page.get_width() - 50
         assert min(bottom for _, bottom, _, _ in edges) > 20
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_fixed_word_comes_from_the_table_of_phrases(read, format):
+    phrases = Phrases(
+        {n: " ".join(["§ <&#_", *re.findall("{.*?}", t)]) for n, t in ENGLISH.items()}
+    )
+    questions = tuple(
+        replace(q, prompt="", options=dict.fromkeys(q.options, "0")) for q in VIEW.questions
+    )
+    view = StudentView("", "", questions, {})
+    sheet = Paper("0", problems=(PaperProblem(view, number=1),), duration="0", phrases=phrases)
+    sheet = replace(sheet, answer_boxes=True, has_cover=True, formula_sheet="0")
+    solution = Solution(tuple(WorkedPart(q.id, "", "0") for q in questions), {})
+    marked = PaperProblem(view, solution, 1, {"mean": Remark("0", "1", "0", 0)})
+    for paper in (sheet, Paper("0", problems=(marked,), score=0, phrases=phrases)):
+        text = read(paper, format)
+        assert "<&#_" in text
+        assert set(re.findall("[A-Za-z]{2,}", text)) <= {"begin", "end", "bmatrix", "square"}

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from hashlib import sha256
-from html import escape
 from io import BytesIO
 from xml.etree.ElementTree import Element
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -11,6 +10,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from pencilml._lms.questions.model import Box, Group, Item
 from pencilml._lms.questions.pages import Prose, add, decimals, question_html, written, xml_bytes
 from pencilml.generator.errors import PencilMLError
+from pencilml.render import to_html
+from pencilml.render.loose_markdown import tidied
 from pencilml.render.source import one_line
 
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
@@ -68,10 +69,9 @@ def _manifest(name: str, images: Sequence[str]) -> Element:
 
 def _settings(name: str, title: str, instructions: str, groups: Sequence[Group]) -> Element:
     quiz = Element("quiz", identifier=name, xmlns=_CANVAS)
-    lines = filter(None, map(one_line, instructions.splitlines()))
     settings = {
         "title": title,
-        "description": "".join(f"<p>{escape(line)}</p>" for line in lines),
+        "description": to_html(tidied(instructions).markdown, {}, "tex"),
         "quiz_type": "assignment",
         "points_possible": f"{sum(group.points for group in groups):.10g}",
         "allowed_attempts": "1",

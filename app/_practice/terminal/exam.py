@@ -63,7 +63,9 @@ class Exam:
         session = self.session
         self.console.heading(f"Mock exam: {session.title}")
         size = f"{counted(len(session.problems), 'problem')}, {session.max:g} marks"
-        self.console.say(f"{size}, {self._time_left()} left. {session.instructions}")
+        self.console.say(f"{size}, {self._time_left()} left.")
+        if session.instructions:
+            self.console.markdown(session.instructions)
         self.console.say(f"{ROUNDING_RULE} Nothing is marked until you hand in. Commands:")
         self.console.commands(_COMMANDS)
 

@@ -14,7 +14,9 @@ Printout = tuple[int, str]
 class Printed(NamedTuple):
     files: Sequence[str]
     """Paths within the quiz's folder."""
-    is_current: bool
+    is_current: bool = True
+    printing: str | None = None
+    """The name of the sheet's, if it has corner codes."""
 
 
 class Printouts:
@@ -30,16 +32,17 @@ class Printouts:
             insert(self._db, "formats", {"format": format}, "INSERT OR IGNORE")
 
     def papers(self) -> dict[Printout, Printed]:
-        rows = self._db.execute("SELECT sitting, format, files, current FROM printed")
+        rows = self._db.execute("SELECT sitting, format, files, current, printing FROM printed")
         return {
-            (sitting, format): Printed(json.loads(files), bool(current))
-            for sitting, format, files, current in rows
+            (sitting, format): Printed(json.loads(files), bool(current), printing)
+            for sitting, format, files, current, printing in rows
         }
 
-    def record_papers(self, files: Mapping[Printout, Sequence[str]]) -> None:
+    def record_papers(self, papers: Mapping[Printout, Printed]) -> None:
         self._db.executemany(
-            "REPLACE INTO printed (sitting, format, files, current) VALUES (?, ?, ?, 1)",
-            ((*printout, to_json(paths)) for printout, paths in files.items()),
+            "REPLACE INTO printed (sitting, format, files, current, printing) "
+            "VALUES (?, ?, ?, ?, ?)",
+            ((*printout, to_json(files), *rest) for printout, (files, *rest) in papers.items()),
         )
 
     def outdate_papers(self, sitting: int | None = None) -> None:

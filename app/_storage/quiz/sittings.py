@@ -58,6 +58,10 @@ class Sittings:
         found = self._where("persons.id = ? AND ended IS NOT 'replaced'", id)
         return next(iter(found or self._where("person IS NULL AND papers.name = ?", id)), None)
 
+    def numbered(self, number: int) -> Sitting | None:
+        """Whether or not it counts. None if it was withdrawn."""
+        return next(iter(self._where("sittings.number = ?", number)), None)
+
     def files(self) -> dict[int, str]:
         return dict(self._db.execute("SELECT number, file FROM sittings WHERE file IS NOT NULL"))
 
@@ -104,7 +108,7 @@ class Sittings:
         known = self._db.execute("SELECT number FROM persons WHERE id = ?", [person.id]).fetchone()
         return int(known[0]) if known else insert(self._db, "persons", _row(person))
 
-    def _where(self, condition: str, *values: str) -> list[Sitting]:
+    def _where(self, condition: str, *values: str | int) -> list[Sitting]:
         rows = self._db.execute(
             "SELECT sittings.number, file, ended, paper, papers.name, kind, "
             "id, persons.name, email, lms FROM sittings "

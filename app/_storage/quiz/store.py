@@ -19,6 +19,7 @@ from pencilml._storage.database import (
 )
 from pencilml._storage.quiz.judgements import Judgements
 from pencilml._storage.quiz.papers import Papers
+from pencilml._storage.quiz.printings import Printings
 from pencilml._storage.quiz.printouts import Printouts
 from pencilml._storage.quiz.responses import Responses
 from pencilml._storage.quiz.results import Results
@@ -41,6 +42,7 @@ class Store:
         self._path, self._db, self.is_scratch = path, db, is_scratch
         self.sittings, self.papers, self.printouts = Sittings(db), Papers(db), Printouts(db)
         self.responses, self.judgements, self.results = Responses(db), Judgements(db), Results(db)
+        self.printings = Printings(db)
 
     def reading(self) -> AbstractContextManager[None]:
         return transaction(self._db, writes=False)

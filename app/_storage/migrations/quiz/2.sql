@@ -199,12 +199,26 @@ CREATE TABLE scores (
     PRIMARY KEY (sitting, problem, part)
 ) WITHOUT ROWID;
 
+-- Where the boxes are on each PDF sheet with corner codes that was ever written. Append-only,
+-- since any of them may come back.
+CREATE TABLE printings (
+    sitting INTEGER NOT NULL REFERENCES sittings,
+    name TEXT NOT NULL,    -- as its codes give it
+    layout BLOB NOT NULL,  -- JSON compressed with zlib: the rectangles, and what each label asks
+    PRIMARY KEY (sitting, name)
+);
+CREATE TRIGGER printings_never_change BEFORE UPDATE ON printings
+BEGIN SELECT RAISE(ABORT, 'printings are append-only'); END;
+CREATE TRIGGER printings_never_go BEFORE DELETE ON printings
+BEGIN SELECT RAISE(ABORT, 'printings are append-only'); END;
+
 -- The papers on disk.
 CREATE TABLE printed (
     sitting INTEGER NOT NULL REFERENCES sittings,
     format TEXT NOT NULL,
     files TEXT NOT NULL,       -- JSON: paths within the folder
     current INTEGER NOT NULL,  -- 0 when they must be written again
+    printing TEXT,             -- the name of the sheet's, if it has corner codes
     PRIMARY KEY (sitting, format)
 );
 
