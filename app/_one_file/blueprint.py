@@ -1,7 +1,7 @@
 """The step graph of a family in one file, declared as a Python family's would be."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -73,7 +73,7 @@ class _OneFile(Blueprint):
 
         return Sections(self.info.template, self.givens, self.steps, self.sample)
 
-    def vetted(self, seed: int, level: Level) -> Vetted:
+    def vetted(self, seed: int, level: Level, topics: Sequence[str] = ()) -> Vetted:
         with blaming(self.info, level, seed):
             try:
                 return draw_vetted(self.family, Draws(f"{self.info.id}/{level}/{seed}"), level)
