@@ -37,6 +37,7 @@ class Gradebook(BuiltQuiz):
             if not idle:
                 return self.sittings
             worked = self.store.responses.sittings_with_any()
+            worked |= self.store.scans.sittings_with_any()
             worked |= self.store.judgements.sittings_with_scores()
             return [s for s in self.sittings if s.number not in idle or s.number in worked]
 

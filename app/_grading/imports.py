@@ -10,6 +10,7 @@ from pencilml._grading.model import ReviewItem, counted
 from pencilml._grading.work import Work, load_work
 from pencilml._quiz.built import OvertakenError
 from pencilml._storage.quiz import Import, Notice, Sitting, Store, Way
+from pencilml._storage.quiz.responses import NewResponse
 from pencilml._tables import Cell, Place
 from pencilml.generator.errors import PencilMLError
 from pencilml.render.source import one_line
@@ -18,14 +19,19 @@ from pencilml.render.source import one_line
 class Intake:
     """It is gathered first, and then stored in one transaction. If nothing is new, none is."""
 
-    def __init__(self, book: Gradebook, path: Path, way: Way, *, replaces: bool) -> None:
+    def __init__(
+        self, book: Gradebook, path: Path, way: Way, *, replaces: bool, source: Import | None = None
+    ) -> None:
+        """With a `source`, it goes on with an import that is stored in several transactions."""
+        if source:
+            self.source = source
         self._book, self._path, self._way, self._replaces = book, path, way, replaces
         self.absolute = cache(lambda file: one_line(str(file.resolve())))
         with book.reading():
             self._kept = book.store.responses.kept_imports()
             self._counted = [s for s in book.store.responses.counted_imports() if s.way != "marks"]
         self._sources = [] if replaces else [s for s in self._counted if s.way != "trial"]
-        self._responses: list[tuple[int, int, str, str, str, str, str]] = []
+        self._responses: list[NewResponse] = []
         self._notices: dict[str, Notice] = {}
         self._events: list[tuple[str, str, str, str, str]] = []
         self._tally: Counter[str] = Counter()
@@ -35,14 +41,15 @@ class Intake:
         """With the answers that this import adds to."""
         return load_work(self._book, sitting, self._sources)
 
-    def add(self, work: Work, label: str, cell: Cell, place: Place) -> None:
+    def add(self, work: Work, label: str, cell: Cell, place: Place, basis: str = "") -> None:
         """A blank cell is stored only where nothing is."""
         part, text = work.labels[label], cell.text or (f"({cell.flag})" if cell.flag else "")
         new = text, cell.flag or "", self.absolute(place.file), one_line(str(place))
         old = work.answers.get(part)
         if old and (not text or (old.text, old.flag, old.file, old.place) == new):
             return
-        self._responses.append((work.sitting.number, work.draws[part[0]].number, part[1], *new))
+        about = work.sitting.number, work.draws[part[0]].number, part[1]
+        self._responses.append((*about, *new, basis))
         self._has_news |= not old or (old.text, old.flag, old.file) != new[:3]
         if old and old.text and old.text != text:
             self._tally["replaced"] += 1
@@ -63,15 +70,22 @@ class Intake:
         return responses.add_import(self.absolute(self._path), self._way, replaces=self._replaces)
 
     def store(self, students: int) -> None:
-        book, store = self._book, self._book.store
         outcome = (
             f"{one_line(str(self._path))}: {counted(students, 'student')}, "
             f"{counted(self._tally['new'], 'new answer')}, {self._tally['replaced']:,} replaced"
         )
+        with self._book.writing():
+            self.save()
+            self._book.store.results.record("read", note=outcome)
+        self._book.notes.append(f"Read {outcome}.")
+
+    def save(self) -> None:
+        """Store it without a word of how much it held."""
+        book, store = self._book, self._book.store
         ends_trial = self._way != "trial" and any(s.way == "trial" for s in self._counted)
         events = [*self._forgotten(), *self._events]
         with book.writing():
-            earlier = notices_about(store, self.absolute(self._path))
+            earlier = [] if self._way == "scan" else notices_about(store, self.absolute(self._path))
             if self._has_news or set(earlier) != set(self._notices.values()):
                 store.responses.add(self.source, self._responses)
                 store.responses.add_notices(self.source, self._notices.values())
@@ -79,10 +93,8 @@ class Intake:
                 store.results.record("read", note="The trial with keys.csv is forgotten.")
             for event in events:
                 store.results.record("answer", *event)
-            store.results.record("read", note=outcome)
         if ends_trial:
             book.notes.append("The answers from keys.csv were a trial, and no longer count.")
-        book.notes.append(f"Read {outcome}.")
 
     def _forgotten(self) -> Iterable[tuple[str, str, str, str, str]]:
         for sitting in self._book.sittings if self._replaces else ():
@@ -94,7 +106,7 @@ class Intake:
 
 def standing_notices(store: Store) -> list[Notice]:
     """What was found in a file stands until that file is read again."""
-    sources = store.responses.counted_imports()
+    sources = [source for source in store.responses.counted_imports() if source.way != "scan"]
     return [
         notice
         for number, notice in store.responses.notices()

@@ -77,7 +77,8 @@ class _Marker:
             answer = self._work.answers[part] if self._work.typed(part) else None
             judgement, voided = self._work.overrides.get(part), part in self._voided
             override = judgement if judgement and judgement.is_scored else None
-            if key.is_written:
+            is_unread = not key.is_written and self._work.is_unread(part)
+            if key.is_written or is_unread:
                 verdict = _BLANK._replace(status="marked" if override else "pending")
             else:
                 verdict = _doubted(verdicts[key.id], key, answer) if answer else _BLANK
@@ -101,6 +102,7 @@ class _Marker:
                 override=override.reason if override else None,
                 comment=judgement.reason if judgement else "",
                 rubric=items,
+                is_unread=is_unread,
                 chosen=issued.chosen(verdict.read_as),
             )
 

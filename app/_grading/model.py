@@ -19,7 +19,7 @@ class PartGrade(NamedTuple):
     status: Status
     """The marker's verdict, which neither an override nor voiding changes.
 
-    A written part has none, and is "pending" until a person has "marked" it.
+    A written or unread part has none, and is "pending" until a person has "marked" it.
     """
     score: float
     max: float
@@ -39,6 +39,8 @@ class PartGrade(NamedTuple):
     """The items that a person found to apply."""
     chosen: tuple[int, ...] = ()
     """Of an own question's options, counted from 0 in the quiz file's order."""
+    is_unread: bool = False
+    """Whether the paper was scanned, but this answer is unconfirmed or its page is missing."""
 
     @property
     def is_pending(self) -> bool:
@@ -70,7 +72,9 @@ class Grade:
 
     @cached_property
     def is_missing(self) -> bool:
-        return not any(part.typed or part.override is not None for part in self.parts)
+        return not any(
+            part.typed or part.is_unread or part.override is not None for part in self.parts
+        )
 
     @cached_property
     def score(self) -> float | None:

@@ -56,11 +56,12 @@ class Publisher:
 
 
 def _grade_rows(book: Gradebook, grades: Sequence[Grade]) -> Iterator[Sequence[str]]:
-    """Only a quiz with written parts has the last column, which lists those not marked yet."""
+    """Only a quiz with written parts or unread scans has the last column, of pending parts."""
     labels, has_written = book.labels, any(spec.written for spec in book.quiz.problems)
-    yield ["id", "name", "score", "max", *labels, *["pending"] * has_written]
+    has_pending = has_written or any(grade.pending for grade in grades)
+    yield ["id", "name", "score", "max", *labels, *["pending"] * has_pending]
     for grade in grades:
         scores = {part.label: grade.score_of(part) for part in grade.parts}
         numbers = [grade.score, grade.max, *map(scores.get, labels)]
         cells = ("" if n is None else f"{n:.12g}" for n in numbers)
-        yield [grade.id, grade.name, *cells, *[" ".join(grade.pending)] * has_written]
+        yield [grade.id, grade.name, *cells, *[" ".join(grade.pending)] * has_pending]

@@ -1,8 +1,9 @@
 """One student's paper, with the responses and judgements that count for it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import NamedTuple
 
+from pencilml._grading.scanned import ScannedPaper, ScannedPart, scanned_paper
 from pencilml._quiz import BuiltQuiz, Issued, Labels, Quiz, labels_of, student_of
 from pencilml._storage.quiz import Draw, Import, Judgement, Response, Sitting
 from pencilml._tables import Student
@@ -25,6 +26,9 @@ class Work(NamedTuple):
     replaced: Mapping[Part, Response]
     """The last different answer before it, which may have been to another draw."""
     overrides: Mapping[Part, Judgement]
+    scanned: ScannedPaper
+    bases: Set[str]
+    """Of the scanned responses that stand, even if a later one supersedes them."""
 
     @property
     def student(self) -> Student:
@@ -32,6 +36,13 @@ class Work(NamedTuple):
 
     def typed(self, part: Part) -> str:
         return self.answers[part].text if part in self.answers else ""
+
+    def scanned_part(self, part: Part) -> ScannedPart | None:
+        return self.scanned.parts.get((self.draws[part[0]].number, part[1]))
+
+    def is_unread(self, part: Part) -> bool:
+        """Whether its answer is on paper: not confirmed yet, or on a page that is missing."""
+        return bool(self.scanned.pages) and not self.typed(part)
 
     def worth(self, quiz: Quiz, part: Part) -> float:
         """Its points, even if it is voided."""
@@ -52,12 +63,17 @@ def load_work(built: BuiltQuiz, sitting: Sitting, sources: Iterable[Import] | No
         counted = store.responses.counted_imports() if sources is None else sources
         responses = store.responses.of(sitting.number, counted)
         scores = store.judgements.scores(sitting.number)
+        scanned = scanned_paper(built, sitting.number)
+    standing = {"", *(part.basis for part in scanned.parts.values())}
+    responses = [response for response in responses if response.basis in standing]
     own = {draw.number: name for name, draw in draws.items()}
     answers, replaced = _latest(responses, own)
     former = {draw.number: draw.problem for draw in every if draw.number not in own}
     before = {part: old for part, old in _latest(responses, former)[0].items() if old.text}
     overrides = {(own[draw], part): score for (draw, part), score in scores.items() if draw in own}
-    return Work(sitting, draws, issued, labels_of(issued), answers, before | replaced, overrides)
+    responded = answers, before | replaced, overrides
+    bases = {response.basis for response in responses}
+    return Work(sitting, draws, issued, labels_of(issued), *responded, scanned, bases)
 
 
 def _latest(

@@ -17,6 +17,7 @@ KEYS = INSTRUCTOR / "keys.csv"
 MARKS = INSTRUCTOR / "marks.csv"
 RESPONSES = SHEETS / "responses.xlsx"
 FEEDBACK = INSTRUCTOR / "feedback"
+SCANS = INSTRUCTOR / "scans"
 FIGURES = "figures"
 _HEADING = re.compile(r"id|\d+[a-z]*")
 

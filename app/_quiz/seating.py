@@ -52,7 +52,8 @@ def is_answered(built: BuiltQuiz, sitting: Sitting) -> bool:
     store = built.store
     responses = store.responses.of(sitting.number, store.responses.counted_imports())
     is_real = (response.text and response.source.way != "trial" for response in responses)
-    return any(is_real) or bool(store.judgements.scores(sitting.number))
+    is_scanned = any(scan.decision != "discard" for scan in store.scans.of(sitting.number))
+    return any(is_real) or is_scanned or bool(store.judgements.scores(sitting.number))
 
 
 def papers_of(built: BuiltQuiz, sitting: Sitting) -> dict[str, StoredPaper]:
@@ -68,7 +69,8 @@ def move(built: BuiltQuiz, old: Sitting, paper: StoredPaper) -> None:
     waiting += [s for s in built.sittings if s.is_unused_spare]
     new = next((sitting for sitting in waiting if sitting.paper == paper), None)
     remove_files(built, [old, new] if new else [old])
-    if old.paper.kind == "spare":
+    # A spare that was photocopied has several sittings. Only the last to leave sets it free.
+    if old.paper.kind == "spare" and sum(s.paper == old.paper for s in built.sittings) == 1:
         sittings.put(old._replace(person=None, file=files.take(old.paper.name)))
     else:
         label = next(name for name, own in papers_of(built, old).items() if own == old.paper)
@@ -99,11 +101,28 @@ def assign(built: BuiltQuiz, student: str, name: str, newcomer: Person | None) -
         return f"{who} now has {name}." + kept * is_answered(built, old)
 
 
+def seat(built: BuiltQuiz, student: str | Person, paper: StoredPaper) -> Sitting:
+    """The sitting of whoever is seen to have written on this paper. Inside a revision."""
+    built.check_not_sat()
+    id = student if isinstance(student, str) else student.id
+    is_new = isinstance(student, Person) and not built.store.sittings.find(id)
+    old = None if is_new else _find_person(built.sittings, id)
+    if not (paper.version or (old and paper in papers_of(built, old).values())):
+        raise PencilMLError("this paper was drawn for another student, and cannot be given away.")
+    if old is None:
+        assert isinstance(student, Person)
+        _seat_newcomer(built, student, paper)
+    elif old.paper != paper:
+        move(built, old, paper)
+    seated = built.store.sittings.find(old.id if old else id)
+    assert seated
+    return seated
+
+
 def _seat_newcomer(built: BuiltQuiz, person: Person, paper: StoredPaper) -> str:
     sittings = built.store.sittings
     file = FileNames(sittings.files().values()).take(person.id)
-    if paper.kind == "spare":
-        (spare,) = (sitting for sitting in built.sittings if sitting.paper == paper)
+    if spare := next((s for s in built.sittings if s.paper == paper and s.is_unused_spare), None):
         remove_files(built, [spare])
         sittings.put(spare._replace(person=person, file=file))
     else:

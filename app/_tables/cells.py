@@ -81,8 +81,11 @@ class Place:
     file: Path
     sheet: str = ""
     row: int = 0
+    page: int = 0
 
     def __str__(self) -> str:
+        if self.page:
+            return f"{self.file}, page {self.page}"
         sheet = f", sheet '{self.sheet}'" if self.sheet else ""
         return f"{self.file}{sheet}" + (f", row {self.row}" if self.row else "")
 

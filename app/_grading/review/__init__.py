@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pencilml._grading.imports import standing_notices
 from pencilml._grading.marks import Marked
 from pencilml._grading.model import ReviewItem
-from pencilml._grading.review import marking_by_hand, one_student, whole_class
+from pencilml._grading.review import marking_by_hand, one_student, scanned_pages, whole_class
 from pencilml._quiz import BuiltQuiz
 
 KINDS = (
@@ -16,6 +16,13 @@ KINDS = (
     "renumbered",
     "unknown-student",
     "spare",
+    "unidentified-page",
+    "missing-page",
+    "unnamed-page",
+    "duplicate-page",
+    "old-page",
+    "foreign-page",
+    "unconfirmed",
     "marks-only",
     "pending",
     "no-gradebook-row",
@@ -50,6 +57,7 @@ def review_list(
         *(item for student in marked for item in one_student.items(student)),
         *whole_class.items(built, marked),
         *marking_by_hand.items(marked),
+        *scanned_pages.items(built, marked),
         *more,
     ]
     distinct = {item.id: item for item in items}

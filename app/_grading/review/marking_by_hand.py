@@ -10,8 +10,9 @@ from pencilml._grading.model import ReviewItem, named_or_counted
 def items(marked: Sequence[Marked]) -> Iterator[ReviewItem]:
     waiting = defaultdict(list)
     for student in marked:
-        for label in student.grade.pending:
-            waiting[label].append(student.grade.id)
+        for part in student.grade.parts:
+            if part.label in student.grade.pending and not part.is_unread:
+                waiting[part.label].append(student.grade.id)
     for label, ids in waiting.items():
         message = f"{label} is not marked yet, so it scores 0 for {named_or_counted(ids)}."
         action = "Fill in instructor/marks.csv, and read it with 'pencilml grade --marks'."

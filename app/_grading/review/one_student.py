@@ -10,6 +10,7 @@ from pencilml._grading.work import DASHES, Part, Work
 from pencilml.grader import UnreadableError
 
 _RETYPE = "Retype it and grade the file again, or use 'pencilml override'."
+_LOOK_AGAIN = "Look at it again at 'pencilml desk', or use 'pencilml override'."
 
 
 def items(student: Marked) -> Iterator[ReviewItem]:
@@ -19,7 +20,8 @@ def items(student: Marked) -> Iterator[ReviewItem]:
         action = "Grade their answers when they come, or override a part with 0 to give a zero."
         yield ReviewItem("missing-student", grade.id, "", "", message, action)
         return
-    if work.sitting.is_unused_spare and any(a.source.way != "trial" for a in work.answers.values()):
+    is_used = work.scanned.pages or any(a.source.way != "trial" for a in work.answers.values())
+    if work.sitting.is_unused_spare and is_used:
         message = "This spare has answers, but no student."
         action = f"Say whose it is with 'pencilml assign DIR STUDENT {grade.id}'."
         yield ReviewItem("spare", grade.id, "", "", message, action)
@@ -47,7 +49,8 @@ def _doubtful_answers(work: Work, grade: Grade) -> Iterator[ReviewItem]:
         else:
             conversion = conversions.conversion_of(work.key(part.ids), answer)
             cause = "layout" if part.mistake else "unreadable"
-            kind, action = conversion.kind if conversion else cause, _RETYPE
+            kind = conversion.kind if conversion else cause
+            action = _LOOK_AGAIN if answer.source.way == "scan" else _RETYPE
             message = f"The answer {quoted(part.typed)} earned nothing. {part.feedback}"
         yield ReviewItem(kind, grade.id, part.label, answer.place, message, action, part.typed)
 

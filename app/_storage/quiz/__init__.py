@@ -4,6 +4,7 @@ from pencilml._storage.quiz.judgements import Judgement
 from pencilml._storage.quiz.papers import Draw, StoredPaper
 from pencilml._storage.quiz.responses import Import, Notice, Response, Way
 from pencilml._storage.quiz.results import Event, Score, Verdict
+from pencilml._storage.quiz.scans import Reading, Scan
 from pencilml._storage.quiz.sittings import Person, Sitting
 from pencilml._storage.quiz.store import Store, open_store
 
@@ -14,7 +15,9 @@ __all__ = [
     "Judgement",
     "Notice",
     "Person",
+    "Reading",
     "Response",
+    "Scan",
     "Score",
     "Sitting",
     "Store",

@@ -2,6 +2,7 @@
 
 import getpass
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from sqlite3 import Connection
@@ -93,6 +94,12 @@ class Judgements:
         """The ids of review items."""
         rows = self._db.execute("SELECT item FROM judgements WHERE kind = 'dismiss'")
         return {item for (item,) in rows}
+
+    def judge_scanned(
+        self, kind: str, about: Mapping[str, object], by_import: int, who: str
+    ) -> None:
+        """Of a scan or a reading. `Scans` gives each with the latest."""
+        self._add(kind, {**about, "import": by_import, "who": who or _login()})
 
     def take_back(self, number_of_import: int) -> None:
         self._add("undo", {"import": number_of_import})

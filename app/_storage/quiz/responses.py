@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from pencilml._storage.database import insert, now
 
-Way = Literal["table", "report", "trial", "marks"]
+Way = Literal["table", "report", "trial", "marks", "scan"]
 
 
 class Import(NamedTuple):
@@ -26,6 +26,8 @@ class Response(NamedTuple):
     """What a spreadsheet made of the cell, such as "date"."""
     file: str
     place: str
+    basis: str
+    """If it was scanned, what it rests on. It counts only while that stands."""
     source: Import
 
 
@@ -41,6 +43,9 @@ class Notice(NamedTuple):
     action: str
     about: str
 
+
+NewResponse = tuple[int, int, str, str, str, str, str, str]
+"""A sitting's number, and then the fields of `Response` before its source."""
 
 _IMPORT = ", ".join(Import._fields)
 _RESPONSE = ", ".join(Response._fields[:-1])
@@ -65,10 +70,9 @@ class Responses:
         """Those of them whose responses count: not replaced, and not a trial that has ended."""
         return self._imports("counted_imports")
 
-    def add(self, source: Import, rows: Iterable[tuple[int, int, str, str, str, str, str]]) -> None:
-        """Each row is a sitting's number, and then the fields of `Response` before its source."""
+    def add(self, source: Import, rows: Iterable[NewResponse]) -> None:
         self._db.executemany(
-            f"INSERT INTO responses (import, sitting, {_RESPONSE}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            f"INSERT INTO responses (import, sitting, {_RESPONSE}) VALUES (?{', ?' * 8})",
             ((source.number, *row) for row in rows),
         )
 
@@ -83,7 +87,8 @@ class Responses:
         ]
 
     def sittings_with_any(self) -> set[int]:
-        query = f"SELECT DISTINCT sitting FROM responses WHERE {_COUNTED}"
+        """Scanned responses are left out, since their pages may have gone to another sitting."""
+        query = f"SELECT DISTINCT sitting FROM responses WHERE basis = '' AND {_COUNTED}"
         return {sitting for (sitting,) in self._db.execute(query)}
 
     def problems_with_any(self) -> set[str]:
@@ -94,10 +99,11 @@ class Responses:
         return {problem for (problem,) in self._db.execute(query)}
 
     def has_real_answers(self) -> bool:
-        """Whether any response that counts is neither blank nor part of a trial."""
+        """Whether any page was scanned, or any response is neither blank nor part of a trial."""
         query = (
             "SELECT 1 FROM responses WHERE text != '' AND draw IN (SELECT draw FROM kept_issued) "
-            "AND import IN (SELECT number FROM counted_imports WHERE way != 'trial') LIMIT 1"
+            "AND import IN (SELECT number FROM counted_imports WHERE way != 'trial') "
+            f"UNION ALL SELECT 1 FROM scans WHERE kind = 'page' AND {_COUNTED} LIMIT 1"
         )
         return bool(self._db.execute(query).fetchall())
 

@@ -23,6 +23,7 @@ from pencilml._storage.quiz.printings import Printings
 from pencilml._storage.quiz.printouts import Printouts
 from pencilml._storage.quiz.responses import Responses
 from pencilml._storage.quiz.results import Results
+from pencilml._storage.quiz.scans import Scans
 from pencilml._storage.quiz.sittings import Sittings
 from pencilml.generator.errors import PencilMLError
 
@@ -41,6 +42,7 @@ class Store:
     def __init__(self, path: Path, db: sqlite3.Connection, *, is_scratch: bool) -> None:
         self._path, self._db, self.is_scratch = path, db, is_scratch
         self.sittings, self.papers, self.printouts = Sittings(db), Papers(db), Printouts(db)
+        self.scans = Scans(db)
         self.responses, self.judgements, self.results = Responses(db), Judgements(db), Results(db)
         self.printings = Printings(db)
 

@@ -63,12 +63,13 @@ CREATE TABLE texts (
     solution BLOB NOT NULL  -- likewise
 );
 
--- One reading of a file or a folder. Append-only.
+-- One reading of a file or a folder, or one decision about scanned pages. Append-only.
 CREATE TABLE imports (
     number INTEGER PRIMARY KEY,
     time TEXT,                 -- ISO 8601, in UTC; NULL for what format 1 held
     path TEXT,                 -- absolute; likewise
-    way TEXT NOT NULL,         -- table, report (from Moodle or Canvas), trial (of the keys) or marks
+    way TEXT NOT NULL,         -- table, report (from Moodle or Canvas), trial (of the keys), marks
+                               -- or scan
     replaces INTEGER NOT NULL  -- 1 if the earlier imports' responses no longer count
 );
 
@@ -101,9 +102,50 @@ CREATE TABLE responses (
     text TEXT NOT NULL,  -- as typed; empty for a blank cell, which supersedes nothing
     flag TEXT NOT NULL,  -- empty, or what a spreadsheet made of it, such as date
     file TEXT NOT NULL,  -- the absolute path that it was read from
-    place TEXT NOT NULL  -- the file, sheet and row, for people
+    place TEXT NOT NULL, -- the file, sheet and row, for people
+    -- If it was scanned, the judgements or the written reading that it counts only as long as.
+    basis TEXT NOT NULL DEFAULT ''
 );
 CREATE INDEX responses_by_sitting ON responses (sitting);
+
+-- One page of a scanned file. Its images are in instructor/scans/. Append-only.
+CREATE TABLE scans (
+    number INTEGER PRIMARY KEY,
+    import INTEGER NOT NULL REFERENCES imports,
+    file TEXT NOT NULL,          -- the absolute path that it was read from
+    file_digest TEXT NOT NULL,
+    file_page INTEGER NOT NULL,
+    digest TEXT NOT NULL,        -- of its pixels
+    kind TEXT NOT NULL,          -- page, blank, repeat (of the same pixels), foreign or unidentified
+    note TEXT NOT NULL,          -- why it is foreign or unidentified
+    picture TEXT NOT NULL,       -- what its images are named after
+    printed_for INTEGER REFERENCES sittings,  -- this and the next four are what its codes tell
+    printing TEXT NOT NULL,
+    page INTEGER NOT NULL,
+    pages INTEGER NOT NULL,
+    is_unnamed INTEGER NOT NULL,
+    replaces INTEGER REFERENCES scans  -- the same pixels, when they were unidentified or not read
+);
+CREATE INDEX scans_by_sitting ON scans (printed_for);
+CREATE INDEX scans_by_replaced ON scans (replaces) WHERE replaces IS NOT NULL;
+
+-- What the machine made of one box. Append-only. No response comes of it without a judgement.
+CREATE TABLE readings (
+    number INTEGER PRIMARY KEY,
+    scan INTEGER NOT NULL REFERENCES scans,
+    label TEXT NOT NULL,       -- as it was printed
+    problem TEXT NOT NULL,
+    draw INTEGER NOT NULL REFERENCES draws,
+    part TEXT NOT NULL,
+    entry INTEGER NOT NULL,    -- from 1
+    entries INTEGER NOT NULL,  -- how many boxes the part has
+    kind TEXT NOT NULL,        -- number, text, tick or written
+    option TEXT,               -- the label that a tick answers with
+    text TEXT NOT NULL,
+    state TEXT NOT NULL,       -- sure, doubtful or blank
+    doubt TEXT NOT NULL
+);
+CREATE INDEX readings_by_scan ON readings (scan);
 
 -- Review items that came of an import. The others are found again in every run.
 CREATE TABLE notices (
@@ -125,6 +167,10 @@ CREATE TABLE notices (
 --   void, unvoid    problem, part
 --   dismiss         item
 --   undo            import
+--   confirm, accept (without looking), unconfirm
+--                   reading and import; the first two have the box's text as seen
+--   attach, discard, restore
+--                   scan and import; the first two have the sitting that it then belongs to
 CREATE TABLE judgements (
     number INTEGER PRIMARY KEY,
     time TEXT,  -- ISO 8601, in UTC; NULL for what format 1 held
@@ -140,8 +186,12 @@ CREATE TABLE judgements (
     reason TEXT,  -- or comment
     seen TEXT,  -- the answer at the time
     item TEXT,
-    import INTEGER REFERENCES imports
+    import INTEGER REFERENCES imports,
+    scan INTEGER REFERENCES scans,
+    reading INTEGER REFERENCES readings
 );
+CREATE INDEX judgements_by_scan ON judgements (scan) WHERE scan IS NOT NULL;
+CREATE INDEX judgements_by_reading ON judgements (reading) WHERE reading IS NOT NULL;
 CREATE INDEX judgements_by_kind ON judgements (kind, sitting);
 
 CREATE TRIGGER imports_never_change BEFORE UPDATE ON imports
@@ -152,6 +202,14 @@ CREATE TRIGGER responses_never_change BEFORE UPDATE ON responses
 BEGIN SELECT RAISE(ABORT, 'responses are append-only'); END;
 CREATE TRIGGER responses_never_go BEFORE DELETE ON responses
 BEGIN SELECT RAISE(ABORT, 'responses are append-only'); END;
+CREATE TRIGGER scans_never_change BEFORE UPDATE ON scans
+BEGIN SELECT RAISE(ABORT, 'scans are append-only'); END;
+CREATE TRIGGER scans_never_go BEFORE DELETE ON scans
+BEGIN SELECT RAISE(ABORT, 'scans are append-only'); END;
+CREATE TRIGGER readings_never_change BEFORE UPDATE ON readings
+BEGIN SELECT RAISE(ABORT, 'readings are append-only'); END;
+CREATE TRIGGER readings_never_go BEFORE DELETE ON readings
+BEGIN SELECT RAISE(ABORT, 'readings are append-only'); END;
 CREATE TRIGGER judgements_never_change BEFORE UPDATE ON judgements
 BEGIN SELECT RAISE(ABORT, 'judgements are append-only'); END;
 CREATE TRIGGER judgements_never_go BEFORE DELETE ON judgements
