@@ -57,7 +57,8 @@ def class_report(
         scatter=_scatter(items),
         items=items,
         pending=Counter(label for grade in graded for label in grade.pending),
-        has_written=any(spec.written for spec in problems),
+        is_marked_by_hand=any(spec.written for spec in problems)
+        or any(part.is_unread for grade in graded for part in grade.parts),
         options=option_counts(problems, graded),
         fewest=FEWEST_TO_COMPARE,
         mistakes=commonest_mistakes(graded)[:_MOST_MISTAKES],
