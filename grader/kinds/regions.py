@@ -16,9 +16,11 @@ Region = tuple[tuple[float, float], ...]
 _LINE: Region = ((-math.inf, math.inf),)
 _EVERYTHING = re.compile(
     r"R|(?:for )?(?:all|any|every) (?:real )?(?:values of )?(?:[a-z]|theta)|always|everywhere"
-    r"|(?:all |the )?(?:reals|real numbers|real [a-z])|(?:the )?(?:whole |entire )?real line",
+    r"|(?:all |the )?(?:reals|real numbers|real [a-z])|(?:the )?(?:whole |entire )?real line"
+    r"|(?:on |over )?(?:the |its )?(?:whole|entire) domain",
     re.IGNORECASE,
 )
+_FOR_ALL = re.compile(r"^(?:for )?(?:all|any|every) (?:real )?(?=\w+ ?[<>])", re.IGNORECASE)
 _INFINITY = re.compile(r"([-+]?) *(?:inf|infty|infinity|oo)", re.IGNORECASE)
 _OR = re.compile(
     r",? *\bor\b|∪|(?<![a-z])u(?![a-z])|\bunion\b|(?<= )\|\|(?= )|(?<=\)) ?\|(?= ?\()",
@@ -115,7 +117,7 @@ class _Reader:
             return self.union(builder[1].strip())
         inside = unwrapped(text)
         if inside == text:
-            return self.inequality(text)
+            return self.inequality(_FOR_ALL.sub("", text))
         if _RELATION.search(inside) or len(split_outside_brackets(inside, _OR)) > 1:
             return self.union(inside)
         for separator in (_SEMICOLON, _COMMA, _ANY_COMMA, _DOTS):

@@ -135,11 +135,11 @@ class Vector(Kind[Entries]):
         return by_own_names(self.entries, named) if named and len(named) == len(pairs) else None
 
     def _with_equals(self, text: str) -> str:
-        """Spells "mean 3" or "mean:3" as "mean = 3", and "0.25: 0.6" as "P(0.25) = 0.6"."""
+        """Spells "mean 3" or "mean:3" as "mean = 3", and "p = 0.25: 0.6" as "P(0.25) = 0.6"."""
         if not self.entries:
             return text
         names = "|".join(re.escape(name) for names in self.entries for name in names)
-        text = re.sub(rf"(?<![\w.])(?=\d)({names}): ", r"P(\1) = ", text)
+        text = re.sub(rf"(?<![\w.])(?:[a-z]{{1,9}} ?= ?)?(?=\d)({names}): ", r"P(\1) = ", text)
         return re.sub(rf"(?i)(?<!\w)(?=[a-z])({names})(?: +|:)(?=-?[\d.])", r"\1 = ", text)
 
     def shaped(self, answer: Entries, key: Entries) -> Entries:

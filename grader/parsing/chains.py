@@ -17,7 +17,11 @@ _SUBSCRIPT = r"_?\d(?:, ?\d)+|(?<=_[nkt])[-+]1|(?<=\w[nkt])[-+]1(?=\([a-z])"
 _NAME = re.compile(rf"([^\W\d]\w*?)(?:{_SUBSCRIPT})?['*]*(?:\([\w, |;=]*\)|\[[\w, |]*\])?")
 _INNERMOST = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
 _NOT_IN_A_NAME = re.compile(r"(?<![\w^])(?<!\^-)\.?\d|[,;<>!±?\n]|^-(?! *l)")
-_PART_OF_A_NAME = re.compile(r"^1 ?- ?(?=[Pp]\()|^[12] ?/ ?(?=\|)|(?<=[A-Za-z]) (?=\d(?: [a-z]|$))")
+_REMAINDER = r"1 ?- ?(?=[a-z]{1,9}_?1 ?- ?[a-z])"
+"""The start of the name of a last probability, as in "1 - p1 - p2"."""
+_PART_OF_A_NAME = re.compile(
+    rf"^{_REMAINDER}|^1 ?- ?(?=[Pp]\()|^[12] ?/ ?(?=\|)|(?<=[A-Za-z]) (?=\d(?: [a-z]|$))"
+)
 """What is no value in "1 - P(A)", "2/|w|" and "lambda 1"."""
 _INDEX = re.compile(r"\d*\.\d+|\d+")
 _ALPHABETS = {"xy", "xyz", "ab", "abc", "abcd", "abcde"}
@@ -26,7 +30,7 @@ _QUALIFIED = re.compile(r"(?i)\bnot|\bnon|[-~¬!|]|\^c")
 _HEDGE = re.compile(r"\b(?:or|maybe|either)\b|^not\b", re.IGNORECASE)
 _DECIMALS_ONLY = re.compile(r"(?:[-\d\s.,;%()\[\]{}']|[eE][-+]?\d|\^T)*")
 _BETWEEN_ENTRIES = re.compile(
-    r"(?:[,;\n\t&]|\b(?:and|or)\b)(?:\s|and\b){0,9}(?=[^\W\d]|∂)"
+    rf"(?:[,;\n\t&]|\b(?:and|or)\b)(?:\s|and\b){{0,9}}(?=[^\W\d]|∂|{_REMAINDER})"
     r"|(?<=[\d)])(?<![a-z] \d) {1,9}(?=(?:[^\W\d]|∂)[^\s=]{0,30} ?=)"
 )
 

@@ -30,6 +30,7 @@ class Givens:
         "The [heads, tails] of further trials, in any order, whose probability is asked.",
     ] = None
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
+    ask_ml: Annotated[bool | None, fields.flag(), "Whether the ML estimate is asked too."] = None
 
     def check(self) -> None:
         fields.require(any(self.future or (1,)), "future", "needs at least one trial")
@@ -45,8 +46,9 @@ family = Family(Givens)
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    # Few, lopsided trials keep the mean, the mode and the plain frequency apart.
-    heads, tails = rng.shuffled((rng.integer(1, 4), rng.integer(6, 13)))
+    # Lopsided trials keep the mean, the mode and the plain frequency apart.
+    few = rng.choice((1, 2, 3, 4, 6, 8, 10))
+    heads, tails = rng.shuffled((few, few + rng.choice((4, 5, 7, 9, 12, 15, 19, 24))))
     return Givens(
         prior=rng.numbers(2, 2, 6),
         heads=heads,
@@ -54,6 +56,7 @@ def draw(rng: Draws, level: Level) -> Givens:
         spread=True if level != "easy" else None,
         future=rng.choice(((1, 1), (2, 1), (1, 2))) if level == "hard" else None,
         story=rng.choice(STORIES),
+        ask_ml=True,
     )
 
 
@@ -85,6 +88,11 @@ def map(posterior: Vector) -> Real | None:
 
 
 map.wrong("mean-for-mode", lambda posterior: beta.mean(Beta(*posterior)))
+
+
+@family.part(ask.probability(), marks=1, when=lambda ask_ml, heads, tails: ask_ml and heads + tails)
+def ml_estimate(heads: Real, tails: Real) -> Real:
+    return heads / (heads + tails)
 
 
 @family.part(ask.number(low=0, high=0.25), when="spread")

@@ -17,6 +17,7 @@ from pencilml.templates._steps import declare_story
 MOST_WORDS = 40
 MOST_REORDERED = 12
 """The factorial of a longer document has more digits than a calculator shows."""
+ARTICLES = ("the", "this", "that", "another")
 STORIES = read_stories(__file__)
 Sizes = tuple[int, ...]
 
@@ -82,36 +83,38 @@ class Givens:
 
 
 family = Family(Givens)
+a_dimension = ask.integer(low=1, unit=("dimensional", "- dimensional", "readings", "numbers"))
 
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    story = rng.choice(STORIES)
-    _, nouns, verbs, adjectives = STORIES[story]
-    verbs, adjective = rng.sample(verbs, 2), rng.choice(adjectives)
+    name, variety = rng.choice(STORIES), rng.integer(1, 4)
+    story = STORIES[name]
+    nouns, verbs = rng.sample(story.nouns, variety + 2), rng.sample(story.verbs, variety)
+    articles, adjectives = ARTICLES[:variety], rng.sample(story.adjectives, variety)
 
-    def sentence(described: tuple[bool, ...]) -> str:
-        subject, target = (
-            f"the {adjective} {noun}" if has_adjective else f"the {noun}"
-            for noun, has_adjective in zip(rng.sample(nouns, 2), described, strict=True)
-        )
-        return f"{subject} {rng.choice(verbs)} {target}"
+    def sentence(*links: Words) -> str:
+        """Noun phrases, with a word from each list of links between them."""
+        words = []
+        for noun, link in zip(rng.sample(nouns, len(links) + 1), (*links, ()), strict=True):
+            words += [rng.choice(articles), *rng.sample(adjectives, rng.integer(0, 1)), noun]
+            words += rng.sample(link, 1) if link else ()
+        return " ".join(words)
 
-    first = sentence(rng.shuffled((True, rng.chance())))
-    others = [sentence(rng.shuffled((False, rng.chance()))) for _ in range(2)]
-    documents = (first, *others[: 1 if level == "easy" else 2])
+    others = [sentence(verbs) for _ in range(1 if level == "easy" else 2)]
+    documents = (sentence(verbs, story.places), *others)
     rng.require(len(set(documents)) == len(documents), "the documents differ")
-    image = (*rng.sample((16, 20, 24, 28, 32, 40, 48, 64), 2), 3)
-    series = (rng.integer(3, 6), rng.choice((10, 20, 25, 50)), rng.integer(2, 8))
-    pictured = rng.chance()
+    dictionary = rng.sample(bags.vocabulary(map(str.split, documents)), 5)
+    counts = bags.counts(documents[0].split(), dictionary)
+    rng.require(max(counts) > 1, "the first document repeats a word of the dictionary")
     return Givens(
         documents=documents,
-        dictionary=tuple(sorted(("the", adjective, rng.choice(verbs), *rng.sample(nouns, 2)))),
+        dictionary=dictionary,
         n={"easy": None, "standard": 2, "hard": 3}[level],
         compare=rng.integer(2, 3) if level == "hard" else None,
-        image=image if pictured else None,
-        series=None if pictured else series,
-        story=story,
+        image=(*rng.sample(range(16, 65, 4), 2), 3),
+        series=(rng.integer(3, 9), rng.choice((10, 20, 25, 40, 50, 60)), rng.integer(2, 9)),
+        story=name,
     )
 
 
@@ -153,7 +156,7 @@ def ngram_count(ngrams: Counter[str]) -> int:
 ngram_count.wrong("ngram-repeats-counted", lambda ngrams: ngrams.total())
 
 
-@family.part(ask.integer(low=1), marks=1)
+@family.part(a_dimension, marks=1)
 def ngram_space(vocabulary_size: int, n: int) -> int:
     return int(vocabulary_size**n)
 
@@ -173,7 +176,7 @@ similarity.wrong("roots-forgotten", lambda u, v: divide(dot(u, v), dot(u, u) * d
 similarity.wrong("word-totals-for-lengths", lambda u, v: divide(dot(u, v), sum(u) * sum(v)))
 
 
-@family.part(ask.integer(low=1), marks=1)
+@family.part(a_dimension, marks=1)
 def image_dimension(image: Sizes) -> int:
     return prod(image)
 
@@ -181,7 +184,7 @@ def image_dimension(image: Sizes) -> int:
 image_dimension.wrong("channels-dropped", lambda image: prod(image[:2]))
 
 
-@family.part(ask.integer(low=1), marks=1)
+@family.part(a_dimension, marks=1)
 def series_dimension(series: Sizes) -> int:
     return prod(series)
 

@@ -7,8 +7,8 @@ from typing import Annotated, NamedTuple
 
 from pencilml.generator import Draws, Family, Level, ask, fields
 
-LETTERS = "ABCD"
-POSITIONS = (1, 2, 3, 4)
+LETTERS = "ABCDE"
+POSITIONS = (1, 2, 3, 4, 5)
 DRAWN_QUESTIONS = 6
 
 
@@ -22,7 +22,7 @@ class Question(NamedTuple):
     topic: str
     text: str
     answers: tuple[Answer, ...]
-    """Sorted by text, so that an order in the givens does not show which one is right."""
+    """The right one comes first."""
 
 
 def _read_bank() -> dict[str, Question]:
@@ -32,7 +32,7 @@ def _read_bank() -> dict[str, Question]:
         for name, entry in questions.items():
             options = (entry["right"], *entry["wrong"])
             answers = (Answer(text, why, k == 0) for k, (text, why) in enumerate(options))
-            bank[name] = Question(topic, entry["ask"], tuple(sorted(answers)))
+            bank[name] = Question(topic, entry["ask"], tuple(answers))
     return bank
 
 
@@ -52,26 +52,26 @@ class Givens:
     ]
     orders: Annotated[
         tuple[tuple[int, ...], ...] | None,
-        fields.rows(fields.list_of(fields.whole(1, 4), 4, 4), 1, len(BANK)),
-        "A row per question, ordering its options 1 to 4. By default they are sorted by text.",
+        fields.rows(fields.list_of(fields.whole(1, 5), 4, 5), 1, len(BANK)),
+        "A row per question, ordering its options 1 to 4, or 1 to 5. By default, 1 to 4.",
     ] = None
 
     def check(self) -> None:
-        count = len(self.questions)
-        fields.require(len(set(self.questions)) == count, "questions", "must not repeat a question")
-        if self.orders:
-            fields.require(len(self.orders) == count, "orders", "needs one row for each question")
-            shuffles = all(len(set(order)) == len(POSITIONS) for order in self.orders)
-            fields.require(shuffles, "orders", "must have each of 1, 2, 3 and 4 once in every row")
+        distinct = len(set(self.questions)) == len(self.questions)
+        fields.require(distinct, "questions", "must not repeat a question")
+        fields.require_sizes(self, questions="question", orders="question, _")
+        shuffles = all(len(set(order)) == len(order) == max(order) for order in self.orders or ())
+        fields.require(shuffles, "orders", "must have each of 1 to 4, or 1 to 5, once in every row")
 
     def question(self, index: int) -> Question:
         return BANK[self.questions[index - 1]]
 
     def answers(self, index: int) -> dict[str, Answer]:
         """One question's options, by letter."""
-        order = self.orders[index - 1] if self.orders else POSITIONS
-        listed = self.question(index).answers
-        return {letter: listed[k - 1] for letter, k in zip(LETTERS, order, strict=True)}
+        order = self.orders[index - 1] if self.orders else POSITIONS[:4]
+        # Sorted, so that an order in the givens does not show which option is right.
+        listed = sorted(self.question(index).answers[: len(order)])
+        return {letter: listed[k - 1] for letter, k in zip(LETTERS, order, strict=False)}
 
     def options(self, index: int) -> tuple[ask.Option, ...]:
         return ask.lettered(answer.text for answer in self.answers(index).values())
@@ -98,8 +98,8 @@ def question(given: Givens, index: int) -> str:
 def _declare_choosing(letter: str) -> None:
     """Choosing this letter is a mistake wherever it is wrong, and its reason is the feedback."""
 
-    def chosen() -> str:
-        return letter
+    def chosen(given: Givens, index: int) -> str | None:
+        return letter if letter in given.answers(index) else None
 
     def reason(given: Givens, index: int) -> str:
         return given.answers(index)[letter].reason

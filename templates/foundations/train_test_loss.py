@@ -15,6 +15,11 @@ from pencilml.templates._steps import declare_story
 LOSSES = {"zero-one": loss.zero_one, "squared": loss.squared}
 MODELS = "ABCDE"
 MOST_EXAMPLES = 50
+ERRORS = {
+    "zero-one": (((0, 1), (3, 5)), ((2, 3), (1, 2)), ((4, 6), (3, 4))),
+    "squared": (((0, 1), (3, 6)), ((1, 2), (0, 3)), ((1, 4), (1, 4)), ((2, 5), (2, 5))),
+}
+"""For each drawn model, in training and in the test: how many labels are wrong, or how far off."""
 STORIES = read_stories(__file__)
 _values = fields.numbers(1, MOST_EXAMPLES)
 _by_model = fields.rows(_values, 2, len(MODELS))
@@ -91,56 +96,44 @@ by_model = ask.vector(low=0, entries=Givens.model_names, unit=units.of_story(STO
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    kind = "zero-one" if level == "easy" or (level == "standard" and rng.chance()) else "squared"
+    kind = "zero-one" if level == "easy" else "squared"
     story = rng.choice(name for name, each in STORIES.items() if each.loss == kind)
     if level == "hard":
         return _draw_polynomials(rng, story)
-    # How many predictions are wrong in training and in the test: overfitted, sound, underfitted.
-    if kind == "zero-one":
-        sizes = (rng.choice((6, 8)), 5)
-        wrong = [
-            (rng.integer(0, 1), rng.integer(3, 4)),
-            (2, rng.integer(1, 2)),
-            (rng.integer(3, 4), 3),
-        ]
-        train, test = (rng.shuffled(Fraction(k % 2) for k in range(size)) for size in sizes)
+    if level == "easy":
+        size = rng.integer(8, 10)
+        train, test = (rng.shuffled(Fraction(k % 2) for k in range(n)) for n in (size, 15 - size))
     else:
-        wrong = [(rng.integer(0, 1), 3), (2, 2), (4, 3)]
-        train, test = rng.numbers(4, 3, 9), rng.numbers(3, 3, 9)
+        train, test = rng.numbers(4, 6, 15), rng.numbers(3, 6, 15)
 
-    def predict(targets: Vector, errors: int, most: int) -> Vector:
-        missed = rng.sample(range(len(targets)), errors)
-        row = list(targets)
-        for k in missed:
-            slip = rng.choice((-1, 1)) * rng.integer(most - 1, most)
-            row[k] = 1 - row[k] if kind == "zero-one" else row[k] + slip
-        return tuple(row)
+    def predict(targets: Vector, errors: tuple[int, int]) -> Vector:
+        if kind == "squared":
+            return tuple(y + rng.choice((-1, 1)) * rng.integer(*errors) for y in targets)
+        missed = rng.sample(range(len(targets)), rng.integer(*errors))
+        return tuple(1 - y if k in missed else y for k, y in enumerate(targets))
 
-    models = rng.shuffled(
-        (predict(train, in_training, 2 + (role == 2)), predict(test, in_test, 3 - (role == 1)))
-        for role, (in_training, in_test) in enumerate(wrong[: 2 if level == "easy" else 3])
-    )
+    models = rng.shuffled(ERRORS[kind])
     return Givens(
         loss=kind,
         train=train,
         test=test,
-        train_predictions=tuple(fitted for fitted, _ in models),
-        test_predictions=tuple(tested for _, tested in models),
+        train_predictions=tuple(predict(train, errors) for errors, _ in models),
+        test_predictions=tuple(predict(test, errors) for _, errors in models),
         story=story,
     )
 
 
 def _draw_polynomials(rng: Draws, story: str) -> Givens:
     """The least-squares constant, line and parabola through three points near a line."""
-    height, slope = rng.number(2, 8), Fraction(rng.choice((-2, -1, 1, 2)))
-    bend = Fraction(rng.choice((-2, -1, 1, 2)))
+    height = rng.number(2, 9)
+    slope, bend = (rng.choice((-1, 1)) * rng.number(1, most) for most in (5, 3))
     inputs = tuple(map(Fraction, (-1, 0, 1)))
     unseen = tuple(map(Fraction, rng.choice(((-2, 0, 2), (-2, 1, 2), (-2, -1, 2)))))
     parabola = (height - 2 * bend, slope, 3 * bend)
     return Givens(
         loss="squared",
         train=tuple(height + slope * x + bend * (3 * x * x - 2) for x in inputs),
-        test=tuple(height + slope * x + rng.integer(-2, 2) for x in unseen),
+        test=tuple(height + slope * x + rng.integer(-3, 3) for x in unseen),
         polynomials=rng.shuffled([(height,), (height, slope), parabola]),
         train_inputs=inputs,
         test_inputs=unseen,

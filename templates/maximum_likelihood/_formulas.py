@@ -7,8 +7,8 @@ only a function of floats, so it is differentiated and solved numerically.
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import pairwise
+from types import MethodType
 from typing import Generic, TypeVar
 
 from pencilml.generator import Real
@@ -35,7 +35,7 @@ class Worked(Generic[T]):
 
 def worked(method: Function, source: T) -> Worked[T]:
     """The formula that this method of the source works out."""
-    return Worked(partial(method, source), source)
+    return Worked(MethodType(method, source), source)
 
 
 def differentiated(function: Function, method: Function, variable: int = 0) -> Function:
@@ -48,6 +48,17 @@ def differentiated(function: Function, method: Function, variable: int = 0) -> F
 def log_like(constant: int, variable: Real) -> Real:
     """The logarithm of a constant, in the variable's arithmetic: floats or symbols."""
     return log(constant + 0 * variable)
+
+
+@dataclass(frozen=True)
+class Substituted:
+    """A function whose first variable is replaced by a function of the others."""
+
+    outer: Function
+    inner: Function
+
+    def __call__(self, *point: Real) -> Real:
+        return self.outer(self.inner(*point), *point)
 
 
 def slope(function: Function, variable: int = 0) -> Function:

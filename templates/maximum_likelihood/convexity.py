@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import chain
 from typing import Annotated
 
@@ -25,6 +26,7 @@ SHAPES = {
 OPTIONS = tuple(o._replace(names=(o.text, *SHAPES[o.text])) for o in ask.lettered(SHAPES))
 STRICT, WEAK, CONCAVE, NEITHER = "ABCD"
 LARGEST_EXPONENT = 50
+RATES = tuple(Fraction(percent, 100) for percent in (1, 2, 5, 10, 15, 20, 25))
 bounded = fields.number(-1000, 1000)
 
 
@@ -75,9 +77,8 @@ class Givens:
     def cuts(self, curve: Curve) -> Vector:
         return cuts(curve, self.low)
 
-    @property
-    def plateaus(self) -> Vector:
-        return plateaus(self.curve.derivative(), self.low)
+    def plateaus(self, curve: Curve) -> Vector:
+        return plateaus(curve, self.low)
 
     @property
     def is_quadratic(self) -> bool:
@@ -98,10 +99,10 @@ a_formula = ask.formula(["theta"], Givens.domain, trivial=is_bare)
 def draw(rng: Draws, level: Level) -> Givens:
     form, coefficients = draw_objective(rng, level)
     start = rng.choice((1, 2, 4) if form in ("logarithm", "reciprocal") else (-2, -1, 1, 2))
-    rate = rng.number("0.05", "0.25", "0.05")
-    first = rate * FORMS[form](*coefficients).derivative()(float(start))
-    rng.require(0.15 < math.fabs(first) < 2.55, "the first step is neither tiny nor wild")
-    return Givens(form, coefficients, start, rate, 2 if level == "hard" else 1)
+    steepness = math.fabs(FORMS[form](*coefficients).derivative()(float(start)))
+    rates = [rate for rate in RATES if 0.155 < rate * steepness < 2.555]
+    rng.require(bool(rates), "the first step is neither tiny nor wild")
+    return Givens(form, coefficients, start, rng.choice(rates), 2 if level == "hard" else 1)
 
 
 @family.part(a_formula)
@@ -186,9 +187,10 @@ def minimisers(rising: Region, low: Real) -> Vector:
 minimisers.wrong("maximum-included", lambda rising, low: _inside(chain(*rising), low))
 
 
-@minimisers.mistake(when="plateaus")
-def plateau_included(curve: Curve, plateaus: Vector, low: Real) -> Vector:
-    return (*plateaus, *_inside((start for start, _ in positive(curve.derivative(), low)), low))
+@minimisers.mistake()
+def plateau_included(curve: Curve, low: Real) -> Vector | None:
+    level, pieces = plateaus(curve.derivative(), low), positive(curve.derivative(), low)
+    return (*level, *_inside((start for start, _ in pieces), low)) if level else None
 
 
 family.value("stride", "rate").wrong("ascent", lambda rate: -rate)

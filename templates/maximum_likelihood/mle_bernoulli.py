@@ -34,16 +34,22 @@ class Givens:
         Real | None, fields.probability(), "A value of θ at which to find the log-likelihood."
     ] = None
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
+    guess: Annotated[
+        Real | None, fields.probability(), "A value of θ at which to find the likelihood."
+    ] = None
 
     def check(self) -> None:
         fields.require_either(self, ["heads", "tails"], ["counts"])
         if self.counts:
-            fields.require(self.candidate is None, "candidate", "cannot go with 'counts'")
+            for name in ("candidate", "guess"):
+                fields.require(getattr(self, name) is None, name, "cannot go with 'counts'")
             fits = not self.story or len(self.counts) == 3
             fields.require(fits, "story", "has names for only 3 outcomes. Leave it out.")
         name = "counts" if self.counts else "heads"
         fields.require(any(self.seen), name, "leaves no data, since every count is 0")
         fields.require(self.candidate not in (0, 1), "candidate", "must be above 0 and below 1")
+        small = self.guess is None or sum(self.seen) <= MOST_FACTORS
+        fields.require(small, "guess", f"needs at most {MOST_FACTORS} trials. Use 'candidate'.")
 
     @property
     def seen(self) -> tuple[int, ...]:
@@ -57,13 +63,17 @@ class Givens:
     def variables(self) -> tuple[str, ...]:
         return ask.labels("theta", len(self.counts) - 1) if self.counts else ("theta",)
 
+    def entry_names(self) -> list[tuple[str, str]]:
+        symbols = (*self.variables(), " - ".join(("1", *self.variables())))
+        return list(zip(self.outcomes(), symbols, strict=True))
+
     def domain(self) -> dict[str, tuple[float, float]]:
         return dict.fromkeys(self.variables(), (0.1, 0.9 / (len(self.seen) - 1)))
 
 
 family = Family(Givens)
 a_formula = ask.formula(Givens.variables, Givens.domain, trivial=formulas.is_bare)
-by_outcome = ask.distribution(entries=lambda given: [(name,) for name in given.outcomes()])
+by_outcome = ask.distribution(entries=Givens.entry_names)
 
 
 @family.draw
@@ -72,8 +82,9 @@ def draw(rng: Draws, level: Level) -> Givens:
     if level == "hard":
         return Givens(counts=rng.sample(range(2, 13), 3), story=story)
     heads, tails = rng.sample(range(2, 13 if level == "easy" else 19), 2)
-    candidate = rng.number("0.1", "0.9", "0.1") if level == "standard" else None
-    return Givens(heads=heads, tails=tails, candidate=candidate, story=story)
+    theta = rng.number("0.1", "0.9", "0.05")
+    guess, candidate = (theta, None) if level == "easy" else (None, theta)
+    return Givens(heads=heads, tails=tails, candidate=candidate, story=story, guess=guess)
 
 
 class Model(NamedTuple):
@@ -103,6 +114,11 @@ def orderings_counted(seen: tuple[int, ...]) -> Model:
 @family.part(a_formula, when=lambda seen: len(seen) == 2 and sum(seen) <= MOST_FACTORS)
 def likelihood(model: Model) -> Function:
     return worked(Model.likelihood, model)
+
+
+@family.part(ask.probability())
+def guess_likelihood(likelihood: Function, guess: Real) -> Real:
+    return likelihood(guess)
 
 
 @family.part(a_formula)

@@ -1,6 +1,7 @@
 """Derive a maximum-likelihood estimator: the log-likelihood, its derivative, and the root."""
 
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Annotated
 
 from pencilml.generator import AnyOf, Draws, Family, Level, Real, Vector, ask, fields
@@ -13,14 +14,15 @@ from pencilml.templates.maximum_likelihood._formulas import Function, Worked, is
 from pencilml.templates.maximum_likelihood._models import DISTRIBUTIONS, SHAPED, Normal
 
 Domain = dict[str, tuple[float, float]]
-NORMAL: Domain = {"mu": (0.5, 3), "v": (0.5, 4), "n": (3, 8), "S": (2, 6), "Q": (20, 40)}
+NORMAL_SUMS: Domain = {"n": (3, 8), "S": (2, 6), "Q": (20, 40)}
 BY_LEVEL = {
     "easy": ("poisson", "exponential"),
     "standard": ("geometric", "binomial", "rayleigh", "laplace", "gamma", "pareto"),
     "hard": ("normal",),
 }
 ESTIMATES = (("mu", "mu_hat", "mean"), ("v", "v_hat", "variance", "var", "sigma^2"))
-DRAWN_SAMPLES = {"poisson": (0, 9), "laplace": (-6, 6), "pareto": (2, 7), "normal": (1, 9)}
+DRAWN_SAMPLES = {"poisson": (0, 9), "laplace": (-6, 6), "pareto": (2, 7), "normal": (1, 12)}
+factor = fields.whole(2, 100)
 
 
 @dataclass(frozen=True)
@@ -30,27 +32,30 @@ class Givens:
     shape: Annotated[
         int | None, fields.whole(2, 12), "The known trials of a binomial, or shape of a gamma."
     ] = None
+    scale: Annotated[
+        int | None,
+        factor,
+        "A known c that makes the usual parameter cθ, or a normal's variance cv.",
+    ] = None
+    gain: Annotated[int | None, factor, "A known a that makes a normal's mean aμ."] = None
 
     def check(self) -> None:
-        name, samples = self.distribution, self.samples
+        name = self.distribution
         needs = "is needed" if name in SHAPED else "is not used"
         fields.require(bool(self.shape) == (name in SHAPED), "shape", f"{needs} for a {name}")
-        whole = name not in models.WHOLE or all(x % 1 == 0 for x in samples)
-        fields.require(whole, "samples", f"must be whole numbers for a {name}")
-        least = 1 if name in ("geometric", "pareto") else 0
-        if name not in ("laplace", "normal"):
-            fields.require(min(samples) >= least, "samples", f"must be at least {least}")
-        if name in ("rayleigh", "gamma"):
-            fields.require(all(samples), "samples", "must be above 0")
-        if name == "binomial":
-            fields.require(max(samples) <= (self.shape or 0), "samples", "cannot exceed 'shape'")
-        edges: dict[str, Vector] = {"binomial": (0, self.shape or 0), "normal": samples}
-        inside = len(set(samples)) > 1 or samples[0] not in edges.get(name, (least,))
-        fields.require(inside, "samples", "leave the likelihood no maximum inside its range")
+        fields.require(
+            not (self.scale and self.is_probability), "scale", f"is not used for a {name}"
+        )
+        fields.require(not self.gain or self.is_normal, "gain", f"is not used for a {name}")
+        models.check_samples(name, self.samples, self.shape or 0)
 
     @property
     def model(self) -> models.Distribution:
         return DISTRIBUTIONS[self.distribution](self.shape or 0)
+
+    @property
+    def form(self) -> OneParameter:
+        return self.model.form._replace(scale=self.scale or 1)
 
     @property
     def is_normal(self) -> bool:
@@ -58,7 +63,7 @@ class Givens:
 
     @property
     def is_probability(self) -> bool:
-        return self.distribution in ("geometric", "binomial")
+        return self.distribution in models.PROBABILITIES
 
     @property
     def sums(self) -> Vector:
@@ -67,9 +72,11 @@ class Givens:
         return (n, total, linalg.dot(self.samples, self.samples)) if self.is_normal else (n, total)
 
     def domain(self) -> Domain:
+        """The known factors are divided out, so that no term is lost beside a much larger one."""
+        a, c = self.gain or 1, self.scale or 1
         if self.is_normal:
-            return NORMAL
-        theta = (0.1, 0.9) if self.is_probability else (0.3, 3)
+            return {"mu": (0.5 / a, 3 / a), "v": (0.5 / c, 4 / c), **NORMAL_SUMS}
+        theta = (0.1, 0.9) if self.is_probability else (0.3 / c, 3 / c)
         return {"theta": theta, "n": (3, 8), "S": (1, 5) if self.shape else (17, 30)}
 
     def data_domain(self) -> Domain:
@@ -84,9 +91,11 @@ in_data = ask.formula(lambda given: list(given.data_domain()), Givens.data_domai
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
     name = rng.choice(BY_LEVEL[level])
-    shape = {"binomial": rng.integer(4, 9), "gamma": rng.integer(2, 4)}.get(name)
+    shape = {"binomial": rng.integer(4, 12), "gamma": rng.integer(2, 6)}.get(name)
+    scale = None if shape or name == "geometric" else rng.integer(2, 12)
+    gain = rng.integer(2, 12) if name == "normal" else None
     low, high = (0, shape or 0) if name == "binomial" else DRAWN_SAMPLES.get(name, (1, 8))
-    return Givens(name, rng.numbers(rng.integer(4, 5), low, high), shape)
+    return Givens(name, rng.numbers(rng.integer(4, 5), low, high), shape, scale, gain)
 
 
 class _OneSample(OneParameter):
@@ -98,24 +107,22 @@ def _sign_lost(form: OneParameter) -> OneParameter:
     return form._replace(second=(-form.second[0], -form.second[1]))
 
 
-form = family.value("form", lambda model: model.form)
-form.wrong("n-forgotten", lambda model: _OneSample(*model.form))
+form = family.value("form")
+form.wrong("n-forgotten", lambda form: _OneSample(*form))
+form.wrong("scale-dropped", lambda form: form._replace(scale=1))
 
 
-@form.mistake(when=lambda model: model.form.shape == "1/theta")
-def divisor_multiplied(model: models.Distribution) -> OneParameter:
-    return model.form._replace(first=(-model.form.first[0], 0))
+@form.mistake(when=lambda form: form.shape == "1/theta")
+def divisor_multiplied(form: OneParameter) -> OneParameter:
+    return form._replace(first=(-form.first[0], 0))
 
 
 @family.part(in_parameters, marks=3)
 def log_likelihood(given: Givens, form: OneParameter) -> AnyOf[Function]:
-    source = Normal(form) if given.is_normal else form
-    bare: Function = source.log_likelihood
-    if (constant := given.model.constant) is None:
-        return AnyOf((Worked(bare, source),))
-    start = int(given.is_normal)
-    kept = Worked(lambda *at: bare(*at) + constant(*at[start : start + 3]), source)
-    return AnyOf((Worked(bare, source), kept))
+    source = Normal(form, given.gain or 1) if given.is_normal else form
+    constants = [c for c in (given.model.constant, given.scale and form.scale_term) if c]
+    kept = (some for size in range(3) for some in combinations(constants, size))
+    return AnyOf(tuple(models.keeping(source, some) for some in kept))
 
 
 @family.part(in_parameters, when=lambda is_normal: not is_normal)
@@ -155,8 +162,8 @@ def mean_derivative(log_likelihood: Function) -> Function:
 
 
 @mean_derivative.mistake()
-def two_lost(form: OneParameter) -> Function:
-    return worked(lambda *at: Normal.by_mean(*at) / 2, Normal(form))
+def two_lost(form: OneParameter, gain: int = 1) -> Function:
+    return worked(lambda *at: Normal.by_mean(*at) / 2, Normal(form, gain))
 
 
 @family.part(in_parameters, marks=3, when="is_normal")
@@ -165,8 +172,8 @@ def variance_derivative(log_likelihood: Function) -> Function:
 
 
 @variance_derivative.mistake()
-def variance_sign_lost(form: OneParameter) -> Function:
-    return worked(Normal.by_variance, Normal(_sign_lost(form)))
+def variance_sign_lost(form: OneParameter, gain: int = 1) -> Function:
+    return worked(Normal.by_variance, Normal(_sign_lost(form), gain))
 
 
 @family.part(in_data, marks=1)
@@ -178,17 +185,19 @@ def mean_estimator(mean_derivative: Function) -> Function:
 
 @family.part(in_data)
 def variance_estimator(variance_derivative: Function, mean_estimator: Function) -> Function:
-    def zero(mu: Real, *sums: Real) -> Real:
-        if isinstance(variance_derivative, Worked):
-            return Normal.variance(variance_derivative.source, mu, *sums)
-        return root(lambda v: variance_derivative(mu, v, *sums), formulas.POSITIVE)
-
-    return lambda *sums: zero(mean_estimator(*sums), *sums)
+    if isinstance(variance_derivative, Worked):
+        return formulas.Substituted(
+            worked(Normal.variance, variance_derivative.source), mean_estimator
+        )
+    return formulas.Substituted(
+        lambda mu, *sums: root(lambda v: variance_derivative(mu, v, *sums), formulas.POSITIVE),
+        mean_estimator,
+    )
 
 
 @variance_estimator.mistake()
-def unbiased() -> Function:
-    return lambda n, total, squares: (squares - total**2 / n) / (n - 1)
+def unbiased(scale: int = 1) -> Function:
+    return lambda n, total, squares: (squares - total**2 / n) / (scale * (n - 1))
 
 
 @family.part(ask.vector(entries=ESTIMATES))
@@ -196,4 +205,4 @@ def estimates(sums: Vector, mean_estimator: Function, variance_estimator: Functi
     return mean_estimator(*sums), variance_estimator(*sums)
 
 
-family.require("the variance survives Q/n - (S/n)²", lambda estimates: estimates[1] >= 1.5)
+family.require("Q/n - (S/n)² survives rounding", lambda estimates, scale: scale * estimates[1] > 2)

@@ -13,6 +13,7 @@ from pencilml.templates._steps import declare_story
 
 STORIES = read_stories(__file__)
 UNIT, SQUARED = units.of_story(STORIES), units.of_story(STORIES, 2)
+SUMS = (("y", "sum y_i", "Sigma y_i"), ("xy", "sum x_i y_i", "Sigma x_i y_i"))
 LOSSES = ("sum", "half-sum", "mean", "half-mean")
 
 
@@ -70,13 +71,13 @@ WEIGHTS = ask.vector(entries=Givens.weight_names)
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
     story = rng.choice(STORIES)
-    xs, ys = _pleasant_data(rng, 3 if level == "easy" else rng.integer(4, 5), STORIES[story].rising)
+    xs, ys = _pleasant_data(rng, 4 if level == "easy" else 5, STORIES[story].rising)
     hard = level == "hard"
     return Givens(
         samples=tuple((x,) for x in xs),
         targets=ys,
-        x=(rng.choice(x for x in range(2, 8) if x not in xs),),
-        penalty=None if level == "easy" else rng.choice((2, 3, 4, 5)),
+        x=(rng.choice(x for x in range(2, 10) if x not in xs),),
+        penalty=None if level == "easy" else rng.integer(2, 8),
         penalise_intercept=level != "easy" and rng.chance(0.3),
         start=(rng.integer(1, 4), rng.choice((-1, 1, 2))) if hard else None,
         loss=rng.choice(LOSSES) if hard else "sum",
@@ -88,16 +89,16 @@ def draw(rng: Draws, level: Level) -> Givens:
 def _pleasant_data(rng: Draws, count: int, rising: bool) -> tuple[Vector, Vector]:
     """Whole numbers whose line has weights of one decimal place, and misses every point."""
     while True:
-        xs = sorted(rng.sample(range(7), count))
-        if 10 * sum(xs) % count:
-            continue  # A student who works from the means would have to round them.
-        trend, base = rng.integer(1, 2), rng.integer(3, 7)
-        ys = [base + trend * (x if rising else xs[-1] - x) + rng.integer(-2, 2) for x in xs]
+        xs = sorted(rng.sample(range(9), count))
+        trend, base = rng.integer(1, 3), rng.integer(4, 12)
+        ys = [base + trend * (x if rising else xs[-1] - x) + rng.integer(-3, 3) for x in xs]
+        if 10 * sum(xs) % count or 10 * sum(ys) % count:
+            continue  # A student who works from the means would have to round.
         spread = count * linalg.dot(xs, xs) - sum(xs) ** 2
         slope, rest = divmod(10 * (count * linalg.dot(xs, ys) - sum(xs) * sum(ys)), spread)
         intercept, more = divmod(10 * sum(ys) - slope * sum(xs), count)
         misses = all(10 * y != intercept + slope * x for x, y in zip(xs, ys, strict=True))
-        clear = (slope if rising else -slope) >= 5 and min(intercept, intercept + 7 * slope) > 0
+        clear = (slope if rising else -slope) >= 5 and min(intercept, intercept + 9 * slope) > 20
         if not rest and not more and misses and clear:
             return tuple(xs), tuple(ys)
 
@@ -116,7 +117,7 @@ def ones_not_summed(rows: Matrix) -> Matrix:
     return ((1, *top[1:]), *rest)
 
 
-@family.part(ask.vector())
+@family.part(ask.vector(entries=lambda given: SUMS if len(given.samples[0]) == 1 else ()))
 def moments(rows: Matrix, targets: Vector) -> Vector:
     return regression.weighted_sum(rows, targets)
 

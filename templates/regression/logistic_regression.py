@@ -102,6 +102,7 @@ def _scores(weights: Matrix, rows: Matrix) -> Vector:
 
 family = Family(Givens, short_is_exact=True)
 _POINTS = tuple(permutations((-2, -1, 1, 2, 3), 2))
+_TENTHS = (*range(-15, -1), *range(2, 16))
 _THRESHOLDS = tuple(map(Fraction, ("0.1", "0.2", "0.25", "0.75", "0.8", "0.9")))
 
 
@@ -110,16 +111,16 @@ def draw(rng: Draws, level: Level) -> Givens:
     count, classes = {"easy": (1, 1), "standard": (3, 1), "hard": (1, 3)}[level]
     while True:
         samples = rng.sample(_POINTS, count)
-        doubled = [[rng.choice((-3, -2, -1, 1, 2, 3)) for _ in range(3)] for _ in range(classes)]
-        twice = [linalg.dot(row, (1, *x)) for row in doubled for x in samples]
-        if all(z and -4 <= z <= 4 for z in twice) and len(set(twice)) == len(twice):
+        tenths = [[rng.choice(_TENTHS) for _ in range(3)] for _ in range(classes)]
+        scores = [linalg.dot(row, (1, *x)) for row in tenths for x in samples]
+        if all(2 <= z <= 20 or -20 <= z <= -2 for z in scores) and len(set(scores)) == len(scores):
             break
     first = rng.integer(0, 1)
     binary = rng.shuffled((first, 1 - first, first)[:count])
     return Givens(
         samples=samples,
         labels=(rng.integer(1, 3),) if level == "hard" else binary,
-        weights=tuple(linalg.scale(Fraction(1, 2), row) for row in doubled),
+        weights=tuple(linalg.scale(Fraction(1, 10), row) for row in tenths),
         loss=rng.choice(("mean", "sum")) if count > 1 else "mean",
         penalty=rng.number("0.1", "0.3", "0.1") if level == "hard" else None,
         rate=rng.choice((Fraction(1, 5), Fraction(2, 5), Fraction(1, 2))),
@@ -140,7 +141,7 @@ scores.wrong("bias-omitted", rows=lambda samples: [(0, *x) for x in samples])
 family.value("exponentials", lambda scores: tuple(map(exp, scores)), when="is_softmax")
 
 
-@family.part(ask.vector(low=0, high=1))
+@family.part(ask.vector(low=0, high=1, decimals=3))
 def probabilities(is_softmax: bool, scores: Vector) -> Vector:
     return logistic.softmax(scores) if is_softmax else tuple(map(logistic.sigmoid, scores))
 

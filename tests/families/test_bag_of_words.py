@@ -1,4 +1,4 @@
-from itertools import permutations
+from functools import cache
 
 import numpy as np
 import pytest
@@ -14,6 +14,7 @@ from support.families import (
     levels,
     plain_givens,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "bag-of-words"
 CORPUS = {"documents": ["To be, or not to be?", "Let it be."]}
@@ -23,6 +24,13 @@ def vectorised(given, **options):
     return CountVectorizer(token_pattern=r"\w+", **options).fit_transform(given.documents).toarray()
 
 
+@cache
+def count_orders(words):
+    """By each choice of a first word, with no factorials."""
+    firsts = map(words.index, set(words))
+    return sum(count_orders(words[:k] + words[k + 1 :]) for k in firsts) or 1
+
+
 def by_scikit_learn(given):
     bags = vectorised(given)
     parts = {
@@ -30,7 +38,7 @@ def by_scikit_learn(given):
         "counts": vectorised(given, vocabulary=getattr(given, "dictionary", None))[0],
     }
     if hasattr(given, "n"):
-        parts["orderings"] = len(set(permutations(given.documents[0].split())))
+        parts["orderings"] = count_orders(tuple(sorted(given.documents[0].split())))
         runs = CountVectorizer(token_pattern=r"\w+", ngram_range=(given.n,) * 2).build_analyzer()
         parts["ngram_count"] = len({run for text in given.documents for run in runs(text)})
         parts["ngram_space"] = np.zeros([bags.shape[1]] * given.n).size
@@ -89,3 +97,51 @@ def test_capitals_and_punctuation_are_dropped():
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, CORPUS | change, field)
+
+
+ALL_PARTS = CORPUS | {"n": 2, "compare": 2, "image": [4, 5, 3], "series": [2, 10, 7]}
+
+
+def test_every_mistake_is_named():
+    # Over be, it, let, not, or, to the vectors are (2, 0, 0, 1, 1, 2) and (1, 1, 1, 0, 0, 0).
+    wrong = {
+        "occurrences-counted": ("vocabulary_size", 6 + 3),
+        "vocabularies-added": ("vocabulary_size", 4 + 3),
+        "presence-only": ("counts", [1, 0, 0, 1, 1, 1]),
+        "whole-corpus": ("counts", [3, 1, 1, 1, 1, 2]),
+        "repeats-told-apart": ("orderings", 720),
+        "distinct-words-only": ("orderings", 24),
+        "ngram-repeats-counted": ("ngram_count", 5 + 2),
+        "size-times-length": ("ngram_space", 6 * 2),
+        "roots-forgotten": ("similarity", 2 / (10 * 3)),
+        "word-totals-for-lengths": ("similarity", 2 / (6 * 3)),
+        "channels-dropped": ("image_dimension", 4 * 5),
+        "sensors-dropped": ("series_dimension", 10 * 7),
+    }
+    assert_every_mistake_is_named(FAMILY, (ALL_PARTS, wrong))
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        ALL_PARTS | {"dictionary": ["be", "it", "to"]},
+        ("vocabulary_size", "{} words", [6], [5]),
+        ("vocabulary_size", "{} distinct words", [6], [5]),
+        ("vocabulary_size", "|V| = {}", [6], [5]),
+        ("counts", "it: {}, to: {}, be: 2", [0, 2], [2, 0]),
+        ("orderings", "{} sequences", [180], [5]),
+        ("orderings", "{} different sequences", [180], [5]),
+        ("orderings", "{}!/(2!·2!)", [6], [5]),
+        ("ngram_count", "{} bigrams", [6], [5]),
+        ("ngram_count", "{} different bigrams", [6], [5]),
+        ("ngram_space", "{} dimensions", [36], [5]),
+        ("ngram_space", "{} entries", [36], [5]),
+        ("similarity", "cos θ = 2/√{}", [30], [5]),
+        ("similarity", "cos(u, v) = {}", [0.365], [0.5]),
+        ("image_dimension", "4 x 5 x {}", [3], [5]),
+        ("image_dimension", "{} values", [60], [5]),
+        ("image_dimension", "{}-dimensional", [60], [5]),
+        ("series_dimension", "{} readings", [140], [5]),
+        ("series_dimension", "d = {} features", [140], [5]),
+    )
+    assert_forms_are_read(FAMILY, CORPUS | {"n": 3}, ("ngram_count", "{} trigrams", [5], [4]))

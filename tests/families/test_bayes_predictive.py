@@ -11,6 +11,7 @@ from support.families import (
     levels,
     plain_givens,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "bayes-predictive"
 COIN = {"grid": [0.25, 0.75], "prior": [0.5, 0.5], "heads": 1, "tails": 1}
@@ -88,3 +89,37 @@ def test_bad_givens_name_their_field(change, field):
 def test_named_posteriors_follow_the_order_of_the_grid():
     problem = pencilml.generate(FAMILY, givens=COIN | {"grid": [0.75, 0.25], "prior": [0.9, 0.1]})
     assert problem.mark({"posterior": "P(θ=0.75|D) = 0.9, P(θ=0.25|D) = 0.1"}).score == 3
+
+
+TOSSES = {"grid": [0.2, 0.7], "prior": [0.9, 0.1], "heads": 2, "tails": 1, "run": 2}
+
+
+def test_every_mistake_is_named():
+    likelihoods = np.array([0.2 * 0.2 * 0.8, 0.7 * 0.7 * 0.3])
+    joints = likelihoods * [0.9, 0.1]
+    wrong = {
+        "failures-ignored": ("evidence", 0.9 * 0.04 + 0.1 * 0.49),
+        "orders-counted": ("evidence", 3 * joints.sum()),
+        "prior-ignored": ("posterior", likelihoods / likelihoods.sum()),
+        "not-normalised": ("posterior", joints),
+        "ml-for-map": ("map_estimate", 0.7),
+        "map-plugged-in": ("predictive", 0.2),
+        "prior-predictive": ("predictive", 0.9 * 0.2 + 0.1 * 0.7),
+        "predictions-multiplied": ("run_predictive", (joints @ [0.2, 0.7] / joints.sum()) ** 2),
+    }
+    assert_every_mistake_is_named(FAMILY, (TOSSES, wrong))
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        TOSSES | {"story": "advert"},
+        ("evidence", "P(D) = {}", [0.0435], [0.05]),
+        ("posterior", "P(0.7|D) = {}, P(0.2|D) = {}", [0.338, 0.662], [0.662, 0.338]),
+        ("posterior", "θ = 0.2: {}, θ = 0.7: {}", [0.662, 0.338], [0.338, 0.662]),
+        ("posterior", "0.2: {}, 0.7: {}", [0.662, 0.338], [0.338, 0.662]),
+        ("ml_estimate", "θ̂_ML = {}", [0.7], [0.2]),
+        ("map_estimate", "theta_MAP = {}", [0.2], [0.7]),
+        ("predictive", "P(x = click | D) = {}", [0.369], [0.4]),
+        ("run_predictive", "P(click, click | D) = {}", [0.192], [0.4]),
+    )

@@ -11,6 +11,7 @@ from support.families import (
     assert_solved,
     levels,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "beta-bernoulli"
 COIN = {"prior": [2, 3], "heads": 4, "tails": 1}
@@ -24,6 +25,9 @@ def by_scipy(given):
         parts["map"] = optimize.brentq(lambda x: (a - 1) / x - (b - 1) / (1 - x), 1e-12, 1 - 1e-12)
     elif min(a, b) == 1 and a != b:
         parts["map"] = max((0.0, 1.0), key=lambda x: stats.beta.pdf(x, a, b))
+    if hasattr(given, "ask_ml"):
+        h, t = given.heads, given.tails
+        parts["ml_estimate"] = optimize.brentq(lambda x: h / x - t / (1 - x), 1e-12, 1 - 1e-12)
     if hasattr(given, "spread"):
         parts["variance"] = variance
     if hasattr(given, "future"):
@@ -37,6 +41,7 @@ def by_weighting_prior_and_data(given, r):
     mean = r(r(weight * r(given.heads / n)) + r((1 - weight) * r(a / (a + b))))
     counts = [a + given.heads, b + given.tails]
     parts = {"posterior": counts[:], "mean": mean, "map": (counts[0] - 1) / (sum(counts) - 2)}
+    parts["ml_estimate"] = given.heads / n
     if hasattr(given, "spread"):
         parts["variance"] = r(mean * (1 - mean)) / (n + a + b + 1)
     if hasattr(given, "future"):
@@ -97,3 +102,36 @@ def test_bad_givens_name_their_field(change, field):
 def test_answers_may_use_the_problems_own_names(part, typed, status):
     problem = pencilml.generate(FAMILY, givens=COIN)
     assert {each.id: each.status for each in problem.mark({part: typed}).parts}[part] == status
+
+
+ALL_PARTS = COIN | {"heads": 7, "spread": True, "future": [2, 1], "ask_ml": True}
+
+
+def test_every_mistake_is_named():
+    wrong = {
+        "counts-swapped": ("posterior", [2 + 1, 3 + 7]),
+        "exponents-given": ("posterior", [8, 3]),
+        "all-trials-added": ("posterior", [9, 3 + 8]),
+        "mode-for-mean": ("mean", 8 / 11),
+        "prior-ignored": ("mean", 7 / 8),
+        "mean-for-mode": ("map", 9 / 13),
+        "trial-variance": ("variance", stats.bernoulli.var(9 / 13)),
+        "prior-variance": ("variance", stats.beta.var(2, 3)),
+        "mean-plugged-in": ("predictive", stats.binom.pmf(2, 3, 9 / 13)),
+        "one-order": ("predictive", 9 / 13 * 10 / 14 * 4 / 15),
+    }
+    assert_every_mistake_is_named(FAMILY, (ALL_PARTS, wrong))
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        ALL_PARTS,
+        ("posterior", "p(θ|D) = Beta({}, {})", [9, 4], [4, 9]),
+        ("posterior", "a' = {} and b' = {}", [9, 4], [4, 9]),
+        ("mean", "E[θ|D] = {}/13", [9], [8]),
+        ("map", "θ̂_MAP = {}", [0.727], [0.5]),
+        ("ml_estimate", "θ_ML = {} out of 8", [7], [6]),
+        ("variance", "Var(θ | D) = {}", [0.0152], [0.02]),
+        ("predictive", "P(2 heads | D) = {}", [0.396], [0.5]),
+    )

@@ -29,21 +29,22 @@ UNTRUE = [
 
 @pytest.fixture(scope="module")
 def whole_bank():
-    return pencilml.generate(FAMILY, givens={"questions": list(ENTRIES)})
+    orders = [[1, 2, 3, 4, 5]] * len(ENTRIES)
+    return pencilml.generate(FAMILY, givens={"questions": list(ENTRIES), "orders": orders})
 
 
 def printed_options(prompt):
     return {text: letter for letter, text in re.findall(r"- \*\*(\w)\.\*\* (.*)", prompt)}
 
 
-def test_the_bank_covers_every_topic_with_four_reasoned_options():
+def test_the_bank_covers_every_topic_with_five_reasoned_options():
     assert len(ENTRIES) == sum(map(len, SOURCE.values())) >= 70
     assert set(SOURCE) <= set(TOPICS)
     assert len(SOURCE) >= 10
     assert min(map(len, SOURCE.values())) >= 6
     for name, entry in ENTRIES.items():
         texts, reasons = zip(entry["right"], *entry["wrong"], strict=True)
-        assert len(set(texts)) == len(set(reasons)) == 4, name
+        assert len(set(texts)) == len(set(reasons)) == 5, name
         assert not re.search(r"[$*_\\]", "".join(reasons)), name
 
 
@@ -62,14 +63,14 @@ def test_the_length_of_an_option_says_little(pick):
     for entry in ENTRIES.values():
         lengths = [len(text) for text, _ in (entry["right"], *entry["wrong"])]
         score += (lengths[0] == pick(lengths)) / lengths.count(pick(lengths))
-    assert 1 / 6 < score / len(ENTRIES) < 1 / 3
+    assert 2 / 15 < score / len(ENTRIES) < 4 / 15
 
 
 def test_each_printed_option_is_marked_as_the_bank_says_with_its_own_reason():
     for seed in range(40):
         problem = drawn(FAMILY, "standard", seed)
         entries = [ENTRIES[name] for name in problem.givens["questions"]]
-        for k in range(4):
+        for k in range(5):
             chosen = [(entry["right"], *entry["wrong"])[k] for entry in entries]
             answers = {
                 question.id: printed_options(question.prompt)[text]
@@ -89,7 +90,7 @@ def test_draws_spread_over_topics_and_letters():
     for problem in problems:
         assert len({TOPIC_OF[name] for name in problem.givens["questions"]}) == 6
     letters = Counter(key.texts[0] for problem in problems for key in problem.keys)
-    assert min(letters[letter] for letter in "ABCD") > letters.total() / 6
+    assert min(letters[letter] for letter in "ABCDE") > letters.total() * 2 / 15
 
 
 def test_the_solution_gives_every_reason(whole_bank):
@@ -112,8 +113,25 @@ def test_the_whole_bank_compiles(whole_bank, tmp_path):
         ({"questions": ["no-such-question"]}, "questions"),
         ({"questions": ["iid", "IID"]}, "questions"),
         ({"questions": ["iid"], "orders": [[1, 2, 3, 3]]}, "orders"),
+        ({"questions": ["iid"], "orders": [[1, 2, 3, 5]]}, "orders"),
         ({"questions": ["iid"], "orders": [[1, 2, 3, 4]] * 2}, "orders"),
     ],
 )
 def test_bad_givens_name_their_field(givens, field):
     assert_refused(FAMILY, givens, field)
+
+
+@pytest.mark.parametrize("size", [4, 5])
+def test_every_letter_is_a_named_mistake_where_it_is_wrong(size):
+    # Sorted, the options are Classification, Clustering, (Dimensionality reduction,) Regression, …
+    right, named = size - 1, set()
+    for order in ([*range(1, size + 1)], [*range(size, 0, -1)]):
+        problem = pencilml.generate(
+            FAMILY, givens={"questions": ["task-rainfall"], "orders": [order]}
+        )
+        for letter, position in zip("abcde", order, strict=False):
+            (mark,) = problem.mark({"question_1": letter}).parts
+            assert mark.mistake == (None if position == right else f"option-{letter}")
+            assert mark.score == (position == right)
+            named.add(mark.mistake)
+    assert len(named - {None}) == size

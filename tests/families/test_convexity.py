@@ -5,6 +5,7 @@ from scipy.optimize import bisect
 import pencilml
 from support.calculus import statuses
 from support.families import assert_agrees, assert_refused, assert_rounding_is_fair, levels
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "convexity"
 OBJECTIVES = {
@@ -38,7 +39,7 @@ def numerically(given, r=lambda value: value):
         return (first(t + 1e-5) - first(t - 1e-5)) / 2e-5
 
     positive = given.form in ("logarithm", "reciprocal")
-    reach = 3 if given.form == "exponential" else 15
+    reach = 3 if given.form == "exponential" else 35
     grid = np.arange(0.0137 if positive else 0.0137 - reach, reach, 0.05)
     bends = [round(t, 8) for t in crossings(second, grid)]
     ends = [0 if positive else "-oo", *bends, "oo"]
@@ -155,3 +156,61 @@ def test_a_level_point_that_is_no_minimum_is_explained_and_diagnosed():
 def test_the_shape_may_be_typed_in_words(typed, status):
     problem = pencilml.generate(FAMILY, givens={"form": "cubic", "coefficients": [0, 1, 2]})
     assert statuses(problem, shape=typed) == {"shape": status}
+
+
+def test_every_mistake_is_named():
+    flat = {"form": "quartic", "coefficients": [1, -4, 0], "start": 1, "rate": "0.1"}
+    of_flat = {
+        "factor-lost": ("derivative", "θ³ - 4θ²"),
+        "where-rising": ("convex_region", "θ > 3"),
+        "plateau-included": ("minimisers", "0, 3"),
+        "ascent": ("step_1", 1 + 0.1 * (4 - 12)),
+    }
+    of_logarithm = {
+        "sign-lost": ("second_derivative", "2 - 4/θ²"),
+        "signs-reversed": ("shape", "C"),
+    }
+    assert_every_mistake_is_named(
+        FAMILY,
+        (flat, of_flat),
+        ({"form": "logarithm", "coefficients": [1, 2, -4]}, of_logarithm),
+        (
+            {"form": "cubic", "coefficients": [1, -6, 9]},
+            {"maximum-included": ("minimisers", "1, 3")},
+        ),
+        ({"form": "quartic", "coefficients": [1, 0, 0]}, {"single-zero": ("shape", "B")}),
+    )
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        {"form": "quartic", "coefficients": [1, -4, 0], "start": 1, "rate": "0.1"},
+        ("derivative", "J'(θ) = 4θ²(θ - {})", [3], [4]),
+        ("derivative", "dJ/dtheta = 4theta^3 - {}theta^2", [12], [4]),
+        ("second_derivative", "J''(θ) = 12θ² - {}θ", [24], [4]),
+        ("second_derivative", 'J"(theta) = 12theta(theta - {})', [2], [4]),
+        ("second_derivative", "J″ = 12θ(θ − {})", [2], [4]),
+        ("convex_region", "theta <= 0 or theta >= {}", [2], [4]),
+        ("convex_region", "θ ≤ 0, θ ≥ {}", [2], [4]),
+        ("convex_region", "(-inf, 0] and [{}, inf)", [2], [4]),
+        ("convex_region", "θ ∈ (−∞, 0) ∪ ({}, ∞)", [2], [4]),
+        ("minimisers", "θ = {}", [3], [4]),
+        ("minimisers", "θ* = {}", [3], [4]),
+        ("step_1", "θ₁ = {}", [1.8], [4]),
+        ("step_1", "theta_1 = 1 - 0.1*({})", [-8], [4]),
+    )
+
+
+@pytest.mark.parametrize("typed", ["all real θ", "all real numbers", "ℝ", "everywhere", "all θ"])
+def test_the_whole_line_may_be_given_in_words(typed):
+    problems = objective("exponential", 1, 1, -2), objective("cubic", 1, -6, 9)
+    marks = [statuses(problem, convex_region=typed)["convex_region"] for problem in problems]
+    assert marks == ["correct", "incorrect"]
+
+
+@pytest.mark.parametrize("typed", ["θ > 0", "all θ > 0", "everywhere", "the whole domain"])
+def test_the_half_line_may_be_given_in_words(typed):
+    problems = objective("reciprocal", 1, 0, 4), objective("reciprocal", 0, 1, 4)
+    marks = [statuses(problem, convex_region=typed)["convex_region"] for problem in problems]
+    assert marks == ["correct", "incorrect"]

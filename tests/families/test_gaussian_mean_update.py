@@ -14,6 +14,7 @@ from support.families import (
     levels,
     plain_givens,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "gaussian-mean-update"
 HEIGHTS = {"prior_mean": 170, "prior_variance": 13, "variance": 8, "samples": [171, 175, 172, 174]}
@@ -133,3 +134,44 @@ def test_extreme_givens_are_solved(change):
 )
 def test_bad_givens_name_their_field(change, field):
     assert_refused(FAMILY, HEIGHTS | change, field)
+
+
+BATCHES = {"prior_mean": 1, "prior_variance": 2, "variance": 9, "samples": [4, 6, 8]}
+BATCHES |= {"second_samples": [2, 12], "target_variance": "0.7"}
+
+
+def test_every_mistake_is_named():
+    # The first batch has the mean 6 and the weight 6 / (6 + 9), and leaves the variance 1.2.
+    wrong = {
+        "weights-swapped": ("posterior_mean", 0.6 * 6 + 0.4 * 1),
+        "n-omitted": ("posterior_mean", (2 * 6 + 9 * 1) / 11),
+        "prior-ignored": ("posterior_mean", 6),
+        "predictive-for-posterior": ("posterior_variance", 9 + 1.2),
+        "prior-precision-dropped": ("posterior_variance", 9 / 3),
+        "noise-dropped": ("predictive_variance", 1.2),
+        "mean-taken-as-known": ("predictive_variance", 9),
+        "first-batch-forgotten": ("updated_mean", (4 * 7 + 9 * 1) / 13),
+        "rounded-down": ("samples_needed", math.floor(9 / 0.7 - 9 / 2)),
+    }
+    assert_every_mistake_is_named(FAMILY, (BATCHES, wrong))
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        BATCHES | {"story": "scale"},
+        ("sample_mean", "x̄ = {} g", [6], [5]),
+        ("sample_mean", "xbar = {}", [6], [5]),
+        ("posterior_mean", "μₙ = {}", [3], [5]),
+        ("posterior_mean", "mu_3 = {} grams", [3], [5]),
+        ("posterior_variance", "σₙ² = {}", [1.2], [5]),
+        ("posterior_variance", "sigma_n^2 = {}", [1.2], [5]),
+        ("predictive_variance", "σ² + σ_n² = 9 + {}", [1.2], [5]),
+        ("predictive_variance", "Var(x | D) = {}", [10.2], [5]),
+        ("updated_mean", "μ_{{n+m}} = {}", [3.84], [5]),
+        ("updated_mean", "E[μ | D, D'] = {}", [3.84], [5]),
+        ("updated_variance", "σ²_(n+m) = {}", [0.947], [5]),
+        ("samples_needed", "{} samples", [9], [5]),
+        ("samples_needed", "at least {} samples", [9], [5]),
+        ("samples_needed", "{} samples in all", [9], [5]),
+    )

@@ -15,6 +15,7 @@ from support.families import (
     solved_once,
 )
 from support.gradients import numeric_gradient
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "least-squares"
 LINE = {"samples": [0, 1, 2], "targets": [1, 2, 6]}
@@ -143,3 +144,50 @@ def test_bad_givens_name_their_field(change, field):
 )
 def test_the_weights_may_be_named(typed, score):
     assert pencilml.generate(FAMILY, givens=LINE).mark({"weights": typed}).score == score
+
+
+ALL_PARTS = LINE | EXTRAS | {"x": 3, "start": [1, 1]}
+
+
+def test_every_mistake_is_named():
+    # The normal equations are [[3, 3], [3, 5]] w = (9, 14), and the errors at the start (0, 0, -3).
+    wrong = {
+        "ones-not-summed": ("gram", [[1, 3], [3, 5]]),
+        "product-of-sums": ("moments", [9, 3 * 9]),
+        "intercept-last": ("weights", [2.5, 0.5]),
+        "diagonal-only": ("weights", [9 / 3, 14 / 5]),
+        "determinant-omitted": ("weights", [5 * 9 - 3 * 14, 3 * 14 - 3 * 9]),
+        "intercept-omitted": ("prediction", 2.5 * 3),
+        "residuals-reversed": ("residuals", [-0.5, 1, -0.5]),
+        "error-averaged": ("squared_error", 1.5 / 3),
+        "not-squared": ("squared_error", 0.5 + 1 + 0.5),
+        "wrong-weights-penalised": ("ridge_weights", np.linalg.solve([[5, 3], [3, 7]], [9, 14])),
+        "penalty-everywhere": ("ridge_weights", np.linalg.solve([[5, 5], [5, 7]], [9, 14])),
+        "gradient-reversed": ("gradient", [3 / 3, 6 / 3]),
+        "factor-omitted": ("gradient", [-3, -6]),
+        "ascent": ("new_weights", [1 - 0.1, 1 - 0.2]),
+        "rate-omitted": ("new_weights", [1 + 1, 1 + 2]),
+    }
+    assert_every_mistake_is_named(FAMILY, (ALL_PARTS, wrong))
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        ALL_PARTS,
+        ("gram", "XᵀX = [[3, 3], [3, {}]]", [5], [6]),
+        ("gram", "X^T X = [3 3; 3 {}]", [5], [6]),
+        ("moments", "X'y = (9, {})", [14], [6]),
+        ("moments", "Σy = {}, Σxy = {}", [9, 14], [14, 9]),
+        ("moments", "sum xy = {}, sum y = {}", [14, 9], [9, 14]),
+        ("moments", "Σx_i y_i = {}, Σy_i = {}", [14, 9], [9, 14]),
+        ("weights", "w₁ = {}, w₀ = {}", [2.5, 0.5], [0.5, 2.5]),
+        ("weights", "(w0, w1) = ({}, {})", [0.5, 2.5], [2.5, 0.5]),
+        ("prediction", "ŷ(3) = {}", [8], [6]),
+        ("residuals", "r1 = 0.5, r2 = {}, r3 = {}", [-1, 0.5], [0.5, -1]),
+        ("squared_error", "SSE = {}", [1.5], [6]),
+        ("gradient", "∇L = ({}, {})", [-1, -2], [-2, -1]),
+        ("gradient", "∂L/∂w0 = {}, ∂L/∂w1 = {}", [-1, -2], [-2, -1]),
+        ("gradient", "dL/dw1 = {}, dL/dw0 = {}", [-2, -1], [-1, -2]),
+        ("new_weights", "w0' = {}, w1' = {}", [1.1, 1.2], [1.2, 1.1]),
+    )

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy.special import logit
+from scipy.special import expit, logit, softmax
 from sklearn.linear_model import LogisticRegression
 
 import pencilml
@@ -13,6 +13,7 @@ from support.families import (
     plain_givens,
 )
 from support.gradients import numeric_gradient
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "logistic-regression"
 PAIR = {"samples": [[1, 2], [3, -1]], "labels": [1, 0], "weights": [0.5, -1, 1], "rate": "0.1"}
@@ -144,3 +145,70 @@ def test_the_decision_may_be_in_the_storys_words(bias, scores):
     problem = pencilml.generate(FAMILY, givens=givens)
     answers = ("renew", "1 (will renew)", "will not renew", "0")
     assert [problem.mark({"decision": typed}).score for typed in answers] == scores
+
+
+def test_every_mistake_is_named():
+    rows, labels, weights = (
+        np.array([[1, 1, 2], [1, 3, -1]]),
+        np.array([1, 0]),
+        np.array([0.5, -1, 1]),
+    )
+    p = expit([1.5, -3.5])
+    loss, slope, decay = (
+        -np.log(p[0] * (1 - p[1])),
+        (p - labels) @ rows / 2,
+        np.array([0, -0.5, 0.5]),
+    )
+    of_pair = {
+        "bias-omitted": ("scores", [1, -4]),
+        "exponent-reversed": ("probabilities", expit([-1.5, 3.5])),
+        "label-ignored": ("cross_entropy", -np.log(p).mean()),
+        "mean-and-sum-confused": ("cross_entropy", loss),
+        "base-ten": ("cross_entropy", -np.log10(p[0] * (1 - p[1])) / 2),
+        "errors-reversed": ("gradient", decay - slope),
+        "slope-kept": ("gradient", (p - labels) * p * (1 - p) @ rows / 2 + decay),
+        "bias-penalised": ("gradient", slope + 0.5 * weights),
+        "penalty-omitted": ("gradient", slope),
+        "ascent": ("new_weights", weights + 0.1 * (slope + decay)),
+        "rate-omitted": ("new_weights", weights - slope - decay),
+        "score-for-probability": ("boundary", "0.5 - x1 + x2 = 0.8"),
+        "threshold-ignored": ("boundary", "0.5 - x1 + x2 = 0"),
+    }
+    of_softmax = {
+        "separate-sigmoids": ("probabilities", expit([1, 1, -1])),
+        "predicted-class-used": ("cross_entropy", -np.log(softmax([1, 1, -1])[0])),
+    }
+    pair = PAIR | {"penalty": 0.5, "threshold": 0.8}
+    assert_every_mistake_is_named(FAMILY, (pair, of_pair), (SOFTMAX | {"labels": [3]}, of_softmax))
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        {"samples": [[1, 2]], "labels": [1], "weights": [0.5, -1, 1], "rate": 1, "threshold": 0.8},
+        ("scores", "z = {}", [1.5], [2]),
+        ("probabilities", "p = σ({})", [1.5], [2]),
+        ("probabilities", "P(y = 1 | x) = {}", [0.818], [0.7]),
+        ("decision", "y = {}", [1], [0]),
+        ("decision", "ŷ = {}", [1], [0]),
+        ("decision", "class {}", [1], [0]),
+        ("cross_entropy", "L = -ln({})", [0.8176], [0.7]),
+        ("gradient", "∇L = {}(1, 1, 2)", [-0.182], [0.7]),
+        (
+            "gradient",
+            "dL/dw0 = -0.182, dL/dw2 = {}, dL/dw1 = {}",
+            [-0.365, -0.182],
+            [-0.182, -0.365],
+        ),
+        ("new_weights", "w0 = 0.682, w1 = {}, w2 = {}", [-0.818, 1.36], [1.36, -0.818]),
+        ("new_weights", "w2 = {}, w1 = {}, w0 = 0.682", [1.36, -0.818], [-0.818, 1.36]),
+        ("boundary", "0.5 − x₁ + x₂ = ln {}", [4], [5]),
+    )
+    assert_forms_are_read(
+        FAMILY,
+        SOFTMAX | {"weights": [[0, 3], [1, 0], [0, -3]]},
+        ("scores", "z1 = 3, z2 = {}, z3 = {}", [1, -3], [-3, 1]),
+        ("probabilities", "0.879, 0.119, {}", [0.002], [0.003]),
+        ("new_weights", "w20 = {}, w21 = {}", [1.88, 0.881], [0.881, 1.88]),
+        ("new_weights", "w_21 = {}, w_20 = {}", [0.881, 1.88], [1.88, 0.881]),
+    )

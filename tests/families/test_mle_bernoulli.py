@@ -5,6 +5,7 @@ from scipy import optimize, stats
 import pencilml
 from support.calculus import difference, formulas, statuses
 from support.families import assert_agrees, assert_refused, assert_rounding_is_fair, drawn, levels
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "mle-bernoulli"
 COIN = {"heads": 3, "tails": 7, "candidate": "0.5"}
@@ -35,6 +36,8 @@ def by_scipy(given):
         "log_likelihood": f"{h} ln θ + {t} ln(1-θ)",
         "estimate": optimize.brentq(lambda theta: h / theta - t / (1 - theta), 0.01, 0.99),
     }
+    if hasattr(given, "guess"):
+        parts["guess_likelihood"] = np.exp(log_likelihood(given.guess))
     if hasattr(given, "candidate"):
         parts["derivative"] = f"({h} - {h + t}θ)/(θ(1-θ))"
         parts["candidate_log_likelihood"] = log_likelihood(given.candidate)
@@ -107,6 +110,8 @@ def test_edge_cases_have_a_key_and_a_solution(givens, part, expected):
         ({"heads": 0, "tails": 0}, "heads"),
         ({"heads": 1.5, "tails": 2}, "heads"),
         (COIN | {"candidate": 1}, "candidate"),
+        (COIN | {"heads": 100, "guess": 0.5}, "guess"),
+        ({"counts": [1, 2, 3], "guess": 0.5}, "guess"),
         ({"heads": 1, "counts": [1, 2, 3]}, "heads"),
         ({"counts": [1, 2, 3, 4], "story": "mail"}, "story"),
     ],
@@ -118,3 +123,42 @@ def test_bad_givens_name_their_field(givens, field):
 def test_the_last_probability_is_printed_as_the_table_has_it():
     solution = pencilml.generate(FAMILY, givens={"counts": [1, 2, 3]}).to_dict(solution=True)
     assert r"\frac{3}{1 - \theta_{1} - \theta_{2}}" in solution["solution"]
+
+
+GAMES = {"counts": [2, 3, 7], "story": "chess"}
+
+
+def test_every_mistake_is_named():
+    of_coin = {
+        "counts-swapped": ("likelihood", "θ^7 (1-θ)^3"),
+        "orderings-counted": ("likelihood", "120 θ^3 (1-θ)^7"),
+        "chain-rule-missed": ("derivative", "3/θ + 7/(1-θ)"),
+        "odds": ("estimate", 3 / 7),
+        "smoothed": ("estimate", 4 / 12),
+        "base-ten": ("candidate_log_likelihood", 10 * np.log10(0.5)),
+    }
+    of_games = {"all-smoothed": ("estimates", [3 / 15, 4 / 15, 8 / 15])}
+    assert_every_mistake_is_named(FAMILY, (COIN, of_coin), (GAMES, of_games))
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        COIN | {"guess": "0.2"},
+        ("likelihood", "L(θ) = P(D|θ) = θ³(1 − θ)^{}", [7], [6]),
+        ("guess_likelihood", "L(0.2) = {}", ["1.68e-3"], [0.0021]),
+        ("guess_likelihood", "P(D | θ = 0.2) = 0.2^3 × 0.8^{}", [7], [6]),
+        ("log_likelihood", "ln P(D|θ) = 3 ln θ + {} ln(1 - θ)", [7], [6]),
+        ("derivative", "d/dθ ln P(D|θ) = 3/θ - {}/(1 - θ)", [7], [6]),
+        ("estimate", "θ_ML = {}%", [30], [40]),
+        ("candidate_log_likelihood", "ℓ(0.5) = {}", [-6.93], [-5]),
+    )
+    assert_forms_are_read(
+        FAMILY,
+        GAMES,
+        ("log_likelihood", "ℓ(θ₁, θ₂) = 2 ln θ₁ + 3 ln θ₂ + {} ln(1 − θ₁ − θ₂)", [7], [6]),
+        ("derivative", "∂ℓ/∂θ1 = 2/θ_1 - {}/(1 - θ_1 - θ_2)", [7], [6]),
+        ("estimates", "θ1 = {}, θ2 = {}, θ3 = 0.583", [0.167, 0.25], [0.25, 0.167]),
+        ("estimates", "θ1 = {}, θ2 = {}, 1 - θ1 - θ2 = 7/12", [0.167, 0.25], [0.25, 0.167]),
+        ("estimates", "P(loss) = 7/12, P(win) = {}, P(draw) = {}", [0.167, 0.25], [0.25, 0.167]),
+    )

@@ -12,6 +12,7 @@ from support.families import (
     levels,
     plain_givens,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "mle-gaussian"
 
@@ -78,3 +79,34 @@ def test_the_largest_data_set_has_a_solution():
 )
 def test_bad_givens_name_their_field(givens, field):
     assert_refused(FAMILY, givens, field)
+
+
+TIMES = {"samples": [2, 4, 5, 9], "known_mean": 3, "true_variance": 10, "ask_maximum": True}
+
+
+def test_every_mistake_is_named():
+    wrong = {
+        "divided-by-one-less": ("variance", 26 / 3),
+        "standard-deviation": ("variance", 6.5**0.5),
+        "not-centred": ("variance", (4 + 16 + 25 + 81) / 4),
+        "correction-inverted": ("unbiased_variance", 6.5 * 3 / 4),
+        "sample-mean-kept": ("known_mean_variance", 6.5),
+        "constant-dropped": ("maximum", -2 * np.log(6.5) - 2),
+        "exponents-dropped": ("maximum", -2 * np.log(2 * np.pi * 6.5)),
+        "expectation": ("bias", 7.5),
+    }
+    assert_every_mistake_is_named(FAMILY, (TIMES, wrong))
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        TIMES | {"story": "bus"},
+        ("mean", "μ̂ = {} minutes", [5], [6]),
+        ("variance", "σ̂² = {} min²", [6.5], [6]),
+        ("variance", r"\hat{{\sigma}}^2 = {}/4", [26], [20]),
+        ("unbiased_variance", "s^2 = {}", [8.67], [6]),
+        ("maximum", "ℓ(μ̂, σ̂²) = {}", [-9.42], [-6]),
+        ("bias", "E[σ̂²] − σ² = {}", [-2.5], [-6]),
+        ("bias", "bias = {}", [-2.5], [-6]),
+    )

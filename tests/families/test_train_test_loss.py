@@ -13,6 +13,7 @@ from support.families import (
     levels,
     plain_givens,
 )
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "train-test-loss"
 DATA = {"loss": "squared", "train": [1, 2, 3], "test": [2, 4]}
@@ -89,3 +90,36 @@ def test_perfect_models_tie():
 )
 def test_bad_givens_name_their_field(givens, field):
     assert_refused(FAMILY, givens, field)
+
+
+THREE = DATA | {
+    "train_predictions": [[1, 2, 4], [2, 3, 5], [4, 5, 6]],
+    "test_predictions": [[5, 0], [3, 6], [5, 6]],
+}
+
+
+def test_every_mistake_is_named():
+    of_squares = {
+        "not-averaged": ("train_losses", [1, 1 + 1 + 4, 27]),
+        "not-squared": ("train_losses", [1 / 3, 4 / 3, 3]),
+        "root-taken": ("train_losses", np.sqrt([1 / 3, 2, 9])),
+        "training-size-used": ("test_losses", [25 / 3, 5 / 3, 13 / 3]),
+        "chosen-by-training": ("best", "A"),
+        "underfits": ("overfits", "C"),
+    }
+    labels = {"loss": "zero-one", "train": [0, 1, 1], "test": [0, 1]}
+    labels |= {"train_predictions": [[0, 1, 1], [1, 1, 1]], "test_predictions": [[1, 0], [0, 1]]}
+    of_labels = {"accuracy": ("train_losses", [1, 2 / 3])}
+    assert_every_mistake_is_named(FAMILY, (THREE, of_squares), (labels, of_labels))
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        THREE,
+        ("train_losses", "A: 0.333, B: {}, C: {}", [2, 9], [9, 2]),
+        ("train_losses", "L_train(A) = 1/3, L_train(C) = {}, L_train(B) = {}", [9, 2], [2, 9]),
+        ("test_losses", "MSE_A = 12.5; MSE_B = {}; MSE_C = {}", [2.5, 6.5], [6.5, 2.5]),
+        ("best", "model {}", "b", "c"),
+        ("overfits", "Model {}.", "A", "B"),
+    )

@@ -24,7 +24,7 @@ def test_counts_are_maximised_at_their_shares(heads, tails):
 @quick
 @given(st.sampled_from(["theta", "1/theta", "ln(1-theta)"]), st.integers(1, 9), st.integers(1, 3))
 def test_a_derivative_is_the_slope_and_is_0_at_the_estimate(shape, n, divisor):
-    form = OneParameter((2, 0), (1, 3), shape, divisor)
+    form = OneParameter((2, 0), (1, 3), shape, divisor, scale=1 + n % 2)
     slope = difference(lambda theta: form.log_likelihood(theta, n, 7), 0.4)
     assert form.derivative(0.4, n, 7) == pytest.approx(slope)
     assert form.derivative(form.estimate(n, 7), n, 7) == 0
