@@ -56,7 +56,7 @@ def draw(rng: Draws, level: Level) -> Givens:
     )
     origin = (0,) * len(offsets[0])
     rng.require(len(nearest(offsets, origin, k).level) == 1, "no tie for the k-th neighbour")
-    samples, x = shared.place(rng, offsets, unit, clear=1 if level == "hard" else 5)
+    samples, x = shared.place(rng, offsets, unit, clear=1 if level == "hard" else 2 * k)
     return Givens(samples, x, None if k1 else k, k1, rng.choice(shared.STORIES))
 
 

@@ -64,7 +64,7 @@ family = Family(Givens)
 def draw(rng: Draws, level: Level) -> Givens:
     hard = level == "hard"
     size = 4 if hard else MOST_FEATURES
-    divisor, unbiased = rng.choice((10, 20, 25, 40, 50)), rng.chance()
+    divisor, unbiased = rng.choice((10, 20, 25, 40)), rng.chance()
     tenths = [rng.choice((-3, -2, -1, 1, 2, 3)) for _ in range(size)]
     values, target = _draw_spectrum(rng, size, needed=rng.integer(2, size if hard else size - 1))
     return Givens(

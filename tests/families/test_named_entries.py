@@ -3,6 +3,7 @@
 import pytest
 
 import pencilml
+from pencilml.grader import UnreadableError, make_kind
 
 CHAIN = {"initial": [0.3, 0.7], "transition": [[0.7, 0.3], [0.2, 0.8]], "story": "robot"}
 HIDDEN = CHAIN | {"emission": [[1, 0], [0.5, 0.5]], "observed": [1]}
@@ -57,3 +58,9 @@ def test_the_names_decide_the_order(family, givens, part, form, values):
     for order, status in ((values, "correct"), (values[::-1], "incorrect")):
         marked = problem.mark({part: form.format(*order)}).parts
         assert next(each.status for each in marked if each.id == part) == status
+
+
+def test_a_constant_after_a_value_is_a_factor_and_not_a_name():
+    kind = make_kind("vector", entries=[["mu"], ["pi"]])
+    with pytest.raises(UnreadableError):
+        kind.read("2 pi, 3 mu")
