@@ -19,10 +19,21 @@ def offsets(rng: Draws, count: int, reach: int) -> tuple[int, ...]:
             return (*free, -sum(free))
 
 
-def cloud(rng: Draws, count: int, reach: int) -> Matrix:
-    """Distinct points in the plane with mean 0, whose correlation is clear but not extreme."""
+def cloud(rng: Draws, count: int, reach: int, divisor: int = 1) -> Matrix:
+    """Distinct points in the plane with mean 0, whose correlation is clear but not extreme.
+
+    Their sums of squares and products leave two decimals at most when divided by `divisor`.
+    """
+
+    def axis(*others: tuple[int, ...]) -> tuple[int, ...]:
+        while True:
+            own = offsets(rng, count, reach)
+            if not any(100 * linalg.dot(own, other) % divisor for other in (own, *others)):
+                return own
+
     while True:
-        xs, ys = offsets(rng, count, reach), offsets(rng, count, reach)
+        xs = axis()
+        ys = axis(xs)
         xx, xy, yy = linalg.dot(xs, xs), linalg.dot(xs, ys), linalg.dot(ys, ys)
         points = tuple(zip(xs, ys, strict=True))
         if len(set(points)) == count and xx * yy < 12 * xy**2 < 8 * xx * yy:

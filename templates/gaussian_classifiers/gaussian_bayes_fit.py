@@ -13,7 +13,7 @@ from pencilml.templates.gaussian_classifiers import _classes
 from pencilml.templates.gaussian_classifiers._classes import MOST_DIMENSIONS, STORIES, Matrices
 
 FORMS = ("full", "diagonal", "spherical")
-COUNTS = {1: ((2, 5), (2, 6), (3, 4), (3, 5)), 2: ((3, 6), (3, 7), (4, 5), (4, 6))}
+COUNTS = {1: ((2, 5), (2, 6), (3, 4), (3, 5)), 2: ((3, 6), (4, 5), (4, 6), (5, 6))}
 """By dimension, the sizes of the two classes: nearly one total, but different priors."""
 BOUNDARIES = [ask.Option(name, name, (f"{name} boundary",)) for name in ("linear", "quadratic")]
 
@@ -84,7 +84,7 @@ def _draw_class(rng: Draws, centre: Vector, count: int, means: Matrix) -> list[V
         if len(centre) == 1:
             moves = linalg.transpose([_samples.offsets(rng, count, 4)])
         else:
-            moves = _samples.cloud(rng, count, 3)
+            moves = _samples.cloud(rng, count, 3, divisor=count)
         points = sorted(linalg.add(centre, move) for move in moves)
         if set(means).isdisjoint(points):
             return points

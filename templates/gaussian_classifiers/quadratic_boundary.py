@@ -69,7 +69,7 @@ def _draw_covariances(rng: Draws, level: Level) -> Matrices:
     if level == "easy":
         return tuple(((variance,),) for variance in rng.sample(LONE_VARIANCES, 2))
     # Left to chance, nearly every boundary is a hyperbola.
-    wanted = rng.choice((-1, -1, 0, 1, 1, 1))
+    wanted = rng.choice((-1, -1, 0, 1) if level == "hard" else (-1, -1, 0, 1, 1, 1))
     while True:
         first, second = (linalg.diagonal(rng.sample(VARIANCES, 2)) for _ in range(2))
         if level == "hard":
