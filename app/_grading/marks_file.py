@@ -22,6 +22,7 @@ from pencilml.generator.errors import PencilMLError
 from pencilml.render.source import one_line
 
 _MOST_FAULTS = 10
+_NARROW = str.maketrans("．，／", ".,/")
 _NUMBER = r"(?:\d{1,6}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:e[-+]?\d{1,2})?"
 _SCORE = re.compile(
     rf"\+?(?P<score>{_NUMBER})(?: ?(?:/|out of|of) ?(?P<most>{_NUMBER}))?"
@@ -149,7 +150,7 @@ def _score(cell: Cell, worth: float) -> float:
         raise ValueError(f"is a spreadsheet's {cell.flag}. {wanted}")
     if cell.text in DASHES:
         raise ValueError("could be 0 or no mark yet. Type 0, or leave the cell empty")
-    if not (found := _SCORE.fullmatch(" ".join(cell.text.split()))):
+    if not (found := _SCORE.fullmatch(" ".join(cell.text.translate(_NARROW).split()))):
         raise ValueError(f"is not a score. {wanted}")
     score, most = (float(text.replace(",", ".")) for text in found.groups(str(worth)))
     if most != worth:

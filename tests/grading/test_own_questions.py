@@ -82,7 +82,11 @@ def test_marks_come_in_steps_and_go_back_in_steps(sat):
     assert [change["id"] for change in graded["changes"]] == ["007", "1002"]
     assert "See me" in feedback(sat, "1003") and "Argues" not in feedback(sat, "007")
     graded = marks(
-        sat, ["007", "", "2"], ["1003", "6/6", ""], header=["id", "Q2a", "1w score"], name="b.csv"
+        sat,
+        ["007", "", "2"],
+        ["1003", "６．０/6", ""],
+        header=["id", "Q2a", "1w score"],
+        name="b.csv",
     )
     assert graded.scores == [15.5, 9, 15] and graded["students"][0]["pending"] == []
     assert [graded.part(id, "2")["comment"] for id in IDS] == ["No <b>sign</b>", None, "See me"]
