@@ -54,15 +54,15 @@ def _quartic(rng: Draws) -> tuple[int, int, int]:
         b = rng.choice((-8, -6, -4, -2, 2, 4, 6, 8))
         return 1, b, -(-3 * b * b // 8) + rng.choice((0, 0, 1, 2))
     p, q = rng.sample(range(-4, 5), 2)
-    q = 0 if p and rng.chance(0.35) else q
+    q = 0 if p and rng.chance(0.45) else q
     a = -1 if p * q and 3 * (p + q) ** 2 > 16 * p * q else 1
     return a, -2 * a * (p + q), 6 * a * p * q
 
 
 def _reciprocal(rng: Draws) -> tuple[int, int, int]:
     """θ²J′ is a(θ - p)(θ + q). J is convex throughout if q < p, and otherwise bends by θ = 4p."""
-    a, p = rng.integer(1, 3), rng.integer(2, 8)
-    q = rng.integer(1, p - 1) if rng.chance(0.3) else 2 * p + rng.integer(0, 4)
+    a, p = rng.integer(1, 2), rng.integer(2, 9)
+    q = rng.integer(1, p - 1) if rng.chance(0.45) else 2 * p + rng.integer(0, 4)
     return a, a * (q - p), a * p * q
 
 

@@ -98,7 +98,7 @@ a_formula = ask.formula(["theta"], Givens.domain, trivial=is_bare)
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
     form, coefficients = draw_objective(rng, level)
-    start = rng.choice((1, 2, 4) if form in ("logarithm", "reciprocal") else (-2, -1, 1, 2))
+    start = rng.choice((1, 2, 4, 5) if form in ("logarithm", "reciprocal") else (-2, -1, 1, 2))
     steepness = math.fabs(FORMS[form](*coefficients).derivative()(float(start)))
     rates = [rate for rate in RATES if 0.155 < rate * steepness < 2.555]
     rng.require(bool(rates), "the first step is neither tiny nor wild")

@@ -39,7 +39,7 @@ def numerically(given, r=lambda value: value):
         return (first(t + 1e-5) - first(t - 1e-5)) / 2e-5
 
     positive = given.form in ("logarithm", "reciprocal")
-    reach = 3 if given.form == "exponential" else 35
+    reach = 3 if given.form == "exponential" else 40
     grid = np.arange(0.0137 if positive else 0.0137 - reach, reach, 0.05)
     bends = [round(t, 8) for t in crossings(second, grid)]
     ends = [0 if positive else "-oo", *bends, "oo"]
