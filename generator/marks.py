@@ -1,10 +1,19 @@
 """What marking gives: a status, a score and feedback for each part."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
 Status = Literal["correct", "follow-through", "incorrect", "invalid", "blank", "pending", "marked"]
 """A written part is "pending" until a person has "marked" it."""
+
+
+def is_option_letter(mistake: str) -> bool:
+    """An id such as "option-b" only says which letter was chosen, for whatever question was drawn.
+
+    Two such mistakes are the same if their feedback is.
+    """
+    return re.fullmatch("option-[a-z]", mistake) is not None
 
 
 @dataclass(frozen=True)

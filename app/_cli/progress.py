@@ -48,7 +48,11 @@ def command(
         _export(tutor, export)
     elif reset:
         click.confirm(f"Forget all the practice in {tutor.path}?", abort=True, err=True)
-        click.echo(f"The history is empty again. The old one is kept as {tutor.reset()}")
+        backup = tutor.reset()
+        click.echo("The history is empty again.")
+        if backup:
+            click.echo(f"The old one is kept as {backup}")
+            click.echo(f"To restore it, close PencilML and copy it over {tutor.path.name}.")
     elif not last_mock:
         summary.everything(console, tutor.progress())
         console.line(console.styled(f"\nHistory: {tutor.path}", dim=True))

@@ -21,15 +21,17 @@ Every mode but "mock" goes part by part:
     tutor.answer(problem.id, part.id, typed, part.step)    # the verdict is in `part.attempts[-1]`
     tutor.hint(problem.id, part.id)             # likewise `reveal` and `skip`
     tutor.leave(problem.id)                     # skips all the parts that are left
+    tutor.move_on(problem.id)                   # leaves it among `tutor.open_problems()`
 
-Each of the last three lines returns the problem as it now stands, as `tutor.problem(id)` does,
-and is safe to repeat: put `part.step` in the form, and a second submit counts as the first. A
+`answer`, `hint` and `leave` return the problem as it now stands, as `tutor.problem(id)` does. Each
+is safe to repeat: put `part.step` in the form, and a second submit counts as the first. A
 hint and then the solution also come by themselves after wrong tries, so simply show whatever
 `part.hint` and `part.solution` hold.
 
 A mock exam has all its problems at once, in `session.problems`, and every part open:
 
     tutor.save(problem.id, part.id, typed)      # False once the exam is over; see `part.draft`
+    tutor.receive(answers)                      # from a browser's outbox, however late
     tutor.hand_in(session.id)                   # happens by itself at `session.deadline`
 
 Afterwards each answered part has one attempt, and every part its score and solution.

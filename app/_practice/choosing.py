@@ -1,12 +1,14 @@
 """Choose and draw a session's next problem."""
 
+import json
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING
 
 from pencilml._catalogue import OWN_TOPIC, Catalogue
-from pencilml._practice import skills
+from pencilml._practice import mistakes, skills
 from pencilml._practice.sessions import Drawn, Plan
 from pencilml._practice.skills import Skill
 from pencilml._quiz.issued import freeze
@@ -73,12 +75,12 @@ def diagnostic_queue(catalogue: Catalogue, targets: Sequence[str]) -> list[list[
 
 
 def retry_queue(
-    catalogue: Catalogue, mistakes: Iterable[Row], targets: Sequence[str]
+    catalogue: Catalogue, listed: Iterable[Row], targets: Sequence[str]
 ) -> list[list[str]]:
     """Each family's worst mistake before any family's second, so that the problems vary."""
     wanted = {info.id for info in families_in(catalogue, targets)}
     by_family: dict[str, list[list[str]]] = {}
-    for past in mistakes:
+    for past in listed:
         if past["family"] in wanted:
             by_family.setdefault(past["family"], []).append([past["family"], past["mistake"]])
     turns = chain.from_iterable(zip_longest(*by_family.values()))
@@ -154,6 +156,8 @@ class Chooser:
         if self.is_repeatable:
             if self.last is None:
                 return "standard"
+            if self.last["score"] is None:
+                return str(self.last["level"])
             return skills.level_after(self.last["level"], self.last["score"] / self.last["points"])
         level = self.skills[info.topic].level
         return level if info.id in self.records else min(level, "standard", key=LEVELS.index)
@@ -180,32 +184,27 @@ class Chooser:
         past = next((m for m in self._mistakes_in(info.id) if m["mistake"] == mistake), None)
         if past is None:
             return None
-        for attempt in range(_DRAWS_FOR_A_MISTAKE):
-            level = _nearest_level(info, past["level"])
-            problem = self.catalogue.load(info.id).draw(
-                seed * _DRAWS_FOR_A_MISTAKE + attempt, level
-            )
-            if part := _part_inviting(problem, past):
+        for problem in self._candidates(info, past, seed):
+            if part := mistakes.part_inviting(problem, past):
                 parts = [key.id for key in problem.keys]
-                kept = problem.narrowed(parts[: parts.index(part) + 1])
+                first = parts.index(part) if mistakes.is_an_option(past) else 0
+                kept = problem.narrowed(parts[first : parts.index(part) + 1])
                 return self._drawn(kept, "Its last part is where you went wrong before.")
         self.obsolete.append(past)
         return None
+
+    def _candidates(self, info: FamilyInfo, past: Row, seed: int) -> Iterator["Problem"]:
+        """New draws, and failing those the problem that the mistake was made in."""
+        blueprint, level = self.catalogue.load(info.id), _nearest_level(info, past["level"])
+        for attempt in range(_DRAWS_FOR_A_MISTAKE):
+            yield blueprint.draw(seed * _DRAWS_FOR_A_MISTAKE + attempt, level)
+        if past["givens"]:
+            with suppress(PencilMLError):
+                yield blueprint.solve(json.loads(past["givens"]), level)
 
     def _mistakes_in(self, family: str) -> list[Row]:
         return [row for row in self.mistakes if row["family"] == family]
 
     def _drawn(self, problem: "Problem", reason: str = "") -> Drawn:
-        traps: dict[str, list[str]] = {}
-        for past in self._mistakes_in(problem.family):
-            if part := _part_inviting(problem, past):
-                traps.setdefault(part, []).append(past["mistake"])
+        traps = mistakes.traps_in(problem, self.mistakes)
         return Drawn(self.catalogue.find(problem.family), freeze(problem), reason, traps)
-
-
-def _part_inviting(problem: "Problem", past: Row) -> str | None:
-    """A general slip, or a mistake since renamed, is invited by the part that it was made in."""
-    if all(mistake.id != past["mistake"] for mistake in problem.graph.mistakes):
-        return next((key.id for key in problem.keys if key.id == past["part"]), None)
-    homes = problem.wrong_answers.items()
-    return next((part for part, wrong in homes if past["mistake"] in {w.id for w in wrong}), None)

@@ -1,11 +1,12 @@
 """Mock exams: drawing one from a quiz file, its time limit, and marking it at the end."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from pencilml._catalogue import Catalogue
 from pencilml._examples import example_paths
-from pencilml._practice import skills
+from pencilml._practice import mistakes, skills
 from pencilml._practice.problem_state import ProblemState
 from pencilml._practice.sessions import Drawn
 from pencilml._quiz import ProblemSpec, Quiz, QuizFile, read_quiz
@@ -17,7 +18,7 @@ from pencilml._quiz.points import Worth
 from pencilml._quiz.quiz_file import check_parts
 from pencilml._quiz.timing import minutes_in, own_minutes
 from pencilml._storage.database import Frozen
-from pencilml._storage.practice import Records
+from pencilml._storage.practice import Records, Row
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.generator.info import FamilyInfo
 from pencilml.generator.marking import Shares
@@ -77,6 +78,16 @@ def _with_own_text(file: QuizFile, spec: ProblemSpec, frozen: Frozen) -> Drawn:
     )
 
 
+def with_traps(drawn: Drawn, past: Sequence[Row], catalogue: Catalogue) -> Drawn:
+    """So that the exam takes off the list those past mistakes that it invites in vain."""
+    if all(row["family"] != drawn.frozen.family for row in past):
+        return drawn
+    issued = thaw(drawn.frozen)
+    problem = catalogue.load(issued.family).solve(issued.givens, issued.level)
+    asked = problem.narrowed([key.id for key in issued.keys if not key.is_written])
+    return replace(drawn, traps=mistakes.traps_in(asked, past))
+
+
 def minutes_for(path: Path, quiz: Quiz, exam: list[Drawn]) -> float:
     """The quiz's duration, or without one the time that its families ask for."""
     if not quiz.duration:
@@ -95,14 +106,17 @@ def mark_exam(db: Records, session: int, now: float, catalogue: Catalogue) -> No
     now = min(now, row["deadline"])
     db.end_session(session, now)
     for problem in db.problems_in(session):
-        _mark_problem(db, ProblemState(db, problem["id"], catalogue), now)
+        mark_problem(db, problem["id"], now, catalogue)
 
 
-def _mark_problem(db: Records, state: ProblemState, now: float) -> None:
-    shares = Shares(*state.plan.shares)
+def mark_problem(db: Records, problem: int, now: float, catalogue: Catalogue) -> None:
+    """Marking it again amends mastery and mistakes, but not the topic's level or its due date."""
+    state = ProblemState(db, problem, catalogue)
+    earlier = {name: part.awarded for name, part in state.parts.items() if part.attempts}
+    state.withdraw_verdicts(db)
     marking = state.issued.mark(
-        state.drafts,
-        shares,
+        {name: draft.typed for name, draft in state.drafts.items()},
+        Shares(*state.plan.shares),
         state.row["tolerance"],
         state.points,
         partial_credit=state.plan.partial_credit,
@@ -110,12 +124,19 @@ def _mark_problem(db: Records, state: ProblemState, now: float) -> None:
     state.finish(db, marking.score)
     marks = [mark for mark in marking.parts if mark.status != "pending"]
     has_topic = bool(state.row["topic"])
-    if all(mark.status == "blank" for mark in marks):
+    if not earlier and all(mark.status == "blank" for mark in marks):
         return  # A problem never reached says nothing of its topic.
     for mark in marks:
         if mark.status != "blank":
-            state.record_answer(db, mark, state.drafts[mark.id], now)
-        if mark.max and has_topic:
-            skills.note_part(db, state.row, mark.id, mark.score / mark.max, now)
-    if marking.max and has_topic:
+            state.record_answer(db, mark, state.draft(mark.id).typed, now)
+        if not (mark.max and has_topic):
+            continue
+        share = mark.score / mark.max
+        if earlier:
+            skills.amend_part(
+                db, state.row, mark.id, earlier.get(mark.id, 0) / mark.max, share, now
+            )
+        else:
+            skills.note_part(db, state.row, mark.id, share, now)
+    if marking.max and has_topic and not earlier:
         skills.note_problem(db, state.row, marking.score / marking.max, now)

@@ -1,90 +1,22 @@
 """One stored problem: where the student stands on each part, and what an action does to that."""
 
-from dataclasses import dataclass, field
-
 from pencilml._catalogue import Catalogue
-from pencilml._practice import skills
+from pencilml._practice import mistakes, skills
+from pencilml._practice.part_state import TRIES, PartState
 from pencilml._practice.sessions import Plan
-from pencilml._practice.views import Attempt, PartView, ProblemView, State, Working
+from pencilml._practice.views import Draft, PartView, ProblemView, State, Working
 from pencilml._quiz.issued import thaw
 from pencilml._quiz.points import Worth
 from pencilml._storage.database import Frozen
-from pencilml._storage.practice import NotFoundError, Records, Row
+from pencilml._storage.practice import NotFoundError, Records
 from pencilml.generator.keys import Key
-from pencilml.generator.marking import PartMark
-from pencilml.grader import BoxType
-from pencilml.grader.kinds.closeness import TOO_FEW_DIGITS
-from pencilml.render.view import Question
-
-TRIES = 3
-_WRONG_TRIES_BEFORE_HINT = 2
-_COST_OF_HELP = 0.25
-"""The share of a part's marks that the hint costs. A wrong try costs twice that."""
+from pencilml.generator.marking import PartMark, Shares
+from pencilml.grader import MAX_LENGTH
 
 
-def is_free(status: str, mistake: str | None) -> bool:
-    return status == "invalid" or mistake == TOO_FEW_DIGITS.id
-
-
-@dataclass
-class PartState:
-    """The student's place on one part."""
-
-    question: Question
-    marks: float
-    tries: int
-    attempts: list[Attempt] = field(default_factory=list)
-    asked_for_hint: bool = False
-    closed: State | None = None
-    awarded: float = 0
-    """In a mock exam."""
-    partial_share: float = 0
-    """The most that a partly right try earned, after the help that came before it."""
-
-    def apply(self, event: Row) -> None:
-        match event["action"]:
-            case "answer":
-                said = [event[name] for name in ("typed", "status", "read_as", "mistake")]
-                typed, status, read_as, mistake = said
-                free = is_free(status, mistake)
-                self.awarded = event["score"] or 0
-                attempt = Attempt(
-                    typed, status, read_as, mistake, event["feedback"], free, self.awarded
-                )
-                if attempt.is_partly_right:
-                    share = self._after_help * attempt.score / self.marks
-                    self.partial_share = max(self.partial_share, share)
-                self.attempts.append(attempt)
-                if status == "correct":
-                    self.closed = "solved"
-                elif self.wrong_tries >= self.tries:
-                    self.closed = "revealed"
-            case "hint":
-                self.asked_for_hint = True
-            case "reveal":
-                self.closed = "revealed"
-            case "skip":
-                self.closed = "skipped"
-
-    @property
-    def wrong_tries(self) -> int:
-        return sum(a.status != "correct" and not a.free for a in self.attempts)
-
-    @property
-    def has_hint(self) -> bool:
-        return self.asked_for_hint or self.wrong_tries >= _WRONG_TRIES_BEFORE_HINT
-
-    @property
-    def share(self) -> float:
-        choices = len(self.question.options) if self.question.boxes.type is BoxType.TICK else 0
-        by_elimination = 0 < choices - 1 <= self.wrong_tries
-        if self.closed != "solved" or by_elimination:
-            return self.partial_share
-        return max(self._after_help, self.partial_share)
-
-    @property
-    def _after_help(self) -> float:
-        return max(1 - _COST_OF_HELP * (self.has_hint + 2 * self.wrong_tries), _COST_OF_HELP)
+def storable(typed: str, most: int = MAX_LENGTH) -> str:
+    """Text that is too long stays too long to be read."""
+    return typed[: most + 1].encode(errors="replace").decode()
 
 
 class ProblemState:
@@ -106,7 +38,13 @@ class ProblemState:
         self.events = db.events(problem)
         for event in self.events:
             self.parts[event["part"]].apply(event)
-        self.drafts = db.drafts(problem)
+        self.drafts = {row["part"]: Draft(row["typed"], row["at"]) for row in db.drafts(problem)}
+
+    def draft(self, part: str) -> Draft:
+        return self.drafts.get(part, Draft())
+
+    def slot(self, part: str) -> str:
+        return f"{self.row['id']} {part} {self.session['started']:.3f}"
 
     @property
     def current(self) -> str | None:
@@ -129,19 +67,37 @@ class ProblemState:
     def answer(self, db: Records, mark: PartMark, typed: str, step: int, now: float) -> None:
         if any(typed == attempt.typed for attempt in self.parts[mark.id].attempts[step:]):
             return
-        if mark.id == self.current:
+        part = self.parts[mark.id]
+        if mark.id != self.current:
+            if not any((e["part"], e["typed"]) == (mark.id, typed) for e in self.events):
+                self._record(db, mark.id, "late", now, typed=typed)
+        elif mark.status == "incorrect" and part.has_paid_for(mark.read_as):
+            self._record_verdict(db, "repeat", mark, typed, now)
+        else:
             self.record_answer(db, mark, typed, now)
+            if not part.closed and part.tries_left <= 0:
+                self._record(db, mark.id, "reveal", now)
             self._settle(db, mark.id, now)
-        elif not any((e["part"], e["typed"]) == (mark.id, typed) for e in self.events):
-            self._record(db, mark.id, "late", now, typed=typed)
 
     def record_answer(self, db: Records, mark: PartMark, typed: str, now: float) -> None:
-        made = {attempt.mistake for attempt in self.parts[mark.id].attempts}
-        if mark.mistake and mark.mistake not in made and not is_free(mark.status, mark.mistake):
-            db.count_mistake(self.row, mark.id, mark.mistake, mark.diagnosis, now)
-        names = ("status", "read_as", "mistake", "feedback", "score")
-        verdict = {name: getattr(mark, name) for name in names}
-        self._record(db, mark.id, "answer", now, typed=typed, **verdict)
+        earlier = self.parts[mark.id].attempts
+        made = {mistakes.listed_as(mark.id, a.status, a.mistake, a.feedback) for a in earlier}
+        name = mistakes.listed_as(mark.id, mark.status, mark.mistake, mark.feedback)
+        # A question from a quiz file has no topic, and cannot be drawn again.
+        if name and name not in made and self.row["topic"]:
+            told = mark.diagnosis if mark.mistake else mistakes.unnamed_feedback(mark.id)
+            db.count_mistake(self.row, mark.id, name, told, now)
+        self._record_verdict(db, "answer", mark, typed, now)
+
+    def withdraw_verdicts(self, db: Records) -> None:
+        """Of a mock exam's problem that is to be marked again."""
+        for name, part in self.parts.items():
+            for attempt in part.attempts:
+                verdict = attempt.status, attempt.mistake, attempt.feedback
+                if listed := mistakes.listed_as(name, *verdict):
+                    db.uncount_mistake(self.row["family"], listed)
+            self.parts[name] = PartState(part.question, part.marks, part.tries)
+        db.delete_verdicts(self.row["id"])
 
     def act(self, db: Records, part: str, action: str, now: float) -> None:
         """A "hint", "reveal" or "skip". Nothing happens unless the part is open."""
@@ -154,6 +110,13 @@ class ProblemState:
     def finish(self, db: Records, score: float) -> None:
         db.finish_problem(self.row["id"], score)
         self.finished = True
+
+    def _record_verdict(
+        self, db: Records, action: str, mark: PartMark, typed: str, now: float
+    ) -> None:
+        names = ("status", "read_as", "mistake", "feedback", "score")
+        verdict = {name: getattr(mark, name) for name in names}
+        self._record(db, mark.id, action, now, typed=typed, **verdict)
 
     def _record(self, db: Records, part: str, action: str, now: float, **said: object) -> None:
         event = db.add_event(problem=self.row["id"], part=part, at=now, action=action, **said)
@@ -191,12 +154,14 @@ class ProblemState:
         )
 
     def _part_view(self, index: int, part: PartState) -> PartView:
-        question, score = part.question, None
+        question, score, why_score = part.question, None, ""
         state: State = "open" if question.id == self.current else "waiting"
         if self.mode == "mock":
             state, score = ("marked", part.awarded) if self.finished else ("open", None)
+            why_score = part.why_part_marks(Shares(*self.plan.shares).diagnosed)
         elif part.closed:
             state, score = part.closed, part.marks * part.share
+            why_score = part.why_not_full_marks()
         is_shown = self.finished or state in ("solved", "revealed")
         return PartView(
             id=question.id,
@@ -209,10 +174,14 @@ class ProblemState:
             score=score,
             state=state,
             attempts=tuple(part.attempts),
-            tries_left=part.tries - part.wrong_tries if score is None else 0,
+            tries_left=max(part.tries_left, 1) if score is None else 0,
             hint=question.hint if part.has_hint else None,
             solution=self._working(question.id) if is_shown else None,
-            draft=self.drafts.get(question.id, ""),
+            draft=self.draft(question.id).typed,
+            draft_at=self.draft(question.id).at,
+            slot=self.slot(question.id),
+            stakes=part.stakes if question.id == self.current else None,
+            why_score=why_score,
         )
 
     def _working(self, part: str) -> Working:

@@ -1,9 +1,9 @@
 """Sum up the history: mastery, recurring mistakes, what to do next, and all of it as a file."""
 
 import json
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime
-from itertools import groupby
 from typing import Any
 
 from pencilml._catalogue import Catalogue
@@ -34,7 +34,7 @@ def to_retry(db: Records, catalogue: Catalogue) -> list[Row]:
 
 
 def progress(db: Records, now: float, catalogue: Catalogue) -> Progress:
-    records, days, retries = db.families(), tuple(_days(db)), len(to_retry(db, catalogue))
+    records, worked, retries = db.families(), db.worked_parts(), len(to_retry(db, catalogue))
     topics = []
     for topic, infos in by_topic(catalogue.index().values()).items():
         skill = skills.skill_in(db, topic)
@@ -47,8 +47,8 @@ def progress(db: Records, now: float, catalogue: Catalogue) -> Progress:
         topics.append(TopicProgress(topic, topic_title(topic), target, *known, families))
     mocks = db.finished_mocks(_MOST_MOCKS)
     return Progress(
-        parts=sum(day.parts for day in days),
-        problems=sum(record["problems"] for record in records.values()),
+        parts=len(worked),
+        problems=len({part["problem"] for part in worked if part["is_finished"]}),
         topics=tuple(topics),
         mistakes=tuple(
             PastMistake(m["family"], m["title"], m["feedback"], m["times"], bool(m["mended"]))
@@ -56,18 +56,22 @@ def progress(db: Records, now: float, catalogue: Catalogue) -> Progress:
         ),
         to_retry=retries,
         advice=tuple(_advice(topics, retries)),
-        days=days,
+        days=tuple(_days(db, worked)),
         mocks=tuple(session_view(db, session, now) for session in reversed(mocks)),
     )
 
 
-def _days(db: Records) -> Iterator[Day]:
+def _days(db: Records, worked: Sequence[Row]) -> Iterator[Day]:
+    parts = Counter(date.fromtimestamp(part["at"]) for part in worked)
+    topics: defaultdict[date, list[Row]] = defaultdict(list)
+    for row in db.days():
+        topics[date.fromisoformat(row["day"])].append(row)
     mastery: dict[str, float] = {}
-    for day, group in groupby(db.days(), lambda r: r["day"]):
-        rows = list(group)
+    for day in sorted({*parts, *topics}):
+        rows = topics[day]
         mastery = mastery | {row["topic"]: row["mastery"] for row in rows}
-        parts = sum(row["parts"] for row in rows)
-        yield Day(date.fromisoformat(day), parts, sum(r["credit"] for r in rows) / parts, mastery)
+        accuracy = sum(row["credit"] for row in rows) / (sum(row["parts"] for row in rows) or 1)
+        yield Day(day, parts[day], accuracy, mastery)
 
 
 def _advice(topics: Sequence[TopicProgress], retries: int) -> Iterator[Advice]:

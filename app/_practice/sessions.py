@@ -100,6 +100,7 @@ def session_view(db: Records, session: int, now: float) -> SessionView:
         deadline=deadline and datetime.fromtimestamp(deadline, UTC),
         seconds_left=None if deadline is None or finished else max(deadline - now, 0),
         finished=finished,
+        timed_out=finished and deadline is not None and row["ended"] >= deadline,
         length=None if plan.queue is None else len(plan.queue),
         problems=tuple(map(_line, db.problems_in(session))),
     )

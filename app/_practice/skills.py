@@ -71,8 +71,24 @@ def level_after(level: str, share: float) -> str:
 def note_part(db: Records, problem: Row, part: str, share: float, now: float) -> None:
     old = skill_in(db, problem["topic"])
     skill = replace(old, credit=old.credit * _FADE + share, weight=old.weight * _FADE + 1)
+    _save(db, skill, now, parts=1, credit=share)
+    _mend(db, problem, part, share)
+
+
+def amend_part(db: Records, problem: Row, part: str, was: float, share: float, now: float) -> None:
+    """A part that was noted with one share turns out to have earned another."""
+    old = skill_in(db, problem["topic"])
+    skill = replace(old, credit=min(max(old.credit + share - was, 0), old.weight))
+    _save(db, skill, now, parts=0, credit=share - was)
+    _mend(db, problem, part, share)
+
+
+def _save(db: Records, skill: Skill, now: float, parts: int, credit: float) -> None:
     db.save_topic(**vars(skill))
-    db.count_part(date.fromtimestamp(now).isoformat(), skill.topic, share, skill.mastery)
+    db.count_parts(date.fromtimestamp(now).isoformat(), skill.topic, parts, credit, skill.mastery)
+
+
+def _mend(db: Records, problem: Row, part: str, share: float) -> None:
     if share == 1:
         for mistake in json.loads(problem["traps"]).get(part, ()):
             db.mend(problem["family"], mistake)

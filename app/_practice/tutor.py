@@ -8,18 +8,19 @@ from pathlib import Path
 from typing import Literal
 
 from pencilml._catalogue import INSTALLED, Catalogue
-from pencilml._practice import choosing, mock, progress, sessions
-from pencilml._practice.problem_state import ProblemState
+from pencilml._practice import choosing, drafts, mock, progress, sessions
+from pencilml._practice.problem_state import ProblemState, storable
 from pencilml._practice.sessions import Plan, session_view
-from pencilml._practice.views import Mode, ProblemView, Progress, Reading, SessionView
+from pencilml._practice.views import Mode, OpenProblem, ProblemView, Progress, Reading, SessionView
 from pencilml._practice.wording import counted
 from pencilml._quiz import read_quiz
 from pencilml._storage.history import History, usual_path
 from pencilml.generator.draws import LEVELS
 from pencilml.generator.errors import PencilMLError, suggest
-from pencilml.grader import MAX_LENGTH, UnreadableError, is_blank
-
-MOST_WRITTEN = 20_000
+from pencilml.grader import UnreadableError, is_blank
+from pencilml.render.form import fields
+from pencilml.render.form.delivery import Sent
+from pencilml.render.form.fields import MOST_WRITTEN
 
 
 class Tutor:
@@ -88,6 +89,9 @@ class Tutor:
             raise PencilMLError(
                 f"a mock exam lasts more than 0 and at most {mock.MOST_MINUTES} minutes"
             )
+        with self._history.reading() as db:
+            past = progress.to_retry(db, file.catalogue)
+        exam = [mock.with_traps(drawn, past, file.catalogue) for drawn in exam]
         queue = [[drawn.frozen.family] for drawn in exam]
         plan = Plan(targets, seed, None, queue, paper.instructions, astuple(paper.shares))
         points = [drawn.points for drawn in exam]
@@ -101,31 +105,33 @@ class Tutor:
             return session_view(db, started, now)
 
     def unfinished(self) -> list[SessionView]:
-        """The mock exams that are running, then the latest other session if it was broken off."""
+        """The mock exams that are running, then the other sessions that were broken off."""
         self._enforce_deadlines()
         with self._history.reading() as db:
-            found = [*db.running_mocks(), *db.latest_lesson()]
-            views = [session_view(db, session, self._clock()) for session in found]
-        return [
-            view
-            for view in views
-            if not view.finished and (view.length or not all(p.finished for p in view.problems))
-        ]
+            found = [*db.running_mocks(), *db.lessons_broken_off()]
+            return [session_view(db, session, self._clock()) for session in found]
+
+    def open_problems(self) -> list[OpenProblem]:
+        """Those that were begun first, and of them the latest."""
+        with self._history.reading() as db:
+            rows = sorted(db.open_problems(), key=lambda row: (-row["is_begun"], -row["id"]))
+        return [OpenProblem(row["id"], row["title"], bool(row["is_begun"])) for row in rows]
 
     def session(self, session: int) -> SessionView:
         self._enforce_deadlines()
         with self._history.reading() as db:
             return session_view(db, session, self._clock())
 
-    def next_problem(self, session: int) -> ProblemView | None:
-        """The unfinished problem, or else a new one. None when the session has no more."""
+    def next_problem(self, session: int, after: int = 0) -> ProblemView | None:
+        """An unfinished problem later than `after`, or else a new one. None at the end."""
         with self._history.reading() as db:
             row = db.session(session)
             if row["ended"] is not None or row["mode"] == "mock":
                 return None
+            for left in db.open_problems(session):
+                if left["id"] > after and (left["is_begun"] or left["is_last"]):
+                    return ProblemState(db, left["id"], self._catalogue).view()
             chooser = choosing.Chooser(db, row, self._clock(), self._catalogue)
-            if chooser.last and chooser.last["score"] is None:
-                return ProblemState(db, chooser.last["id"], self._catalogue).view()
         chosen = chooser.draw()
         with self._history.writing() as db:
             db.session(session)
@@ -141,12 +147,20 @@ class Tutor:
                 db, sessions.add_problem(db, session, *chosen), self._catalogue
             ).view()
 
+    def move_on(self, problem: int) -> ProblemView | None:
+        """The problem after this one, which stays open unless its session has an end."""
+        state = self._state(problem)
+        if state.plan.queue is not None:
+            self.leave(problem)
+        return self.next_problem(state.session["id"], after=problem)
+
     def problem(self, problem: int) -> ProblemView:
         self._enforce_deadlines()
         return self._state(problem).view()
 
     def read_as(self, problem: int, part: str, typed: str) -> Reading:
-        key = self._state(problem).key(part)
+        state = self._state(problem)
+        key = state.key(part)
         grader = key.grader
         if key.is_written and not is_blank(typed):
             if len(typed) > MOST_WRITTEN:
@@ -155,14 +169,14 @@ class Tutor:
         try:
             return Reading() if is_blank(typed) else Reading(grader.write(grader.read(typed)))
         except UnreadableError as reason:
-            return Reading(error=str(reason))
+            return Reading(error=fields.fault(state.parts[part].question, typed) or str(reason))
 
     def answer(self, problem: int, part: str, typed: str, step: int) -> ProblemView:
         """`step` is the part's when it was shown. The same text for the same step counts once.
 
         A blank does nothing. An answer to a part that is not open is kept, but not marked.
         """
-        before, typed = self._state(problem), _storable(typed)
+        before, typed = self._state(problem), storable(typed)
         mark = before.mark(part, typed)
         if mark.status == "blank":
             return before.view()
@@ -194,13 +208,23 @@ class Tutor:
     def save(self, problem: int, part: str, typed: str) -> bool:
         """Keep a mock exam's answer in place of any earlier one. False if it came too late."""
         with self._history.writing() as db:
-            state, now = ProblemState(db, problem, self._catalogue), self._clock()
-            key = state.key(part)
-            if state.mode != "mock" or state.finished or now >= state.session["deadline"]:
-                return False
-            most = MOST_WRITTEN if key.is_written else MAX_LENGTH
-            db.save_draft(problem, key.id, _storable(typed, most), now)
-            return True
+            state = ProblemState(db, problem, self._catalogue)
+            return drafts.save(db, state, part, typed, self._clock())
+
+    def receive(self, answers: Sequence[Sent]) -> list[tuple[int, str] | str]:
+        """Save what a browser kept. For each, its problem and part, or why it is refused."""
+        with self._history.writing() as db:
+            return drafts.receive(db, answers, self._clock(), self._catalogue)
+
+    def unanswered(self, session: int) -> list[str]:
+        """The labels of a mock exam's parts that are blank or cannot be read."""
+        problems = [self.problem(line.id) for line in self.session(session).problems]
+        return [
+            f"{problem.number}{part.letter}"
+            for problem in problems
+            for part in problem.parts
+            if not part.draft or self.read_as(problem.id, part.id, part.draft).read_as is None
+        ]
 
     def hand_in(self, session: int) -> SessionView:
         """End a mock exam and mark it."""
@@ -218,9 +242,12 @@ class Tutor:
         with self._history.reading() as db:
             return progress.export(db, format)
 
-    def reset(self) -> Path:
-        """Forget everything, and return the backup. The front end asks the student first."""
+    def reset(self) -> Path | None:
+        """Forget everything, and return the latest backup. The front end asks the student first."""
         return self._history.reset()
+
+    def latest_backup(self) -> Path | None:
+        return self._history.latest_backup()
 
     def _start(self, mode: Mode, title: str, plan: Plan) -> SessionView:
         plan = plan.made_from(self._catalogue)
@@ -243,8 +270,3 @@ class Tutor:
             overdue = db.running_mocks(due_by=self._clock())[::-1]
         for session in overdue:
             self.hand_in(session)
-
-
-def _storable(typed: str, most: int = MAX_LENGTH) -> str:
-    """Text that is too long stays too long to be read."""
-    return typed[: most + 1].encode(errors="replace").decode()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pencilml.generator.marking import Status
 from pencilml.grader import Boxes, BoxType, kind_named
@@ -34,13 +34,33 @@ class Attempt:
     """The id of the named mistake or general slip that `feedback` explains."""
     feedback: str
     free: bool
-    """Unreadable, or right but for its digits, and so it cost no try."""
+    """Unreadable, right but for its digits, or a repeat, and so it cost no try."""
     score: float = 0
     """What the answer is worth by itself, before the cost of hints and earlier tries."""
+    is_repeat: bool = False
+    """The same wrong answer as an earlier try."""
 
     @property
     def is_partly_right(self) -> bool:
         return self.status == "incorrect" and self.score > 0
+
+
+@dataclass(frozen=True)
+class Stakes:
+    """The marks that an open part would end with, if it were answered rightly."""
+
+    now: float
+    after_hint: float | None
+    """None once the hint is shown."""
+    after_wrong_try: float
+
+
+class Draft(NamedTuple):
+    """A mock exam's saved answer."""
+
+    typed: str = ""
+    at: float = 0
+    """When it was typed, in seconds since 1970."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +93,13 @@ class PartView:
     """Once the part is solved or revealed, or the whole problem is finished."""
     draft: str
     """In a mock exam, the saved answer."""
+    draft_at: float
+    slot: str
+    """Its name in a browser, which no part of another history shares."""
+    stakes: Stakes | None
+    """While it is open, except in a mock exam."""
+    why_score: str
+    """A sentence, if the verdict alone does not explain the score."""
 
     @property
     def step(self) -> int:
@@ -134,6 +161,15 @@ class ProblemLine:
 
 
 @dataclass(frozen=True)
+class OpenProblem:
+    """One that was left unfinished, in any session but a mock exam."""
+
+    id: int
+    title: str
+    is_begun: bool
+
+
+@dataclass(frozen=True)
 class SessionView:
     id: int
     mode: Mode
@@ -146,6 +182,8 @@ class SessionView:
     seconds_left: float | None
     """While a mock exam runs."""
     finished: bool
+    timed_out: bool
+    """A mock exam that was not handed in before its deadline."""
     length: int | None
     """How many problems it will have. None is without end."""
     problems: tuple[ProblemLine, ...]
@@ -205,7 +243,9 @@ class Day:
 
     date: date
     parts: int
+    """Those first worked on this day."""
     accuracy: float
+    """The mean share of the parts that counted towards mastery."""
     mastery: Mapping[str, float]
     """At the day's end, by the id of each topic practised up to then."""
 
@@ -213,7 +253,9 @@ class Day:
 @dataclass(frozen=True)
 class Progress:
     parts: int
+    """Those worked: given an answer that could be read, or given up for the solution."""
     problems: int
+    """Those with no part left open, and at least one worked."""
     topics: tuple[TopicProgress, ...]
     """Every topic that has families today, in the order of a course."""
     mistakes: tuple[PastMistake, ...]
@@ -224,3 +266,7 @@ class Progress:
     days: tuple[Day, ...]
     mocks: tuple[SessionView, ...]
     """The latest finished mock exams, the oldest first."""
+
+    @property
+    def days_worked(self) -> int:
+        return sum(day.parts > 0 for day in self.days)

@@ -1,5 +1,6 @@
 """The practice history's file: where it lives, whether it can be used, and its transactions."""
 
+import glob
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -57,12 +58,19 @@ class History:
     def writing(self) -> AbstractContextManager[Records]:
         return self._records(writes=True)
 
-    def reset(self) -> Path:
-        """Empty it, and return the copy that was made first."""
+    def reset(self) -> Path | None:
+        """Empty it, and return the latest backup. An empty history is not backed up."""
         with self.writing() as records:
+            if records.is_empty():
+                return self.latest_backup()
             backup = back_up(self.path, f"{self.path.name}.backup-{{}}")
             records.erase()
         return backup
+
+    def latest_backup(self) -> Path | None:
+        with self._explained():
+            backups = self.path.parent.glob(f"{glob.escape(self.path.name)}.backup-*[0-9]")
+            return max(backups, key=lambda b: (b.stat().st_mtime_ns, b.name), default=None)
 
     @contextmanager
     def _records(self, *, writes: bool) -> Iterator[Records]:

@@ -30,9 +30,29 @@ class Records:
         query = "UPDATE sessions SET ended = ? WHERE id = ? AND ended IS NULL"
         self._db.execute(query, [now, session])
 
-    def latest_lesson(self) -> list[int]:
-        """The last session that is no mock exam, if there is one."""
-        return self._sessions("deadline IS NULL ORDER BY id DESC LIMIT 1")
+    def lessons_broken_off(self) -> list[int]:
+        """Those with something left to do that were begun, or are the last. The latest first."""
+        last = self._sessions("deadline IS NULL ORDER BY id DESC LIMIT 1")
+        left = (row for row in self.open_problems() if row["is_begun"] or row["is_last"])
+        found = {row["session"] for row in left if row["is_begun"] or row["session"] in last}
+        with_an_end = self._sessions(
+            "mode IN ('diagnostic', 'retry') AND ended IS NULL AND (id = ? OR EXISTS (SELECT 1 "
+            "FROM problems JOIN events ON problem = problems.id WHERE session = sessions.id))",
+            last[0] if last else None,
+        )
+        return sorted({*found, *with_an_end}, reverse=True)
+
+    def open_problems(self, session: int | None = None) -> list[Row]:
+        """Outside mock exams, the oldest first."""
+        return self._all(
+            "SELECT p.id, session, p.title, "
+            "EXISTS (SELECT 1 FROM events WHERE problem = p.id) AS is_begun, "
+            "number = (SELECT max(number) FROM problems WHERE session = p.session) AS is_last "
+            "FROM problems AS p JOIN sessions ON sessions.id = session "
+            "WHERE score IS NULL AND deadline IS NULL AND session = coalesce(?, session) "
+            "ORDER BY p.id",
+            session,
+        )
 
     def running_mocks(self, due_by: float = float("inf")) -> list[int]:
         """The latest first."""
@@ -71,13 +91,24 @@ class Records:
     def events(self, problem: int) -> list[Row]:
         return self._all("SELECT * FROM events WHERE problem = ? ORDER BY id", problem)
 
+    def delete_verdicts(self, problem: int) -> None:
+        self._db.execute("DELETE FROM events WHERE problem = ? AND action = 'answer'", [problem])
+
+    def worked_parts(self) -> list[Row]:
+        """Each with the time of its first readable answer, or of its being given up."""
+        return self._all(
+            "SELECT problem, min(at) AS at, problems.score IS NOT NULL AS is_finished "
+            "FROM events JOIN problems ON problems.id = problem "
+            "WHERE action = 'reveal' OR (action = 'answer' AND status != 'invalid') "
+            "GROUP BY problem, part"
+        )
+
     def save_draft(self, problem: int, part: str, typed: str, now: float) -> None:
         row = {"problem": problem, "part": part, "at": now, "typed": typed}
         insert(self._db, "drafts", row, "REPLACE")
 
-    def drafts(self, problem: int) -> dict[str, str]:
-        rows = self._all("SELECT part, typed FROM drafts WHERE problem = ?", problem)
-        return {row["part"]: row["typed"] for row in rows}
+    def drafts(self, problem: int) -> list[Row]:
+        return self._all("SELECT part, typed, at FROM drafts WHERE problem = ?", problem)
 
     def topic(self, topic: str) -> Row | None:
         query = "SELECT topic, credit, weight, level, card FROM topics WHERE topic = ?"
@@ -100,12 +131,12 @@ class Records:
     def days(self) -> list[Row]:
         return self._all("SELECT * FROM days ORDER BY day")
 
-    def count_part(self, day: str, topic: str, share: float, mastery: float) -> None:
+    def count_parts(self, day: str, topic: str, parts: int, credit: float, mastery: float) -> None:
         self._db.execute(
-            "INSERT INTO days (day, topic, parts, credit, mastery) VALUES (?, ?, 1, ?, ?) "
-            "ON CONFLICT (day, topic) DO UPDATE "
-            "SET parts = parts + 1, credit = credit + excluded.credit, mastery = excluded.mastery",
-            [day, topic, share, mastery],
+            "INSERT INTO days (day, topic, parts, credit, mastery) VALUES (?, ?, ?, ?, ?) "
+            "ON CONFLICT (day, topic) DO UPDATE SET parts = parts + excluded.parts, "
+            "credit = credit + excluded.credit, mastery = excluded.mastery",
+            [day, topic, parts, credit, mastery],
         )
 
     def mistakes(self) -> list[Row]:
@@ -115,14 +146,21 @@ class Records:
     def count_mistake(
         self, problem: Row, part: str, mistake: str, feedback: str, now: float
     ) -> None:
+        made_in = [problem[name] for name in ("family", "level", "title", "givens")]
         self._db.execute(
             "INSERT INTO mistakes "
-            "(family, level, title, part, mistake, feedback, at, times, mended) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?, 1, 0) ON CONFLICT (family, mistake) "
+            "(family, level, title, givens, part, mistake, feedback, at, times, mended) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1, 0) ON CONFLICT (family, mistake) "
             "DO UPDATE SET part = excluded.part, level = excluded.level, title = excluded.title, "
-            "feedback = excluded.feedback, at = excluded.at, times = times + 1, mended = 0",
-            [problem["family"], problem["level"], problem["title"], part, mistake, feedback, now],
+            "givens = excluded.givens, feedback = excluded.feedback, at = excluded.at, "
+            "times = times + 1, mended = 0",
+            [*made_in, part, mistake, feedback, now],
         )
+
+    def uncount_mistake(self, family: str, mistake: str) -> None:
+        query = "UPDATE mistakes SET times = times - 1 WHERE family = ? AND mistake = ?"
+        self._db.execute(query, [family, mistake])
+        self._db.execute("DELETE FROM mistakes WHERE times = 0")
 
     def mend(self, family: str, mistake: str) -> None:
         query = "UPDATE mistakes SET mended = 1 WHERE family = ? AND mistake = ?"
@@ -140,6 +178,9 @@ class Records:
         return self._all(
             "SELECT id, session, family, level, givens, score, points AS max FROM problems"
         )
+
+    def is_empty(self) -> bool:
+        return not self._sessions("true LIMIT 1")
 
     def erase(self) -> None:
         tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"

@@ -6,13 +6,13 @@ from typing import Any
 
 from markupsafe import Markup
 
+from pencilml._practice import wording
 from pencilml._practice.choosing import topic_title
-from pencilml._practice.views import Attempt, PartView, ProblemView, Reading
-from pencilml._practice.wording import counted, form_of, marks, worth
-from pencilml._web import fields
+from pencilml._practice.views import PartView, ProblemView
 from pencilml.grader import BoxType
-from pencilml.render import ROUNDING_RULE, to_html, to_text
+from pencilml.render import ROUNDING_RULE, form, to_html
 from pencilml.render.figure import Figure, to_svg
+from pencilml.render.form import fields
 
 
 def prose(markdown: str, figures: Mapping[str, Figure] | None = None) -> Markup:
@@ -29,11 +29,6 @@ def clock(seconds: float) -> str:
     return f"{minutes}:{seconds:02}"
 
 
-def reading_of(part: PartView, attempt: Attempt) -> Reading:
-    error = attempt.feedback if attempt.status == "invalid" else None
-    return fields.explained(part, attempt.typed, Reading(attempt.read_as, error))
-
-
 def latest_part(problem: ProblemView) -> PartView | None:
     """The one that the student did something to last, which the page should bring into view."""
     touched = [
@@ -48,10 +43,9 @@ def latest_part(problem: ProblemView) -> PartView | None:
 FILTERS: dict[str, Callable[..., Any]] = {
     "prose": prose,
     "phrase": phrase,
-    "plain": to_text,
     "svg": lambda figure: Markup(to_svg(figure)),
     "clock": clock,
-    "counted": counted,
+    "counted": wording.counted,
     "percent": "{:.0%}".format,
     "sentence": lambda text: text[:1].upper() + text[1:] if text.split()[0].isalpha() else text,
     "topic_title": topic_title,
@@ -59,10 +53,9 @@ FILTERS: dict[str, Callable[..., Any]] = {
 GLOBALS: dict[str, Any] = {
     "BoxType": BoxType,
     "ROUNDING_RULE": ROUNDING_RULE,
+    "boxes": form.entry,
     "fields": fields,
-    "form_of": form_of,
     "latest_part": latest_part,
-    "marks": marks,
-    "reading_of": reading_of,
-    "worth": worth,
+    "marks": wording.marks,
+    "wording": wording,
 }

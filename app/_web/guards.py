@@ -41,7 +41,7 @@ def _check_sender() -> None:
 
 def _add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
-    if request.endpoint == "static" and response.status_code < 300:
+    if request.endpoint in ("static", "form.static") and response.status_code < 300:
         response.mimetype = _TYPES.get(PurePosixPath(request.path).suffix, "text/plain")
     # So that the back button shows a problem as it stands now.
     response.headers.setdefault("Cache-Control", "no-store")

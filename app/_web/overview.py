@@ -16,9 +16,8 @@ routes = Blueprint("overview", __name__)
 @routes.get("/")
 def home() -> str:
     tutor, exams = context()
-    return render_template(
-        "home.html.j2", progress=tutor.progress(), unfinished=tutor.unfinished(), exams=exams
-    )
+    left = {"unfinished": tutor.unfinished(), "open_problems": tutor.open_problems()}
+    return render_template("home.html.j2", progress=tutor.progress(), exams=exams, **left)
 
 
 @routes.get("/progress")
@@ -37,7 +36,10 @@ def export(format: Literal["json", "csv"]) -> Response:
 
 @routes.get("/reset")
 def confirm_reset() -> str:
-    return render_template("reset.html.j2", path=context().tutor.path, done="done" in request.args)
+    tutor, done = context().tutor, "done" in request.args
+    return render_template(
+        "reset.html.j2", path=tutor.path, backup=tutor.latest_backup(), done=done
+    )
 
 
 @routes.post("/reset")

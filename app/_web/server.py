@@ -40,7 +40,7 @@ def warm_up(site: Flask, catalogue: Catalogue) -> None:
 
 
 def run(site: Flask, listener: socket.socket) -> None:
-    """Until Ctrl-C. One worker takes requests in turn, so a later answer is saved later."""
+    """Until Ctrl-C. One worker takes requests in turn."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     # Between the two limits the site can still explain its refusal.
     waitress.serve(site, sockets=[listener], threads=1, max_request_body_size=4 * MOST_BYTES)

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from flask import Flask, render_template
+from flask import Blueprint, Flask, render_template
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
 from pencilml._practice import NotFoundError, Tutor
-from pencilml._web import display, guards, overview, working
+from pencilml._web import display, exams, guards, overview, working
 from pencilml._web.context import Context, exams_from
 from pencilml.generator.errors import PencilMLError
+from pencilml.render import form
 
 _HTTP_MESSAGES = {
     404: "There is no such page.",
@@ -35,6 +36,10 @@ def create_site(tutor: Tutor, quizzes: Sequence[Path] = ()) -> Flask:
     guards.protect(site)
     site.register_blueprint(overview.routes)
     site.register_blueprint(working.routes)
+    site.register_blueprint(exams.routes)
+    site.register_blueprint(
+        Blueprint("form", __name__, static_folder=form.STATIC, static_url_path="/form")
+    )
     site.register_error_handler(PencilMLError, _refusal)
     site.register_error_handler(HTTPException, _http_error)
     return site

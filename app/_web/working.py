@@ -1,4 +1,4 @@
-"""The pages and forms of a session: its problems, part by part or as a mock exam."""
+"""The pages and forms of a session and its problems. `exams` has the forms of a mock exam."""
 
 from typing import Any
 
@@ -6,8 +6,9 @@ from flask import Blueprint, abort, render_template, request
 from werkzeug import Response
 
 from pencilml._practice.views import PartView, ProblemView, Reading, SessionView
-from pencilml._web import fields
+from pencilml._practice.wording import how_read
 from pencilml._web.context import context, see
+from pencilml.render.form import fields
 
 routes = Blueprint("working", __name__)
 
@@ -37,21 +38,14 @@ def session(number: int) -> str:
     if session.mode == "mock" and not session.finished:
         problems = [tutor.problem(line.id) for line in session.problems]
         readings = {problem.id: _readings(problem) for problem in problems}
-        return render_template(
-            "review.html.j2", session=session, problems=problems, readings=readings
-        )
+        answers = {"problems": problems, "readings": readings, "blanks": tutor.unanswered(number)}
+        return render_template("review.html.j2", session=session, **answers)
     return render_template("results.html.j2", session=session, advice=tutor.progress().advice)
 
 
 @routes.post("/sessions/<int:number>/continue")
 def resume(number: int) -> Response:
     return _onward(context().tutor.session(number))
-
-
-@routes.post("/sessions/<int:number>/hand-in")
-def hand_in(number: int) -> Response:
-    context().tutor.hand_in(number)
-    return see(".session", number=number)
 
 
 @routes.get("/problems/<int:number>")
@@ -66,7 +60,15 @@ def problem(number: int) -> str:
 @routes.post("/problems/<int:number>/next")
 def move_on(number: int) -> Response:
     tutor = context().tutor
-    return _onward(tutor.session(tutor.leave(number).session))
+    if following := tutor.move_on(number):
+        return see(".problem", number=following.id)
+    return _onward(tutor.session(tutor.problem(number).session))
+
+
+@routes.post("/problems/<int:number>/drop")
+def drop(number: int) -> Response:
+    context().tutor.leave(number)
+    return see("overview.home")
 
 
 @routes.post("/problems/<int:number>/parts/<name>")
@@ -77,37 +79,22 @@ def act(number: int, name: str) -> Response:
         helps[action](number, name)
     else:
         step = max(request.form.get("step", 0, type=int), 0)
-        tutor.answer(number, name, _typed(_part(number, name)), step)
+        tutor.answer(number, name, typed_in(_part(number, name)), step)
     return see(".problem", number=number)
 
 
 @routes.post("/problems/<int:number>/parts/<name>/typing")
 def typing(number: int, name: str) -> dict[str, Any]:
-    """How the fields would be read. In a mock exam they are also saved."""
-    part = _part(number, name)
-    typed = _typed(part)
-    saved = "save" in request.form and context().tutor.save(number, name, typed)
-    return {**vars(_reading(number, part, typed)), "typed": typed, "saved": saved}
+    """How the fields would be read. With `save`, a mock exam also keeps them."""
+    tutor, typed = context().tutor, typed_in(_part(number, name))
+    saved = "save" in request.form and tutor.save(number, name, typed)
+    reading = tutor.read_as(number, name, typed)
+    return {**vars(reading), "typed": typed, "saved": saved, "note": how_read(reading)}
 
 
 @routes.post("/problems/<int:number>/parts/<name>/pasting")
 def pasting(number: int, name: str) -> dict[str, Any]:
     return {"boxes": fields.spread(_part(number, name), request.form["text"])}
-
-
-@routes.post("/problems/<int:number>/answers")
-def save(number: int) -> Response:
-    """A mock exam's page. A field left as it was shown must not undo a newer answer."""
-    tutor = context().tutor
-    problem = tutor.problem(number)
-    for part in problem.parts:
-        typed = _typed(part)
-        is_changed = typed != request.form.get(f"was-{part.id}")
-        if is_changed and not tutor.save(number, part.id, typed):
-            return see(".session", number=problem.session, late=1)
-    if following := request.form.get("go", type=int):
-        return see(".problem", number=following)
-    return see(".session", number=problem.session)
 
 
 def _onward(session: SessionView) -> Response:
@@ -127,17 +114,15 @@ def _part(number: int, name: str) -> PartView:
     return next((part for part in parts if part.id == name), None) or abort(404)
 
 
-def _typed(part: PartView) -> str:
+def typed_in(part: PartView) -> str:
     return fields.to_answer(part, request.form.getlist(f"answer-{part.id}"))
-
-
-def _reading(number: int, part: PartView, typed: str) -> Reading:
-    return fields.explained(part, typed, context().tutor.read_as(number, part.id, typed))
 
 
 def _readings(problem: ProblemView) -> dict[str, Reading]:
     """Of a mock exam's saved answers."""
     return {
-        part.id: _reading(problem.id, part, part.draft) if part.draft else Reading()
+        part.id: context().tutor.read_as(problem.id, part.id, part.draft)
+        if part.draft
+        else Reading()
         for part in problem.parts
     }

@@ -8,10 +8,10 @@ import pytest
 
 from pencilml._lms.questions.forms import forms_for
 from pencilml._practice.wording import form_of
-from pencilml._web import fields
 from pencilml.generator import Family, ask
 from pencilml.grader import kinds
 from pencilml.grader.kinds.vector import Vector
+from pencilml.render.form import fields
 from pencilml.render.outline import outline
 from pencilml.render.paper import Paper, PaperProblem
 from support.toy import Pair, blueprint

@@ -1,7 +1,7 @@
 from pencilml._practice import Tutor
 from pencilml._practice.terminal.console import Console
 from pencilml._practice.terminal.exam import results
-from pencilml._web import fields
+from pencilml.render.form import fields
 from support.own import OWN, SECRETS, letters
 from support.terms import RIGHT
 
@@ -31,7 +31,7 @@ def test_choices_are_scored_and_writing_is_shown_beside_its_model_answer(tmp_pat
     session = tutor.hand_in(session.id)
     assert [line.score for line in session.problems] == [6, 0, 1, 0]
     assert tutor.problem(proof.id).parts[0].draft == essay
-    assert tutor.progress().parts == 3
+    assert tutor.progress().parts == 4
     results(tutor, Console(), session, worked=False)
     printed = capsys.readouterr().out
     assert "2: not scored" in printed and all(word in printed for word in SECRETS)

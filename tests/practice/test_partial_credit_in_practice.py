@@ -62,6 +62,7 @@ def test_a_mock_exam_is_marked_by_the_rule_that_it_began_under(tutor, tmp_path, 
         with closing(sqlite3.connect(tutor.path)) as db:
             db.executescript(
                 "UPDATE sessions SET plan = json_remove(plan, '$.partial_credit');"
+                "DROP INDEX open_problems; ALTER TABLE mistakes DROP COLUMN givens;"
                 "PRAGMA user_version = 1"
             )
     tutor = Tutor(tutor.path)

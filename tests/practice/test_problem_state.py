@@ -58,12 +58,13 @@ def test_help_lowers_the_score(tutor, problem):
     assert (first.score / first.marks, second.score / second.marks) == (0.75, 0.5)
 
 
-def test_a_choice_found_by_elimination_earns_nothing(tutor, problem):
+def test_a_choice_ends_when_only_one_option_is_left(tutor, problem):
     right = keys(tutor, problem.id)
     part = send(tutor, problem, right["evidence"], right["posteriors"]).current
     others = [label for label in part.options if label != right["decision"]]
-    part = send(tutor, problem, *others, right["decision"]).part("decision")
-    assert (part.state, part.score) == ("solved", 0)
+    assert part.tries_left == len(others)
+    part = send(tutor, problem, *others).part("decision")
+    assert (part.state, part.score) == ("revealed", 0)
 
 
 def test_a_later_part_may_rest_on_an_accepted_rounded_answer(tutor):
@@ -112,7 +113,7 @@ def test_a_problem_outlives_the_process_and_its_family(tutor, problem, monkeypat
     assert later.next_problem(session.id) == before
     assert send(later, problem, "17", *right.values()).finished
     assert later.next_problem(session.id) is None
-    assert (len(later.progress().mistakes), later.progress().to_retry) == (1, 0)
+    assert (len(later.progress().mistakes), later.progress().to_retry) == (2, 0)
 
 
 def test_unknown_ids(tutor, problem):

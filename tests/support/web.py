@@ -8,7 +8,7 @@ from html.parser import HTMLParser
 
 from werkzeug.datastructures import MultiDict
 
-from pencilml._web import fields
+from pencilml.render.form import fields
 
 
 @contextmanager

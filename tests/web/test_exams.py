@@ -59,6 +59,6 @@ def test_time_runs_out(tutor, client, clock, page):
 def test_starting_twice_is_one_exam_and_two_exams_are_plotted(tutor, client, page):
     home = Page.at(client, "/")
     assert home.press("Start").path == page.path
-    page.press("Review").press("Hand in and see my marks")
-    home.press("Start").press("Review").press("Hand in and see my marks")
+    page.press("Review").press("Hand in and see my marks").press("Hand in anyway")
+    assert client.post(home.press("Start").press("Review").path + "/hand-in").status_code == 303
     assert "Percent of the marks, by exam: 1: 0, 2: 0" in Page.at(client, "/progress").text

@@ -2,13 +2,14 @@
 
 import re
 import socket
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
 from pencilml._web import server
 from pencilml._web.guards import MOST_BYTES
 from support.commands import run
-from support.web import Page
+from support.web import Page, serving
 
 
 @pytest.mark.parametrize(
@@ -103,6 +104,14 @@ def test_it_listens_on_loopback_and_explains_a_busy_port():
     assert "--port N" in message
 
 
+def test_the_command_serves_the_pages_and_its_quizzes(tutor, quiz):
+    with serving(tutor.path, "--quiz", quiz) as address:
+        browser = build_opener(ProxyHandler({}))
+        with browser.open(f"{address}sessions", b"mode=mock&target=own-1") as page:
+            assert "Problem 1 of 2" in page.read().decode()
+
+
 def test_a_script_has_its_type_whatever_the_system_says(client, monkeypatch):
     monkeypatch.setattr("mimetypes.guess_type", lambda name: ("text/plain", None))
-    assert client.get("/static/app.js").mimetype == "text/javascript"
+    for script in ("/static/app.js", "/form/boxes.js"):
+        assert client.get(script).mimetype == "text/javascript"

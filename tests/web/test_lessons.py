@@ -57,7 +57,8 @@ def test_a_mistake_is_named_and_help_comes_only_when_asked_for(tutor, open_probl
 def test_the_preview_costs_no_try_and_gives_no_verdict(tutor, client, open_problem):
     page = open_problem()
     reply = client.post(f"{page.path}/parts/evidence/typing", data={"answer-evidence": "1/4"})
-    assert reply.json == {"read_as": "0.25", "error": None, "typed": "1/4", "saved": False}
+    released = {"read_as": "0.25", "error": None, "typed": "1/4", "saved": False}
+    assert reply.json == released | {"note": "Read as 0.25"}
     assert tutor.problem(page.id).current.attempts == ()
 
 

@@ -38,7 +38,9 @@ def _caption(name: str, part: PartView) -> str:
 
 def verdict(console: Console, attempt: Attempt) -> None:
     words, colour = _VERDICTS[attempt.status]
-    if attempt.free and attempt.read_as is not None:
+    if attempt.is_repeat:
+        words, colour = "? Tried already", "yellow"
+    elif attempt.free and attempt.read_as is not None:
         words, colour = "? Nearly", "yellow"
     elif attempt.is_partly_right:
         words, colour = "✗ Partly right", "yellow"
@@ -48,6 +50,11 @@ def verdict(console: Console, attempt: Attempt) -> None:
         console.say(attempt.feedback, INDENT)
     elif attempt.feedback:
         console.markdown(attempt.feedback, INDENT)
+
+
+def why_score(console: Console, part: PartView) -> None:
+    if part.why_score:
+        console.say(part.why_score, INDENT, dim=True)
 
 
 def solution(console: Console, working: Working) -> None:

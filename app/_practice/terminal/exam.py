@@ -6,9 +6,10 @@ from pencilml._practice import Tutor
 from pencilml._practice.terminal import display
 from pencilml._practice.terminal.console import INDENT, Console, command_in
 from pencilml._practice.views import PartView, ProblemView, SessionView
-from pencilml._practice.wording import counted, form_of, marks, worth
+from pencilml._practice.wording import TIMED_OUT, counted, form_of, marks, unanswered, worth
 from pencilml._tables.headings import own_spelling
 from pencilml.render import ROUNDING_RULE
+from pencilml.render.form.fields import shown
 
 _COMMANDS = {
     "Enter": "go on to the next part (or skip)",
@@ -80,7 +81,7 @@ class Exam:
             display.statement(self.console, problem, len(self.session.problems))
             self.shown = problem.id
         display.question(self.console, part)
-        saved = f" Your answer so far: {part.draft}" if part.draft else ""
+        saved = f" Your answer so far: {shown(part, part.draft)}" if part.draft else ""
         self.console.say(f"[{worth(part)}]{saved}", INDENT, dim=True)
 
     def _obey(self) -> None:
@@ -104,7 +105,7 @@ class Exam:
             case ["quit"]:
                 raise EOFError
             case ["submit"]:
-                self.tutor.hand_in(self.session.id)
+                self._submit()
             case ["help"]:
                 self.console.commands(_COMMANDS)
             case ["hint" | "solution"]:
@@ -120,6 +121,14 @@ class Exam:
             case _:
                 return False
         return True
+
+    def _submit(self) -> None:
+        """Piped input holds only answers, so it is not asked."""
+        if self.console.is_interactive and (labels := self.tutor.unanswered(self.session.id)):
+            self.console.say(unanswered(labels), INDENT, fg="yellow")
+            if command_in(self.console.read("Hand in anyway? [y/N] ")) not in ("y", "yes"):
+                return
+        self.tutor.hand_in(self.session.id)
 
     def _go(self, place: str) -> None:
         label = own_spelling(f"{place}a" if place.isdigit() else place, self.labels)
@@ -147,7 +156,7 @@ class Exam:
     def _review(self) -> None:
         self.console.heading("Your answers")
         for label, (_, part) in zip(self.labels, self._parts(), strict=True):
-            self.console.say(f"{label}: {part.draft or '(blank)'}", INDENT)
+            self.console.say(f"{label}: {shown(part, part.draft) or '(blank)'}", INDENT)
 
     def _parts(self) -> list[tuple[ProblemView, PartView]]:
         problems = (self.tutor.problem(line.id) for line in self.session.problems)
@@ -175,6 +184,8 @@ def results(tutor: Tutor, console: Console, session: SessionView, *, worked: boo
                 display.question(console, part)
             _result(console, f"{line.number}{part.letter}", part, worked)
     console.heading(f"{session.title}: {marks(session.score, session.max)}")
+    if session.timed_out:
+        console.say(TIMED_OUT, INDENT, fg="yellow")
     for line in session.problems:
         console.say(f"{line.number}. {line.title}: {marks(line.score, line.max)}", INDENT)
     if not worked:
@@ -190,6 +201,7 @@ def _result(console: Console, label: str, part: PartView, worked: bool) -> None:
         console.say(f"You wrote: {part.draft}", INDENT)
     for attempt in part.attempts:
         display.verdict(console, attempt)
+    display.why_score(console, part)
     if part.solution and (worked or (part.is_written and part.solution.working)):
         display.solution(console, part.solution)
     elif part.solution and not any(attempt.status == "correct" for attempt in part.attempts):

@@ -4,7 +4,7 @@ from pencilml._practice import Tutor
 from pencilml._practice.terminal import display
 from pencilml._practice.terminal.console import INDENT, Console, command_in
 from pencilml._practice.views import PartView, ProblemView, SessionView
-from pencilml._practice.wording import counted, form_of, marks
+from pencilml._practice.wording import COSTS, at_stake, counted, form_of, marks
 from pencilml.render import ROUNDING_RULE
 
 _COMMANDS = {
@@ -27,7 +27,7 @@ class Lesson:
 
     def run(self, session: SessionView, *, one_problem: bool = False) -> None:
         if not self.seen:
-            self.console.say(f"{ROUNDING_RULE} {_REMINDER}", dim=True)
+            self.console.say(f"{ROUNDING_RULE} {COSTS} {_REMINDER}", dim=True)
         while problem := self.tutor.next_problem(session.id):
             self.seen.append(problem.id)
             problem = self._work(problem, session.length)
@@ -101,6 +101,7 @@ class Lesson:
             return
         attempt = part.attempts[-1]
         display.verdict(console, attempt)
+        display.why_score(console, part)
         if part.state == "revealed":
             self._solution(part)
         elif attempt.free:
@@ -112,6 +113,7 @@ class Lesson:
             left = counted(part.tries_left, "try", "tries")
             offer = "hint or solution" if part.hint is None else "solution"
             console.say(f"Try again ({left} left), or type {offer}.", INDENT, dim=True)
+            self._stakes(part)
 
     def _show(self, problem: ProblemView, length: int | None) -> None:
         display.statement(self.console, problem, length)
@@ -131,6 +133,11 @@ class Lesson:
             if not attempt.free:
                 display.verdict(self.console, attempt)
         self._hint(part)
+        self._stakes(part)
+
+    def _stakes(self, part: PartView) -> None:
+        if part.stakes:
+            self.console.say(at_stake(part.stakes), INDENT, dim=True)
 
     def _hint(self, part: PartView) -> None:
         if part.hint is not None:

@@ -3,7 +3,7 @@
 from pencilml._practice.choosing import topic_title
 from pencilml._practice.terminal.console import Console
 from pencilml._practice.views import Advice, Progress, SessionView, TopicProgress
-from pencilml._practice.wording import counted, marks
+from pencilml._practice.wording import counted, marks, work_done
 
 _BAR = 10
 _MOST_MISTAKES = 5
@@ -14,25 +14,21 @@ _FLAGS = {"diagnostic": ["--diagnostic"], "retry": ["--retry"], "mock": ["--mock
 
 
 def everything(console: Console, progress: Progress) -> None:
-    if progress.parts:
-        done = f"{counted(progress.parts, 'part')} on {counted(len(progress.days), 'day')}"
-        console.say(
-            f"You have worked {done}, and finished {counted(progress.problems, 'problem')}."
-        )
-    else:
-        console.say("You have not practised yet.")
+    console.say(work_done(progress) if progress.days else "You have not practised yet.")
     _mastery(console, progress)
     if len(progress.days) > 1:
         console.heading("Recent days")
         for day in progress.days[-_DAYS:]:
-            share = f"{_bar(day.accuracy)} {day.accuracy:4.0%} of the marks"
-            console.line(f"{day.date:%a %d %b}  {share} in {counted(day.parts, 'part')}")
+            share = f"{_bar(day.accuracy)} {day.accuracy:4.0%} on average"
+            console.line(f"{day.date:%a %d %b}  {share}, {counted(day.parts, 'part')} worked")
     if mistakes := [mistake for mistake in progress.mistakes if not mistake.mended]:
         console.heading("Mistakes to watch")
         for mistake in mistakes[:_MOST_MISTAKES]:
             times = "once" if mistake.times == 1 else f"{mistake.times} times"
             console.say(f"{mistake.title} ({times})", bold=True)
             console.markdown(mistake.feedback, "  ")
+        if len(mistakes) > _MOST_MISTAKES:
+            console.say(f"And {len(mistakes) - _MOST_MISTAKES} more.", dim=True)
     if progress.mocks:
         console.heading("Mock exams")
         for mock in progress.mocks[-_MOST_MOCKS:]:

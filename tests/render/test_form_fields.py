@@ -5,9 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pencilml import check_answer
-from pencilml._practice.views import Reading
-from pencilml._web import fields
 from pencilml.grader import Boxes, kind_named
+from pencilml.render.form import fields
 
 
 def part_of(kind, *shape):
@@ -67,15 +66,28 @@ def test_fields_come_back_as_they_were_typed(part, boxes):
     [
         (["1", ""], "Fill in every box."),
         (["0,25", ""], "Fill in every box."),
+        (["3 1/2", ""], "Fill in every box."),
+        (["", "2 ln 3"], "Fill in every box."),
+        (["12 500", ""], "Fill in every box."),
         (["1,234", "2"], "Entry 1: "),
         (["1", "2, 3"], "Entry 2: "),
     ],
 )
 def test_unfinished_boxes_cost_no_try_and_say_why(boxes, message):
     assert status(VECTOR, "[1, 2]", boxes) == "invalid"
-    assert fields.explained(VECTOR, fields.to_answer(VECTOR, boxes), Reading()).error.startswith(
-        message
-    )
+    assert fields.fault(VECTOR, fields.to_answer(VECTOR, boxes)).startswith(message)
+
+
+def test_a_half_filled_answer_is_shown_as_its_boxes():
+    assert fields.shown(VECTOR, fields.to_answer(VECTOR, ["3 1/2", ""])) == "[3 1/2, blank]"
+    assert fields.shown(PATH, fields.to_answer(PATH, ["s1", "", "s2"])) == "s1 blank s2"
+
+
+@pytest.mark.parametrize("typed", ["1 2\n3 4", "[[1, 2],\n [3, 4]]", "[1 2;\r\n3 4]\n"])
+def test_an_answer_on_several_lines_keeps_its_meaning_in_a_box(typed):
+    boxes = fields.to_fields(MATRIX, typed, None)
+    assert "\n" not in boxes[0]
+    assert status(MATRIX, "[[1, 2], [3, 4]]", boxes) == "correct"
 
 
 def test_a_whole_answer_may_go_in_any_one_box():
@@ -92,6 +104,10 @@ def test_a_whole_answer_may_go_in_any_one_box():
         (VECTOR, "(1, 2, 3)", None),
         (VECTOR, "0,25", None),
         (VECTOR, "1/3", None),
+        (VECTOR, "3 1/2", None),
+        (VECTOR, "1 -2", ["1", "-2"]),
+        (VECTOR, "0.5 2", ["0.5", "2"]),
+        (VECTOR, "1/2 1/4", ["0.5", "0.25"]),
     ],
 )
 def test_pasting(part, pasted, boxes):
