@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _CENTRED = 'style="text-align:center;margin:0.7em 0;padding:0.2em 0;overflow:auto hidden"'
 _TABLE = 'style="border-collapse:collapse;margin:0 auto"'
 _CELL = 'style="text-align:{};padding:0.15em 0.7em"'
-_TEXT_SIZE = 1.2
+_TEXT_SIZE = 1.15
 
 
 class Fragments(NamedTuple):

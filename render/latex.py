@@ -13,7 +13,7 @@ from pencilml.render.phrases import PLACEHOLDER
 from pencilml.render.source import breakable
 from pencilml.render.spool import enclose, spool
 
-_TEXT_SIZE = 1.12
+_TEXT_SIZE = 1.07
 
 
 def write(papers: Iterable[Outline], output: BinaryIO) -> None:

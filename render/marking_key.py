@@ -26,7 +26,7 @@ def _page(paper: Paper) -> Section:
         ):
             # A written part has no short answer. Problems may give their figures the same names.
             answer = worked.answer or "\n\n".join(filter(None, [worked.working, worked.rubric]))
-            answer = answer.replace("](figure:", f"](figure:{problem.number}-")
+            answer = (answer or question.prompt).replace("](figure:", f"](figure:{problem.number}-")
             parts.append(Part(f"{problem.number}{letter}", f"{round(question.marks, 2):g}", answer))
         own = {**view.figures, **solution.figures}
         figures = {**figures, **{f"{problem.number}-{name}": own[name] for name in own}}

@@ -139,6 +139,7 @@
 
 // One paper's part of a marking key.
 #let key(..rows) = text(9.5pt, columns(2, gutter: 9mm, for (label, marks, body) in rows.pos() {
+  show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
   let gap = if label.ends-with(regex("\d+a?")) { 1.7em } else { 0.85em }
   block(width: 100%, above: gap, below: 0pt, inset: (left: 8mm, right: 9mm), {
     place(dx: -8mm, strong(label))

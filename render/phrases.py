@@ -51,7 +51,7 @@ ENGLISH = {
     "answer_box": "Answer {label}",
     "choose_one": "Choose one of {options}.",
     "use_labels": "Use the labels {options}.",
-    "fill_with": "In each box, write one of {options}.",
+    "fill_with": "In each box, write one of these: {options}.",
     # Feedback
     "correct": "Correct.",
     "follow_through": "Follow-through.",
