@@ -66,7 +66,7 @@
 })
 #let fields(..cells) = grid(columns: 2, gutter: 3mm, align: left + horizon, ..cells)
 #let scores(columns, ..cells) = table(
-  columns: (auto,) + (14mm,) * (columns - 1),
+  columns: (auto,) + (13mm,) * (columns - 1),
   rows: (8mm, 8mm, 12mm),
   align: (x, y) => horizon + if x == 0 { left } else { center },
   stroke: 0.5pt,
@@ -163,7 +163,8 @@
     header-ascent: 5.5mm,
     header: context if here().page() > margin("covers") {
       set text(10pt)
-      let rule = if margin("is-ruled") { (stroke: (bottom: 0.4pt), inset: (bottom: 0.5em)) }
+      let is-ruled = margin("is-ruled") and margin("codes") == ()
+      let rule = if is-ruled { (stroke: (bottom: 0.4pt), inset: (bottom: 0.5em)) }
       between-codes(..rule, column-gutter: 0pt, margin("student"), strong(margin("banner")))
     },
     footer: context text(9pt, between-codes(margin("footer"), {

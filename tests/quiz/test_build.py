@@ -46,7 +46,7 @@ def test_init_prints_a_command_that_works_and_never_overwrites():
 @pytest.mark.parametrize("example", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.stem)
 def test_examples_build_and_their_keys_earn_full_marks(example):
     Path("quiz.toml").write_bytes(example.read_bytes())
-    build()
+    assert "'duration'" not in build().stderr
     assert [score == most > 0 for score, most in full_marks()] == [True, True]
 
 

@@ -1,6 +1,7 @@
 import json
 import sqlite3
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,12 @@ from scipy import ndimage
 
 from pencilml._quiz import BuiltQuiz, open_built
 from pencilml._quiz.printed_pages import ForeignPageError, UnknownPageError, page_for
+from pencilml.render import Paper, PaperProblem, render
+from pencilml.render.layout import Stamp
+from pencilml.render.view import StudentView
 from support.building import BAYES, build, write_quiz
 from support.commands import run
+from support.papers import question
 
 PATHS = '[[problems]]\nfamily = "viterbi"\n[[problems]]\nfamily = "concepts"\n'
 ONE = "id,name\n007,Sample A\n"
@@ -124,3 +129,16 @@ def test_codes_can_be_turned_off():
     build("", roster=ONE)
     assert not codes(pictures("out/students/007.pdf")[0])
     assert "codes = true" in run("scan out --layout", status=1).stderr
+
+
+def test_pages_that_were_not_planned_have_codes_and_boxes_too():
+    table = "| A |\n|--|\n" + "| 1 |\n" * 90
+    view = StudentView("", table, (question("rows", "matrix", shape=(45, 2)),), {})
+    paper = Paper("Long", problems=(PaperProblem(view, number=1),), answer_boxes=True)
+    rendered = render(replace(paper, stamp=Stamp("0000", 1, "")), "pdf")
+    Path("long.pdf").write_bytes(rendered.content)
+    for picture, page in zip(pictures("long.pdf"), rendered.layout.pages, strict=True):
+        assert len(codes(picture)) == 4
+        for box in page.boxes:
+            assert_framed(picture, box.rect)
+    assert [b.entry for page in rendered.layout.pages for b in page.boxes] == [*range(1, 91)]
