@@ -50,6 +50,9 @@ ENGLISH = {
     "answer": "Answer:",
     "answer_box": "Answer {label}",
     "choose_one": "Choose one of {options}.",
+    "tick_one": "Choose one.",
+    "model_answer": "Model answer",
+    "rubric": "Rubric",
     "use_labels": "Use the labels {options}.",
     "fill_with": "In each box, write one of these: {options}.",
     # Feedback

@@ -20,6 +20,7 @@ from pencilml.generator import ask
 from pencilml.generator.keys import Key
 from pencilml.generator.marking import Marking, PartMark, Shares
 from pencilml.generator.writing import with_options
+from pencilml.render.phrases import Phrases
 from pencilml.render.source import escape_markdown
 from pencilml.render.view import Question, Solution, StudentView, WorkedPart
 
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from pencilml.render.figure import Figure
 
 _PART = "answer"
-_CHOOSE_ONE = "*Choose one.*"
+_ENGLISH = Phrases()
 _ABOUT_THE_OTHERS = re.compile(r"\b(?:all|none|both|neither) of (?:the above|these)\b", re.I)
 
 
@@ -41,23 +42,25 @@ def draw_order(question: OwnQuestion, seed: int) -> Frozen:
     return only_givens(OWN, {"order": order})
 
 
-def as_set(drawn: Issued, spec: ProblemSpec) -> Issued:
+def as_set(drawn: Issued, spec: ProblemSpec, phrases: Phrases = _ENGLISH) -> Issued:
     """A stored draw, with all that the quiz's settings add to it."""
-    return with_working(with_question(drawn, spec), spec)
+    return with_working(with_question(drawn, spec, phrases), spec, phrases)
 
 
-def with_question(drawn: Issued, spec: ProblemSpec) -> Issued:
+def with_question(drawn: Issued, spec: ProblemSpec, phrases: Phrases = _ENGLISH) -> Issued:
     if not spec.question:
         return drawn
     key = _key(spec.question, drawn.givens["order"])
-    return IssuedQuestion(**_columns(drawn, (key,)), question=spec.question)
+    return IssuedQuestion(**_columns(drawn, (key,)), question=spec.question, phrases=phrases)
 
 
-def with_working(drawn: Issued, spec: ProblemSpec) -> Issued:
+def with_working(drawn: Issued, spec: ProblemSpec, phrases: Phrases = _ENGLISH) -> Issued:
     if not spec.working:
         return drawn
     keys = (*drawn.keys, _written_key(WORKING, spec.working.points))
-    return WithWorking(**_columns(drawn, keys), drawn=drawn, spec=spec, working=spec.working)
+    return WithWorking(
+        **_columns(drawn, keys), drawn=drawn, spec=spec, working=spec.working, phrases=phrases
+    )
 
 
 def _columns(drawn: Issued, keys: tuple[Key, ...]) -> dict[str, Any]:
@@ -67,6 +70,7 @@ def _columns(drawn: Issued, keys: tuple[Key, ...]) -> dict[str, Any]:
 @dataclass(frozen=True, eq=False)
 class IssuedQuestion(Issued):
     question: OwnQuestion
+    phrases: Phrases
 
     @property
     def letters(self) -> list[str]:
@@ -84,7 +88,7 @@ class IssuedQuestion(Issued):
     def view(self) -> StudentView:
         own, (key,) = self.question, self.keys
         options = self._options
-        lead = _CHOOSE_ONE if options and not own.select_all else ""
+        lead = f"*{self.phrases.markdown('tick_one')}*" if options and not own.select_all else ""
         room = 0 if options and own.room is None else own.room
         captions = {option.label: option.caption for option in options}
         prompt = with_options(lead, key, options)
@@ -98,7 +102,7 @@ class IssuedQuestion(Issued):
     def solution(self) -> Solution:
         own = self.question
         if not own.options:
-            return Solution((_model_answer(_PART, own),), {})
+            return Solution((_model_answer(_PART, own, self.phrases),), {})
         placed = zip(self._options, self.givens["order"], strict=True)
         right = [f"{option.label} ({option.text})" for option, at in placed if at in own.correct]
         answer = ("; " if own.select_all else " or ").join(right)
@@ -121,6 +125,7 @@ class WithWorking(Issued):
     drawn: Issued
     spec: ProblemSpec
     working: Working
+    phrases: Phrases
 
     @cached_property
     def _copy(self) -> Issued:
@@ -145,7 +150,9 @@ class WithWorking(Issued):
     @cached_property
     def solution(self) -> Solution:
         solution = self._copy.solution
-        return replace(solution, parts=(*solution.parts, _model_answer(WORKING, self.working)))
+        return replace(
+            solution, parts=(*solution.parts, _model_answer(WORKING, self.working, self.phrases))
+        )
 
     def points(self, worth: Worth | None) -> tuple[float, ...]:
         return (*self.drawn.points(self._rest(worth)), self.working.points)
@@ -196,9 +203,9 @@ def _reads_as_letters(text: str, labels: Sequence[str]) -> bool:
     return set(filter(str.isalpha, re.sub(r"\b(?:AND|OR)\b", "", text.upper()))) <= set(labels)
 
 
-def _model_answer(part: str, question: OwnQuestion) -> WorkedPart:
-    answer = question.answer and f"**Model answer**\n\n{question.answer}"
-    return WorkedPart(part, answer, "", listed_items("Rubric", question.rubric))
+def _model_answer(part: str, question: OwnQuestion, phrases: Phrases) -> WorkedPart:
+    answer = question.answer and f"**{phrases.markdown('model_answer')}**\n\n{question.answer}"
+    return WorkedPart(part, answer, "", listed_items(phrases.markdown("rubric"), question.rubric))
 
 
 def listed_items(heading: str, items: Sequence[RubricItem]) -> str:

@@ -24,6 +24,7 @@ def test_a_changed_login_is_pointed_out_and_put_right(term):
     ]
     assert [row[0] for row in term.table("keys.csv")[1:]] == ["new", "1002", "1003"]
     assert {path.name for path in term.out.rglob("*.md")} == {
+        "marking-key.md",
         "new.md",
         "1002.md",
         "1003.md",
