@@ -19,7 +19,7 @@ _LISTED_OPTION = re.compile(r"- (\*\*(.+?)\.\*\* .+)")
 class Box(NamedTuple):
     """Room for working, then cells to write in or captions to tick. Written parts get a frame."""
 
-    kind: BoxKind
+    type: BoxType
     room: float
     is_elastic: bool
     """Whether the room may change to fill its page."""
@@ -31,12 +31,19 @@ class Box(NamedTuple):
     """Whether each choice has a line of its own, and the room comes after them."""
 
     @property
+    def kind(self) -> BoxKind:
+        """What a scanner finds in it."""
+        if self.choices:
+            return "tick"
+        return "written" if self.is_frame else "number" if self.type is BoxType.NUMBER else "text"
+
+    @property
     def columns(self) -> int:
         return self.rows[0]
 
     @property
     def is_frame(self) -> bool:
-        return self.kind == "written"
+        return self.type is BoxType.WRITING
 
     @property
     def is_long(self) -> bool:
@@ -52,25 +59,24 @@ def box_for(question: Question, effort: float, factor: float, room: float | None
         room = question.room if room is None else room
         if room is None:
             room = min(max(question.marks * _WRITING_PER_MARK, _LEAST_WRITING), _MOST_WRITING)
-            return Box("written", room, is_elastic=True)
-        return Box("written", room, is_elastic=False) if room else None
+            return Box(type, room, is_elastic=True)
+        return Box(type, room, is_elastic=False) if room else None
     if room is None:
         by_marks = min(max(effort * _ROOM_PER_MARK, _LEAST_ROOM), _MOST_ROOM)
         room = factor * (by_marks if question.room is None else question.room)
     if type.is_ticked and question.options:
         listed = split_options(question)[1]
         return Box(
-            "tick", room, is_elastic, choices=listed or captions(question), is_list=bool(listed)
+            type, room, is_elastic, choices=listed or captions(question), is_list=bool(listed)
         )
-    kind: BoxKind = "number" if type is BoxType.NUMBER else "text"
     if not shape:
         width = _NARROW_BOX if type is BoxType.NUMBER else _WIDE_BOX
-        return Box(kind, room, is_elastic, cell_width=width)
+        return Box(type, room, is_elastic, cell_width=width)
     widest = _LABEL_CELL if type is BoxType.LABEL else _CELL
     rows = (
         (shape[1],) * shape[0] if len(shape) == 2 else _wrapped(shape[0], min(widest, _LEAST_CELL))
     )
-    return Box(kind, room, is_elastic, rows, min(widest, _ROW_OF_CELLS // rows[0] - CELL_GAP))
+    return Box(type, room, is_elastic, rows, min(widest, _ROW_OF_CELLS // rows[0] - CELL_GAP))
 
 
 def _wrapped(count: int, least_width: float) -> tuple[int, ...]:
