@@ -1,8 +1,6 @@
 """`pencilml serve`."""
 
-import sys
 from pathlib import Path
-from threading import Thread
 
 import click
 
@@ -52,21 +50,18 @@ def command(
       pencilml serve
       pencilml serve --port 9000 --quiz quiz.toml
     """
-    import webbrowser
-
     from pencilml._practice import Tutor
     from pencilml._quiz import read_quiz
-    from pencilml._web import create_site, server
+    from pencilml._serving import server
+    from pencilml._web import create_site, warm_up
 
     with server.listen(port) as listener:
         for quiz in quizzes:  # Their families can be practised too.
             catalogue = read_quiz(quiz, catalogue).catalogue
         site = create_site(Tutor(history, catalogue=catalogue), quizzes)
         click.echo("Getting the problems ready...", err=True)
-        server.warm_up(site, catalogue)
+        warm_up(site, catalogue)
         address = f"http://{server.LOOPBACK}:{listener.getsockname()[1]}/"
         click.echo(f"PencilML is at {address} (Ctrl-C stops it, with everything saved)")
-        if sys.stdin.isatty() and sys.stdout.isatty() if opens is None else opens:
-            # Some browsers do not return until their page has loaded.
-            Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        server.open_browser(address, opens)
         server.run(site, listener)

@@ -14,7 +14,7 @@ from pencilml.render.source import one_line
 MOST_REASON = 2000
 
 
-def _find_part(sheets: Iterable[Labels], name: str) -> tuple[str, Part]:
+def find_part(sheets: Iterable[Labels], name: str) -> tuple[str, Part]:
     """The label and the ids of the part that a label or PROBLEM.PART names on these sheets."""
     every = dict.fromkeys(entry for labels in sheets for entry in labels.items())
     wanted = own_spelling(name.strip().casefold(), {label for label, _ in every})
@@ -71,7 +71,7 @@ def _told(judgement: Judgement | None) -> str:
 def set_override(book: BuiltQuiz, sitting: Sitting, name: str, score: float, reason: str) -> None:
     with book.writing():
         work = load_work(book, sitting)
-        label, part = _find_part([work.labels], name)
+        label, part = find_part([work.labels], name)
         worth = work.worth(book.quiz, part)
         if part in book.store.judgements.voided() or not worth:
             raise PencilMLError(
@@ -86,14 +86,14 @@ def set_override(book: BuiltQuiz, sitting: Sitting, name: str, score: float, rea
 def remove_override(book: BuiltQuiz, sitting: Sitting, name: str) -> None:
     with book.writing():
         work = load_work(book, sitting)
-        label, part = _find_part([work.labels], name)
+        label, part = find_part([work.labels], name)
         if part not in work.overrides:
             raise PencilMLError(f"{sitting.id} has no override for {label}")
         judge(book, work, label, None, "override")
 
 
 def set_voided(book: Gradebook, name: str, voided: bool) -> None:
-    label, part = _find_part((labels_of(book.issued(sitting)) for sitting in book.roll()), name)
+    label, part = find_part((labels_of(book.issued(sitting)) for sitting in book.roll()), name)
     store = book.store
     with book.writing():
         if (part in store.judgements.voided()) == voided:
@@ -117,5 +117,5 @@ def dismiss(book: BuiltQuiz, review: Sequence[ReviewItem], names: Iterable[str])
     with book.writing():
         dismissed = book.store.judgements.dismissed()
         for item in (item for item in chosen.values() if item.id not in dismissed):
-            book.store.judgements.dismiss(item.id)
+            book.store.judgements.set_dismissed(item.id, dismissed=True)
             book.store.results.record("dismiss", item.student, item.label, note=item.message)

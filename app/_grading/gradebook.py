@@ -76,3 +76,11 @@ def open_gradebook(
         book = Gradebook(folder, store, catalogue, notes)
         book.read_settings(quiz_file)
         yield book
+
+
+@contextmanager
+def reopen_gradebook(folder: Path, catalogue: Catalogue) -> Iterator[Gradebook]:
+    """Quickly, for one request to a server: with the stored settings, and not the quiz file's."""
+    notes: list[str] = []
+    with open_built(folder, notes.append, checks=False) as store:
+        yield Gradebook(folder, store, catalogue, notes)

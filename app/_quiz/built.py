@@ -210,11 +210,11 @@ def person_of(student: Student) -> Person:
 
 @contextmanager
 def open_built(
-    folder: Path, note: Callable[[str], None], *, scratch: bool = False
+    folder: Path, note: Callable[[str], None], *, scratch: bool = False, checks: bool = True
 ) -> Iterator[Store]:
     """The store of a folder that holds a built quiz."""
     if (folder / STORE).is_file():
-        with open_store(folder / STORE, note, scratch=scratch) as store:
+        with open_store(folder / STORE, note, scratch=scratch, checks=checks) as store:
             if store.revision():
                 yield store
                 return

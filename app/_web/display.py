@@ -1,7 +1,7 @@
 """The filters and functions that the pages call."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from markupsafe import Markup
@@ -9,19 +9,11 @@ from markupsafe import Markup
 from pencilml._practice import wording
 from pencilml._practice.choosing import topic_title
 from pencilml._practice.views import PartView, ProblemView
+from pencilml._serving.look import phrase, prose, sentence
 from pencilml.grader import BoxType
-from pencilml.render import ROUNDING_RULE, form, to_html
-from pencilml.render.figure import Figure, to_svg
+from pencilml.render import ROUNDING_RULE, form
+from pencilml.render.figure import to_svg
 from pencilml.render.form import fields
-
-
-def prose(markdown: str, figures: Mapping[str, Figure] | None = None) -> Markup:
-    """Only for a family's own text. What a student typed is never Markdown."""
-    return Markup(to_html(markdown, figures or {}))
-
-
-def phrase(markdown: str) -> Markup:
-    return Markup(to_html(markdown, {}).removeprefix("<p>").removesuffix("</p>"))
 
 
 def clock(seconds: float) -> str:
@@ -47,7 +39,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "clock": clock,
     "counted": wording.counted,
     "percent": "{:.0%}".format,
-    "sentence": lambda text: text[:1].upper() + text[1:] if text.split()[0].isalpha() else text,
+    "sentence": sentence,
     "topic_title": topic_title,
 }
 GLOBALS: dict[str, Any] = {

@@ -1,14 +1,18 @@
 """Put the Flask application together."""
 
+import gc
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from flask import Blueprint, Flask, render_template
-from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
+from pencilml._catalogue import Catalogue
 from pencilml._practice import NotFoundError, Tutor
-from pencilml._web import display, exams, guards, overview, working
+from pencilml._serving import guards
+from pencilml._serving.look import JINJA_OPTIONS, add_look, prose
+from pencilml._web import display, exams, overview, working
 from pencilml._web.context import Context, exams_from
 from pencilml.generator.errors import PencilMLError
 from pencilml.render import form
@@ -24,16 +28,13 @@ _HTTP_MESSAGES = {
 def create_site(tutor: Tutor, quizzes: Sequence[Path] = ()) -> Flask:
     """`quizzes` are offered as mock exams, before the examples."""
     site = Flask(__name__, template_folder="pages")
-    site.jinja_options = {
-        "autoescape": True,
-        "undefined": StrictUndefined,
-        "trim_blocks": True,
-        "lstrip_blocks": True,
-    }
+    site.jinja_options = JINJA_OPTIONS
     site.jinja_env.filters.update(display.FILTERS)
     site.jinja_env.globals.update(display.GLOBALS)
     site.extensions["pencilml"] = Context(tutor, exams_from(quizzes))
     guards.protect(site)
+    guards.keep_local(site)
+    add_look(site)
     site.register_blueprint(overview.routes)
     site.register_blueprint(working.routes)
     site.register_blueprint(exams.routes)
@@ -43,6 +44,18 @@ def create_site(tutor: Tutor, quizzes: Sequence[Path] = ()) -> Flask:
     site.register_error_handler(PencilMLError, _refusal)
     site.register_error_handler(HTTPException, _http_error)
     return site
+
+
+def warm_up(site: Flask, catalogue: Catalogue) -> None:
+    """Import and compile now what would otherwise hold up the first use of each family."""
+    for page in site.jinja_env.list_templates():
+        site.jinja_env.get_template(page)
+    for family in catalogue.index():
+        with suppress(PencilMLError):  # A faulty family explains itself when it is asked for.
+            problem = catalogue.load(family).draw(0, "standard")
+            prose(problem.view.statement, problem.view.figures)
+            problem.mark({key.id: key.texts[0] for key in problem.keys})
+    gc.freeze()  # A full collection over all of that is a pause that a student would notice.
 
 
 def _refusal(error: PencilMLError) -> tuple[str, int]:

@@ -6,8 +6,8 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from pencilml._web import server
-from pencilml._web.guards import MOST_BYTES
+from pencilml._serving import server
+from pencilml._serving.guards import MOST_BYTES
 from support.commands import run
 from support.web import Page, serving
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pencilml._grading.imports import standing_notices
 from pencilml._grading.marks import Marked
 from pencilml._grading.model import ReviewItem
+from pencilml._grading.requests import open_requests
 from pencilml._grading.review import marking_by_hand, one_student, scanned_pages, whole_class
 from pencilml._quiz import BuiltQuiz
 
@@ -25,6 +26,7 @@ KINDS = (
     "unconfirmed",
     "marks-only",
     "pending",
+    "regrade-request",
     "no-gradebook-row",
     "unknown-question",
     "unfinished",
@@ -58,6 +60,7 @@ def review_list(
         *whole_class.items(built, marked),
         *marking_by_hand.items(marked),
         *scanned_pages.items(built, marked),
+        *open_requests(built, marked),
         *more,
     ]
     distinct = {item.id: item for item in items}

@@ -2,6 +2,7 @@
 
 from pencilml._storage.quiz.judgements import Judgement
 from pencilml._storage.quiz.papers import Draw, StoredPaper
+from pencilml._storage.quiz.requests import RegradeRequest
 from pencilml._storage.quiz.responses import Import, Notice, Response, Way
 from pencilml._storage.quiz.results import Event, Score, Verdict
 from pencilml._storage.quiz.scans import Reading, Scan
@@ -16,6 +17,7 @@ __all__ = [
     "Notice",
     "Person",
     "Reading",
+    "RegradeRequest",
     "Response",
     "Scan",
     "Score",

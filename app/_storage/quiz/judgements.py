@@ -87,13 +87,19 @@ class Judgements:
         latest = {(problem, part): kind for problem, part, kind in rows}
         return {about for about, kind in latest.items() if kind == "void"}
 
-    def dismiss(self, item: str) -> None:
-        self._add("dismiss", {"item": item})
+    def set_dismissed(self, item: str, *, dismissed: bool, who: str = "") -> None:
+        self._add("dismiss" if dismissed else "undismiss", {"item": item, "who": who or _login()})
 
     def dismissed(self) -> set[str]:
         """The ids of review items."""
-        rows = self._db.execute("SELECT item FROM judgements WHERE kind = 'dismiss'")
-        return {item for (item,) in rows}
+        rows = self._db.execute(
+            "SELECT item, kind FROM judgements WHERE kind IN ('dismiss', 'undismiss') "
+            "ORDER BY number"
+        )
+        return {item for item, kind in dict(rows).items() if kind == "dismiss"}
+
+    def reply(self, sitting: int, request: int, text: str | None, who: str) -> None:
+        self._add("reply", {"sitting": sitting, "request": request, "reason": text, "who": who})
 
     def judge_scanned(
         self, kind: str, about: Mapping[str, object], by_import: int, who: str

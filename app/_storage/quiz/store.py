@@ -17,10 +17,12 @@ from pencilml._storage.database import (
     insert,
     transaction,
 )
+from pencilml._storage.quiz.desk import DeskTables
 from pencilml._storage.quiz.judgements import Judgements
 from pencilml._storage.quiz.papers import Papers
 from pencilml._storage.quiz.printings import Printings
 from pencilml._storage.quiz.printouts import Printouts
+from pencilml._storage.quiz.requests import Requests
 from pencilml._storage.quiz.responses import Responses
 from pencilml._storage.quiz.results import Results
 from pencilml._storage.quiz.scans import Scans
@@ -45,6 +47,7 @@ class Store:
         self.scans = Scans(db)
         self.responses, self.judgements, self.results = Responses(db), Judgements(db), Results(db)
         self.printings = Printings(db)
+        self.requests, self.desk = Requests(db), DeskTables(db)
 
     def reading(self) -> AbstractContextManager[None]:
         return transaction(self._db, writes=False)
@@ -85,13 +88,17 @@ class Store:
 
 @contextmanager
 def open_store(
-    path: Path, note: Callable[[str], None], *, scratch: bool = False
+    path: Path, note: Callable[[str], None], *, scratch: bool = False, checks: bool = True
 ) -> Iterator[Store]:
-    """It holds no lock between transactions. With `scratch`, it is a copy that is thrown away."""
+    """It holds no lock between transactions. With `scratch`, it is a copy that is thrown away.
+
+    Without `checks` the file is not searched for damage, which a server does once and not for
+    every request.
+    """
     try:
         with ExitStack() as connections:
             db = connections.enter_context(closing(connect(path)))
-            if FORMAT.version_of(db):
+            if FORMAT.version_of(db) and checks:
                 check_whole(db)
             if scratch:
                 original, db = db, connections.enter_context(closing(connect("")))

@@ -165,7 +165,9 @@ CREATE TABLE notices (
 --   score, unscore  sitting, draw, part; a score also has max, reason and seen, either score or
 --                   rubric or (for a comment alone) neither, and any import that brought it
 --   void, unvoid    problem, part
---   dismiss         item
+--   dismiss, undismiss
+--                   item
+--   reply           sitting, request and reason, which is NULL to open the request again
 --   undo            import
 --   confirm, accept (without looking), unconfirm
 --                   reading and import; the first two have the box's text as seen
@@ -188,7 +190,8 @@ CREATE TABLE judgements (
     item TEXT,
     import INTEGER REFERENCES imports,
     scan INTEGER REFERENCES scans,
-    reading INTEGER REFERENCES readings
+    reading INTEGER REFERENCES readings,
+    request INTEGER REFERENCES requests
 );
 CREATE INDEX judgements_by_scan ON judgements (scan) WHERE scan IS NOT NULL;
 CREATE INDEX judgements_by_reading ON judgements (reading) WHERE reading IS NOT NULL;
@@ -269,6 +272,38 @@ CREATE TRIGGER printings_never_change BEFORE UPDATE ON printings
 BEGIN SELECT RAISE(ABORT, 'printings are append-only'); END;
 CREATE TRIGGER printings_never_go BEFORE DELETE ON printings
 BEGIN SELECT RAISE(ABORT, 'printings are append-only'); END;
+
+-- A student asks for a part to be marked again. Append-only.
+CREATE TABLE requests (
+    number INTEGER PRIMARY KEY,
+    time TEXT NOT NULL,  -- ISO 8601, in UTC
+    who TEXT NOT NULL,   -- who filed or recorded it
+    sitting INTEGER NOT NULL REFERENCES sittings,
+    problem TEXT NOT NULL,
+    part TEXT NOT NULL,
+    text TEXT NOT NULL
+);
+CREATE INDEX requests_by_sitting ON requests (sitting);
+CREATE TRIGGER requests_never_change BEFORE UPDATE ON requests
+BEGIN SELECT RAISE(ABORT, 'requests are append-only'); END;
+CREATE TRIGGER requests_never_go BEFORE DELETE ON requests
+BEGIN SELECT RAISE(ABORT, 'requests are append-only'); END;
+
+-- Who may mark at `pencilml desk`.
+CREATE TABLE staff (
+    number INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,          -- as their judgements give it
+    is_instructor INTEGER NOT NULL,
+    token TEXT NOT NULL UNIQUE,  -- the SHA-256 digest of the secret in their link
+    added TEXT NOT NULL,         -- ISO 8601, in UTC
+    revoked TEXT                 -- likewise
+);
+
+-- The desk's settings, such as whether names are hidden.
+CREATE TABLE desk (
+    name TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+);
 
 -- The papers on disk.
 CREATE TABLE printed (

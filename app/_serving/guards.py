@@ -1,4 +1,4 @@
-"""Keep other web sites away from a server that has no password."""
+"""Keep other web sites away from our pages."""
 
 from pathlib import PurePosixPath
 
@@ -26,8 +26,12 @@ _TYPES = {
 
 def protect(site: Flask) -> None:
     site.config["MAX_CONTENT_LENGTH"] = MOST_BYTES
-    site.before_request(_check_sender)
     site.after_request(_add_headers)
+
+
+def keep_local(site: Flask) -> None:
+    """For a site on loopback, which may have no password."""
+    site.before_request(_check_sender)
 
 
 def _check_sender() -> None:
@@ -40,9 +44,10 @@ def _check_sender() -> None:
 
 
 def _add_headers(response: Response) -> Response:
-    response.headers.update(_HEADERS)
-    if request.endpoint in ("static", "form.static") and response.status_code < 300:
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
+    if (request.endpoint or "").rpartition(".")[2] == "static" and response.status_code < 300:
         response.mimetype = _TYPES.get(PurePosixPath(request.path).suffix, "text/plain")
-    # So that the back button shows a problem as it stands now.
+    # So that the back button shows a page as it stands now.
     response.headers.setdefault("Cache-Control", "no-store")
     return response

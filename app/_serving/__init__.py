@@ -1,0 +1,1 @@
+"""What every set of web pages shares: guards, the server, and one look."""
