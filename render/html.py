@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # A fragment carries its own layout, because a learning platform takes no style sheet.
 _CENTRED = 'style="text-align:center;margin:0.7em 0;padding:0.2em 0;overflow:auto hidden"'
+_LISTING = 'style="white-space:pre-wrap;margin:0.7em 0 0.7em 1em"'
 _TABLE = 'style="border-collapse:collapse;margin:0 auto"'
 _CELL = 'style="text-align:{};padding:0.15em 0.7em"'
 _TEXT_SIZE = 1.15
@@ -41,6 +42,8 @@ class Fragments(NamedTuple):
                 return f"<p>$${escape(tex, quote=False)}$$</p>"
             case markup.Display(tex):
                 return f"<div {_CENTRED}>{to_mathml(tex, display=True)}</div>"
+            case markup.Listing(code):
+                return f"<pre {_LISTING}><code>{escape(chr(10).join(code))}</code></pre>"
             case markup.Picture(name, alt):
                 return f"<div {_CENTRED}>{self._picture(name, alt)}</div>"
             case markup.Items(items, start):

@@ -166,9 +166,12 @@ def _block(block: markup.Block, figures: Figures) -> str:
         case markup.Paragraph(body):
             return _line(body)
         case markup.Display(tex):
-            formula = f"$\\displaystyle {tex}$"
+            formula = f"$\\displaystyle {_formula(tex)}$"
             is_one_piece = "\\begin{aligned}" in tex
             return f"\\display{{\\fit{{{formula}}}}}" if is_one_piece else f"\\display{{{formula}}}"
+        case markup.Listing(code):
+            rows = (escape_latex(breakable(row)).replace(" ", "\\ ") for row in code)
+            return "\\listing{" + "".join(f"\\mbox{{}}{row}\\par\n" for row in rows) + "}"
         case markup.Picture(name):
             from pencilml.render.figure import to_latex
 
@@ -196,6 +199,11 @@ def _table(table: markup.Table) -> str:
     return f"{{\\centering\\fit{{{tabular}}}\\par}}"
 
 
+def _formula(tex: str) -> str:
+    """The standard blackboard font has no digits."""
+    return tex.replace("\\mathbb{1}", "{\\indicator}")
+
+
 def _line(line: markup.Line) -> str:
     return "".join(map(_inline, line))
 
@@ -203,7 +211,7 @@ def _line(line: markup.Line) -> str:
 def _inline(inline: markup.Inline) -> str:
     match inline:
         case markup.Math(tex):
-            return f"${tex}$"
+            return f"${_formula(tex)}$"
         case markup.Code(text):
             return f"\\texttt{{{escape_latex(text)}}}"
         case markup.Emphasis(body, strong):

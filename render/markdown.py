@@ -29,7 +29,7 @@ _FRAGILE = re.compile(
 )
 _LINE_HEIGHT = 12  # millimetres
 _CUT = "\0"  # stands where exactly one blank line belongs
-_STARTS_A_BLOCK = re.compile(r"\$\$|[-*+|] |\||\d+[.)] |!\[")
+_STARTS_A_BLOCK = re.compile(r"\$\$|[-*+|] |\||\d+[.)] |!\[|```|~~~|[#>]")
 _LIST_MARKER = re.compile(r" *(?:[-*+] +|\d+[.)] +)?")
 
 
@@ -77,7 +77,8 @@ class Writer:
 
         name = f"{self.prefix}-{len(self.attachments) + 1}-{piece['figure']}.svg"
         self.attachments[name] = to_svg(figures[piece["figure"]]).encode()
-        return f"![{escape_markdown(source.alt_text(piece))}]({quote(name)})"
+        alt = escape_markdown(source.alt_text(piece)).replace("]", "\\]")
+        return f"![{alt}]({quote(name)})"
 
 
 @lru_cache(maxsize=1024)
@@ -88,9 +89,9 @@ def _rewritten(markdown: str) -> str:
 
 
 def _formula(piece: re.Match[str]) -> str:
-    if tex := piece["inline"]:
+    if tex := source.inline_of(piece):
         return _inline(tex)
-    if not (tex := piece["display"]):
+    if not (tex := source.display_of(piece)):
         return piece[0]
     text, start = piece.string, piece.start()
     marker = _LIST_MARKER.match(text, text.rfind("\n", 0, start) + 1, start)

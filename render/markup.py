@@ -1,9 +1,10 @@
-"""Parse the Markdown that families write into a small tree that every format can print."""
+"""Parse the Markdown that families and instructors write into a small tree that every format can print."""
 
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple, TypeAlias
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
@@ -38,6 +39,12 @@ class Display(NamedTuple):
     tex: str
 
 
+class Listing(NamedTuple):
+    """A block of code."""
+
+    lines: tuple[str, ...]
+
+
 class Picture(NamedTuple):
     name: str
     alt: str
@@ -60,23 +67,20 @@ class Table(NamedTuple):
         return len(self.rows) > _ROWS_KEPT_TOGETHER
 
 
-Block: TypeAlias = Paragraph | Display | Picture | Items | Table
+Block: TypeAlias = Paragraph | Display | Listing | Picture | Items | Table
 Blocks: TypeAlias = tuple[Block, ...]
 _Held: TypeAlias = Iterator[Math | Display | Picture]
 
 _ROWS_KEPT_TOGETHER = 12
 _SLOT = "\ue000"
+_LINE_BREAK = Display("")
+_HTML = ("raw HTML", "Use Markdown, or write \\< for the sign.")
 _UNSUPPORTED = {
-    "heading": "a heading",
-    "fence": "a code block",
-    "code_block": "a block indented by four spaces",
-    "blockquote": "a quotation",
-    "hr": "a horizontal rule",
-    "html_block": "raw HTML",
-    "html_inline": "raw HTML",
-    "link": "a link",
-    "image": "an image other than ![alt](figure:NAME)",
-    "hardbreak": "a forced line break",
+    "code_block": ("a block indented by four spaces", "Unindent it, or put ``` around code."),
+    "hr": ("a horizontal rule", "Remove it."),
+    "html_block": _HTML,
+    "html_inline": _HTML,
+    "image": ("an image other than ![alt](figure:NAME)", "Remove it from the text."),
 }
 
 
@@ -86,7 +90,7 @@ def parse(markdown: str) -> Blocks:
     held: list[Math | Display | Picture] = []
 
     def lift(piece: re.Match[str]) -> str:
-        if piece["escaped"] or piece["code"]:
+        if source.is_text(piece):
             return piece[0]
         held.append(_lifted(piece))
         return _SLOT
@@ -97,16 +101,14 @@ def parse(markdown: str) -> Blocks:
 
 def check_markup(markdown: str) -> None:
     parse(markdown)
-    for piece in source.PIECE.finditer(markdown):
-        if tex := source.formula_of(piece):
-            parse_formula(tex)
 
 
 def _lifted(piece: re.Match[str]) -> Math | Display | Picture:
     if piece["figure"]:
         return Picture(piece["figure"], source.alt_text(piece))
     if tex := source.formula_of(piece):
-        return Math(tex) if piece["inline"] else Display(tex)
+        parse_formula(tex)  # LaTeX and MathJax get the text itself, so it must be harmless.
+        return Math(tex) if source.inline_of(piece) else Display(tex)
     near = " ".join(piece.string[max(0, piece.start() - 30) : piece.end() + 30].split())
     clues = [piece.string[piece.start() : piece.end() + length] for length in (20, 8, 4)]
     if piece[0].startswith("$"):
@@ -126,11 +128,19 @@ def _reader() -> MarkdownIt:
 
 @lru_cache(maxsize=1024)
 def _syntax(skeleton: str) -> SyntaxTreeNode:
-    tree = SyntaxTreeNode(_reader().parse(skeleton))
+    if re.search("(?i)&#(x0*e000|0*57344);", skeleton):
+        raise MarkupError("a character for private use cannot be printed. Remove it.")
+    try:
+        tree = SyntaxTreeNode(_reader().parse(skeleton))
+    except RecursionError:
+        raise MarkupError(f"emphasis is nested too deeply, in: {_quote(skeleton)}") from None
     lines = skeleton.split("\n")
     for node in tree.walk(include_self=False):
         if node.type in _UNSUPPORTED:
-            raise MarkupError(f"{_UNSUPPORTED[node.type]} is not supported, in: {_quote(skeleton)}")
+            what, remedy = _UNSUPPORTED[node.type]
+            line = lines[node.map[0]] if node.map else node.content
+            clue = line.partition(_SLOT)[0].strip()
+            raise MarkupError(f"{what} is not supported, in: {_quote(line)}. {remedy}", clue)
         if node.type == "tr" and node.map:
             row = lines[node.map[0]].strip().removeprefix("|").removesuffix("|")
             if len(re.split(r"(?<!\\)\|", row)) != len(node.children):
@@ -147,6 +157,13 @@ def _blocks(parent: SyntaxTreeNode, held: _Held) -> Blocks:
     for node in parent.children:
         if node.type == "paragraph":
             blocks += _paragraphs(_inlines(node.children[0], held))
+        elif node.type == "heading":
+            blocks.append(Paragraph((Emphasis(_line(node.children[0], held), strong=True),)))
+        elif node.type == "blockquote":
+            blocks += _blocks(node, held)
+        elif node.type == "fence":
+            lines = _without_slots(node.content).expandtabs(4).splitlines()
+            blocks.append(Listing(tuple(map(source.printable, lines))))
         elif node.type == "table":
             blocks.append(_table(node, held))
         else:
@@ -167,10 +184,22 @@ def _inlines(parent: SyntaxTreeNode, held: _Held) -> list[Inline | Display | Pic
         elif kind == "softbreak":
             found.append(" ")
         elif kind == "code_inline":
-            found.append(Code(node.content))
+            found.append(Code(_without_slots(node.content)))
+        elif kind == "hardbreak":
+            found.append(_LINE_BREAK if parent.type == "inline" else " ")
+        elif kind == "link":  # Paper needs the address written out.
+            words, address = _line(node, held), unquote(str(node.attrs["href"]))
+            _without_slots(address + str(node.attrs.get("title", "")))
+            found += words if node.markup == "autolink" else (*words, f" ({source.one_line(address)})")
         else:
             found.append(Emphasis(_line(node, held), strong=kind == "strong"))
     return found
+
+
+def _without_slots(code: str) -> str:
+    if _SLOT in code:
+        raise MarkupError(f"code or a link is not closed on its line, in: {_quote(code)}. Close it.")
+    return code
 
 
 def _line(parent: SyntaxTreeNode, held: _Held) -> Line:
@@ -189,7 +218,7 @@ def _paragraphs(inlines: list[Inline | Display | Picture]) -> Iterator[Block]:
         if inline is None or isinstance(inline, Display | Picture):
             if body := _stripped(line):
                 yield Paragraph(body)
-            if inline is not None:
+            if inline is not None and inline is not _LINE_BREAK:
                 yield inline
             line = []
         else:

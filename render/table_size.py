@@ -10,7 +10,7 @@ from pencilml.render.formula.parser import parse
 from pencilml.render.formula.width import ems
 
 _CELL_PADDING = 1.2
-_TALL = re.compile(r"frac|binom|begin|sqrt|sum|prod|int|[Bb]ig")
+_TALL = re.compile(r"frac|binom|begin|sqrt|sum|prod|int|[Bb]ig|brace|set|box|stack|limits")
 
 
 def has_single_lines(table: markup.Table, room: float) -> bool:

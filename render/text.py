@@ -72,6 +72,8 @@ def _block(block: markup.Block, width: int) -> Lines:
             return _wrap(_line(body), width)
         case markup.Display(tex):
             return _hanging(_INDENT, to_lines(tex, width - len(_INDENT)))
+        case markup.Listing(code):
+            return _hanging(_INDENT, list(code))
         case markup.Picture(_, alt):
             return _wrap(f"[Figure: {alt}]", width)
         case markup.Items(items, start):

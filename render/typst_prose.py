@@ -45,6 +45,8 @@ def _block(block: markup.Block, figures: Figures) -> str:
             return _line(body)
         case markup.Display(tex):
             return _display(tex)
+        case markup.Listing(code):
+            return f"#pad(left:1em,raw(block:true,{string(chr(10).join(code))}))"
         case markup.Picture(name):
             return f"#centred({drawing(figures[name], string)})"
         case markup.Items(items, start):

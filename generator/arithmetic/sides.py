@@ -272,7 +272,9 @@ class _Reader:
         return not is_label and spelling((name,)) not in self.known
 
     def scripts(self, node: Scripts) -> Calculation:
-        base, sub, sup, primes = node
+        base, sub, sup, primes, stacked = node
+        if stacked:
+            raise UnreadableError
         if sup:
             bare = self.factor(Scripts(base, sub, (), primes) if sub or primes else base)
             if spelling(sup) in ("T", "⊤"):

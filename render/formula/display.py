@@ -124,7 +124,14 @@ def _tall(node: Node) -> Lines:
     cells = [[plain.write(cell) for cell in row] for row in node.rows]
     widths = [max(map(columns, column)) for column in zip(*cells, strict=True)]
     align = "right" if node.environment.endswith("matrix") else "left"
-    lines = ["  ".join(pad(c, w, align) for c, w in zip(row, widths, strict=True)) for row in cells]
+    sides = node.sides or [align] * len(widths)
+    gaps = [" │ " if at in node.bars else "  " for at in range(1, len(widths))] + [""]
+    lines = [
+        "".join(pad(c, w, side) + gap for c, w, side, gap in zip(row, widths, sides, gaps, strict=True))
+        for row in cells
+    ]
+    for at in reversed(node.rules):
+        lines.insert(at, "─" * _width(lines))
     left, right = symbols.ENVIRONMENTS[node.environment]
     return _bracketed(left, [f" {line} " for line in lines] if left else lines, right)
 

@@ -18,6 +18,7 @@ from pencilml.render.formula.tree import (
     Row,
     Scripts,
     Space,
+    Wrapped,
     role_of,
 )
 
@@ -29,8 +30,30 @@ _ALPHABETS = {
     "script": "SCRIPT",
     "double": "DOUBLE-STRUCK",
     "sans": "SANS-SERIF",
+    "mono": "MONOSPACE",
+    "fraktur": "FRAKTUR",
 }
 _ACCENTS = {"\u0302": "ˆ", "\u0303": "˜", "\u0307": "˙", "\u20d7": "→"}
+_ACCENTS |= {"\u0308": "¨", "\u030c": "ˇ", "\u0306": "˘"}
+_TEXT_STYLES = {
+    "bold": "font-weight:bold",
+    "italic": "font-style:italic",
+    "sans": "font-family:sans-serif",
+    "mono": "font-family:monospace",
+}
+_WRAPPERS = {
+    "\\underbrace": '<munder accentunder="true">{}<mo stretchy="true">⏟</mo></munder>',
+    "\\overbrace": '<mover accent="true">{}<mo stretchy="true">⏞</mo></mover>',
+    "\\underline": '<mrow style="border-bottom:0.05em solid;padding-bottom:0.1em">{}</mrow>',
+    "\\boxed": '<mrow style="border:0.05em solid;padding:0.25em">{}</mrow>',
+    "\\phantom": "<mphantom>{}</mphantom>",
+    "\\displaystyle": '<mrow displaystyle="true" scriptlevel="0">{}</mrow>',
+    "\\textstyle": '<mrow displaystyle="false" scriptlevel="0">{}</mrow>',
+    "\\scriptstyle": '<mrow displaystyle="false" scriptlevel="1">{}</mrow>',
+    "\\mathop": "{}",
+    "\\mathrel": '<mrow style="padding:0 0.28em">{}</mrow>',
+    "\\mathbin": '<mrow style="padding:0 0.22em">{}</mrow>',
+}
 _STYLES = {"\\tfrac": ' displaystyle="false"', "\\dfrac": ' displaystyle="true"'}
 _TWO_SIDES = "display:inline-grid;grid-template-columns:auto auto;gap:0.4em 0;align-items:baseline"
 _NAMED = ("function", "limit")
@@ -94,8 +117,8 @@ def _node(node: Node) -> str:
             return _scripts(node)
         case Space(ems):
             return f'<mspace width="{max(ems, 0)}em"></mspace>'
-        case Group(body):
-            return _row(body)
+        case Group(body) | Wrapped(_, body):
+            return (_WRAPPERS[node.command] if isinstance(node, Wrapped) else "{}").format(_row(body))
         case Fraction(top, bottom, "\\binom"):
             return _fenced("(", f'<mfrac linethickness="0">{_row(top)}{_row(bottom)}</mfrac>', ")")
         case Fraction(top, bottom, command):
@@ -128,7 +151,7 @@ def _atom(atom: Atom) -> str:
         return f"""<{tag}{' mathvariant="normal"' if font == "upright" else ""}>{text}</{tag}>"""
     text = escape(text)
     if role == "text":
-        weight = ' style="font-weight:bold"' if font else ""
+        weight = f' style="{_TEXT_STYLES[font]}"' if font else ""
         return f"<mtext{weight}>{text.replace(' ', '&#160;')}</mtext>"
     if role == "function" or (role == "symbol" and size == 1):
         return f'<mi mathvariant="normal">{text}</mi>'
@@ -153,9 +176,10 @@ def _styled(character: str, font: str) -> str:
     name = unicodedata.name(character)
     for word in ("LATIN ", "GREEK ", "LETTER ", "LUNATE "):
         name = name.replace(word, "")
-    for prefix in ("MATHEMATICAL ", ""):
+    alphabet = _ALPHABETS[font]
+    for prefix in (f"MATHEMATICAL {alphabet}", alphabet.replace("FRAKTUR", "BLACK-LETTER")):
         try:
-            return unicodedata.lookup(f"{prefix}{_ALPHABETS[font]} {name}")
+            return unicodedata.lookup(f"{prefix} {name}")
         except KeyError:
             continue
     return character
@@ -165,12 +189,20 @@ def _scripts(node: Scripts) -> str:
     base, sup = node.base, node.sup
     if node.primes:  # A browser's prime is raised already.
         base = Group((base, Atom("′" * node.primes, "symbol")))
-    has_limits = isinstance(base, Atom) and (base.role in ("limit", "large") and base.text != "∫")
+    has_limits = node.stacked or (
+        isinstance(base, Atom)
+        and base.role in ("limit", "large")
+        and base.text not in symbols.INTEGRALS
+    )
     below, above = ("under", "over") if has_limits else ("sub", "sup")
     tag = "m" + below * bool(node.sub) + above * bool(sup)
     scripts = "".join(_row(script) for script in (node.sub, sup) if script)
     scripts = scripts.replace(' form="infix"', _TIGHT)
-    return f"<{tag}>{_node(base)}{scripts}</{tag}>" if scripts else _node(base)
+    written = _node(base)
+    if node.stacked and isinstance(base, Atom):
+        written = written.replace(' movablelimits="true"', "")
+        written = written.replace("<mo", '<mo movablelimits="false"')
+    return f"<{tag}>{written}{scripts}</{tag}>" if scripts else written
 
 
 def _accent(accent: Accent) -> str:
@@ -178,7 +210,7 @@ def _accent(accent: Accent) -> str:
         rule = "border-top:0.05em solid;padding-top:0.1em"
         return f'<mrow style="{rule}">{_row(accent.body)}</mrow>'
     mark = _ACCENTS[symbols.ACCENTS[accent.command]]
-    size = ' mathsize="70%"' if accent.command == "\\vec" else ""
+    size = ' mathsize="70%"' if mark == "→" else ""
     lifted = f'<mo stretchy="false" style="padding-bottom:0.1em"{size}>{mark}</mo>'
     return f'<mover accent="true">{_row(accent.body)}{lifted}</mover>'
 
@@ -192,16 +224,28 @@ def _fenced(left: str, body: str, right: str) -> str:
 
 def _grid(grid: Grid) -> str:
     rows = "".join(
-        f"<mtr>{''.join(_cell(cell, grid.environment, i) for i, cell in enumerate(row))}</mtr>"
-        for row in grid.rows
+        f"<mtr>{''.join(_cell(grid, at, column) for column in range(len(row)))}</mtr>"
+        for at, row in enumerate(grid.rows)
     )
-    style = ' displaystyle="true"' if grid.environment == "aligned" else ""
+    style = ' displaystyle="true"' if grid.environment in ("aligned", "gathered") else ""
+    if grid.environment == "smallmatrix":
+        style = ' scriptlevel="1"'
+    if grid.columns:
+        style = ' style="border-collapse:collapse"'
     left, right = symbols.ENVIRONMENTS[grid.environment]
     return _fenced(left, f"<mtable{style}>{rows}</mtable>", right)
 
 
-def _cell(cell: Row, environment: str, column: int) -> str:
-    if environment == "cases":
+def _cell(grid: Grid, row: int, column: int) -> str:
+    cell, environment = grid.rows[row][column], grid.environment
+    if grid.columns:
+        lines = {"top": row in grid.rules, "bottom": row + 1 in grid.rules}
+        lines |= {"left": column in grid.bars, "right": column + 1 in grid.bars}
+        borders = "".join(f";border-{edge}:0.05em solid" for edge, has in lines.items() if has)
+        side, padding = grid.sides[column], "0.25em 0.5em" + borders
+    elif environment == "smallmatrix":
+        side, padding = "center", "0.1em 0.2em"
+    elif environment == "cases":
         side, padding = "left", "0.2em 0.8em 0.2em 0.1em"
     elif environment == "aligned":
         side = "left" if column % 2 else "right"

@@ -17,6 +17,7 @@ from pencilml.render.formula.tree import (
     Row,
     Scripts,
     Space,
+    Wrapped,
     role_of,
 )
 
@@ -34,7 +35,7 @@ _LOWERED = dict(
 )
 # Terminal fonts often lack the characters on the left.
 _COMMON = str.maketrans("∣∼⟂⟹⟺ϵϕ∥", "|~⊥⇒⇔εφ‖")
-_DOUBLE = dict(zip("CNPQRZ", "ℂℕℙℚℝℤ", strict=True))
+_DOUBLE = dict(zip("CNPQRZ1", "ℂℕℙℚℝℤ𝟙", strict=True))
 _OPERATORS = ("function", "limit", "large")
 _SEPARATORS = ("binary", "relation", "punctuation")
 
@@ -44,6 +45,7 @@ def to_plain(tex: str) -> str:
     return write(parse(tex))
 
 
+@lru_cache(maxsize=1024)  # A nested piece is asked for several times at each level.
 def write(row: Row) -> str:
     return "".join(gap + text for gap, text, _ in pieces(row))
 
@@ -69,11 +71,17 @@ def pieces(row: Row) -> list[tuple[str, str, Node]]:
 
 
 def _ungrouped(row: Row) -> list[Node]:
-    return [
-        leaf
-        for node in row
-        for leaf in (_ungrouped(node.body) if isinstance(node, Group) else (node,))
-    ]
+    """A line of text shows no box, brace or style, but only what they hold."""
+    nodes: list[Node] = []
+    for node in row:
+        match node:
+            case Wrapped("\\phantom"):
+                nodes.append(Space(0.5))
+            case Group(body) | Wrapped(_, body) if role_of(node) == "symbol":
+                nodes += _ungrouped(body)
+            case _:
+                nodes.append(node)
+    return nodes
 
 
 def _is_quotient(node: Node) -> bool:
@@ -107,7 +115,7 @@ def _gap(left: Node, left_text: str, right: Node, right_text: str, space: float)
     if before in ("open", "sign") or after in ("close", "punctuation") or right_text in "/.!|‖":
         return ""
     if before in _OPERATORS:
-        return "" if right_text[0] in "([{" and isinstance(left, Atom) else GLUE
+        return "" if right_text.startswith(("(", "[", "{")) and isinstance(left, Atom) else GLUE
     is_call = after == "open" and isinstance(left, Scripts) and not left.sup
     runs_on = isinstance(left, Root) or ("_" in left_text or "^" in left_text)
     return GLUE if (runs_on and not is_call) or (after in _OPERATORS and left_text != "/") else ""
@@ -126,6 +134,8 @@ def _node(node: Node) -> str:
             sign = {"": "√", "3": "∛", "4": "∜"}.get(write(degree))
             radicand = f"({write(body)})" if isinstance(body[-1:] and body[-1], Scripts) else None
             return (sign or script(degree, "^") + "√") + (radicand or _factor(body))
+        case Scripts(Wrapped(command, body), sub, sup) if command in symbols.BRACES:
+            return f"({write(body)}){GLUE}[{write(sub + sup)}]"
         case Scripts(base):
             text = _node(base)
             return (f"({text})" if _needs_brackets(base) else text) + scripts(node)
@@ -135,7 +145,7 @@ def _node(node: Node) -> str:
             return _accented(command, body)
         case Grid():
             return _grid(node)
-        case Group(body):
+        case Group(body) | Wrapped(_, body):
             return write(body)
         case _:
             return ""
@@ -163,7 +173,9 @@ def _spelled_out(row: Row, mark: str) -> str:
 
 
 def _needs_brackets(base: Node) -> bool:
-    if isinstance(base, Group):
+    if isinstance(base, Group | Wrapped):
+        if all(role_of(node) in (*_OPERATORS, "text") for node in _outermost(base.body)):
+            return False
         return any(map(_needs_brackets, base.body)) or not _is_product(base.body)
     return _is_quotient(base) or isinstance(base, Root)
 
@@ -217,7 +229,7 @@ def _accented(command: str, body: Row) -> str:
 
 def _grid(grid: Grid) -> str:
     left, right = symbols.ENVIRONMENTS[grid.environment]
-    if grid.environment == "aligned":
+    if grid.environment in ("aligned", "gathered"):
         return "; ".join(write(sum(row, ())) for row in grid.rows)
     cells = [[write(cell).replace(" ", GLUE) for cell in row] for row in grid.rows]
     if grid.environment == "cases":

@@ -21,9 +21,11 @@ def _words(role: Role, names: str) -> dict[str, Atom]:
     return {f"\\{name}": Atom(name, role) for name in names.split()}
 
 
+INDEPENDENT = r"\perp\!\!\!\perp"
+
 ATOMS: dict[str, Atom] = {
     **_characters("letter", ascii_letters),
-    **_characters("symbol", "/|.!?"),
+    **_characters("symbol", "/|.!?@"),
     **_characters("binary", "+"),
     **_characters("relation", "=<>:"),
     **_characters("open", "(["),
@@ -35,7 +37,7 @@ ATOMS: dict[str, Atom] = {
         "letter",
         """alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ
         iota ι kappa κ lambda λ mu μ nu ν xi ξ pi π varpi ϖ rho ρ varrho ϱ sigma σ varsigma ς
-        tau τ upsilon υ phi ϕ varphi φ chi χ psi ψ omega ω ell ℓ partial ∂""",
+        tau τ upsilon υ phi ϕ varphi φ chi χ psi ψ omega ω varkappa ϰ ell ℓ imath ı jmath ȷ partial ∂""",
     ),
     **_commands(
         "letter",
@@ -46,12 +48,14 @@ ATOMS: dict[str, Atom] = {
         "symbol",
         """top ⊤ bot ⊥ nabla ∇ infty ∞ emptyset ∅ varnothing ∅ checkmark ✓ prime ′ ldots … dots …
         cdots ⋯ vdots ⋮ ddots ⋱ vert | Vert ‖ | ‖ forall ∀ exists ∃ neg ¬ lnot ¬ angle ∠
-        % % # # & & _ _""",
+        nexists ∄ square □ Box □ blacksquare ■ triangle △ aleph ℵ hbar ℏ Re ℜ Im ℑ backslash ∖
+        clubsuit ♣ spadesuit ♠ heartsuit ♡ diamondsuit ♢ % % # # & & _ _ $ $""",
     ),
     **_commands(
         "binary",
         """cdot · times × div ÷ pm ± mp ∓ cup ∪ cap ∩ setminus ∖ odot ⊙ oplus ⊕ otimes ⊗ circ ∘
-        ast ∗ star ⋆ wedge ∧ land ∧ vee ∨ lor ∨ dagger †""",
+        ast ∗ star ⋆ wedge ∧ land ∧ vee ∨ lor ∨ dagger † ddagger ‡ bullet ∙ diamond ⋄
+        ominus ⊖ oslash ⊘ sqcup ⊔ uplus ⊎ intercal ⊺""",
     ),
     **_commands(
         "relation",
@@ -59,19 +63,33 @@ ATOMS: dict[str, Atom] = {
         sim ∼ simeq ≃ in ∈ notin ∉ subset ⊂ subseteq ⊆ supset ⊃ supseteq ⊇ mid ∣ parallel ∥ perp ⟂
         to → rightarrow → leftarrow ← gets ← leftrightarrow ↔ mapsto ↦ Rightarrow ⇒ Leftarrow ⇐
         Leftrightarrow ⇔ Longrightarrow ⟹ Longleftrightarrow ⟺ implies ⟹ iff ⟺ uparrow ↑
-        downarrow ↓ succ ≻ succeq ⪰""",
+        downarrow ↓ succ ≻ succeq ⪰ prec ≺ preceq ⪯ succcurlyeq ≽ preccurlyeq ≼ leqslant ⩽
+        geqslant ⩾ lesssim ≲ gtrsim ≳ nleq ≰ ngeq ≱ triangleq ≜ doteq ≐ cong ≅ asymp ≍ nsim ≁ ni ∋
+        subsetneq ⊊ supsetneq ⊋ nsubseteq ⊈ nmid ∤ models ⊨ vdash ⊢ therefore ∴ because ∵
+        longrightarrow ⟶ longleftarrow ⟵ longleftrightarrow ⟷ longmapsto ⟼ Longleftarrow ⟸
+        impliedby ⟸ nrightarrow ↛ nRightarrow ⇏ rightsquigarrow ⇝ nearrow ↗ searrow ↘""",
     ),
+    INDEPENDENT: Atom("⫫", "relation"),
+    "\\colon": Atom(":", "punctuation"),
     **_commands("open", "{ { lbrace { lvert | lVert ‖ lceil ⌈ lfloor ⌊ langle ⟨"),
     **_commands("close", "} } rbrace } rvert | rVert ‖ rceil ⌉ rfloor ⌋ rangle ⟩"),
-    **_commands("large", "sum ∑ prod ∏ int ∫ bigcup ⋃ bigcap ⋂"),
+    **_commands("large", "sum ∑ prod ∏ int ∫ bigcup ⋃ bigcap ⋂ iint ∬ iiint ∭ oint ∮"),
+    **_commands("large", "bigvee ⋁ bigwedge ⋀ bigoplus ⨁ bigotimes ⨂ bigodot ⨀ coprod ∐"),
     **_words("function", "ln log exp arg dim sin cos tan sinh cosh tanh arcsin arccos arctan"),
-    **_words("limit", "lim max min sup inf det Pr"),
+    **_words("function", "lg ker deg sec csc cot coth"),
+    **_words("limit", "lim max min sup inf det Pr gcd"),
+    "\\bmod": Atom("mod", "function"),
+    "\\mod": Atom("mod", "function"),
+    "\\limsup": Atom("lim sup", "limit"),
+    "\\liminf": Atom("lim inf", "limit"),
 }
+
+INTEGRALS = "∫∬∭∮"
 
 DELIMITERS = {".": ""} | {
     token: atom.text
     for token, atom in ATOMS.items()
-    if atom.role in ("open", "close") or atom.text in ("|", "‖")
+    if atom.role in ("open", "close") or atom.text in ("|", "‖", "/")
 }
 
 SPACES = {
@@ -93,7 +111,22 @@ FONTS: dict[str, Font] = {
     "\\mathbb": "double",
     "\\mathsf": "sans",
     "\\mathit": "",
+    "\\mathtt": "mono",
+    "\\mathfrak": "fraktur",
 }
+
+TEXT_FONTS: dict[str, Font] = {
+    "\\text": "",
+    "\\textbf": "bold",
+    "\\textit": "italic",
+    "\\textsf": "sans",
+    "\\texttt": "mono",
+}
+
+BRACES = {"\\underbrace": "⏟", "\\overbrace": "⏞"}
+WRAPPERS = (*BRACES, "\\underline", "\\boxed", "\\phantom", "\\mathop", "\\mathrel", "\\mathbin")
+STYLES = ("\\displaystyle", "\\textstyle", "\\scriptstyle")
+"""Each lasts to the end of its group."""
 
 FRACTIONS = ("\\frac", "\\tfrac", "\\dfrac", "\\binom")
 
@@ -105,11 +138,15 @@ ACCENTS = {
     "\\tilde": "\u0303",
     "\\widetilde": "\u0303",
     "\\dot": "\u0307",
+    "\\ddot": "\u0308",
+    "\\check": "\u030c",
+    "\\breve": "\u0306",
+    "\\overrightarrow": "\u20d7",
     "\\vec": "\u20d7",
 }
 """Each accent's combining character."""
 
-_SIDES: dict[str, Role] = {"": "symbol", "l": "open", "r": "close"}
+_SIDES: dict[str, Role] = {"": "symbol", "l": "open", "r": "close", "m": "relation"}
 SIZES: dict[str, tuple[float, Role]] = {
     f"\\{name}{side}": (ems, role)
     for name, ems in (("big", 1.2), ("Big", 1.8), ("bigg", 2.4), ("Bigg", 3.0))
@@ -121,6 +158,11 @@ ENVIRONMENTS = {
     "bmatrix": ("[", "]"),
     "pmatrix": ("(", ")"),
     "vmatrix": ("|", "|"),
+    "Bmatrix": ("{", "}"),
+    "Vmatrix": ("‖", "‖"),
+    "smallmatrix": ("", ""),
+    "array": ("", ""),
+    "gathered": ("", ""),
     "cases": ("{", ""),
     "aligned": ("", ""),
 }

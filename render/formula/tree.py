@@ -17,7 +17,7 @@ Role: TypeAlias = Literal[
     "large",  # a sum, product or integral sign
     "text",
 ]
-Font: TypeAlias = Literal["", "upright", "bold", "bold-italic", "script", "double", "sans"]
+Font: TypeAlias = Literal["", "upright", "bold", "bold-italic", "script", "double", "sans", "italic", "mono", "fraktur"]
 
 
 class Atom(NamedTuple):
@@ -52,6 +52,8 @@ class Scripts(NamedTuple):
     sub: "Row"
     sup: "Row"
     primes: int
+    stacked: bool = False
+    """Whether they stand above and below, even in a line of text."""
 
 
 class Fenced(NamedTuple):
@@ -67,17 +69,42 @@ class Accent(NamedTuple):
     body: "Row"
 
 
+class Wrapped(NamedTuple):
+    """Under a brace, in a box, in another style or spaced as an operator."""
+
+    command: str
+    body: "Row"
+
+
 class Grid(NamedTuple):
     environment: str
     rows: tuple[tuple["Row", ...], ...]
+    columns: str = ""
+    """An array's, such as "lc|r"."""
+    rules: tuple[int, ...] = ()
+    """The number of rows above each horizontal line."""
+
+    @property
+    def sides(self) -> list[str]:
+        names = {"l": "left", "c": "center", "r": "right"}
+        return [names[letter] for letter in self.columns.replace("|", "")]
+
+    @property
+    def bars(self) -> list[int]:
+        """The number of columns before each vertical line."""
+        before = (self.columns[:at] for at, mark in enumerate(self.columns) if mark == "|")
+        return sorted({len(letters.replace("|", "")) for letters in before})
 
 
-Node: TypeAlias = Atom | Space | Group | Fraction | Root | Scripts | Fenced | Accent | Grid
+Node: TypeAlias = Atom | Space | Group | Fraction | Root | Scripts | Fenced | Accent | Wrapped | Grid
 Row: TypeAlias = tuple[Node, ...]
+_SPACED_AS = {"\\mathop": "limit", "\\mathrel": "relation", "\\mathbin": "binary"}
 
 
 def role_of(node: Node) -> str:
     """How a node is spaced: scripts do not change it, and anything compound is a symbol."""
     if isinstance(node, Scripts):
         return role_of(node.base)
+    if isinstance(node, Wrapped):
+        return _SPACED_AS.get(node.command, "symbol")
     return node.role if isinstance(node, Atom) else "symbol"

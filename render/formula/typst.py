@@ -16,6 +16,7 @@ from pencilml.render.formula.tree import (
     Row,
     Scripts,
     Space,
+    Wrapped,
     role_of,
 )
 
@@ -27,6 +28,23 @@ _FONTS = {
     "script": "cal({})",
     "double": "bb({})",
     "sans": "sans(upright({}))",
+    "mono": "mono({})",
+    "fraktur": "frak({})",
+    "italic": "italic({})",
+}
+_WRAPPERS = {
+    "\\underbrace": "underbrace({})",
+    "\\overbrace": "overbrace({})",
+    "\\underline": "underline({})",
+    "\\boxed": "#box(stroke:0.4pt,inset:(x:0.3em),outset:(y:0.3em),"
+    'text(top-edge:"bounds",bottom-edge:"bounds",$display({})$));',
+    "\\phantom": "#hide(${}$);",
+    "\\displaystyle": "display({})",
+    "\\textstyle": "inline({})",
+    "\\scriptstyle": "script({})",
+    "\\mathop": "op({},limits:#true)",
+    "\\mathrel": 'class("relation",{})',
+    "\\mathbin": 'class("binary",{})',
 }
 _FRACTIONS = {
     "\\frac": "frac({},{})",
@@ -70,8 +88,8 @@ def _node(node: Node) -> str:
             return _scripts(node)
         case Space(ems):
             return f"#h({ems}em);"
-        case Group(body):
-            return _row(body)
+        case Group(body) | Wrapped(_, body):
+            return (_WRAPPERS[node.command] if isinstance(node, Wrapped) else "{}").format(_row(body))
         case Fraction(top, bottom, command):
             return _FRACTIONS[command].format(_row(top), _row(bottom))
         case Root(body, degree):
@@ -91,11 +109,13 @@ def _atom(atom: Atom) -> str:
     if role in ("letter", "number"):
         return _FONTS[font].format(text)
     if role == "text":
-        return f"bold({string(text)})" if font else string(text)
+        return _FONTS[font].format(string(text))
     if role in ("function", "limit"):
         return f"op({string(text)}{',limits:#true' if role == 'limit' else ''})"
     if not text:
         return _NOTHING
+    if text[1:] == "\u0338":  # Unicode has no one character for this negation.
+        return f'class("relation",cancel({_escaped(text[0])},angle:#25deg))'
     if size == 0:
         return f"mid({_escaped(text)})"
     if size != 1:
@@ -114,7 +134,9 @@ def _escaped(character: str) -> str:
 
 def _scripts(node: Scripts) -> str:
     base = _node(node.base)
-    if role_of(node.base) in ("relation", "binary"):
+    if node.stacked:
+        base = f"limits({base})"
+    elif role_of(node.base) in ("relation", "binary"):
         base = f"scripts({base})"
     sub = f",b:{_row(node.sub)}" if node.sub else ""
     above = ["prime"] * node.primes + ([_row(node.sup)] if node.sup else [])
@@ -145,6 +167,23 @@ def _grid(grid: Grid) -> str:
         return f"display(vec(delim:#none,gap:#0.6em,{','.join(map(_equation, grid.rows))}))"
     if grid.environment == "cases":
         return f"display(cases({','.join(' & quad '.join(map(_row, row)) for row in grid.rows)}))"
+    if grid.environment == "gathered":
+        lines = ",".join(f"display({_row(row[0])})" for row in grid.rows)
+        return f"display(vec(delim:#none,gap:#0.6em,{lines}))"
     left, _ = symbols.ENVIRONMENTS[grid.environment]
     rows = " ;".join(",".join(map(_row, row)) for row in grid.rows)
+    if grid.environment == "smallmatrix":
+        return f"inline(mat(delim:#none,row-gap:#0.2em,column-gap:#0.5em,{rows}))"
+    if grid.columns:
+        return _array(grid)
     return f"display(mat(delim:{string(left) if left else '#none'},{rows}))"
+
+
+def _array(grid: Grid) -> str:
+    """A table, since a matrix has one alignment for all its columns."""
+    cells = [f"${_row(cell)}$" for row in grid.rows for cell in row]
+    cells += [f"grid.vline(x:{at},stroke:0.4pt)" for at in grid.bars]
+    cells += [f"grid.hline(y:{at},stroke:0.4pt)" for at in grid.rules]
+    sides = "".join(f"{side}+horizon," for side in grid.sides)
+    table = f"grid(columns:{len(grid.sides)},align:({sides}),inset:0.4em,{','.join(cells)})"
+    return f"#box(baseline:50%-0.25em,{table});"

@@ -12,6 +12,7 @@ from pencilml.render.formula.tree import (
     Row,
     Scripts,
     Space,
+    Wrapped,
 )
 
 # Ems for each character, with the space around it.
@@ -39,7 +40,7 @@ def _ems(node: Node) -> float:
             return ems(body)
         case Root(body, degree):
             return ems(body) + ems(degree) + 2 * _BRACKET
-        case Fenced(_, body):
+        case Fenced(_, body) | Wrapped(_, body):
             return ems(body) + 2 * _BRACKET
         case Grid(_, rows):
             columns = zip(*rows, strict=True)
