@@ -103,7 +103,7 @@ def _check_problem(problem: Problem, thorough: bool) -> None:
         _check_keys(problem)
         _check_mistakes(problem)
         for place, text in texts:
-            _check_text(place, text, thorough)
+            _check_text(problem, place, text, thorough)
         if thorough:
             again = problem.blueprint.solve(json.loads(json.dumps(problem.givens)))
             if (again.view, again.keys) != (problem.view, problem.keys):
@@ -180,14 +180,17 @@ def _texts(problem: Problem) -> Iterator[tuple[str, str]]:
             yield f"the feedback of '{wrong.id}'", wrong.feedback
 
 
-def _check_text(place: str, text: str, thorough: bool) -> None:
+def _check_text(problem: Problem, place: str, text: str, thorough: bool) -> None:
     if not text:
         raise AuthorError(f"{place} is empty")
     for mathematics in _MATHEMATICS.findall(text):
         if untidy := _UNTIDY.search(mathematics):
-            raise AuthorError(f"{place} prints '{untidy[0]}' in {mathematics.strip()}")
+            raise AuthorError(
+                f"{place} prints '{untidy[0]}' in {mathematics.strip()}. "
+                "Let plus, minus, factor or linear write signs and coefficients."
+            )
     if thorough:
         try:
             check_markup(text)
         except MarkupError as error:
-            raise AuthorError(f"{place}: {error}") from None
+            raise AuthorError(f"{place}: {problem.blueprint.template.blamed(error)}") from None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from pencilml.render.source import PIECE
+from pencilml.render.source import PIECE, display_of, inline_of
 
 Notation = tuple[tuple[str, str], ...]
 """The TeX of each symbol, with the TeX that takes its place. All are replaced at once."""
@@ -85,7 +85,7 @@ def in_markdown(markdown: str, notation: Notation) -> str:
         return " " * bool(joins) + new + " " * (new[0] == "\\" and after.isalpha())
 
     def piece(found: re.Match[str]) -> str:
-        if found["inline"] or found["display"]:
+        if inline_of(found) or display_of(found):
             return _BOLD_GREEK.sub(r"\\boldsymbol", _TOKEN.sub(token, found[0]))
         if found["figure"]:
             return f"![{in_words(found['alt'], notation)}](figure:{found['figure']})"
@@ -136,7 +136,7 @@ def as_the_family_has_it(typed: str, notation: Notation, variables: Sequence[str
 
 def clashes(markdown: str, notation: Notation) -> list[str]:
     """The new symbols that the text already uses for something else."""
-    formulas = (found["inline"] or found["display"] or "" for found in PIECE.finditer(markdown))
+    formulas = (inline_of(found) or display_of(found) for found in PIECE.finditer(markdown))
     used = {token for formula in formulas for token in _TOKEN.findall(formula)}
     kept = used - dict(notation).keys()
     return [new for old, new in notation if old in used and new in kept]

@@ -45,6 +45,8 @@ def _block(block: markup.Block, figures: Figures, width: float) -> float:
         case markup.Display(tex):
             length, lines = _formula(tex, is_display=True)
             return math.ceil(length / width) * lines * _LINE_OF_MATH + 3
+        case markup.Listing(code):
+            return len(code) * _LINE + _BETWEEN_BLOCKS
         case markup.Picture(name):
             return figures[name].height * _POINT + 4
         case markup.Items(items):

@@ -1,4 +1,4 @@
-"""Parse the Markdown that families and instructors write into a small tree that every format can print."""
+"""Parse an author's Markdown into a small tree that every format can print."""
 
 import re
 from collections.abc import Iterator
@@ -190,7 +190,9 @@ def _inlines(parent: SyntaxTreeNode, held: _Held) -> list[Inline | Display | Pic
         elif kind == "link":  # Paper needs the address written out.
             words, address = _line(node, held), unquote(str(node.attrs["href"]))
             _without_slots(address + str(node.attrs.get("title", "")))
-            found += words if node.markup == "autolink" else (*words, f" ({source.one_line(address)})")
+            found += (
+                words if node.markup == "autolink" else (*words, f" ({source.one_line(address)})")
+            )
         else:
             found.append(Emphasis(_line(node, held), strong=kind == "strong"))
     return found
@@ -198,7 +200,9 @@ def _inlines(parent: SyntaxTreeNode, held: _Held) -> list[Inline | Display | Pic
 
 def _without_slots(code: str) -> str:
     if _SLOT in code:
-        raise MarkupError(f"code or a link is not closed on its line, in: {_quote(code)}. Close it.")
+        raise MarkupError(
+            f"code or a link is not closed on its line, in: {_quote(code)}. Close it."
+        )
     return code
 
 

@@ -75,7 +75,7 @@ def command(
 def _render(
     problem: "Problem", solution: bool, output_format: str, output: Path | None
 ) -> tuple[bytes, dict[str, bytes]]:
-    from pencilml.render import Paper, PaperProblem, render
+    from pencilml.render import MarkupError, Paper, PaperProblem, render
 
     if output_format == "json":
         return (as_json_text(problem.to_dict(solution)) + "\n").encode(), {}
@@ -86,5 +86,8 @@ def _render(
         problems=(PaperProblem(problem.view, problem.solution if solution else None),),
         show_ids=True,
     )
-    rendered = render(paper, output_format, figure_prefix=output.stem if output else None)
+    try:
+        rendered = render(paper, output_format, figure_prefix=output.stem if output else None)
+    except MarkupError as error:
+        raise click.ClickException(problem.blueprint.template.blamed(error)) from None
     return rendered.content, dict(rendered.attachments)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from pencilml._one_file.asking import ask_of, marks_of
@@ -138,24 +138,7 @@ def _declare(family: Family[Any], step: Step, sample: Values) -> None:
     asked = ask_of(step, sample[step.id]) if step.is_asked else None
     is_whole = asked is not None and asked.kind.startswith("integer")
     known = list(family.steps)
-
-    def worked(name: str, formula: Formula) -> Any:
-        def work(values: Values) -> Any:
-            if step.id in formula.names:
-                values = {**values, step.id: options_of(step.formula.value(values))[0]}
-            value = formula.value(values)
-            if not formula.labels and shape_of(value) != shape_of(sample[step.id]):
-                raise formula.table.fault(
-                    formula.way,
-                    f"this gives {described(value)}, but '{step.id}' is "
-                    f"{described(sample[step.id])}. Make them agree.",
-                )
-            # A mistake may well give a fraction where the key is whole.
-            return map_leaves(whole, value) if is_whole and formula is step.formula else value
-
-        names = [*formula.names, *(step.formula.names if step.id in formula.names else ())]
-        return _calculation(name, formula.table.place(formula.way), names, known, work)
-
+    worked = partial(_worked, step=step, sample=sample, known=known, is_whole=is_whole)
     right = worked(step.id, step.formula)
     if asked:
         declared = family.part(asked, marks=marks_of(step))(right)
@@ -175,6 +158,37 @@ def _declare(family: Family[Any], step: Step, sample: Values) -> None:
                 + (" and the same labels" if step.formula.labels else ""),
             )
         declared.mistake(_feedback(name, wrong.table))(worked(name, wrong))
+
+
+def _worked(
+    name: str, formula: Formula, *, step: Step, sample: Values, known: list[str], is_whole: bool
+) -> Any:
+    """The calculation of a step, or of one of its mistakes."""
+    line = formula.table.line(formula.way)
+
+    def work(values: Values) -> Any:
+        try:
+            return checked(values)
+        except AuthorError:
+            raise
+        except (ArithmeticError, ValueError) as error:
+            raise ValueError(f"line {line}: {error}") from None
+
+    def checked(values: Values) -> Any:
+        if step.id in formula.names:
+            values = {**values, step.id: options_of(step.formula.value(values))[0]}
+        value = formula.value(values)
+        if not formula.labels and shape_of(value) != shape_of(sample[step.id]):
+            raise formula.table.fault(
+                formula.way,
+                f"this gives {described(value)}, but '{step.id}' is "
+                f"{described(sample[step.id])}. Make them agree.",
+            )
+        # A mistake may well give a fraction where the key is whole.
+        return map_leaves(whole, value) if is_whole and formula is step.formula else value
+
+    names = [*formula.names, *(step.formula.names if step.id in formula.names else ())]
+    return _calculation(name, formula.table.place(formula.way), names, known, work)
 
 
 def _calculation(

@@ -141,7 +141,7 @@ class _Defaults:
             known = [
                 f"${name_tex(n)} << brief({'given.' * (n in self.givens)}{n}) >>$" for n in names
             ]
-            return self.rule(step) + (f" Here {listing(known)}." if known else "")
+            return f"Here {listing(known)}." if known else self.rule(step)
         start, tree = self.defined(step)[1:-1], step.formula.expressions[""].tree
         if not (names and tree.operands) or any(
             type(self.sample[n]) is tuple for n in (*names, step.id)

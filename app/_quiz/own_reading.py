@@ -11,7 +11,7 @@ from pencilml._quiz import values
 from pencilml._quiz.own import OwnQuestion, Picture, RubricItem, Working, item_id
 from pencilml.generator.errors import suggest
 from pencilml.render import MarkupError, check_markup
-from pencilml.render.source import PIECE
+from pencilml.render.source import PIECE, inline_of
 
 MOST_TEXT = 10_000
 MOST_OPTION = 1_000
@@ -27,7 +27,6 @@ _FOR_CHOICES = ("correct", "shuffle", "select_all")
 _WORKING_TEXT = "The working that you show for the parts above."
 _LENGTH = re.compile(r"(.+?) *(mm|cm|in)")
 _MILLIMETRES = {"mm": 1, "cm": 10, "in": 25.4}
-_LATEX_MATH = re.compile(r"(?<!\\)\\(?:\((?P<inline>.+?)\\\)|\[(?P<display>.+?)\\\])", re.DOTALL)
 _LOST_LETTER = re.compile(r"[\t\r][a-z]|\n(?:eq|otin|u[_^]|e )")
 _NAMES_LETTERS = re.compile(r"\b([A-Z])\)?(?:,| and| or) \(?([A-Z])\b")
 _ITEM_EXAMPLE = 'Write rubric = [{ points = 2, text = "Finds the gradient" }].'
@@ -141,13 +140,13 @@ def _table(table: Mapping[str, Any], readers: values.Readers) -> dict[str, Any]:
 def _prose(value: Any) -> str:
     """Markdown with TeX that every format can set."""
     text = values.text(value, MOST_TEXT)
-    for formula in (piece[0] for piece in PIECE.finditer(text) if piece["inline"]):
+    for formula in (piece[0] for piece in PIECE.finditer(text) if inline_of(piece)):
         if _LOST_LETTER.search(formula):
             raise ValueError(
                 f"a TeX command in {formula[:60]!r} has lost its first letter. Put the text in "
                 "'single quotes', which keep backslashes."
             )
-    text = _LATEX_MATH.sub(_in_dollars, cleandoc(text))
+    text = cleandoc(text)
     if "![" in text:
         raise ValueError('cannot hold an image. Name it on a line of its own: image = "FILE.png".')
     try:
@@ -158,10 +157,6 @@ def _prose(value: Any) -> str:
             "between dollars, and a dollar sign is \\$."
         ) from None
     return text
-
-
-def _in_dollars(found: re.Match[str]) -> str:
-    return f"${found['inline'].strip()}$" if found["inline"] else f"$${found['display']}$$"
 
 
 def _phrase(value: Any) -> str:

@@ -127,7 +127,9 @@ def _tall(node: Node) -> Lines:
     sides = node.sides or [align] * len(widths)
     gaps = [" │ " if at in node.bars else "  " for at in range(1, len(widths))] + [""]
     lines = [
-        "".join(pad(c, w, side) + gap for c, w, side, gap in zip(row, widths, sides, gaps, strict=True))
+        "".join(
+            pad(c, w, side) + gap for c, w, side, gap in zip(row, widths, sides, gaps, strict=True)
+        )
         for row in cells
     ]
     for at in reversed(node.rules):

@@ -23,6 +23,7 @@ from pencilml.render.formula.tree import (
 )
 
 _TIGHT = ' lspace="0" rspace="0"'
+_RELATION = ' stretchy="false" form="infix"'
 _THIN = '<mspace width="0.17em"></mspace>'
 _ALPHABETS = {
     "bold": "BOLD",
@@ -99,7 +100,8 @@ def _row(row: Row) -> str:
         _THIN + _node(node) if index and _needs_space(row[index - 1], node) else _node(node)
         for index, node in enumerate(row)
     ]
-    return parts[0] if len(parts) == 1 else f"<mrow>{''.join(parts)}</mrow>"
+    written = "".join(parts).replace(f":</mo><mo{_RELATION}>=", ":=")
+    return written if len(parts) == 1 else f"<mrow>{written}</mrow>"
 
 
 def _needs_space(left: Node, right: Node) -> bool:
@@ -118,7 +120,9 @@ def _node(node: Node) -> str:
         case Space(ems):
             return f'<mspace width="{max(ems, 0)}em"></mspace>'
         case Group(body) | Wrapped(_, body):
-            return (_WRAPPERS[node.command] if isinstance(node, Wrapped) else "{}").format(_row(body))
+            return (_WRAPPERS[node.command] if isinstance(node, Wrapped) else "{}").format(
+                _row(body)
+            )
         case Fraction(top, bottom, "\\binom"):
             return _fenced("(", f'<mfrac linethickness="0">{_row(top)}{_row(bottom)}</mfrac>', ")")
         case Fraction(top, bottom, command):
@@ -149,6 +153,9 @@ def _atom(atom: Atom) -> str:
             text = "".join(_styled(character, font) for character in text)
         tag = "mi" if role == "letter" else "mn"
         return f"""<{tag}{' mathvariant="normal"' if font == "upright" else ""}>{text}</{tag}>"""
+    if role == "relation" and text.startswith("⫫"):  # The usual fonts lack it.
+        second = f'<mo lspace="0" style="margin-left:-0.5em">⟂{text[1:]}</mo>'
+        return f'<mrow><mo rspace="0">⟂</mo>{second}</mrow>'
     text = escape(text)
     if role == "text":
         weight = f' style="{_TEXT_STYLES[font]}"' if font else ""
@@ -162,7 +169,7 @@ def _atom(atom: Atom) -> str:
         "limit": f' movablelimits="true"{_TIGHT}',
         "sign": f' form="prefix"{_TIGHT}',
         "binary": ' form="infix"',
-        "relation": ' stretchy="false" form="infix"',
+        "relation": _RELATION,
         "open": f' stretchy="false"{_TIGHT}',
         "close": f' stretchy="false"{_TIGHT}',
         "symbol": ' stretchy="true" symmetric="true"',

@@ -29,7 +29,8 @@ MOST_DEPTH = 30
 _TOKEN = re.compile(
     r"\\(?:text(?:bf|it|sf|tt)?|operatorname\*?|begin|end|hspace) *\{[^{}]*\}"
     rf"|{re.escape(symbols.INDEPENDENT)}(?![A-Za-z])"
-    r"|\\[A-Za-z]+|\\\\(?:\[-?\d{0,2}\.?\d{1,2}(?:pt|ex|em|mm|cm)\]|\*| *\[)?|\\.|[0-9]+(?:\.[0-9]+)?|\S"
+    r"|\\[A-Za-z]+|\\\\(?:\[-?\d{0,2}\.?\d{1,2}(?:pt|ex|em|mm|cm)\]|\*| *\[)?"
+    r"|\\.|[0-9]+(?:\.[0-9]+)?|\S"
 )
 _END = ""
 _STOPS = frozenset({_END, "}", "&", "\\\\", "\\right", "\\end"})
@@ -41,6 +42,12 @@ _LENGTH = re.compile(r" *(-?\d{0,2}\.?\d{1,2}) *(em|ex|pt|mm|cm|in) *")
 _EMS = {"em": 1.0, "ex": 0.43, "pt": 0.09, "mm": 0.26, "cm": 2.6, "in": 6.6}
 _WIDEST_SPACE = 40
 _RELATIONS = {atom.text for atom in symbols.ATOMS.values() if atom.role == "relation"}
+_NEGATABLE = ("relation", "symbol")
+_REMEDIES = {
+    "color": "papers are printed in black",
+    "kern|skip|space": "write \\quad or \\hspace{1em}",
+    "def|command|Declare": "spell the macro out",
+}
 _NEEDS = {
     "\\middle": "\\left and \\right around it",
     "\\hline": "the start of a row in an array",
@@ -146,7 +153,7 @@ class _Parser:
             self.tokens[-1:] = reversed(_TOKEN.findall(f"{token[0]} {token[1:]}"))
         elif token in _STOPS or token in ("^", "_", "'"):
             raise MarkupError(f"{command} lacks an argument")
-        elif token[0] == "\\" and not _stands_alone(token, command):
+        elif token[0] in "\\~" and not _stands_alone(token, command):
             raise MarkupError(f"put braces around the {token} after {command}")
         node = self.node()
         return node.body if isinstance(node, Group) else (node,)
@@ -218,7 +225,11 @@ class _Parser:
             return Scripts(base, below, above, 0, stacked=True)
         if token == "\\substack" and self.peek() == "{":
             return self.substack()
-        if token == "\\not" and (atom := symbols.ATOMS.get(self.peek())):
+        if (
+            token == "\\not"
+            and (atom := symbols.ATOMS.get(self.peek()))
+            and atom.role in _NEGATABLE
+        ):
             self.tokens.pop()
             return Atom(unicodedata.normalize("NFC", atom.text + "\u0338"), "relation")
         raise MarkupError(_why_refused(token))
@@ -277,7 +288,9 @@ class _Parser:
             known = ", ".join(symbols.ENVIRONMENTS)
             raise MarkupError(f"the environment {environment} is not supported; use one of {known}")
         if environment in ("aligned", "gathered") and self.peek() == "[":
-            raise MarkupError(f"LaTeX misreads [ straight after \\begin{{{environment}}}; write {{}}[")
+            raise MarkupError(
+                f"LaTeX misreads [ straight after \\begin{{{environment}}}; write {{}}["
+            )
         spec = self.columns() if environment == "array" else ""
         rows: list[list[Row]] = []
         rules = []
@@ -314,7 +327,9 @@ def _split(token: str) -> str:
         return token
     if token[1] == "\\":
         if token[-1] in "[*":
-            raise MarkupError(f"LaTeX misreads {token[-1]} straight after \\\\; write {{}}{token[-1]}")
+            raise MarkupError(
+                f"LaTeX misreads {token[-1]} straight after \\\\; write {{}}{token[-1]}"
+            )
         return "\\\\"
     command, brace, argument = token.partition("{")
     return f"{command.rstrip()}\0{argument[:-1]}" if brace else token
@@ -352,7 +367,14 @@ def _why_refused(token: str) -> str:
         return f"the character {token} must be written \\{token} in mathematics"
     if token[0] != "\\":
         return f"the character {token} is not supported in mathematics; put it in \\text{{}}"
-    known = (*symbols.ATOMS, *symbols.FONTS, *symbols.FRACTIONS, *symbols.ACCENTS, *symbols.WRAPPERS)
+    known = (
+        *symbols.ATOMS,
+        *symbols.FONTS,
+        *symbols.FRACTIONS,
+        *symbols.ACCENTS,
+        *symbols.WRAPPERS,
+    )
     close = get_close_matches(token[:40], (*known, "\\sqrt", "\\text"), n=1, cutoff=0.8)
-    remedy = f"did you mean {close[0]}" if close else "write it with standard commands"
-    return f"the TeX command {token[:40]} is not supported ({remedy}{'?' * len(close)})"
+    remedies = [remedy for sign, remedy in _REMEDIES.items() if re.search(sign, token)]
+    remedies += [*(f"did you mean {name}?" for name in close), "write it with standard commands"]
+    return f"the TeX command {token[:40]} is not supported ({remedies[0]})"

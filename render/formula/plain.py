@@ -25,8 +25,8 @@ GLUE = "\N{NO-BREAK SPACE}"
 
 _RAISED = dict(
     zip(
-        "0123456789+−=()abcdefghijklmnoprstuvwxyzABDEGHIJKLMNOPRTUVW⊤∗′∘†",
-        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁⱽᵂᵀ*′°†",
+        "0123456789+−=()abcdefghijklmnoprstuvwxyzABDEGHIJKLMNOPRTUVW⊤⊺∗′∘†",
+        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁⱽᵂᵀᵀ*′°†",
         strict=True,
     )
 )
@@ -75,6 +75,8 @@ def _ungrouped(row: Row) -> list[Node]:
     nodes: list[Node] = []
     for node in row:
         match node:
+            case Wrapped("\\underline" | "\\boxed", body) if not write(body):
+                nodes.append(Atom("____", "symbol"))  # A blank to fill in.
             case Wrapped("\\phantom"):
                 nodes.append(Space(0.5))
             case Group(body) | Wrapped(_, body) if role_of(node) == "symbol":
@@ -135,7 +137,7 @@ def _node(node: Node) -> str:
             radicand = f"({write(body)})" if isinstance(body[-1:] and body[-1], Scripts) else None
             return (sign or script(degree, "^") + "√") + (radicand or _factor(body))
         case Scripts(Wrapped(command, body), sub, sup) if command in symbols.BRACES:
-            return f"({write(body)}){GLUE}[{write(sub + sup)}]"
+            return f"{_factor(body)}{GLUE}[{write(sub + sup)}]"
         case Scripts(base):
             text = _node(base)
             return (f"({text})" if _needs_brackets(base) else text) + scripts(node)
@@ -214,8 +216,12 @@ def _factor(row: Row) -> str:
     )
     if len(nodes) == 2 and nodes[0] == symbols.ATOMS["\\partial"]:
         nodes = nodes[1:]
-    single = len(nodes) == 1 and not _is_quotient(nodes[0])
+    single = len(nodes) == 1 and not _is_quotient(nodes[0]) and not _is_bare_grid(nodes[0])
     return write(row) if single or is_call else f"({write(row)})"
+
+
+def _is_bare_grid(node: Node) -> bool:
+    return isinstance(node, Grid) and not symbols.ENVIRONMENTS[node.environment][0]
 
 
 def _accented(command: str, body: Row) -> str:

@@ -25,6 +25,8 @@ _SYNONYMS = {
         r"\textit": "emph",
         r"\overset": "stackrel",
         r"\dfrac": "cfrac",
+        r"\bmod": "mod",
+        r"\phantom": "hphantom",
         r"\binom": "tbinom dbinom",
         r"\dots": "dotsc dotso",
         r"\cdots": "dotsb dotsm dotsi",
@@ -126,6 +128,11 @@ _RULES: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     ("\\mathbb", r"\\mathbb *(?:1|\{ *1 *\})", r"\\mathbb{1}"),
     # LaTeX would leave a small Greek letter as it is, which no writer means.
     ("\\mathbf", r"\\mathbf(?= *(?:\\[a-z]+|\{ *\\[a-z]+ *\}))", r"\\boldsymbol"),
+    (
+        "\\boldsymbol",
+        rf"(?<!\\)([_^]) *(\\boldsymbol *(?:\{{{_BODY}\}}|\\[A-Za-z]+|\w))",
+        r"\1{\2}",
+    ),
 ]
 """Each is a trigger, which is cheap to look for, a pattern and its replacement."""
 

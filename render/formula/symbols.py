@@ -37,7 +37,8 @@ ATOMS: dict[str, Atom] = {
         "letter",
         """alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ
         iota ι kappa κ lambda λ mu μ nu ν xi ξ pi π varpi ϖ rho ρ varrho ϱ sigma σ varsigma ς
-        tau τ upsilon υ phi ϕ varphi φ chi χ psi ψ omega ω varkappa ϰ ell ℓ imath ı jmath ȷ partial ∂""",
+        tau τ upsilon υ phi ϕ varphi φ chi χ psi ψ omega ω varkappa ϰ
+        ell ℓ imath ı jmath ȷ partial ∂""",
     ),
     **_commands(
         "letter",
@@ -79,7 +80,6 @@ ATOMS: dict[str, Atom] = {
     **_words("function", "lg ker deg sec csc cot coth"),
     **_words("limit", "lim max min sup inf det Pr gcd"),
     "\\bmod": Atom("mod", "function"),
-    "\\mod": Atom("mod", "function"),
     "\\limsup": Atom("lim sup", "limit"),
     "\\liminf": Atom("lim inf", "limit"),
 }

@@ -17,7 +17,9 @@ Role: TypeAlias = Literal[
     "large",  # a sum, product or integral sign
     "text",
 ]
-Font: TypeAlias = Literal["", "upright", "bold", "bold-italic", "script", "double", "sans", "italic", "mono", "fraktur"]
+Font: TypeAlias = Literal[
+    "", "upright", "bold", "bold-italic", "script", "double", "sans", "italic", "mono", "fraktur"
+]
 
 
 class Atom(NamedTuple):
@@ -96,7 +98,9 @@ class Grid(NamedTuple):
         return sorted({len(letters.replace("|", "")) for letters in before})
 
 
-Node: TypeAlias = Atom | Space | Group | Fraction | Root | Scripts | Fenced | Accent | Wrapped | Grid
+Node: TypeAlias = (
+    Atom | Space | Group | Fraction | Root | Scripts | Fenced | Accent | Wrapped | Grid
+)
 Row: TypeAlias = tuple[Node, ...]
 _SPACED_AS = {"\\mathop": "limit", "\\mathrel": "relation", "\\mathbin": "binary"}
 

@@ -89,7 +89,9 @@ def _node(node: Node) -> str:
         case Space(ems):
             return f"#h({ems}em);"
         case Group(body) | Wrapped(_, body):
-            return (_WRAPPERS[node.command] if isinstance(node, Wrapped) else "{}").format(_row(body))
+            return (_WRAPPERS[node.command] if isinstance(node, Wrapped) else "{}").format(
+                _row(body)
+            )
         case Fraction(top, bottom, command):
             return _FRACTIONS[command].format(_row(top), _row(bottom))
         case Root(body, degree):

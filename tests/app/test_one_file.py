@@ -8,6 +8,7 @@ import pytest
 from pencilml._catalogue import Catalogue
 from pencilml.generator.audit import audit
 from pencilml.generator.errors import AuthorError
+from pencilml.generator.template import fill_line
 from support.commands import run
 
 HEADER_ONLY = """+++
@@ -121,6 +122,22 @@ def test_draws_keep_to_their_ranges_and_conditions(tmp_path):
     assert {given.n for given in drawn} == {-2, 2}
     assert {given.fruit for given in drawn} == {"apple", "pear"}
     assert all(sorted(g.x) == [0, 1, 2, 3] and g.x[0] > g.x[1] and sum(g.p) == 1 for g in drawn)
+
+
+def test_a_draw_without_a_value_is_discarded_and_own_givens_are_refused(tmp_path):
+    parts = '[[parts]]\nid = "q"\nvalue = "77/(n - 1)"'
+    blueprint = with_parts(tmp_path, "n = { from = 1, to = 3 }", parts)
+    (rule,) = audit(blueprint, "standard", 10).rejections
+    assert rule == "'q' can be worked out (line 8: division by zero)"
+    with pytest.raises(ValueError, match="line 8: division by zero"):
+        blueprint.solve({"n": 1})
+
+
+@pytest.mark.parametrize("tags", ["<< f('a') >>", "<< brief('a', f) >>", "<< ['a']|map('brief', f)|first >>"])
+def test_the_sandbox_hands_no_text_to_a_familys_function(tags):
+    assert fill_line("<< f(2) >>", sandboxed=True, f=lambda x: x + 1) == "3"
+    with pytest.raises(Exception, match="takes only numbers"):
+        fill_line(tags, sandboxed=True, f=lambda x: x)
 
 
 def test_steps_choices_units_and_whole_numbers(tmp_path):

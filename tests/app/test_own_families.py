@@ -114,6 +114,7 @@ def test_an_entry_point_adds_families(folder, tmp_path, monkeypatch):
         ("py", 'number(), "The bias', 'number, "The bias', ["my_loss.py", "'b' needs brackets"]),
         ("py", "rng.number(2, 6)", "rng.number(0.1, 0.9)", ["'draw' raised", "a step smaller"]),
         ("md.j2", "loss|equals", "los|equals", ["my_loss.md.j2, line 26", "seed 5"]),
+        ("md.j2", "L = \\frac{1}{2} (<<", "\\input (<<", ["my_loss.md.j2, line 26", "\\input"]),
         ("md.j2", "# hint loss", "# hint los", ["no section '# hint loss'"]),
         ("md.j2", "minutes = 3", "", ["my_loss.md.j2: the header needs"]),
     ],

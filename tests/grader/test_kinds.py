@@ -128,3 +128,18 @@ def test_doctests():
     results = [doctest.testmod(importlib.import_module(module.name)) for module in names]
     assert sum(result.attempted for result in results) > 0
     assert sum(result.failed for result in results) == 0
+
+
+@pytest.mark.parametrize(
+    ("typed", "status"),
+    [
+        ("(300, 0, -2)", "correct"),
+        ("x1 = 600/2, x2 = 0.0, x3 = -2", "correct"),
+        ("301, 0, -2", "incorrect"),
+        ("300, 0.001, -2", "incorrect"),
+        ("300, 0", "incorrect"),
+        ("[[300, 0], [0, -2]]", "incorrect"),
+    ],
+)
+def test_a_vector_of_integers_is_marked_exactly(typed, status):
+    assert check_answer("integers", "[300, 0, -2]", typed).status == status

@@ -1,4 +1,5 @@
 import re
+from contextlib import suppress
 from xml.etree import ElementTree
 
 import pytest
@@ -109,15 +110,22 @@ def test_what_sympy_prints_is_in_the_subset():
         (r"a & b", "misplaced &"),
         (r"a \\ b", r"misplaced \\"),
         (r"5%", "the character %"),
-        ("ω", "the character ω"),
+        ("☃", "the character ☃"),
         (r"\text{a_b}", r"_ is not supported inside \text"),
-        (r"\mathbb{1}", "only capital letters"),
-        (r"\mathbf{\mu}", r"write \boldsymbol"),
-        (r"\begin{array}{cc} 1 \end{array}", "environment array"),
+        (r"\mathbb{2}", "only capital letters"),
+        (r"\not\exp", "needs a relation"),
+        (r"\alpah", r"did you mean \alpha"),
+        (r"x\limits_1", "must follow an operator"),
+        (r"\hspace{99in}", "fits on the page"),
+        (r"\begin{array}{p{1cm}} 1 \end{array}", "columns of l, c and r"),
+        ("{" * 500 + "x" + "}" * 500, "limit of 30 levels"),
+        ("x" * 20_001, "limit of 20,000 characters"),
+        (r"\begin{tikzcd} 1 \end{tikzcd}", "environment tikzcd"),
         (r"\begin{bmatrix} 1 \end{pmatrix}", "closed by another"),
         (r"\begin{cases} 1 & 2 & 3 \end{cases}", "3 columns"),
         (r"\begin{aligned} a \\ [b] \end{aligned}", "misreads ["),
     ],
+    ids=lambda text: text[:30],
 )
 def test_tex_outside_the_subset_is_refused_by_name(tex, message):
     with pytest.raises(MarkupError, match=re.escape(message)):
@@ -125,7 +133,9 @@ def test_tex_outside_the_subset_is_refused_by_name(tex, message):
 
 
 TOKENS = r"""x 12 + - = ( ) | { } ^ _ ' & , \\ \frac \sqrt [ ] \left \right \middle \big \hat \,
-\sum \ln \max \mathbf \text{a} \begin{bmatrix} \end{bmatrix} \begin{aligned} \end{aligned} . {}"""
+\sum \ln \max \mathbf \text{a} \begin{bmatrix} \end{bmatrix} \begin{aligned} \end{aligned} . {}
+\underbrace \overset \substack \limits \not \phantom \displaystyle \mathop \boxed \mathbb 1 \text{}
+\begin{array}{c|} \hline \end{array} \operatorname{} \over \bf \tag{1} σ ² \perp\!\!\!\perp"""
 
 
 @given(st.lists(st.sampled_from(TOKENS.split()), min_size=1, max_size=6).map(" ".join))
@@ -137,6 +147,14 @@ def test_any_tex_is_refused_or_printed(tex):
         return
     assert "\\" not in to_text(markdown)
     ElementTree.fromstring(f"<div>{to_html(markdown, {})}</div>".replace("<wbr>", ""))
+
+
+@given(st.text(max_size=12) | st.text("\\$`~[](){}<>&#*_|\n x", max_size=12))
+def test_any_text_is_refused_or_printed(text):
+    for markdown in (text, f"${text}$", f"$\\text{{{text}}}$"):
+        with suppress(MarkupError):
+            check_markup(markdown)
+            assert "\ue000" not in to_text(markdown) + to_html(markdown, {})
 
 
 def test_displayed_matrices_stand_in_rows():

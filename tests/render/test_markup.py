@@ -28,11 +28,8 @@ from support.papers import FIGURE, STATEMENT, WORKING
         ("| a | b |\n|---|---|\n| 1 |", "wrong number of cells"),
         ("| a |\n|---|\n| 1 | 2 |", "wrong number of cells"),
         ("| a |\n|---|\n| $$x$$ |", "cannot be in a table"),
-        ("# Title", "a heading"),
         ("Some <b>bold</b> text", "raw HTML"),
-        ("> quoted", "a quotation"),
         ("    indented", "indented by four spaces"),
-        ("[a](b)", "a link"),
         ("![a](b.png)", "an image other than"),
     ],
 )
@@ -80,7 +77,7 @@ def test_text_fits_the_width_and_loses_nothing(width):
 def test_figures_in_words():
     markdown = "Look.\n\n![The range [0, 1] of x*](figure:range)"
     assert to_text(markdown) == "Look.\n\n[Figure: The range [0, 1] of x*]"
-    assert describe_figures(markdown) == "Look.\n\n" + r"*Figure: The range \[0, 1\] of x\**"
+    assert describe_figures(markdown) == "Look.\n\n" + r"*Figure: The range \[0, 1] of x\**"
 
 
 def test_html_for_mathjax_keeps_tex_and_links_figures():
