@@ -133,7 +133,9 @@ def test_a_draw_without_a_value_is_discarded_and_own_givens_are_refused(tmp_path
         blueprint.solve({"n": 1})
 
 
-@pytest.mark.parametrize("tags", ["<< f('a') >>", "<< brief('a', f) >>", "<< ['a']|map('brief', f)|first >>"])
+@pytest.mark.parametrize(
+    "tags", ["<< f('a') >>", "<< brief('a', f) >>", "<< ['a']|map('brief', f)|first >>"]
+)
 def test_the_sandbox_hands_no_text_to_a_familys_function(tags):
     assert fill_line("<< f(2) >>", sandboxed=True, f=lambda x: x + 1) == "3"
     with pytest.raises(Exception, match="takes only numbers"):
