@@ -9,11 +9,15 @@ from typing import NamedTuple
 
 from pencilml._grading.model import Grade, PartGrade
 from pencilml._quiz import ProblemSpec
+from pencilml.generator.marks import is_option_letter
 
 GROUP_SHARE = 0.27
 """The strong and the weak group each hold this share of the class (Kelley's choice)."""
 FEWEST_TO_COMPARE = 5
 _FEWEST_IN_GROUP = 3
+
+Question = tuple[str, str, str | int]
+"""A problem and family, with a part's id or else the options that it offers."""
 
 
 class Attempt(NamedTuple):
@@ -28,6 +32,8 @@ class Item(NamedTuple):
     """One part of the quiz. The shares run from 0 to 1, and None is undefined."""
 
     example: PartGrade
+    labels: str
+    """All that it was printed under. Draws of one family can differ in their parts."""
     statuses: Counter[str]
     difficulty: float | None = None
     """The mean share of the marks: the higher, the easier."""
@@ -46,6 +52,7 @@ class Common(NamedTuple):
     """A mistake at one part, and how many of those who had the part made it."""
 
     example: PartGrade
+    labels: str
     students: int
     share: float
 
@@ -93,15 +100,34 @@ def _printed_order(part: PartGrade) -> tuple[int, str, int, str]:
     return int(part.label.rstrip(ascii_lowercase)), part.family, len(part.label), part.label
 
 
+def _labelled(parts: Iterable[PartGrade]) -> tuple[PartGrade, str]:
+    """The one that is printed first, and the labels of them all."""
+    by_label = sorted({part.label: part for part in parts}.values(), key=_printed_order)
+    return by_label[0], ", ".join(part.label for part in by_label)
+
+
 def commonest_mistakes(grades: Iterable[Grade]) -> list[Common]:
-    asked: Counter[tuple[str, str]] = Counter()
-    made: defaultdict[tuple[str, str, str], list[PartGrade]] = defaultdict(list)
+    asked: Counter[Question] = Counter()
+    made: defaultdict[tuple[Question, str], list[PartGrade]] = defaultdict(list)
     for part in (part for grade in grades if not grade.is_missing for part in grade.parts):
-        asked[part.id, part.family] += 1
-        if part.mistake:
-            made[part.id, part.family, part.mistake].append(part)
-    found = [Common(same[0], len(same), len(same) / asked[key[:2]]) for key, same in made.items()]
+        by_place = part.problem, part.family, part.part
+        by_options = part.problem, part.family, part.offered
+        asked.update((by_place, by_options))
+        if part.mistake and is_option_letter(part.mistake):
+            made[by_options, part.diagnosis].append(part)
+        elif part.mistake:
+            made[by_place, part.mistake].append(part)
+    found = [
+        Common(*_labelled(same), len(same), len(same) / asked[question])
+        for (question, _), same in made.items()
+    ]
     return sorted(found, key=lambda common: (-common.students, _printed_order(common.example)))
+
+
+def pooled(grades: Iterable[Grade]) -> set[str]:
+    """The problems that are of one family for some students and of another for others."""
+    drawn = {(part.problem, part.family) for grade in grades for part in grade.parts}
+    return {problem for problem, n in Counter(problem for problem, _ in drawn).items() if n > 1}
 
 
 def _share(score: float, most: float) -> float:
@@ -110,8 +136,8 @@ def _share(score: float, most: float) -> float:
 
 
 def _item(attempts: Sequence[Attempt]) -> Item:
-    example = attempts[0].part
-    item = Item(example, Counter(attempt.part.status for attempt in attempts))
+    example, labels = _labelled(attempt.part for attempt in attempts)
+    item = Item(example, labels, Counter(attempt.part.status for attempt in attempts))
     attempts = [attempt for attempt in attempts if not attempt.part.is_pending]
     if not (example.max and attempts):
         return item

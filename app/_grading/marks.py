@@ -6,6 +6,7 @@ from dataclasses import replace
 from hashlib import sha256
 from itertools import product
 from typing import NamedTuple
+from zlib import crc32
 
 from pencilml._grading import conversions
 from pencilml._grading.model import Grade, PartGrade, tidy
@@ -104,6 +105,7 @@ class _Marker:
                 rubric=items,
                 is_unread=is_unread,
                 chosen=issued.chosen(verdict.read_as),
+                offered=_offered(key),
             )
 
     def _verdicts(
@@ -157,6 +159,12 @@ def _basis(quiz: Quiz, spec: ProblemSpec, answers: Mapping[str, Response], solvi
     if spec.question:
         facts += [spec.question.correct, spec.question.options]
     return sha256(json.dumps(facts).encode()).hexdigest()[:16]
+
+
+def _offered(key: Key) -> int:
+    named = key.options.get("aliases", {}).items()
+    texts = sorted(names[0].removeprefix(f"{label}. ") for label, names in named if names)
+    return crc32("\n".join(texts).encode())
 
 
 def _doubted(verdict: Verdict, key: Key, answer: Response) -> Verdict:

@@ -39,6 +39,8 @@ class PartGrade(NamedTuple):
     """The items that a person found to apply."""
     chosen: tuple[int, ...] = ()
     """Of an own question's options, counted from 0 in the quiz file's order."""
+    offered: int = 0
+    """A checksum of a choice's options, whatever their letters. It tells drawn questions apart."""
     is_unread: bool = False
     """Whether the paper was scanned, but this answer is unconfirmed or its page is missing."""
 

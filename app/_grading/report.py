@@ -1,7 +1,7 @@
 """The class report: one HTML file that needs no network and no script."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.resources import files
 from statistics import fmean, median, stdev
 
@@ -9,11 +9,13 @@ from jinja2 import Environment, StrictUndefined
 
 from pencilml._grading.analysis import (
     FEWEST_TO_COMPARE,
+    Common,
     Item,
     analyse,
     commonest_mistakes,
     marked_so_far,
     option_counts,
+    pooled,
 )
 from pencilml._grading.model import Grade, ReviewItem, counted, marks_text
 from pencilml._quiz import ProblemSpec
@@ -35,7 +37,13 @@ def class_report(
 ) -> str:
     graded = [grade for grade in grades if not grade.is_missing]
     shares = [(grade.score or 0) / most for grade in graded if (most := marked_so_far(grade))]
-    items = analyse(graded)
+    items, pools = analyse(graded), pooled(grades)
+
+    def name(found: Item | Common) -> str:
+        """In a pool, a label alone stands for a part of each family."""
+        part = found.example
+        return f"{found.labels} ({part.family})" if part.problem in pools else found.labels
+
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -44,6 +52,7 @@ def class_report(
         signed=lambda r: "–" if r is None else f"{round(r, 2) + 0.0:.2f}".replace("-", "−"),
         marks=marks_text,
         counted=counted,
+        name=name,
         prose=lambda markdown: to_html(markdown, {}),
     )
     folder = files(__package__)
@@ -54,7 +63,7 @@ def class_report(
         enrolled=len(grades),
         summary=_summary(shares),
         distribution=shares and _distribution(shares),
-        scatter=_scatter(items),
+        scatter=_scatter(items, name),
         items=items,
         pending=Counter(label for grade in graded for label in grade.pending),
         is_marked_by_hand=any(spec.written for spec in problems)
@@ -94,7 +103,7 @@ def _distribution(shares: Sequence[float]) -> str:
     return to_svg(plot.vertical(100 * median(shares), label="median", style="dashed").figure())
 
 
-def _scatter(items: Sequence[Item]) -> str:
+def _scatter(items: Sequence[Item], name: Callable[[Item], str]) -> str:
     placed = [
         (item, (100 * item.difficulty, item.discrimination))
         for item in items
@@ -109,7 +118,7 @@ def _scatter(items: Sequence[Item]) -> str:
         size=_SIZE,
     )
     plot.horizontal(0, style="faint")
-    plot.points([at for _, at in placed], names=[item.example.label for item, _ in placed])
+    plot.points([at for _, at in placed], names=[name(item) for item, _ in placed])
     if alarmed := [at for item, at in placed if item.alarm]:
         plot.points(alarmed, marker="ring")
     return to_svg(plot.figure())

@@ -59,6 +59,8 @@ _STYLES = {"\\tfrac": ' displaystyle="false"', "\\dfrac": ' displaystyle="true"'
 _TWO_SIDES = "display:inline-grid;grid-template-columns:auto auto;gap:0.4em 0;align-items:baseline"
 _NAMED = ("function", "limit")
 _SPACED = ("binary", "sign", "relation", "punctuation", "large")
+_CUTS = {"relation": 4, "binary": 12, "punctuation": 12}
+"""How many nodes a stretch needs before it may end in each of these."""
 
 
 @lru_cache(maxsize=4096)
@@ -83,16 +85,23 @@ def _breakable(row: Row, display: bool) -> str:
 
 
 def _clauses(row: Row) -> list[Row]:
-    """The row, cut after relations and sums outside brackets whenever it has grown long."""
-    clauses, start, depth = [], 0, 0
+    """The row, cut when it has grown long: after commas, and relations or sums outside brackets."""
+    clauses, start, depth, length = [], 0, 0, 0
     for index, node in enumerate(row):
         role = role_of(node)
         depth += {"open": 1, "close": -1}.get(role, 0)
-        enough = {"relation": 4, "binary": 12, "punctuation": 12}.get(role, len(row))
-        if depth <= 0 and index - start >= enough:
+        if role in _CUTS and (depth <= 0 or role == "punctuation") and length >= _CUTS[role]:
             clauses.append(row[start : index + 1])
-            start = index + 1
+            start, length = index + 1, 0
+        else:
+            length += _length(node)
     return [*clauses, row[start:]] if row[start:] else clauses
+
+
+def _length(node: Node) -> int:
+    if isinstance(node, Grid):
+        return sum(max(map(len, column)) + 1 for column in zip(*node.rows, strict=False))
+    return 2 + sum(map(_length, node.body)) if isinstance(node, Fenced) else 1
 
 
 def _row(row: Row) -> str:

@@ -68,6 +68,31 @@ def test_mistakes_are_ranked_and_shown_with_their_feedback():
     assert "Check the sign of <math" in class_report("Quiz", grades, [])
 
 
+def test_a_wrong_option_is_counted_among_those_who_had_its_question():
+    def chose(label, offered, letter, told):
+        mistake = letter and f"option-{letter}"
+        said = {"typed": "A", "mistake": mistake, "feedback": told, "offered": offered}
+        return Grade("", "", (PartGrade("p", label, label, "f", "incorrect", 0, 1, **said),))
+
+    grades = [
+        chose("1a", 1, "a", "Not that."),
+        chose("1b", 1, "c", "Not that."),
+        chose("1b", 1, None, ""),
+        chose("1a", 2, "a", "Nor this."),
+    ]
+    ranked = [(c.example.feedback, c.labels, c.share) for c in commonest_mistakes(grades)]
+    assert ranked == [("Not that.", "1a, 1b", 2 / 3), ("Nor this.", "1a", 1)]
+
+
+def test_a_pooled_part_is_named_with_its_family_and_every_label_it_had():
+    def student(family, label):
+        said = {"typed": "1", "mistake": "sign", "feedback": "The sign."}
+        return Grade("", "", (PartGrade("p", "x", label, family, "incorrect", 0, 1, **said),))
+
+    page = class_report("Quiz", [student("f", "1b"), student("f", "1a"), student("g", "1a")], [])
+    assert re.findall(r"<th[^>]*>(1.*?)</th>", page) == ["1a, 1b", "1a", "1a, 1b (f)", "1a (g)"]
+
+
 @pytest.mark.parametrize(
     ("grades", "told"),
     [

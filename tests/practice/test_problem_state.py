@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 from pencilml import _catalogue
 from pencilml._practice import NotFoundError, Tutor
 from pencilml._practice.views import Reading
+from pencilml._practice.wording import COSTS
 from support.practice import keys, mistakes
 
 
@@ -65,6 +68,29 @@ def test_a_choice_ends_when_only_one_option_is_left(tutor, problem):
     assert part.tries_left == len(others)
     part = send(tutor, problem, *others).part("decision")
     assert (part.state, part.score) == ("revealed", 0)
+
+
+@pytest.mark.parametrize("steps", ["", "hint", "17", "hint 17", "17 18", "17 34/2 17.0"])
+def test_a_part_earns_what_was_announced(tutor, problem, steps):
+    for step in steps.split():
+        before = problem.current
+        if step == "hint":
+            problem = tutor.hint(problem.id, "evidence")
+            announced = before.stakes.after_hint
+        else:
+            problem = send(tutor, problem, step)
+            is_repeat = problem.current.attempts[-1].is_repeat
+            assert is_repeat == (step in ("34/2", "17.0"))
+            announced = before.stakes.now if is_repeat else before.stakes.after_wrong_try
+        assert problem.current.stakes.now == announced
+    part = send(tutor, problem, keys(tutor, problem.id)["evidence"]).parts[0]
+    assert part.score == problem.current.stakes.now
+    assert bool(part.why_score) == bool(steps)
+
+
+def test_the_guide_states_the_same_rule():
+    guide = Path(__file__).parents[2] / "docs/practice.md"
+    assert COSTS in " ".join(guide.read_text("utf-8").split())
 
 
 def test_a_later_part_may_rest_on_an_accepted_rounded_answer(tutor):

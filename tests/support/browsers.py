@@ -18,6 +18,10 @@ _CHROMIUM_FLAGS = (
     "--disable-component-update --disable-sync --disable-dev-shm-usage"
 )
 _TEXT = "return document.readyState == 'complete' ? document.body.innerText : ''"
+_WIDTHS = """
+const {scrollWidth, clientWidth} = document.documentElement;
+return {screen: innerWidth, overflow: Math.max(scrollWidth - clientWidth, 0)};
+"""
 _CENTRE = """
 const [caption] = arguments;
 const controls = [...document.querySelectorAll("a, button, label, summary")];
@@ -26,6 +30,12 @@ control.scrollIntoView({block: "center"});
 const {x, y, width, height} = control.getBoundingClientRect();
 sessionStorage.removeItem("pencilml-click");  // A test is quicker than anyone who means two clicks.
 return [x + width / 2, y + height / 2].map(Math.round);
+"""
+_JUST_AFTER_THE_CLICK = """
+const {at} = JSON.parse(sessionStorage.getItem("pencilml-click"));
+Date.now = () => at + 200;
+window.wasTaken = false;
+document.addEventListener("click", () => (window.wasTaken = true));
 """
 _PASTE = """
 const event = new Event("paste", {bubbles: true, cancelable: true});
@@ -66,9 +76,10 @@ def webkit(folder):
     driver = need("WebKitWebDriver")
     with _screen() as display:
         env = _at_home_in(folder) | {"DISPLAY": display, "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
-        service = webdriver.WebKitGTKService(driver, env=env)
+        # Its window cannot be as narrow as a phone, so everything in it is drawn twice as large.
+        service = webdriver.WebKitGTKService(driver, env=env | {"GDK_DPI_SCALE": "2"})
         with webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service) as browser:
-            browser.set_window_size(WIDTH, HEIGHT)
+            browser.set_window_size(2 * WIDTH, 2 * HEIGHT)
             yield browser
 
 
@@ -79,7 +90,7 @@ def _at_home_in(folder):
 @contextmanager
 def _screen():
     """WebKit has no headless mode."""
-    command = [need("Xvfb"), "-displayfd", "1", "-nolisten", "tcp"]
+    command = [need("Xvfb"), "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "800x1500x24"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as screen:
         try:
             yield f":{screen.stdout.readline().strip()}"
@@ -97,7 +108,7 @@ class Student:
 
     @property
     def text(self):
-        return " ".join(self.run(_TEXT).split())
+        return " ".join((self.run(_TEXT) or "").split())  # Nothing, between two pages.
 
     @property
     def boxes(self):
@@ -111,8 +122,7 @@ class Student:
     def sees(self, text):
         """On a page that fits the screen."""
         self.waits_for(lambda: text in self.text, f"no {text!r} on the page")
-        page = "document.documentElement"
-        assert self.run(f"return {page}.scrollWidth <= {page}.clientWidth && innerWidth") == WIDTH
+        assert self.run(_WIDTHS) == {"screen": WIDTH, "overflow": 0}
 
     def types(self, *keys):
         webdriver.ActionChains(self.browser, duration=0).send_keys(*keys).perform()
@@ -136,6 +146,14 @@ class Student:
         place = self.run(_CENTRE, caption)
         self.clicks_at(place)
         return place
+
+    def double_clicks(self, caption, between):
+        """The second click falls on the page that has `between`. Returns whether that took it."""
+        place = self.clicks(caption)
+        self.sees(between)
+        self.run(_JUST_AFTER_THE_CLICK)
+        self.clicks_at(place)
+        return self.run("return window.wasTaken ?? true")
 
     def clicks_at(self, place):
         actions = webdriver.ActionChains(self.browser, duration=0)

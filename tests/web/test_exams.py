@@ -2,6 +2,7 @@
 
 import pytest
 
+from pencilml._practice import Tutor
 from support.practice import keys
 from support.web import Page, as_fields
 
@@ -62,3 +63,53 @@ def test_starting_twice_is_one_exam_and_two_exams_are_plotted(tutor, client, pag
     page.press("Review").press("Hand in and see my marks").press("Hand in anyway")
     assert client.post(home.press("Start").press("Review").path + "/hand-in").status_code == 303
     assert "Percent of the marks, by exam: 1: 0, 2: 0" in Page.at(client, "/progress").text
+
+
+def send(client, part, texts, at):
+    answers = [{"slot": part.slot, "texts": texts, "at": at}]
+    return client.post("/outbox", json={"answers": answers}).json["answers"][0]
+
+
+def test_the_answer_typed_last_holds_in_whatever_order_they_arrive(tutor, client, clock, page):
+    mean = tutor.problem(page.id).part("mean")
+    newer = send(client, mean, ["3", "4"], clock.now + 2)
+    assert (newer["state"], newer["note"]) == ("saved", "Read as [3, 4]")
+    assert send(client, mean, ["1", "2"], clock.now + 1) == newer
+    assert send(client, mean, ["3", "4"], clock.now + 2) == newer
+    tutor.save(page.id, "mean", "[5, 6]")
+    assert send(client, mean, ["3", "4"], clock.now + 2)["texts"] == ["5", "6"]
+
+
+def test_an_answer_counts_by_when_it_was_typed(tutor, client, clock, page):
+    mean, start = tutor.problem(page.id).part("mean"), clock.now
+    right = filled(tutor, page)["answer-mean"]
+    send(client, mean, ["1234", "5678"], start + 1)
+    clock.now += 3600
+    assert (tutor.problem(page.id).score, tutor.progress().to_retry) == (0, 1)
+    assert send(client, mean, right, start + 20 * 60)["state"] == "refused"
+    assert send(client, mean, right, start + 20 * 60 - 1)["state"] == "saved"
+    marked, progress = tutor.problem(page.id).part("mean"), tutor.progress()
+    assert [attempt.status for attempt in marked.attempts] == ["correct"]
+    assert progress.mocks[0].score == marked.marks
+    assert (progress.parts, progress.mistakes, progress.days[0].accuracy) == (1, (), 0.5)
+
+
+def test_an_answer_for_another_history_is_refused(tutor, client, clock, page, tmp_path, quiz):
+    clock.now += 1
+    other = Tutor(tmp_path / "other.sqlite", clock)
+    foreign = other.problem(other.start_mock(quiz).problems[0].id)
+    assert foreign.id == page.id
+    assert send(client, foreign.part("mean"), ["1", "2"], clock.now)["state"] == "refused"
+    assert tutor.problem(page.id).part("mean").draft == ""
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        [],
+        {"answers": [{"slot": "1", "texts": [1], "at": 1}]},
+        {"answers": [{"slot": "1", "texts": [], "at": float("nan")}]},
+    ],
+)
+def test_a_malformed_message_is_refused(client, message):
+    assert client.post("/outbox", json=message).status_code == 400
