@@ -29,6 +29,7 @@ from pencilml.generator.info import (
     declares_steps,
     id_of,
     read_info,
+    reworded_by,
 )
 
 if TYPE_CHECKING:
@@ -94,7 +95,7 @@ def _scan(own: tuple[Path, ...]) -> dict[str, tuple[FamilyInfo, str]]:
                 code_beside(template).is_file() or declares_steps(template)
             ):
                 info, package = entries[name]
-                entries[name] = replace(info, rewording=template), package
+                entries[name] = reworded_by(template, info), package
             else:
                 entries[name] = read_info(template, source.topic), source.package
     return entries
@@ -136,11 +137,12 @@ def _as_package(folder: Path) -> _Source:
 def _load(info: FamilyInfo, package: str) -> "Blueprint":
     from pencilml.generator.problem import Blueprint
 
-    if info.rewording or not info.code.is_file():
-        template = info.rewording or info.template
+    if info.rewording:
+        return _reworded(info, info.rewording, package)
+    if not info.code.is_file():
         raise AuthorError(
-            f"{template} needs its steps: [givens] and [[parts]] in its header, "
-            f"or {code_beside(template).name} beside it"
+            f"{info.template} needs its steps: [givens] and [[parts]] in its header, "
+            f"or {code_beside(info.template).name} beside it"
         )
     if info.is_one_file:
         from pencilml._one_file import load
@@ -159,3 +161,16 @@ def _load(info: FamilyInfo, package: str) -> "Blueprint":
     if not isinstance(family, Family):
         raise AuthorError(f"{info.code} must set family = Family(Givens)")
     return Blueprint(info, family)
+
+
+def _reworded(info: FamilyInfo, words: Path, package: str) -> "Blueprint":
+    from pencilml.generator.rewording import RewordedBlueprint
+
+    if info.is_one_file:
+        raise AuthorError(f"{words} rewords {info.template}, which is your own. Edit that instead.")
+    _load(replace(info, rewording=None), package)
+    # Its code runs once more, for a family whose feedback no other catalogue shares.
+    spec = sys.modules[f"{package}.{info.code.stem}"].__spec__
+    assert spec and spec.loader
+    spec.loader.exec_module(module := module_from_spec(spec))
+    return RewordedBlueprint(info, module.family, words)

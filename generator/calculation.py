@@ -6,13 +6,15 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TypeVar, Any
 
 from pencilml.generator.errors import AuthorError, suggest
 from pencilml.generator.values import AnyOf, options_of
 
 Scope = Mapping[str, Any]
 """The givens under the name `given`, and the value of each step that has one."""
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,3 +143,9 @@ def _arguments(calculation: Calculation, scope: Scope) -> dict[str, Any] | None:
         elif name not in calculation.optional:
             return None
     return arguments
+
+
+def takes_text(function: F) -> F:
+    """Lets a sandboxed template give it any text. It must never hand that text to SymPy."""
+    vars(function)["takes_text"] = True
+    return function

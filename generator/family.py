@@ -146,11 +146,14 @@ class Step:
         if any(mistake.id == identifier for mistake in family.mistakes):
             raise AuthorError(f"{calculation.place}: two mistakes have this name, '{identifier}'")
 
-        def from_template(given: Any, index: int | None = None) -> str:
+        def text(given: Any, index: int | None = None) -> str:
+            own = family.feedback and family.feedback.reworded(identifier, given, index)
+            if in_code := own or feedback:
+                in_code = with_index(in_code, index)
+                return in_code(given) if callable(in_code) else in_code
             assert family.feedback, "a blueprint joins a family to its template"
             return family.feedback.text(identifier, given, index)
 
-        text = from_template if feedback is None else feedback
         family.mistakes.append(Mistake(identifier, self.name, calculation, text, separately))
 
     def _link(self) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -83,9 +83,11 @@ def _read(path: Path) -> str:
         raise AuthorError(f"{path}: {error}") from None
 
 
-def split_template(path: Path) -> tuple[str, str]:
+def split_template(path: Path, *, needs_header: bool = True) -> tuple[str, str]:
     """The TOML between the two +++ lines, and the text. Both keep their line numbers."""
     pieces = _FENCE.split(_read(path), 2)
+    if len(pieces) == 1 and not needs_header:
+        return "", pieces[0]
     if len(pieces) != 3 or pieces[0].strip():
         raise AuthorError(f"{path}, line 1: it must begin with {_EXAMPLE} between two +++ lines")
     before, header, text = pieces
@@ -93,9 +95,9 @@ def split_template(path: Path) -> tuple[str, str]:
     return header, "\n" * (header.count("\n") + 1) + text
 
 
-def read_header(template: Path) -> dict[str, Any]:
+def read_header(template: Path, *, needs_header: bool = True) -> dict[str, Any]:
     """Its decimals are exact."""
-    header = split_template(template)[0]
+    header = split_template(template, needs_header=needs_header)[0]
     if re.search(rf"""(?m)^[ \t\[]*+(?:[\w"' \t-]++\.){{{MOST_DOTS + 1}}}""", header):
         raise AuthorError(f"{template}: a name has more than the limit of {MOST_DOTS} dots")
     try:
@@ -138,6 +140,16 @@ def read_info(template: Path, topic: str) -> FamilyInfo:
     if not code_beside(template).is_file():
         raise AuthorError(f"{template}, line 2: the header needs [givens] and [[parts]]. Add them.")
     raise AuthorError(f"{template}: the header needs {_EXAMPLE}, with easy and hard optional")
+
+
+def reworded_by(words: Path, info: FamilyInfo) -> FamilyInfo:
+    """Its header, if it has one, may give another title."""
+    title = read_header(words, needs_header=False).get("title", info.title)
+    if not (isinstance(title, str) and 0 < len(title) <= MOST_TITLE):
+        raise AuthorError(
+            f"{words}, line 2: the title needs 1 to {MOST_TITLE} characters in quotes"
+        )
+    return replace(info, title=title, rewording=words)
 
 
 def _check_one_file(template: Path, header: dict[str, Any]) -> None:

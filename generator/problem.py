@@ -77,7 +77,8 @@ def blaming(info: FamilyInfo, level: str, seed: int | None) -> Iterator[None]:
         yield
     except AuthorError as error:
         draw = "the supplied givens" if seed is None else f"level {level}, seed {seed}"
-        named = "" if str(info.code.parent) in str(error) else f"{info.code}: "
+        places = filter(None, [info.code.parent, info.rewording])
+        named = "" if any(str(place) in str(error) for place in places) else f"{info.code}: "
         raise AuthorError(f"{info.id}, {draw}: {named}{error}") from error
 
 

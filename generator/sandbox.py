@@ -37,7 +37,7 @@ _STEP = 10
 _FILTERS = """abs batch capitalize count default first float format int join last length list lower
     map max min reject rejectattr replace reverse round select selectattr sort string sum title trim
     unique upper"""
-_PLAIN_FORMAT = re.compile(r"(?:[^%]|%[sd%])*+")
+_PLAIN_FORMAT = re.compile(r"(?:[^%]|%[sd%]|%\+d)*+")
 _METHODS = {
     str: "capitalize endswith join lower removeprefix removesuffix replace split "
     "startswith strip title upper",
@@ -147,13 +147,20 @@ def _check_call(name: str, arguments: list[Any]) -> None:
         raise _too_large()
 
 
+def _is_harmless(leaf: Any) -> bool:
+    """A word calls nothing, and a template cannot make the family's own objects or methods."""
+    if isinstance(leaf, str):
+        return bool(re.fullmatch(r"\\?[A-Za-z]{0,20}[0-9]{0,3}", leaf))
+    is_the_familys = dataclasses.is_dataclass(getattr(leaf, "__self__", leaf))
+    return isinstance(leaf, int | float | Fraction | None) or is_the_familys or is_symbolic(leaf)
+
+
 def _for_numbers(function: Callable[..., Any]) -> Callable[..., Any]:
     """A family's own function may hand its arguments to SymPy, which would run text as code."""
 
     def guarded(*arguments: Any, **named: Any) -> Any:
-        for leaf in leaves((arguments, named)):
-            if not (isinstance(leaf, int | float | Fraction) or is_symbolic(leaf)):
-                raise SecurityError("a family's own function takes only numbers here")
+        if not all(map(_is_harmless, leaves((arguments, named)))):
+            raise SecurityError("a family's own function takes only numbers and single words here")
         return function(*arguments, **named)
 
     return guarded
@@ -195,6 +202,9 @@ class Sandbox(SandboxedEnvironment):
         tree: nodes.Template = _Metering().visit(super()._parse(source, name, filename))
         tree.set_environment(self)
         return tree
+
+    def wrap_str_format(self, value: Any) -> None:
+        """Jinja would let `str.format` through, whose widths can take any amount of memory."""
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         if attr.startswith("_"):

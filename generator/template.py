@@ -76,9 +76,12 @@ class Template:
     """A `sandboxed` one can run no code, and each section is checked to be printable.
 
     `text` stands in for what the file has below its header, with the same line numbers.
+    `definitions` are added to those above its first heading.
     """
 
-    def __init__(self, path: Path, *, sandboxed: bool = False, text: str | None = None) -> None:
+    def __init__(
+        self, path: Path, *, sandboxed: bool = False, text: str | None = None, definitions: str = ""
+    ) -> None:
         self.path = path
         self.sandboxed = sandboxed
         self.text = MISTAKES_SECTION.sub(_line_ends, text or split_template(path)[1])
@@ -92,7 +95,9 @@ class Template:
         for heading, body in bodies:
             macro = f"<% macro {_macro_name(heading)}(index, value) %>{body}<% endmacro %>"
             source += "\n" * body.count("\n") if heading in self.fixed else macro
-        self._compiled = self.located(_environment(sandboxed).from_string, source)
+        self._compiled = self.located(
+            _environment(sandboxed).from_string, source + with_blocks_expanded(definitions)
+        )
         # Every filling copies these, which is slow for the ChainMap that Jinja keeps them in.
         self._compiled.globals = dict(self._compiled.globals)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from pencilml.generator import notation
 from pencilml.generator.answer_tex import model_answer
 from pencilml.generator.ask import Option
-from pencilml.generator.calculation import call
+from pencilml.generator.calculation import call, takes_text
 from pencilml.generator.errors import AuthorError, RejectedError, suggest
 from pencilml.generator.graph import Graph, Node, Part
 from pencilml.generator.keys import Key
@@ -113,8 +113,7 @@ def _fill(
     exact = graph.scope(graph.exact, graph.given)
     names = {name: exact.get(name) for name in visible}
     ties = {name: options_of(graph.exact.get(name)) for name in visible}
-    figure = partial(_place_figure, graph, visible, figures)
-    vars(figure)["takes_text"] = True  # Tells the sandbox that it may be given a name.
+    figure = takes_text(partial(_place_figure, graph, visible, figures))
     return template.fill({"ties": ties, "figure": figure, **names})
 
 

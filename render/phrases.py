@@ -4,8 +4,18 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from pencilml.grader import kind_named
 from pencilml.render.source import escape_markdown, one_line
 
+IN_PROBLEMS = {
+    "within": "Answer to within {tolerance}.",
+    "tick_one": "Choose one.",
+    "working": "The working that you show for the parts above.",
+    "select_all": kind_named("selection").rule,
+    "model_answer": "Model answer",
+    "rubric": "Rubric",
+}
+"""These are stored with a problem, and replaced when it is printed."""
 ENGLISH = {
     "language": "en",
     # Around the page
@@ -50,11 +60,9 @@ ENGLISH = {
     "answer": "Answer:",
     "answer_box": "Answer {label}",
     "choose_one": "Choose one of {options}.",
-    "tick_one": "Choose one.",
-    "model_answer": "Model answer",
-    "rubric": "Rubric",
     "use_labels": "Use the labels {options}.",
     "fill_with": "In each box, write one of these: {options}.",
+    **IN_PROBLEMS,
     # Feedback
     "correct": "Correct.",
     "follow_through": "Follow-through.",

@@ -56,7 +56,7 @@ FORMATS = ("md", "tex", "html", "pdf")
     "--reword",
     multiple=True,
     metavar="ID",
-    help="Take the new wording of this question of your own, and keep its answers.",
+    help="Take the new wording of this problem, and keep its numbers and answers.",
 )
 @click.option(
     "--column",

@@ -14,6 +14,7 @@ from pencilml._quiz import Quiz, paper_for
 from pencilml._quiz.folder import FEEDBACK, save
 from pencilml._quiz.own_issued import listed_items
 from pencilml._quiz.reporter import Reporter
+from pencilml._quiz.wording import translation
 from pencilml._storage.quiz.printouts import Printout
 from pencilml._workers import Workers
 from pencilml.grader import MAX_LENGTH
@@ -99,6 +100,7 @@ def _digest(quiz: Quiz, student: Marked) -> str:
     givens = [issued.givens for issued in student.work.issued.values()]
     titles = quiz.title, quiz.subtitle, quiz.titles, [spec.title for spec in quiz.problems]
     facts = repr((titles, quiz.date, quiz.paper, student.grade, givens))
+    facts += repr((quiz.phrases, quiz.words, [(s.notation, s.wording) for s in quiz.problems]))
     facts += "".join(repr(own) for spec in quiz.problems if (own := spec.question or spec.working))
     return sha256(facts.encode()).hexdigest()[:16]
 
@@ -115,15 +117,17 @@ def _paper(quiz: Quiz, student: Marked) -> Paper:
         if any(part.voided for part in parts.values()):
             questions = tuple(replace(q, marks=parts[q.id].max) for q in view.questions)
             view = replace(view, questions=questions)
-        remarks = {name: _remark(part, paper.phrases) for name, part in parts.items()}
+        remarks = {name: _remark(part, quiz, paper.phrases) for name, part in parts.items()}
         problems.append(replace(problem, view=view, remarks=remarks))
     return replace(paper, problems=tuple(problems), score=grade.score, pending=tuple(grade.pending))
 
 
-def _remark(part: PartGrade, phrases: Phrases) -> Remark:
+def _remark(part: PartGrade, quiz: Quiz, phrases: Phrases) -> Remark:
     verdict = part.status.replace("-", "_")
     # Why an answer could not be read is plain text, and may quote the answer.
     feedback = escape_markdown(part.feedback) if part.status == "invalid" else part.feedback
+    if own_words := translation(quiz.phrases, quiz.words):
+        feedback = own_words.markdown(feedback)
     if part.voided:
         feedback += "\n\n" + phrases.markdown("voided")
     elif part.override is not None:

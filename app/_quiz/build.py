@@ -23,6 +23,7 @@ from pencilml._quiz.notation import notation_warnings
 from pencilml._quiz.printing import print_files, print_papers
 from pencilml._quiz.quiz_file import QuizFile, check_parts, located, place
 from pencilml._quiz.reporter import Reporter
+from pencilml._quiz.rewording import reworded, with_wording
 from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml._quiz.timing import time_warnings
 from pencilml._storage.database import to_json
@@ -121,7 +122,8 @@ def _issue(
     built: BuiltQuiz, order: Order, recipe: Callable[[str], Recipe], report: Reporter
 ) -> int:
     """Draw whatever some paper does not have yet, and store it. Returns how many papers are new."""
-    store, (path, quiz, _) = built.store, order.file
+    store, path = built.store, order.file.path
+    quiz = with_wording(built, order.file, [*order.reissue, *order.reword], report.warn)
     if built.is_empty:
         with built.reading():  # So the files of a build that got there first are not in the way.
             _check_first_build(built.folder, order)
@@ -136,6 +138,7 @@ def _issue(
             built.secret,
             [s.id for s in built.quiz.problems if s.id in order.reissue],
         )
+    new_texts = list(reworded(built, order.file, order.reword))
     remove_drafts(built.folder)
     enrolment = Enrolment(built, order.entries, report)
     with closing(
@@ -148,6 +151,10 @@ def _issue(
             else:
                 changes.withdraw(built, withdrawn, report.warn)
                 changes.adopt(built, quiz, path, report.warn)
+            for draw, frozen in new_texts:
+                store.papers.reword(draw, frozen)
+            if new_texts:
+                store.printouts.outdate_papers()
             papers, new = enrolment.store()
             batch.store(papers)
             for spec in quiz.problems:

@@ -25,8 +25,8 @@ def check_changes(
     for name in reword:
         if name not in rewordable:
             raise PencilMLError(
-                f"'{name}' cannot be reworded. That is for an issued question of your own whose "
-                "options keep their number and order. Otherwise use --reissue."
+                f"'{name}' cannot be reworded. That is for an issued problem that still asks the "
+                "same, with its options in the same order. Otherwise use --reissue."
             )
     refused = {}
     for old in (old for old in built.quiz.problems if old.id not in reword):
@@ -56,7 +56,7 @@ def check_changes(
 
 def _is_rewording(old: ProblemSpec, new: ProblemSpec | None) -> bool:
     if not (old.question and new and new.question):
-        return False
+        return new is not None and not old.differences(new)
     return old.question.can_be_reworded_as(new.question)
 
 

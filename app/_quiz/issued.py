@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from pencilml import __version__
 from pencilml._catalogue import Catalogue
-from pencilml._quiz.notation import solution_in, view_in
+from pencilml._quiz.notation import renaming
 from pencilml._quiz.points import Worth
 from pencilml._quiz.spec import ProblemSpec
 from pencilml._storage.database import Frozen, to_json
@@ -103,13 +103,13 @@ class Issued:
         data = json.loads(zlib.decompress(self.load("view")))
         questions = (Question(**{**q, "shape": tuple(q["shape"])}) for q in data["questions"])
         view = StudentView(data["title"], data["statement"], tuple(questions), _figures(data))
-        return view_in(view, self.notation) if self.notation else view
+        return renaming(self.notation).view(view) if self.notation else view
 
     @cached_property
     def solution(self) -> Solution:
         data = json.loads(zlib.decompress(self.load("solution")))
         solution = Solution(tuple(WorkedPart(**part) for part in data["parts"]), _figures(data))
-        return solution_in(solution, self.notation) if self.notation else solution
+        return renaming(self.notation).solution(solution) if self.notation else solution
 
     @cached_property
     def graph(self) -> Graph | None:

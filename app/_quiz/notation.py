@@ -2,19 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from pencilml._quiz.retexting import Retexting
 from pencilml._storage.database import Frozen, to_json
 from pencilml.generator.renamed_symbols import Notation, clashes, in_markdown, in_words, read_symbol
 from pencilml.render.formula.parser import parse
-from pencilml.render.view import Solution, StudentView
 
 if TYPE_CHECKING:
     from pencilml._quiz.issued import Issued
-    from pencilml.render.figure import Figure
 
 ROLES = {"class": "omega"}
 
@@ -69,35 +67,5 @@ def keys_in(keys: str, notation: Notation) -> str:
     )
 
 
-def view_in(view: StudentView, notation: Notation) -> StudentView:
-    text = partial(in_markdown, notation=notation)
-    questions = (
-        replace(
-            question,
-            prompt=text(question.prompt),
-            hint=text(question.hint),
-            options={label: text(caption) for label, caption in question.options.items()},
-        )
-        for question in view.questions
-    )
-    figures = _figures_in(view.figures, notation)
-    return replace(
-        view, statement=text(view.statement), questions=tuple(questions), figures=figures
-    )
-
-
-def solution_in(solution: Solution, notation: Notation) -> Solution:
-    text = partial(in_markdown, notation=notation)
-    parts = (replace(p, working=text(p.working), answer=text(p.answer)) for p in solution.parts)
-    return replace(solution, parts=tuple(parts), figures=_figures_in(solution.figures, notation))
-
-
-def _figures_in(figures: Mapping[str, "Figure"], notation: Notation) -> dict[str, "Figure"]:
-    return {
-        name: replace(
-            figure,
-            alt=in_words(figure.alt, notation),
-            texts=tuple(t._replace(text=in_words(t.text, notation)) for t in figure.texts),
-        )
-        for name, figure in figures.items()
-    }
+def renaming(notation: Notation) -> Retexting:
+    return Retexting(partial(in_markdown, notation=notation), partial(in_words, notation=notation))

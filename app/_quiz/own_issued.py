@@ -20,7 +20,7 @@ from pencilml.generator import ask
 from pencilml.generator.keys import Key
 from pencilml.generator.marking import Marking, PartMark, Shares
 from pencilml.generator.writing import with_options
-from pencilml.render.phrases import Phrases
+from pencilml.render.phrases import ENGLISH
 from pencilml.render.source import escape_markdown
 from pencilml.render.view import Question, Solution, StudentView, WorkedPart
 
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from pencilml.render.figure import Figure
 
 _PART = "answer"
-_ENGLISH = Phrases()
 _ABOUT_THE_OTHERS = re.compile(r"\b(?:all|none|both|neither) of (?:the above|these)\b", re.I)
 
 
@@ -42,24 +41,24 @@ def draw_order(question: OwnQuestion, seed: int) -> Frozen:
     return only_givens(OWN, {"order": order})
 
 
-def as_set(drawn: Issued, spec: ProblemSpec, phrases: Phrases = _ENGLISH) -> Issued:
+def as_set(drawn: Issued, spec: ProblemSpec) -> Issued:
     """A stored draw, with all that the quiz's settings add to it."""
-    return with_working(with_question(drawn, spec, phrases), spec, phrases)
+    return with_working(with_question(drawn, spec), spec)
 
 
-def with_question(drawn: Issued, spec: ProblemSpec, phrases: Phrases = _ENGLISH) -> Issued:
+def with_question(drawn: Issued, spec: ProblemSpec) -> Issued:
     if not spec.question:
         return drawn
     key = _key(spec.question, drawn.givens["order"])
-    return IssuedQuestion(**_columns(drawn, (key,)), question=spec.question, phrases=phrases)
+    return IssuedQuestion(**_columns(drawn, (key,)), question=spec.question)
 
 
-def with_working(drawn: Issued, spec: ProblemSpec, phrases: Phrases = _ENGLISH) -> Issued:
+def with_working(drawn: Issued, spec: ProblemSpec) -> Issued:
     if not spec.working:
         return drawn
     keys = (*drawn.keys, _written_key(WORKING, spec.working.points))
     return WithWorking(
-        **_columns(drawn, keys), drawn=drawn, spec=spec, working=spec.working, phrases=phrases
+        **_columns(drawn, keys), drawn=drawn, spec=spec, working=spec.working
     )
 
 
@@ -70,7 +69,6 @@ def _columns(drawn: Issued, keys: tuple[Key, ...]) -> dict[str, Any]:
 @dataclass(frozen=True, eq=False)
 class IssuedQuestion(Issued):
     question: OwnQuestion
-    phrases: Phrases
 
     @property
     def letters(self) -> list[str]:
@@ -88,7 +86,7 @@ class IssuedQuestion(Issued):
     def view(self) -> StudentView:
         own, (key,) = self.question, self.keys
         options = self._options
-        lead = f"*{self.phrases.markdown('tick_one')}*" if options and not own.select_all else ""
+        lead = f"*{ENGLISH['tick_one']}*" if options and not own.select_all else ""
         room = 0 if options and own.room is None else own.room
         captions = {option.label: option.caption for option in options}
         prompt = with_options(lead, key, options)
@@ -102,7 +100,7 @@ class IssuedQuestion(Issued):
     def solution(self) -> Solution:
         own = self.question
         if not own.options:
-            return Solution((_model_answer(_PART, own, self.phrases),), {})
+            return Solution((_model_answer(_PART, own),), {})
         placed = zip(self._options, self.givens["order"], strict=True)
         right = [f"{option.label} ({option.text})" for option, at in placed if at in own.correct]
         answer = ("; " if own.select_all else " or ").join(right)
@@ -125,7 +123,6 @@ class WithWorking(Issued):
     drawn: Issued
     spec: ProblemSpec
     working: Working
-    phrases: Phrases
 
     @cached_property
     def _copy(self) -> Issued:
@@ -151,7 +148,7 @@ class WithWorking(Issued):
     def solution(self) -> Solution:
         solution = self._copy.solution
         return replace(
-            solution, parts=(*solution.parts, _model_answer(WORKING, self.working, self.phrases))
+            solution, parts=(*solution.parts, _model_answer(WORKING, self.working))
         )
 
     def points(self, worth: Worth | None) -> tuple[float, ...]:
@@ -203,9 +200,9 @@ def _reads_as_letters(text: str, labels: Sequence[str]) -> bool:
     return set(filter(str.isalpha, re.sub(r"\b(?:AND|OR)\b", "", text.upper()))) <= set(labels)
 
 
-def _model_answer(part: str, question: OwnQuestion, phrases: Phrases) -> WorkedPart:
-    answer = question.answer and f"**{phrases.markdown('model_answer')}**\n\n{question.answer}"
-    return WorkedPart(part, answer, "", listed_items(phrases.markdown("rubric"), question.rubric))
+def _model_answer(part: str, question: OwnQuestion) -> WorkedPart:
+    answer = question.answer and f"**{ENGLISH['model_answer']}**\n\n{question.answer}"
+    return WorkedPart(part, answer, "", listed_items(ENGLISH["rubric"], question.rubric))
 
 
 def listed_items(heading: str, items: Sequence[RubricItem]) -> str:

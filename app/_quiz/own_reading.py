@@ -9,6 +9,7 @@ from typing import Any
 
 from pencilml._quiz import values
 from pencilml._quiz.own import OwnQuestion, Picture, RubricItem, Working, item_id
+from pencilml.render.phrases import ENGLISH
 from pencilml.generator.errors import suggest
 from pencilml.render import MarkupError, check_markup
 from pencilml.render.source import PIECE, inline_of
@@ -24,7 +25,6 @@ Locate = Callable[[str], AbstractContextManager[None]]
 """Takes a key, and says where it stands in any error that is raised."""
 
 _FOR_CHOICES = ("correct", "shuffle", "select_all")
-_WORKING_TEXT = "The working that you show for the parts above."
 _LENGTH = re.compile(r"(.+?) *(mm|cm|in)")
 _MILLIMETRES = {"mm": 1, "cm": 10, "in": 25.4}
 _LOST_LETTER = re.compile(r"[\t\r][a-z]|\n(?:eq|otin|u[_^]|e )")
@@ -111,7 +111,7 @@ def read_working(value: Any) -> Working:
     own = _table(table, {"points": values.points, **readers})
     if not own.setdefault("points", _most_of(own.get("rubric", ()))):
         raise ValueError("needs points above 0, as in working = 3")
-    return Working(**{"text": _WORKING_TEXT, **own})
+    return Working(**{"text": ENGLISH["working"], **own})
 
 
 def misfit(rubric: tuple[RubricItem, ...], points: float) -> str:

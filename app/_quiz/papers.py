@@ -7,6 +7,7 @@ from pencilml._quiz.built import student_of
 from pencilml._quiz.by_part import by_id
 from pencilml._quiz.issued import Issued
 from pencilml._quiz.spec import ProblemSpec, Quiz
+from pencilml._quiz.wording import translation
 from pencilml._storage.quiz import Sitting
 from pencilml.render import Paper, PaperProblem
 from pencilml.render.loose_markdown import tidied
@@ -17,7 +18,7 @@ def paper_for(
     quiz: Quiz, sitting: Sitting, issued: Mapping[str, Issued], *, solutions: bool = False
 ) -> Paper:
     """Its problems are in the quiz's order, and their parts carry the quiz's points."""
-    phrases, student = Phrases(), student_of(sitting)
+    phrases, student = Phrases(dict(quiz.phrases)), student_of(sitting)
     numbered = enumerate(quiz.problems, 1)
     paper = Paper(
         title=quiz.title,
@@ -57,6 +58,9 @@ def _problem(
     else:
         rooms = by_id(spec.room or {}, generated) or {}
     solution = issued.solution if solved else None
+    if own_words := translation(quiz.phrases, quiz.words):
+        view = replace(own_words.view(view), title=own_words.plain(title))
+        solution = solution and own_words.solution(solution)
     return PaperProblem(view, solution, number, efforts=efforts, rooms=rooms)
 
 

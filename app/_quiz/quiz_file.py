@@ -20,6 +20,7 @@ from pencilml._quiz.own import OWN
 from pencilml._quiz.own_reading import QUESTION_KEYS, misfit, read_question, read_working
 from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml._quiz.values import Readers
+from pencilml._quiz.wording import read_phrases, read_words
 from pencilml.generator.draws import LEVELS
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.generator.marking import Shares
@@ -324,6 +325,8 @@ _QUIZ_KEYS: Readers = {
     "families": values.name,
     "secret": values.name,
     "notation": read_notation,
+    "phrases": read_phrases,
+    "words": read_words,
     "problems": _problems,
 }
 _PROBLEM_KEYS: Readers = {

@@ -54,6 +54,8 @@ class ProblemSpec:
     working: Working | None = None
     notation: Notation = ()
     """The quiz's, with the problem's own over it."""
+    wording: str = ""
+    """A digest of the rewording files that it was issued with."""
 
     @property
     def written(self) -> OwnQuestion | None:
@@ -122,6 +124,8 @@ class Quiz:
     room: float = 1
     """A factor on the room for working."""
     codes: bool | None = None
+    phrases: tuple[tuple[str, str], ...] = ()
+    words: tuple[tuple[str, str], ...] = ()
     edition: int = max(EDITIONS)
 
     @property
@@ -157,6 +161,7 @@ class Quiz:
         nested: dict[str, Any] = {
             "problems": tuple(ProblemSpec(**problem) for problem in problems),
             "shares": Shares(**data["shares"]),
+            **{name: _as_tuples(data.get(name, ())) for name in ("phrases", "words")},
         }
         return cls(**{"edition": 1, **data, **nested})
 

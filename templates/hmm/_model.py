@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Annotated, Any
 
 from pencilml.generator import Draws, Family, Matrix, Real, Vector, ask, fields, notation
+from pencilml.generator.calculation import takes_text
 from pencilml.generator.family import Step
 from pencilml.generator.figures import Diagram, layered_diagram, state_diagram
 from pencilml.generator.values import largest, map_leaves
@@ -91,6 +92,7 @@ class ChainGivens:
             written = rf"{notation.tex(emitted)} \cdot ({written})"
         return self.working(written, terms, result)
 
+    @takes_text
     def working(self, written: str, numbers: Any, result: Real) -> str:
         """`= written = result`, with ≈ if `numbers` were rounded. Only what fits a line is kept."""
         if not result or len(written) > _LONGEST_WORKING:

@@ -153,6 +153,11 @@ class Papers:
         )
         self._db.execute("UPDATE texts SET solution = :solution WHERE draw = :draw", row)
 
+    def reword(self, draw: int, written: Frozen) -> None:
+        """Take new texts. The keys stay."""
+        query = "UPDATE texts SET view = ?, solution = ? WHERE draw = ?"
+        self._db.execute(query, [written.view, written.solution, draw])
+
     def count_solving(self, draws: Iterable[int]) -> None:
         query = "UPDATE draws SET solved_again = solved_again + 1 WHERE number = ?"
         self._db.executemany(query, zip(draws))
