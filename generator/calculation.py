@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeVar, Any
+from typing import Any, TypeVar
 
 from pencilml.generator.errors import AuthorError, suggest
 from pencilml.generator.values import AnyOf, options_of

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pencilml._catalogue import Catalogue
-from pencilml._examples import example_paths
+from pencilml._examples import mock_paths
 from pencilml._practice import mistakes, skills
 from pencilml._practice.problem_state import ProblemState
 from pencilml._practice.sessions import Drawn
@@ -28,14 +28,14 @@ MOST_MINUTES = 24 * 60
 
 def example_quizzes() -> dict[str, Quiz]:
     """The quizzes that come with PencilML, by name."""
-    return {name: read_quiz(path).quiz for name, path in example_paths().items()}
+    return {name: read_quiz(path).quiz for name, path in mock_paths().items()}
 
 
 def quiz_path(quiz: str | Path) -> Path:
     """Text names an example, never a file, so a front end may pass on what it is sent."""
     if isinstance(quiz, Path):
         return quiz.absolute()
-    examples = example_paths()
+    examples = mock_paths()
     if quiz.lower() not in examples:
         raise PencilMLError(f"there is no quiz file or example '{quiz}'. {suggest(quiz, examples)}")
     return examples[quiz.lower()]

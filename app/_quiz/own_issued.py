@@ -57,9 +57,7 @@ def with_working(drawn: Issued, spec: ProblemSpec) -> Issued:
     if not spec.working:
         return drawn
     keys = (*drawn.keys, _written_key(WORKING, spec.working.points))
-    return WithWorking(
-        **_columns(drawn, keys), drawn=drawn, spec=spec, working=spec.working
-    )
+    return WithWorking(**_columns(drawn, keys), drawn=drawn, spec=spec, working=spec.working)
 
 
 def _columns(drawn: Issued, keys: tuple[Key, ...]) -> dict[str, Any]:
@@ -147,9 +145,7 @@ class WithWorking(Issued):
     @cached_property
     def solution(self) -> Solution:
         solution = self._copy.solution
-        return replace(
-            solution, parts=(*solution.parts, _model_answer(WORKING, self.working))
-        )
+        return replace(solution, parts=(*solution.parts, _model_answer(WORKING, self.working)))
 
     def points(self, worth: Worth | None) -> tuple[float, ...]:
         return (*self.drawn.points(self._rest(worth)), self.working.points)

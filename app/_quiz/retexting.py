@@ -31,7 +31,10 @@ class Retexting(NamedTuple):
 
     def solution(self, solution: Solution) -> Solution:
         text = self.markdown
-        parts = (replace(p, working=text(p.working), answer=text(p.answer), rubric=text(p.rubric)) for p in solution.parts)
+        parts = (
+            replace(p, working=text(p.working), answer=text(p.answer), rubric=text(p.rubric))
+            for p in solution.parts
+        )
         return replace(solution, parts=tuple(parts), figures=self._figures(solution.figures))
 
     def _figures(self, figures: Mapping[str, "Figure"]) -> dict[str, "Figure"]:
