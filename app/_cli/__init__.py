@@ -28,6 +28,7 @@ COMMANDS = (
     "drop",
     "rename",
     "history",
+    "totals",
     "practice",
     "progress",
     "serve",

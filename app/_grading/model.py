@@ -91,6 +91,10 @@ class Grade:
         """The labels of the parts that wait for a person. Until then the score is provisional."""
         return [] if self.is_missing else [part.label for part in self.parts if part.is_pending]
 
+    @property
+    def was_provisional(self) -> bool:
+        return any(part.status == "marked" for part in self.parts)
+
     def score_of(self, part: PartGrade) -> float | None:
         return None if self.is_missing else part.score
 

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from pencilml._grading.marks import Marked
-from pencilml._grading.model import Grade, ReviewItem, marks_text, quoted
+from pencilml._grading.model import ReviewItem, marks_text, quoted
 from pencilml._grading.publishing import Attachment
 from pencilml._quiz import BuiltQuiz
 from pencilml._quiz.folder import INSTRUCTOR
@@ -30,6 +30,23 @@ _CANVAS_ASSIGNMENT_ID = re.compile(r"(?<=\s)\((\d+)\)$")
 """Canvas gives the grades to the assignment with this id, whatever its title."""
 _NO_HEADING = re.compile(r"[\d.,]+%?|[-+=@].*")
 """Canvas rewrites what looks like a number, and a spreadsheet runs what looks like a formula."""
+
+
+class Scored(Protocol):
+    """A quiz's grade, or a course's total."""
+
+    @property
+    def score(self) -> float | None: ...
+
+    @property
+    def max(self) -> float: ...
+
+    @property
+    def pending(self) -> list[str]: ...
+
+    @property
+    def was_provisional(self) -> bool:
+        """Whether an earlier file may have called it so."""
 
 
 class GradebookFile(NamedTuple):
@@ -64,11 +81,12 @@ def gradebook_csv(
     lms: str,
     title: str,
     students: Sequence[Student],
-    grades: Sequence[Grade],
+    grades: Sequence[Scored],
     note: Callable[[str], None],
+    name: str = "",
 ) -> GradebookFile:
     """A student without a grade has no row, since an empty cell erases one on both platforms."""
-    graded = [grade for grade in grades if not grade.is_missing] or grades
+    graded = [grade for grade in grades if grade.score is not None] or grades
     most = max((grade.max for grade in graded), default=0)
     if any(grade.max != most for grade in graded):
         note(f"The students' maximums differ, so the gradebook is scaled to {marks_text(most)}.")
@@ -76,7 +94,7 @@ def gradebook_csv(
     rows, people = arrange(one_line(title), marks_text(most), students, note)
     # Moodle's column stays once all is marked, so that it replaces what an earlier file said.
     is_pending = any(grade.pending for grade in grades)
-    has_marked = any(part.status == "marked" for grade in grades for part in grade.parts)
+    has_marked = any(grade.was_provisional for grade in grades)
     says_pending = is_pending or (has_marked and lms == "moodle")
     if says_pending:
         rows[0].append(_CANVAS_PENDING if lms == "canvas" else "Feedback")
@@ -89,20 +107,22 @@ def gradebook_csv(
             continue
         score = marks_text(grade.score * most / (grade.max or 1))
         if who.fault:
-            left_out.append(_left_out(lms, student, score, who.fault))
+            left_out.append(
+                _left_out(lms, name or f"gradebook-{lms}.csv", student, score, who.fault)
+            )
         else:
             rows.append([*who.cells, score, *[_standing(grade)] * says_pending])
     return GradebookFile(csv_bytes(rows), left_out)
 
 
-def _standing(grade: Grade) -> str:
+def _standing(grade: Scored) -> str:
     return (
         f"Provisional. Pending: {', '.join(grade.pending)}." if grade.pending else "Fully marked."
     )
 
 
-def _left_out(lms: str, student: Student, score: str, fault: str) -> ReviewItem:
-    message = f"The grade of {score} is not in gradebook-{lms}.csv, because {one_line(fault)}."
+def _left_out(lms: str, file: str, student: Student, score: str, fault: str) -> ReviewItem:
+    message = f"The grade of {score} is not in {file}, because {one_line(fault)}."
     action = f"Correct the roster and build again, or enter the grade in {lms.capitalize()}."
     return ReviewItem("no-gradebook-row", student.id, "", "", message, action, message)
 

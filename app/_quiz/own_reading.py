@@ -11,9 +11,8 @@ from pencilml._quiz import values
 from pencilml._quiz.own import OwnQuestion, Picture, RubricItem, Working, item_id
 from pencilml.generator.errors import suggest
 from pencilml.render import MarkupError, check_markup
-from pencilml.render.source import PIECE, inline_of
 from pencilml.render.phrases import ENGLISH
-from pencilml.render.source import PIECE
+from pencilml.render.source import PIECE, inline_of
 
 MOST_TEXT = 10_000
 MOST_OPTION = 1_000
