@@ -66,7 +66,10 @@ class Sorting:
         return list(filter(None, scans))
 
     def judge_scan(
-        self, scan: Scan, kind: Literal["attach", "discard", "restore"], to: Sitting | None = None
+        self,
+        scan: Scan,
+        kind: Literal["attach", "place", "discard", "restore"],
+        to: Sitting | None = None,
     ) -> None:
         store, sitting = self._book.store, to.number if to else scan.sitting
         about = {"scan": scan.number, "sitting": None if kind == "restore" else sitting}

@@ -36,7 +36,7 @@ class Scan(NamedTuple):
     number: int = 0
     sitting: int | None = None
     """The one that a person attached it to, or else the one that it was printed for."""
-    decision: Literal["attach", "discard", "restore"] | None = None
+    decision: Literal["attach", "place", "discard", "restore"] | None = None
     version: int = 0
     """Changes with each judgement about it."""
 
@@ -80,7 +80,7 @@ _READING = Reading._fields[: Reading._fields.index("number")]
 _COUNTED = "import IN (SELECT number FROM counted_imports)"
 _NEAR_SITTING = (
     "SELECT number FROM scans WHERE printed_for = :sitting UNION "
-    "SELECT scan FROM judgements WHERE kind = 'attach' AND sitting = :sitting"
+    "SELECT scan FROM judgements WHERE kind IN ('attach', 'place') AND sitting = :sitting"
 )
 
 
@@ -112,6 +112,9 @@ class Scans:
     def numbered(self, number: int) -> Scan | None:
         return next(iter(self._scans("own.number = :number", number=number)), None)
 
+    def with_digest(self, digest: str) -> list[Scan]:
+        return self._scans("own.digest = :digest", digest=digest)
+
     def of(self, sitting: int) -> list[Scan]:
         near = self._scans(f"own.number IN ({_NEAR_SITTING})", sitting=sitting)
         return [scan for scan in near if scan.sitting == sitting]
@@ -130,7 +133,7 @@ class Scans:
     def reading(self, number: int) -> Reading | None:
         return next(iter(self._readings("own.number = :number", number=number)), None)
 
-    def _scans(self, condition: str, **values: int) -> list[Scan]:
+    def _scans(self, condition: str, **values: int | str) -> list[Scan]:
         rows = self._db.execute(
             f"SELECT {', '.join(f'own.{name}' for name in _SCAN)}, own.number, "
             "coalesce(latest.sitting, printed_for), latest.kind, coalesce(latest.number, 0) "

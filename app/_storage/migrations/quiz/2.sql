@@ -126,6 +126,7 @@ CREATE TABLE scans (
     is_unnamed INTEGER NOT NULL,
     replaces INTEGER REFERENCES scans  -- the same pixels, when they were unidentified or not read
 );
+CREATE INDEX scans_by_digest ON scans (digest);
 CREATE INDEX scans_by_sitting ON scans (printed_for);
 CREATE INDEX scans_by_replaced ON scans (replaces) WHERE replaces IS NOT NULL;
 
@@ -171,8 +172,8 @@ CREATE TABLE notices (
 --   undo            import
 --   confirm, accept (without looking), unconfirm
 --                   reading and import; the first two have the box's text as seen
---   attach, discard, restore
---                   scan and import; the first two have the sitting that it then belongs to
+--   attach, place (one that was unidentified), discard, restore
+--                   scan and import; all but the last have the sitting that it then belongs to
 CREATE TABLE judgements (
     number INTEGER PRIMARY KEY,
     time TEXT,  -- ISO 8601, in UTC; NULL for what format 1 held

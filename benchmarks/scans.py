@@ -1,0 +1,162 @@
+"""How well and how fast `pencilml scan` reads simulated scans, as docs/scanning.md reports it.
+
+The digits are MNIST's, from the half that the reader's thresholds were not chosen on.
+"""
+
+import io
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter, defaultdict
+from contextlib import chdir, suppress
+from pathlib import Path
+
+import click
+import numpy as np
+import psutil
+
+from measure import header, row
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from support.simulated_class import filled_page, right_answers
+from support.simulated_scans import CONDITIONS, as_pdf, packaged_model
+
+FAMILIES = ("bayes-rule", "pca", "viterbi", "least-squares", "concepts")
+BLANKS, STRIKES = 0.04, 0.03
+"""Shares of the parts that are left blank, and of the boxes with something struck out."""
+
+
+def pencilml(*words: str) -> list[str]:
+    return [sys.executable, "-m", "pencilml", *words]
+
+
+def build(papers: int) -> None:
+    problems = "".join(f'[[problems]]\nfamily = "{family}"\n' for family in FAMILIES)
+    Path("quiz.toml").write_text(f'secret = "for-the-benchmark"\n{problems}')
+    Path("roster.csv").write_text("id,name\n" + "".join(f"s{n},S {n}\n" for n in range(papers)))
+    words = pencilml("build", "quiz.toml", "--roster", "roster.csv", "--out", "out")
+    subprocess.run(words, check=True, capture_output=True)
+
+
+def simulate(conditions: list[str], half: int, seed: int) -> tuple[list, dict]:
+    """Writes stack.pdf, shuffled. Returns what each page is, and what is in each box."""
+    rng, sheets, pages, boxes = np.random.default_rng(seed), list(right_answers("out")), [], {}
+
+    def scans():
+        for at in rng.permutation(len(sheets)):
+            (student, page, own), condition = sheets[at], conditions[len(pages) % len(conditions)]
+            skipped = {label for label in sorted({b[0] for b in own}) if rng.random() < BLANKS}
+            own = [(*box[:4], box[4] * (box[0] not in skipped)) for box in own]
+            image, struck = filled_page("out", student, page, own, rng, half, STRIKES)
+            pages.append((student, page, condition))
+            for label, entry, kind, _, text in own:
+                boxes[student, label, entry] = condition, kind, text, (label, entry) in struck
+            scan, content = CONDITIONS[condition](image, rng), io.BytesIO()
+            scan.convert("L").save(content, "JPEG", quality=90 if scan.mode == "1" else 75)
+            yield content.getvalue()
+
+    as_pdf(scans(), "stack.pdf")
+    return pages, boxes
+
+
+def timed_scan(model: str) -> tuple[dict, float, float, float]:
+    """Its JSON, the seconds on the clock and on the CPU, and all its processes' most MB."""
+    before, start, most = sum(os.times()[2:4]), time.monotonic(), 0
+    with Path("scan.json").open("w") as output:
+        words = pencilml("scan", "out", "stack.pdf", "--json", "--accept-sure", "--model", model)
+        process = psutil.Popen(words, stdout=output)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                most = max(most, sum(member.memory_info().rss for member in family))
+            time.sleep(0.1)
+    seconds = time.monotonic() - start, sum(os.times()[2:4]) - before
+    return json.loads(Path("scan.json").read_text()), *seconds, most / 1e6
+
+
+def tally(result: dict, pages: list, boxes: dict) -> dict[str, Counter]:
+    counts: dict[str, Counter] = defaultdict(Counter)
+    for found, (student, page, condition) in zip(result["pages"], pages, strict=True):
+        is_right = (found["student"], found["sheet_page"]) == (student, page)
+        is_wrong = found["student"] is not None and not is_right
+        counts[condition].update(pages=1, identified=is_right, misplaced=is_wrong)
+    for reading in result["readings"]:
+        condition, kind, text, is_struck = boxes[
+            reading["student"], reading["label"], reading["entry"]
+        ]
+        is_exact, is_doubtful = reading["text"] == text, reading["state"] == "doubtful"
+        count = counts[condition]
+        count.update(boxes=1, doubtful=is_doubtful, wrong=not (is_exact or is_doubtful))
+        if is_struck:
+            count.update(struck=1, struck_doubtful=is_doubtful)
+        elif kind == "number" and text:
+            count.update(numbers=1, exact=is_exact, sure=not is_doubtful)
+            count.update(wrong_numbers=not (is_exact or is_doubtful))
+        elif text:
+            count.update(ticks=1, sure_ticks=is_exact and not is_doubtful)
+    return counts
+
+
+def report(counts: dict[str, Counter]) -> Counter:
+    print("| Scan | Pages identified | Numbers | Exact | Sure | Boxes | Wrong, not doubtful |")
+    print("|---|---|---|---|---|---|---|")
+    total = sum(counts.values(), Counter())
+    for name, n in (*counts.items(), ("**All**", total)):
+        exact, sure = (f"{n[what] / max(n['numbers'], 1):.0%}" for what in ("exact", "sure"))
+        cells = (
+            f"{n['identified']} of {n['pages']}",
+            n["numbers"],
+            exact,
+            sure,
+            n["boxes"],
+            n["wrong"],
+        )
+        print(f"| {name} | {' | '.join(map(str, cells))} |")
+    print()
+    return total
+
+
+@click.command(help=__doc__)
+@click.option("--papers", default=120, show_default=True)
+@click.option("--only", multiple=True, type=click.Choice(list(CONDITIONS)), help="Repeatable.")
+@click.option("--half", default=1, show_default=True, help="Of the digits: 0 to tune on.")
+@click.option("--seed", default=1, show_default=True)
+@click.option("--keep", type=click.Path(path_type=Path), help="A new folder for the scans.")
+def main(papers: int, only: tuple[str, ...], half: int, seed: int, keep: Path | None) -> None:
+    model = str(Path(os.environ.get("PENCILML_SCAN_MODEL") or packaged_model()).absolute())
+    with tempfile.TemporaryDirectory() as scratch:
+        if keep:
+            keep.mkdir()
+        with chdir(keep or scratch):
+            build(papers)
+            pages, boxes = simulate(list(only or CONDITIONS), half, seed)
+            result, clock, cpu, megabytes = timed_scan(model)
+            if keep:
+                Path("written.json").write_text(json.dumps([[*k, *v] for k, v in boxes.items()]))
+    n = report(tally(result, pages, boxes))
+    header()
+    row(
+        "Pages identified",
+        f"{n['identified']} of {n['pages']}",
+        "all",
+        n["identified"] == n["pages"],
+    )
+    row("Pages given to the wrong student", str(n["misplaced"]), "0", not n["misplaced"])
+    exact, wrong = n["exact"] / n["numbers"], n["wrong"] / n["boxes"]
+    row("Numbers read exactly", f"{exact:.1%} of {n['numbers']:,}", "85%", exact >= 0.85)
+    row("Boxes wrong but not doubtful", f"{wrong:.2%} of {n['boxes']:,}", "0.5%", wrong <= 0.005)
+    row("The same, of written numbers alone", f"{n['wrong_numbers'] / n['numbers']:.2%}", "")
+    row("Boxes that are doubtful", f"{n['doubtful'] / n['boxes']:.0%}", "")
+    row("Ticks read and sure", f"{n['sure_ticks']} of {n['ticks']}", "")
+    row("Strike-outs that are doubtful", f"{n['struck_doubtful']} of {n['struck']}", "")
+    row(f"Time for {n['pages']} pages", f"{clock:.0f} s, and {cpu:.0f} s of CPU", "")
+    halved = cpu / 2 * 960 / n["pages"]
+    row("Half the CPU time, for 960 pages", f"{halved:.0f} s", "300 s", halved < 300)
+    row("Memory of all processes", f"{megabytes:.0f} MB", "1,000 MB", megabytes < 1000)
+
+
+if __name__ == "__main__":
+    main()
