@@ -14,8 +14,7 @@ from pencilml.render.layout import Code, Rect
 Points = NDArray[np.float64]
 
 _REACH = 30
-_MOST_MISFIT = 1.5
-"""Millimetres between where a code is seen and where the others put it."""
+"""Millimetres around the place where a code should be."""
 
 
 def find_codes(image: Image.Image, per_mm: float | None = None) -> dict[str, Points]:
@@ -67,8 +66,8 @@ def _versions(image: Image.Image, per_mm: float) -> Iterator[Image.Image]:
 
 def upright(
     image: Image.Image, size: tuple[float, float], codes: Mapping[Rect, Points]
-) -> tuple[Image.Image, bool]:
-    """From where each code was printed and is seen. Also whether the codes agree about it."""
+) -> tuple[Image.Image, float]:
+    """From where each code was printed and is seen. Also by how many millimetres they disagree."""
     printed = np.concatenate([_corners(rect) for rect in codes]) * PER_MM
     seen = np.concatenate(list(codes.values()))
     matrix = _perspective(printed, seen) if len(codes) > 2 else _similarity(printed, seen)
@@ -81,7 +80,7 @@ def upright(
         Image.Resampling.BILINEAR,
         fillcolor=255,
     )
-    return page, bool(misfit <= _MOST_MISFIT)
+    return page, float(misfit)
 
 
 def in_pixels(size: tuple[float, float]) -> tuple[int, int]:

@@ -30,6 +30,8 @@ from pencilml.render.source import one_line
 
 _LONGEST, _CLOSER = 2400, 3200
 """Pixels along a page. The first is about 200 dpi, and the second is for a second look."""
+_CLOSE_FIT, _NO_FIT = 1.5, 4
+"""Millimetres between where a code is seen and where the others put it."""
 
 
 class Page(NamedTuple):
@@ -47,25 +49,35 @@ def read_page(built: BuiltQuiz, file: ScannedFile, number: int, model: Model | N
     digest = hashlib.sha256(repr(image.size).encode() + image.tobytes()).hexdigest()
     scan = Scan(one_line(str(file.path.resolve())), file.digest, number, digest, "blank")
     codes = find_codes(image)
-    if not codes and is_blank_page(image):
+    if len(codes) < 2 and is_blank_page(image):
         return Page(scan)
     if not any(map(Code.read, codes)):
         image = picture(file, number, _CLOSER)
-        codes = find_codes(image, scale_of(image)) or codes
-    scan = scan._replace(picture=digest[:20])
+        codes = find_codes(image, scale_of(image))
+    named = scan._replace(picture=digest[:20])
     try:
-        printed, corners = built.afresh(partial(_identified, built, codes))
-        if lacking := [rect for rect in printed.codes if rect not in corners]:
-            for rect in lacking:
-                codes |= code_near(image, rect, corners)
-            printed, corners = built.afresh(partial(_identified, built, codes))
+        printed, sheet, anchors = built.afresh(partial(_located, built, image, codes))
     except (UnknownPageError, _UnclearError) as why:
-        _save(built, scan, None, image)
+        if is_blank_page(image):  # The codes of its other side show through.
+            return Page(scan)
+        _save(built, named, None, image)
         is_foreign = isinstance(why, ForeignPageError)
-        return Page(scan._replace(kind="foreign" if is_foreign else "unidentified", note=str(why)))
-    page, is_square = upright(image, printed.size, corners)
-    anchors = len(corners) if is_square else min(len(corners), 2)
-    return as_printed(built, scan, printed, Sheet(page, corners), model, anchors)
+        return Page(named._replace(kind="foreign" if is_foreign else "unidentified", note=str(why)))
+    return as_printed(built, named, printed, sheet, model, anchors)
+
+
+def _located(
+    built: BuiltQuiz, image: Image.Image, codes: dict[str, Points]
+) -> tuple[PrintedPage, Sheet, int]:
+    printed, corners = _identified(built, codes)
+    if lacking := [rect for rect in printed.codes if rect not in corners]:
+        for rect in lacking:
+            codes = code_near(image, rect, corners) | codes
+        printed, corners = _identified(built, codes)
+    page, misfit = upright(image, printed.size, corners)
+    if not misfit < _NO_FIT:
+        raise _UnclearError("its codes do not fit together, as on a mirrored or folded page")
+    return printed, Sheet(page, corners), min(len(corners), 4 if misfit < _CLOSE_FIT else 2)
 
 
 def as_printed(

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from pencilml._grading.confirming import confirm
 from pencilml._grading.scanned import picture_of, scanned_papers, strays
@@ -74,7 +74,8 @@ def statuses(student="007", options=""):
 
 
 def test_a_shuffled_stack_becomes_grades(page, model_file):
-    rng, blank = np.random.default_rng(0), Image.new("L", (1240, 1754), 240)
+    rng, back = np.random.default_rng(0), ImageOps.mirror(at_dpi(page("008", 2), 150))
+    blank = back.point(lambda value: 220 + value * 0.09)  # Its codes can be read from behind.
     pages = page("007", 2), page("008", 1, evidence="0.36"), page("007", 1)
     ways = "sideways", "photographed", "1-bit, dithered"
     as_pdf([*(CONDITIONS[way](p, rng) for way, p in zip(ways, pages, strict=True)), blank], "a.pdf")
@@ -124,12 +125,13 @@ def test_pages_that_are_nobodys_or_come_twice(page):
     Path("quiz.toml").write_text(f'secret = "of-another-quiz"\n{QUIZ}')
     run("build quiz.toml --versions 1 --out other")
     foreign = printed_page("other/students/v001.pdf", 1)
-    first, *rest = (at_dpi(p, 150) for p in (mine, mine, mine.rotate(180), mixed, foreign))
+    pages = mine, mine, mine.rotate(180), mixed, ImageOps.mirror(mine), foreign
+    first, *rest = (at_dpi(page, 150) for page in pages)
     first.save("stack.tif", save_all=True, append_images=rest)
     assert states(scan("stack.tif")) == [
         ("007", 2, "identified"),
         *[("007", 2, "duplicate")] * 2,
-        (None, None, "unidentified"),
+        *[(None, None, "unidentified")] * 2,
         (None, None, "foreign"),
     ]
     kinds = {item["kind"] for item in graded()[1]}
