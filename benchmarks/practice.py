@@ -39,11 +39,12 @@ class Student:
         return int(page.url.rpartition("/")[2])
 
     def work(self, path: str, **form: str) -> int:
-        """Each part gets a named mistake, if it has one, and then its key."""
+        """Each part gets a named mistake, if it has one and a try to spare, and then its key."""
         problem = self.post(self.pages, path, form)
         wrong = mistakes(self.tutor, problem)
         for part, key in keys(self.tutor, problem).items():
-            for step, typed in enumerate([*(w.answer for w in wrong[part][:1]), key]):
+            spare = min(self.tutor.problem(problem).part(part).tries_left - 1, 1)
+            for step, typed in enumerate([*(w.answer for w in wrong[part][:spare]), key]):
                 answer = [*self.fields(problem, part, typed), ("step", step)]
                 self.post(self.verdicts, f"problems/{problem}/parts/{part}", answer)
         assert all(part.state == "solved" for part in self.tutor.problem(problem).parts)

@@ -30,9 +30,9 @@ def at_stake(stakes: Stakes) -> str:
     def earns(marks: float) -> str:
         return f"{round(marks, 2):g}" if marks else "nothing"
 
-    hint = "" if stakes.after_hint is None else f"{earns(stakes.after_hint)} after the hint, and "
-    later = f"{hint}{earns(stakes.after_wrong_try)} after a wrong try"
-    return f"A right answer earns {counted(stakes.now, 'mark')} now: {later}."
+    hint = "" if stakes.after_hint is None else f"{earns(stakes.after_hint)} after the hint, "
+    later = f"{hint}and {earns(stakes.after_wrong_try)} after a wrong try"
+    return f"A right answer earns {counted(stakes.now, 'mark')} now, {later}."
 
 
 def how_read(reading: Reading) -> str:

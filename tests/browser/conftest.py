@@ -75,7 +75,7 @@ class Site:
         return self.tutor.next_problem(self.tutor.start([family], level="standard", seed=7).id).id
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def shared_site(tmp_path_factory):
     with closing(Site(tmp_path_factory.mktemp("site"))) as site:
         yield site
@@ -88,7 +88,7 @@ def site(shared_site, tmp_path):
         yield shared_site
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def browser_named(tmp_path_factory):
     with ExitStack() as stack:
         running = {}

@@ -3,6 +3,8 @@
 import pytest
 from selenium.webdriver import Keys
 
+from support.own import OWN
+
 PASS_TIME = "const now = Date.now; Date.now = () => now() + 1000 * arguments[0];"
 EXAM_SECONDS = 20 * 60
 
@@ -139,3 +141,20 @@ def test_a_mock_takes_a_mistake_off_the_list(student, site):
     tutor.hand_in(2)
     student.opens(site.url("progress"))
     assert "Mistakes to watch" not in student.text
+
+
+def test_ticks_and_written_text_are_kept(student, site, tmp_path):
+    (tmp_path / "own.toml").write_text(OWN, "utf-8")
+    _, proof, variance, _ = site.tutor.start_mock(tmp_path / "own.toml", seed=1).problems
+    student.opens(site.url(f"problems/{proof.id}"))
+    student.types(Keys.ENTER, "It <b>curves", Keys.ENTER, "up.")
+    student.sees("Saved. Read as 3 words")
+    student.browser.refresh()
+    assert student.boxes == ["\nIt <b>curves\nup."]
+    student.opens(site.url(f"problems/{variance.id}"))
+    student.types(Keys.SPACE, Keys.TAB, Keys.TAB, Keys.SPACE)
+    student.sees("Saved. Read as A, C")
+    student.browser.refresh()
+    assert student.boxes == ["A", "C"]
+    student.types(Keys.DELETE)
+    student.waits_for(lambda: drafts(site, variance.id) == [""])

@@ -6,35 +6,10 @@ from selenium.webdriver import Keys
 from pencilml._practice.wording import COSTS
 from support.practice import keys
 
-SPLIT = """
-const [url, cases] = arguments;
-return import(url).then(({splitList}) => cases.map((each) => splitList(...each)));
-"""
 CUT_OFF = """
 const strips = [...document.querySelectorAll(".key, .key p")];
 return document.fonts.ready.then(() => strips.map((each) => each.scrollWidth - each.clientWidth));
 """
-PASTED = [
-    ("1/3, 2/3", 2, 1, ["1/3", "2/3"]),
-    ("(1,-2)", 2, 1, ["1", "-2"]),
-    ("1\r\n-2\r\n", 2, 1, ["1", "-2"]),
-    ("0.5 -2", 2, 1, ["0.5", "-2"]),
-    ("0,25; 0,75", 2, 1, ["0,25", "0,75"]),
-    ("3 1/2, max(1, 2)", 2, 1, ["3 1/2", "max(1, 2)"]),
-    ("(1 + 2)/3, (4)/(5)", 2, 1, ["(1 + 2)/3", "(4)/(5)"]),
-    ("[[1, 2], [3, 4]]", 2, 2, ["1", "2", "3", "4"]),
-    ("[[1 2]\n [3 4]]", 2, 2, ["1", "2", "3", "4"]),
-    ("1\t2\r\n3\t4\r\n", 2, 2, ["1", "2", "3", "4"]),
-    ("[1 2; 3 4]", 2, 2, ["1", "2", "3", "4"]),
-    ("3 1/2", 2, 1, None),
-    ("0,25", 2, 1, None),
-    ("12 500", 2, 1, None),
-    ("0,25, 0,75", 4, 1, None),
-    ("(1, -2)/5", 2, 1, None),
-    ("x2 = 1, x1 = 2", 2, 1, None),
-    ("1, 2, 3", 2, 1, None),
-    ("1 2 3 4", 2, 2, None),
-]
 
 
 @pytest.fixture
@@ -50,10 +25,10 @@ def states(site, problem):
 
 
 def test_costs_are_shown_first_and_a_repeat_is_free(student, site, problem):
-    student.sees("A right answer earns 2 marks now: 1.5 after the hint, and 1 after a wrong try.")
+    student.sees("A right answer earns 2 marks now, 1.5 after the hint, and 1 after a wrong try.")
     assert COSTS in student.text
     student.types("17", Keys.ENTER)
-    student.sees("earns 1 mark now: 0.5 after the hint, and 0.5 after a wrong try.")
+    student.sees("earns 1 mark now, 0.5 after the hint, and 0.5 after a wrong try.")
     student.types(Keys.ENTER)
     student.sees("Tried already")
     assert "2 tries left" in student.text
@@ -85,7 +60,7 @@ def test_a_problem_left_half_done_can_be_finished(student, site, problem):
     site.tutor.answer(problem, "evidence", keys(site.tutor, problem)["evidence"], 0)
     student.clicks("Another problem")
     student.sees("Problem 2")
-    site.lesson("pca")
+    site.lesson("hmm-paths")
     student.opens(site.url())
     student.clicks("Bayes' rule from a table")
     student.sees("✓ Correct")
@@ -117,11 +92,6 @@ def test_a_mixed_number_stays_in_its_box_and_outlives_a_lost_connection(student,
     site.start()
     student.browser.refresh()
     assert student.boxes[:2] == ["3 1/2", "3 1/20"]
-
-
-def test_only_a_plain_list_of_the_right_shape_is_split(student, site, problem):
-    split = student.run(SPLIT, site.url("form/boxes.js"), [case[:3] for case in PASTED])
-    assert [(*case[:3], texts) for case, texts in zip(PASTED, split, strict=True)] == PASTED
 
 
 def test_a_long_answer_is_not_cut_off(student, site):

@@ -3,7 +3,7 @@
 {
   const KEY = "pencilml-click";
   const DOUBLE_MS = 600;
-  const NEAR_PX = 8;
+  const NEAR_PX = 24;
 
   addEventListener("click", (event) => {
     if (!event.detail) return; // It came from the keyboard.
@@ -17,7 +17,9 @@
     }
   }, { capture: true });
 
-  // So does a key that is held down.
+  addEventListener("input", () => sessionStorage.removeItem(KEY));
+
+  // A key that is held down would go on to the next page too.
   addEventListener("keydown", (event) => {
     if (event.repeat && event.key === "Enter" && event.target.type !== "textarea") event.preventDefault();
   });

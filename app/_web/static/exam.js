@@ -23,7 +23,7 @@ export function runExam(entries) {
     entry.addEventListener("done", () => (entries[index + 1] ?? document.querySelector("main .primary")).focus());
   });
   // This page was made without them.
-  if (outbox.unsent.length && !entries.length) whenSent(outbox, reload);
+  if (outbox.unsent.length && !entries.length) whenSent(outbox, () => outbox.isKept && reload());
   if (!timer) return;
 
   for (const form of document.querySelectorAll("main form")) {
