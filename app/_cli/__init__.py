@@ -29,6 +29,7 @@ COMMANDS = (
     "rename",
     "history",
     "totals",
+    "send",
     "practice",
     "progress",
     "serve",

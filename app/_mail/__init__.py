@@ -1,0 +1,1 @@
+"""E-mail to students: their link, their sheet or their feedback."""
