@@ -1,6 +1,6 @@
 """Mark with partial credit, and follow an unnamed error only in a student's own work."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
@@ -8,17 +8,19 @@ from operator import attrgetter
 from typing import Any
 
 from pencilml.generator.entry_credit import EntryCredit, entry_credit, name_wrong
+from pencilml.generator.family import Mistake
 from pencilml.generator.graph import Graph
 from pencilml.generator.hidden_slips import one_slip_explains
 from pencilml.generator.keys import Key
 from pencilml.generator.marker import WRONG, Marker
 from pencilml.generator.marks import PartMark, Shares
 from pencilml.generator.mistakes import any_match
-from pencilml.generator.own_work import is_near_miss, numbers_in, weight
+from pencilml.generator.own_work import entries_weight, is_near_miss, numbers_in, weight
 from pencilml.generator.routes import Route
 from pencilml.grader import BoxType, MadeOf
 
 _MOST_EVIDENCE_NEEDED = 3
+_SHAPE = "shape"
 _NOT_THEIR_OWN = (
     "This follows from your earlier answers, but too little shows that they come from "
     "this problem's numbers."
@@ -36,7 +38,10 @@ class EntryMarker(Marker):
     ) -> None:
         super().__init__(keys, load_graph, shares)
         self.partly_right: dict[str, tuple[float, ...]] = {}
-        """The entries that earned marks."""
+        """The entries that earned marks, unless an earlier part's earned for the same number."""
+        self.doubtful: dict[str, Mistake | None] = {}
+        """Wrong answers whose explanation would fit another draw's keys too: a list of the wrong
+        length, a mistake made on an unexplained answer, and whatever is carried from those."""
         self.unfollowed: dict[str, PartMark] = {}
         """What a part earns if the unnamed errors before it are not followed."""
         self.followed: dict[str, tuple[Any, list[Route]]] = {}
@@ -52,23 +57,25 @@ class EntryMarker(Marker):
         """Another draw's keys hit something by luck, so more errors need more evidence."""
         if self._is_one_slip(marks):
             return True
-        errors = sum(part.status == "incorrect" and not part.mistake for part in marks)
+        errors = sum(p.status == "incorrect" and p.mistake in (None, _SHAPE) for p in marks)
         needed = min(max(errors, 1), _MOST_EVIDENCE_NEEDED)
         if any(total >= needed for total in accumulate(map(self._evidence, marks))):
             return True
-        wrong = {
-            part.id: self.unexplained[part.id]
-            for part in marks
-            if part.status == "incorrect" and numbers_in(self.unexplained.get(part.id))
-        }
+        wrong = {name: value for name, value in self._slips(marks).items() if numbers_in(value)}
         return self.graph is not None and one_slip_explains(self.graph, self.keys, wrong)
+
+    def _slips(self, marks: Sequence[PartMark]) -> dict[str, Any]:
+        """The incorrect answers that nothing surely explains."""
+        answers = self.unexplained | {name: self.explained[name] for name in self.doubtful}
+        return {p.id: answers[p.id] for p in marks if p.status == "incorrect" and p.id in answers}
 
     def _is_one_slip(self, marks: Sequence[PartMark]) -> bool:
         """A lone error gets the benefit of the doubt: all the rest may hang on that one part."""
         errors = [part.id for part in marks if part.status == "incorrect"]
-        if len(errors) != 1 or errors[0] not in self.unexplained:
+        slips = self._slips(marks)
+        if len(errors) != 1 or not slips:
             return False
-        answer, key = self.unexplained[errors[0]], self.keys[errors[0]]
+        answer, key = slips[errors[0]], self.keys[errors[0]]
         if key.grader.made_of is MadeOf.SYMBOLS or any(
             is_near_miss(answer, value) for value in key.values
         ):
@@ -87,9 +94,9 @@ class EntryMarker(Marker):
             if key.grader.made_of is MadeOf.SYMBOLS:
                 return 2
             return weight(numbers_in(key.values[0]))
-        if part.mistake not in (None, "shape"):
+        if part.mistake and part.id not in self.doubtful:
             return weight(numbers_in(self.explained[part.id]))
-        return weight(self.partly_right.get(part.id, ()))
+        return entries_weight(self.partly_right.get(part.id, ()))
 
     def _needs_the_givens(self, key: Key, answer: Any, routes: Iterable[Route]) -> bool:
         """Whether it follows from their own answers with these givens, and not with others."""
@@ -102,33 +109,60 @@ class EntryMarker(Marker):
                 continue
             gained = set(self._credit(key, answer, here).earning)
             gained -= set(self._credit(key, answer, elsewhere).earning)
-            if any_match(key.grader, [answer], here) or weight(gained) > 1:
+            if any_match(key.grader, [answer], here) or entries_weight(gained) > 1:
                 return True
         return False
 
     def _mark_wrong(self, key: Key, answer: Any, wrong: PartMark) -> PartMark:
         # Listed before this answer joins those that the routes go through.
         fair, carried = list(self._fair(key)), list(self._carried())
+        sure = list(self._surely_carried())
         typed = list(self._typed(key)) if key.id in self.asks else []
         whole = super()._mark_wrong(key, answer, wrong)
         own = max(self._credit(key, answer, key.values), self._credit_by(key, answer, fair))
         if own.share:
-            self.partly_right[key.id] = own.earning
+            counted = numbers_in(self.partly_right)
+            self.partly_right[key.id] = tuple(n for n in own.earning if n not in counted)
         if whole.status == "follow-through":
             alone = replace(wrong, score=key.marks * own.share, feedback=_NOT_THEIR_OWN)
             best = replace(whole, score=whole.score + (key.marks - whole.score) * own.share)
+            if not whole.undiagnosed and self.doubtful and not self._follows(key, answer, sure):
+                self.doubtful[key.id] = None
+            is_sure = not whole.undiagnosed and key.id not in self.doubtful
         else:
             options = [_by_entry(whole, own, own.share, "" if own.share else _OTHERS_FREE)]
-            for routes, rate in (carried, self.shares.diagnosed), (typed, self.shares.undiagnosed):
+            full, half = self.shares.diagnosed, self.shares.undiagnosed
+            for routes, rate in (sure, full), (carried, full), (typed, half):
                 credit = self._credit_by(key, answer, routes)
                 share = own.share + rate * max(credit.share - own.share, 0)
                 option = _by_entry(whole, credit, share, _OTHERS_FOLLOW)
                 options.append(replace(option, undiagnosed=routes is typed))
-            alone, best = max(options[:-1], key=_score), max(options, key=_score)
-        if best.undiagnosed:
+            alone, best = max(options[:2], key=_score), max(options, key=_score)
+            is_sure = best is alone
+        if not is_sure:
             self.unfollowed[key.id] = alone
-            self.followed[key.id] = answer, typed
+            self.followed[key.id] = answer, typed if best.undiagnosed else carried
         return best
+
+    def _diagnose(self, key: Key, answer: Any, wrong: PartMark) -> PartMark:
+        right = {name: self.keys[name].values[0] for name in self.accepted}
+        sure: list[Route] = [([], {}), ([], self.accepted), *self._surely_carried()]
+        mark = super()._diagnose(key, answer, wrong)
+        if mark.mistake == _SHAPE and key.id in self.slipped:
+            self.doubtful[key.id] = None
+        elif mark.mistake and key.id not in self.slipped and (self.unexplained or self.doubtful):
+            mistake = self.charged[-1]
+            routes = (([*made, mistake], right | used) for made, used in sure)
+            if not self._follows(key, answer, routes):
+                self.doubtful[key.id] = mistake
+        return mark
+
+    def _surely_carried(self) -> Iterator[Route]:
+        for mistakes, answers in self._carried():
+            yield (
+                [mistake for mistake in mistakes if mistake not in self.doubtful.values()],
+                {name: answer for name, answer in answers.items() if name not in self.doubtful},
+            )
 
     def _credit(self, key: Key, answer: Any, values: Iterable[Any]) -> EntryCredit:
         return entry_credit(key.grader, answer, values, self.givens)

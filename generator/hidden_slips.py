@@ -14,7 +14,7 @@ from pencilml.generator.values import leaves, map_leaves, options_of
 
 _MOST_NUMBERS = 24
 """In a step that is searched. It bounds the work on large givens."""
-_SECANT_STEPS = 6
+_SECANT_STEPS = 12
 _SLACK = 2
 """Tolerances, since the slip is worked back from an answer that was rounded."""
 

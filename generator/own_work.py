@@ -33,6 +33,11 @@ def weight(numbers: Collection[float]) -> int:
     return 1 if len(numbers) == 1 and all(map(_is_common, numbers)) else 2
 
 
+def entries_weight(entries: Collection[float]) -> int:
+    """Of right entries among wrong ones. Each had its chance, so a lone one counts for less."""
+    return max(weight(entries) - (len(entries) == 1), 0)
+
+
 def _is_common(number: float) -> bool:
     if not math.isfinite(number):
         return True
@@ -41,8 +46,14 @@ def _is_common(number: float) -> bool:
 
 
 def is_near_miss(answer: Any, key: Any) -> bool:
-    """Whether one slip could do it: in most entries, in none by much, or in a common factor."""
+    """Whether one slip could do it: in most entries, in none by much, or in a common factor.
+
+    A list may also have one member too many or too few.
+    """
     typed, right = numbers_in(answer), numbers_in(key)
+    if abs(len(typed) - len(right)) == 1:
+        shorter, longer = sorted((typed, right), key=len)
+        return all(any(math.isclose(x, y, rel_tol=0.01) for y in longer) for x in shorter)
     if not typed or len(typed) != len(right):
         return False
     pairs = list(zip(typed, right, strict=True))

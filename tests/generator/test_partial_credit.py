@@ -108,6 +108,7 @@ def mark(problem, typed, **rule):
         ("invented", ("7, 9", "14, 18", "", ""), [0] * 4, [0, 1, 0, 0]),
         ("with a right part", ("7, 9", "14, 18", "", "400"), [0, 1, 0, 2], [0, 1, 0, 2]),
         ("with a given used", ("7, 9", "14, 18", "10", ""), [0, 1, 1, 0], [0, 1, 1, 0]),
+        ("one lucky entry, carried", ("60, 9", "120, 18", "5", "7"), [1, 1, 0, 0], [0, 1, 0, 0]),
         ("a near miss alone", ("66, 350", "132, 700", "", ""), [0, 1, 0, 0], [0, 1, 0, 0]),
         ("a slip in the total", ("66, 374", "132, 748", "", "484"), [0, 1, 0, 0], [0, 1, 0, 0]),
         ("no one slip", ("66, 374", "132, 748", "", "444"), [0] * 4, [0, 1, 0, 0]),
@@ -136,3 +137,58 @@ def test_check_takes_either_rule():
     answer = f"responsibilities={key}"
     assert "row 2, column 1 is wrong" in run("check em-step --seed 1", answer).stdout
     assert "incorrect, 0/" in run("check em-step --seed 1 --no-partial-credit", answer).stdout
+
+
+@pytest.fixture
+def chain(tmp_path):
+    """product 51, squared 2601, tripled 7803, members {3, 17, 20} and their total 40."""
+    family = Family(Givens)
+
+    @family.part(ask.number())
+    def product(a, b):
+        return a * b
+
+    @family.part(ask.number())
+    def squared(product):
+        return product * product
+
+    @squared.mistake("You doubled it.")
+    def doubled(product):
+        return 2 * product
+
+    @family.part(ask.number())
+    def tripled(squared):
+        return 3 * squared
+
+    @family.part(ask.set_of())
+    def members(a, b):
+        return a, b, a + b
+
+    @family.part(ask.number())
+    def total(members):
+        return sum(members)
+
+    return blueprint(family, tmp_path).solve({"a": 3, "b": 17})
+
+
+@pytest.mark.parametrize(
+    ("reason", "typed", "scores"),
+    [
+        ("a mistake", ("", "102", "306", "", ""), [0, 0, 2, 0, 0]),
+        ("a mistake on an invented number", ("19", "38", "114", "", ""), [0] * 5),
+        ("the same among own work", ("19", "38", "114", "3, 17, 20", ""), [0, 0, 2, 2, 0]),
+        ("an invented list", ("", "", "", "5, 8", "13"), [0] * 5),
+        ("one member left out", ("", "", "", "3, 20", "23"), [0, 0, 0, 0, 2]),
+        ("a wrong list among own work", ("51", "", "", "5, 8", "13"), [2, 0, 0, 0, 2]),
+    ],
+)
+def test_an_explanation_that_fits_anything_needs_evidence(chain, reason, typed, scores):
+    assert [part.score for part in mark(chain, typed)] == scores
+
+
+def test_a_slip_in_the_difference_of_two_means_is_followed():
+    """With (3, -2) for (3, -4), the slip is far from where its search starts."""
+    givens = {"means": [[5, -4], [2, 0]], "covariance": [[6, 1], [1, 1]], "x": [3, -2]}
+    problem = pencilml.generate("gaussian-boundary", givens=givens | {"priors": [0.9, 0.1]})
+    typed = "1, -3", "2.768, -1.023", "x1 - 3*x2 - 5.838 = 0", "w1"
+    assert [part.score for part in mark(problem, typed)] == [0, 0, 1, 1]
