@@ -53,14 +53,19 @@ def all_close(
     return True
 
 
+def enough_decimals(kind: Kind[Any]) -> int | None:
+    """For an entry of a list, unless the tolerance asks for more."""
+    return kind.decimals if kind.absolute is None and kind.tolerance >= Kind.tolerance else None
+
+
 def is_rounded(kind: Kind[Any], given: float, wanted: float, answer: Sequence[float]) -> bool:
     """Whether an entry of the answer is the wanted one, to the decimals that the kind allows."""
-    if kind.decimals is None or kind.absolute is not None or kind.tolerance < Kind.tolerance:
+    if (decimals := enough_decimals(kind)) is None:
         return False
     # A bare (0, 1) is a guess, and (0.000, 1.000) is not.
-    if not any(x % 1 for x in answer) and "0" * kind.decimals not in typed_text(answer):
+    if not any(x % 1 for x in answer) and "0" * decimals not in typed_text(answer):
         return False
-    shown = next((n for n in range(kind.decimals, 13) if round(given, n) == given), None)
+    shown = next((n for n in range(decimals, 13) if round(given, n) == given), None)
     return shown is not None and abs(given - wanted) <= 0.5 * 10.0**-shown * EDGE
 
 

@@ -63,6 +63,8 @@ def test_canvas_gets_no_window_for_a_mistake(tmp_path):
     ("kind", "text", "options", "tolerances"),
     [
         ("vector", "[0, -50, 2]", {}, [0.5, 0.5, 0.02]),
+        ("vector", "[0.00437, 0.99563]", {"decimals": 3}, [0.00037, 0.0099563]),
+        ("vector", "[0.00437, 0.5]", {"decimals": 3, "tolerance": 0.001}, [0.00000437, 0.0005]),
         ("number", "0", {}, [1e-9]),
         ("number", "172.6", {"absolute": 0.05}, [0.05]),
         ("integer", "1200", {}, [0]),

@@ -10,7 +10,7 @@ from pencilml._lms.questions.wrong import Wrong
 from pencilml.generator.keys import Key
 from pencilml.generator.values import shape_of
 from pencilml.grader.kinds.boxes import Gaps
-from pencilml.grader.kinds.closeness import DUST, ZERO_FLOOR, allowance
+from pencilml.grader.kinds.closeness import DUST, EDGE, ZERO_FLOOR, allowance, enough_decimals
 
 _FINEST_INPUT = 1e-4
 """Canvas rounds what a student types to four decimal places."""
@@ -56,7 +56,11 @@ def _windows(key: Key, value: Any, pivot: int | None) -> list[Window]:
     largest = max(map(abs, numbers), default=0.0)
     numbers = [number if abs(number) > DUST * largest else 0.0 for number in numbers]
     if pivot is None:
-        return [Window(number, allowance(key.grader, number, largest)) for number in numbers]
+        places = enough_decimals(key.grader) if shape_of(value) else None
+        return [
+            Window(x, max(allowance(key.grader, x, largest), _rounding_error(x, places)))
+            for x in numbers
+        ]
     # How far one entry can move, either way, before the direction has turned by the tolerance.
     sine = key.grader.tolerance if key.grader.absolute is None else key.grader.absolute
     squared = 1 + sum(number**2 for number in numbers)
@@ -64,6 +68,11 @@ def _windows(key: Key, value: Any, pivot: int | None) -> list[Window]:
         Window(x, sine * squared / (math.sqrt(max(1, squared - x**2)) + sine * abs(x)))
         for x in numbers
     ]
+
+
+def _rounding_error(number: float, places: int | None) -> float:
+    """Rounding to more places moves it no further."""
+    return 0.0 if places is None else EDGE * abs(round(number, places) - number)
 
 
 def _box(name: str, right: Sequence[Window], wrong: Sequence[Window]) -> Box:
