@@ -8,7 +8,7 @@ key. It is right if it then agrees closely at every point and no coefficient had
 from collections.abc import Sequence
 
 from pencilml.grader.parsing.arithmetic import Value
-from pencilml.grader.parsing.expressions import Operation, evaluate, with_dials
+from pencilml.grader.parsing.expressions import OfPoint, Operation, as_function, with_dials
 
 Sample = tuple[tuple[float, ...], float]
 """A point, and the key's value there."""
@@ -31,7 +31,7 @@ def fitted(
     This is Gauss-Newton on one dial, or factor, for each coefficient.
     """
     written: list[float] = []
-    dialled = with_dials(tree, len(samples[0][0]), written)
+    dialled = as_function(with_dials(tree, len(samples[0][0]), written))
     dials = [1.0] * len(written)
     if len(dials) > _MAX_COEFFICIENTS or _operations(tree) > _MAX_OPERATIONS:
         return None
@@ -51,12 +51,12 @@ def _operations(tree: Value) -> int:
     return 1 + sum(map(_operations, tree.operands)) if isinstance(tree, Operation) else 0
 
 
-def _linearised(tree: Value, sample: Sample, dials: list[float], floor: float) -> list[float]:
+def _linearised(formula: OfPoint, sample: Sample, dials: list[float], floor: float) -> list[float]:
     """The slope for each dial and then the error, relative to the size of the terms."""
     point, wanted = sample
-    value = evaluate(tree, [*point, *dials])
+    value = formula([*point, *dials])
     slopes = [
-        (evaluate(tree, [*point, *dials[:i], dial + _NUDGE, *dials[i + 1 :]]) - value) / _NUDGE
+        (formula([*point, *dials[:i], dial + _NUDGE, *dials[i + 1 :]]) - value) / _NUDGE
         for i, dial in enumerate(dials)
     ]
     size = max(abs(wanted), floor, *map(abs, slopes))

@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from pencilml.grader.errors import BadKeyError
 from pencilml.grader.kinds.boxes import BoxType
@@ -20,7 +20,13 @@ from pencilml.grader.kinds.fitting import Sample, fitted
 from pencilml.grader.kinds.kind import Kind, MadeOf, Slip
 from pencilml.grader.parsing.arithmetic import Value
 from pencilml.grader.parsing.chains import read_chain, rounds
-from pencilml.grader.parsing.expressions import Operation, Variable, evaluate, write_tree
+from pencilml.grader.parsing.expressions import (
+    OfPoint,
+    Operation,
+    Variable,
+    as_function,
+    write_tree,
+)
 from pencilml.grader.parsing.limits import MAX_DEPTH
 from pencilml.grader.parsing.reading import read_expression
 from pencilml.grader.parsing.text import check_depth, plain
@@ -38,7 +44,14 @@ class Typed:
     tree: Value
 
     def __call__(self, *point: float) -> float:
-        return evaluate(self.tree, point)
+        return self._function(point)
+
+    def __getstate__(self) -> dict[str, Value]:
+        return {"tree": self.tree}  # The function cannot be sent to another process.
+
+    @cached_property
+    def _function(self) -> OfPoint:
+        return as_function(self.tree)
 
 
 @lru_cache(maxsize=64)

@@ -1,13 +1,16 @@
 """Formulas as operands: trees that can be evaluated and printed. Constants arrive folded."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 from pencilml.grader.errors import UnreadableError
 from pencilml.grader.parsing.arithmetic import FUNCTIONS, OPERATIONS, Operand, Value
 from pencilml.grader.parsing.digits import write_number
 from pencilml.grader.parsing.limits import MAX_HEIGHT
+
+OfPoint = Callable[[Sequence[float]], float]
 
 _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(5)
 _BINDING = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "negate": _SIGNED, "^": _POWER}
@@ -43,13 +46,18 @@ class Operation(Operand):
         return cls(operation, tuple(operands), height)
 
 
-def evaluate(tree: Value, point: Sequence[float]) -> float:
+def as_function(tree: Value) -> OfPoint:
+    """The tree is walked once here, since a formula is evaluated at thousands of points."""
     if isinstance(tree, float):
-        return tree
+        return lambda _: tree
     if isinstance(tree, Variable):
-        return point[tree.index]
+        return itemgetter(tree.index)
     assert isinstance(tree, Operation)
-    return OPERATIONS[tree.name](*[evaluate(operand, point) for operand in tree.operands])
+    operate, operands = OPERATIONS[tree.name], [as_function(x) for x in tree.operands]
+    if len(operands) == 2:
+        left, right = operands
+        return lambda point: operate(left(point), right(point))
+    return lambda point: operate(*[operand(point) for operand in operands])
 
 
 def with_dials(tree: Value, first: int, coefficients: list[float], *, term: bool = True) -> Value:
