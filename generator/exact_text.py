@@ -14,6 +14,7 @@ MOST_DECIMAL_FIGURES = 8
 _LONGEST_HANDY = 36
 _DECIMAL = re.compile(r"-?(\d+)(?:\.(\d+))?(?:e[+-]?\d+)?")
 _LONG_INNER_FRACTION = re.compile(r"[a-z]\(-?(\d{3,}/\d+|\d+/\d{3,})\)")
+_EXPONENTIAL_IN_A_SUM = re.compile(r"\([^()]* [-+] [^()]*exp\(|\([^()]*exp\([^()]*\) [-+] ")
 _LONG_WHOLE_NUMBER = re.compile(r"(?<![\d.])\d{5}")
 
 
@@ -62,12 +63,15 @@ def is_handy(text: str) -> bool:
     [False, False, False]
     >>> [is_handy(text) for text in ("log(625/3159)/2", "sqrt(2)*exp(-9/8)/(24*sqrt(pi))")]
     [False, False]
+    >>> [is_handy(text) for text in ("1 - exp(-2)", "2 - 2/(1 + exp(-9/5))")]
+    [True, False]
     """
     if decimal := _DECIMAL.fullmatch(text):
         return not decimal[2] or len((decimal[1] + decimal[2]).strip("0")) <= MOST_DECIMAL_FIGURES
     is_short = len(text.replace(" ", "")) <= _LONGEST_HANDY
     # SymPy spreads a density's 1 / (σ √(2π)) over roots that nobody would recognise.
-    is_scattered = "exp(" in text and "sqrt(" in text
+    # It takes a sigmoid or a softmax apart in the same way.
+    is_scattered = "exp(" in text and ("sqrt(" in text or _EXPONENTIAL_IN_A_SUM.search(text))
     is_crowded = _LONG_WHOLE_NUMBER.search(text) or _LONG_INNER_FRACTION.search(text)
     return is_short and not (is_scattered or is_crowded) and "CRootOf" not in text
 

@@ -28,6 +28,8 @@ class AnyOf(Generic[T]):
     options: tuple[T, ...]
     margin: float = math.inf
     """How clearly a decision was won, relative to the scores. The vet rejects close calls."""
+    restated: bool = False
+    """Whether the others only restate the first, so that a solution need not list them."""
 
     def __post_init__(self) -> None:
         if not self.options:
@@ -97,7 +99,7 @@ def map_leaves(change: Callable[[Any], Any], value: Any) -> Any:
     if container is dict:
         return {key: map_leaves(change, item) for key, item in value.items()}
     if container is AnyOf:
-        return AnyOf(map_leaves(change, value.options), value.margin)
+        return AnyOf(map_leaves(change, value.options), value.margin, value.restated)
     if isinstance(value, tuple):
         return getattr(container, "_make", tuple)([map_leaves(change, item) for item in value])
     return change(value)

@@ -12,7 +12,7 @@ from pencilml.generator.errors import AuthorError, RejectedError, suggest
 from pencilml.generator.graph import Graph, Node, Part
 from pencilml.generator.keys import Key
 from pencilml.generator.template import FilledTemplate, Template
-from pencilml.generator.values import options_of, to_floats
+from pencilml.generator.values import AnyOf, options_of, to_floats
 from pencilml.grader import BoxType
 from pencilml.render.view import Question, Solution, StudentView, WorkedPart
 
@@ -82,11 +82,13 @@ def write_solution(template: Template, graph: Graph, keys: Sequence[Key]) -> Sol
         blocks = [_block(template, text, graph, node) for node in nodes]
         if not worked:
             blocks.insert(0, " ".join(f"The given {n.replace('_', ' ')}." for n in graph.notes))
-        listed = right[key.id][:_MOST_ANSWERS]
+        result = graph.exact[key.id]
+        values = right[key.id][: 1 if isinstance(result, AnyOf) and result.restated else None]
+        listed = values[:_MOST_ANSWERS]
         options = part.ask.options_for(graph.given)
         written = (model_answer(key.grader, value, options) for value in _distinct(part, listed))
         answers = list(dict.fromkeys(written))
-        if others := len(right[key.id]) - len(listed):
+        if others := len(values) - len(listed):
             answers.append(f"any of {others} more that tie with these")
         worked.append(WorkedPart(key.id, "\n\n".join(filter(None, blocks)), " or ".join(answers)))
     return Solution(tuple(worked), figures)

@@ -168,7 +168,7 @@ def convex_region(bends: Function, low: Real) -> AnyOf[Region]:
     region = positive(bends, low)
     if low == 0 and region and region[0][0] == 0:
         # The bound θ > 0 may go without saying.
-        return AnyOf((region, ((-math.inf, region[0][1]), *region[1:])))
+        return AnyOf((region, ((-math.inf, region[0][1]), *region[1:])), restated=True)
     return AnyOf((region,))
 
 

@@ -122,7 +122,7 @@ def log_likelihood(given: Givens, form: OneParameter) -> AnyOf[Function]:
     source = Normal(form, given.gain or 1) if given.is_normal else form
     constants = [c for c in (given.model.constant, given.scale and form.scale_term) if c]
     kept = (some for size in range(3) for some in combinations(constants, size))
-    return AnyOf(tuple(models.keeping(source, some) for some in kept))
+    return AnyOf(tuple(models.keeping(source, some) for some in kept), restated=True)
 
 
 @family.part(in_parameters, when=lambda is_normal: not is_normal)

@@ -207,3 +207,10 @@ def test_the_prompts_notation_is_read():
         ("estimates", "μ̂ = {}, v̂ = {}", [2, 4.22], [4.22, 2]),
         ("estimates", "v hat = {}, mu hat = {}", [4.22, 2], [2, 4.22]),
     )
+
+
+def test_the_solution_gives_one_log_likelihood_of_the_four_that_are_right():
+    givens = {"distribution": "normal", "samples": [1, 9, 4, 9], "scale": 3}
+    problem = pencilml.generate(FAMILY, givens=givens)
+    assert len(problem.keys[0].texts) == 4
+    assert " or " not in problem.solution.parts[0].answer
