@@ -75,6 +75,8 @@ class Settings(TypedDict, total=False):
     """For a number that is the least or the most that will do, so that "n ≥ 38" gives it."""
     law: Sequence[str]
     """The names of the distribution whose parameters a vector lists, as in "N(800, 80)"."""
+    decides: ByGivens[Sequence[str]]
+    """The names of the class whose region an interval is, as in "decide w1 if x < 3"."""
     decimals: int | None
     """An entry of a vector or matrix is also right when rounded to this many decimals."""
 
@@ -91,6 +93,7 @@ class Ask:
     unit: ByGivens[Sequence[str]] = ()
     bound: str | None = None
     law: Sequence[str] = ()
+    decides: ByGivens[Sequence[str]] = ()
     decimals: int | None = None
     items: Sequence[str] = ()
     points: ByGivens[Sequence[Sequence[Any]]] = ()
@@ -120,6 +123,7 @@ class Ask:
             "unit": list(_settle(self.unit, given)),
             "bound": self.bound,
             "law": list(self.law),
+            "decides": list(_settle(self.decides, given)),
             "decimals": self.decimals,
             "items": list(self.items),
             "points": [[float(x) for x in point] for point in _settle(self.points, given)],

@@ -50,6 +50,7 @@ _OPTIONS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "decimals": (lambda x: x is None or (type(x) is int and x > 0), "a number of decimal places"),
     "bound": (lambda x: x is None or x in BOUNDS, " or ".join(BOUNDS)),
     "law": (_is_texts, "a list of names such as N and Normal"),
+    "decides": (_is_texts, "a list of names such as w1 and salmon"),
     "items": (_is_texts, "a list of names such as x and sample"),
     "points": (
         lambda x: isinstance(x, list | tuple) and all(_is_point(point) and point for point in x),

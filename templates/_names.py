@@ -1,6 +1,7 @@
 """What a student may call the entries of a vector that has one for each class, state or action."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from pencilml.generator import ask
 
@@ -11,3 +12,8 @@ def entry_names(options: Iterable[ask.Option], *forms: str) -> Names:
     """Each option's label and story name, alone or inside a form such as "P({}|x)"."""
     spellings = ((option.label, *option.names) for option in options)
     return [tuple(form.format(n) for n in names for form in ("{}", *forms)) for names in spellings]
+
+
+def first_class(classes: Callable[[Any], Iterable[ask.Option]]) -> Callable[[Any], tuple[str, ...]]:
+    """The names of ω1, as a setting."""
+    return lambda given: (*entry_names(classes(given))[0], "class 1", "class w1")

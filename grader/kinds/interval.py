@@ -5,18 +5,34 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pencilml.grader.errors import UnreadableError
 from pencilml.grader.kinds.boxes import BoxType
 from pencilml.grader.kinds.closeness import COMPLEMENT, SIGN, TOO_FEW_DIGITS, all_close
 from pencilml.grader.kinds.kind import Kind, Slip, Spell
+from pencilml.grader.kinds.labels import words
 from pencilml.grader.kinds.regions import Region, complement, merged, read_region
 from pencilml.grader.parsing.chains import members, read_chain, rounds
 from pencilml.grader.parsing.digits import write_number
-from pencilml.grader.parsing.text import plain
+from pencilml.grader.parsing.text import plain, quoted
 from pencilml.grader.parsing.units import without_unit
 
 _WITHOUT = re.compile(r"(?<=[Rℝ]) ?\\ ?(?=[(\[{])")
 """The backslash of a set difference, which LaTeX would take for its own."""
 _REGION = re.compile(r"[<>]|, |;|inf|oo")
+_DECIDE = r"(?:we )?(?:decide(?: for| on)?|choose|pick|select|predict|classify as)"
+_CLASS = r"[A-Za-z][\w -]{0,40}?"
+_OTHERWISE = (
+    rf"(?:[,;]? (?:and )?(?:(?:otherwise|else) (?:{_DECIDE} )?(?P<other>{_CLASS})"
+    rf"|(?:{_DECIDE} )?(?P<rest>{_CLASS}) otherwise))?"
+)
+_RULES = [
+    re.compile(rule + _OTHERWISE, re.IGNORECASE)
+    for rule in (
+        rf"(?:{_DECIDE} )?(?P<name>{_CLASS}),? (?:iff?|when(?:ever)?|where|for) "
+        r"(?P<region>[^<>]{0,40}(?:[<>∈]| in ).{1,200}?)",
+        rf"if (?P<region>.{{1,200}}?),? (?:then )?{_DECIDE} (?P<name>{_CLASS})",
+    )
+]
 
 
 def _outline(region: Region) -> tuple[bool, list[float]]:
@@ -31,13 +47,27 @@ class Interval(Kind[Region]):
     box = BoxType.LINE
     how_to_type = "inequalities or intervals, such as x < -1 or x > 2"
     unit: Sequence[str] = ()
+    decides: Sequence[str] = ()
+    """The names of the class whose region is asked for, as in "decide w1 if x < 3"."""
 
     def read(self, typed: str) -> Region:
         text = without_unit(plain(_WITHOUT.sub("∖", typed)), self.unit).replace("=>", ">=")
-        pieces = members(text)
+        pieces = members(self._condition(text) if self.decides else text)
         if all(_REGION.search(piece) for piece in pieces):
             return read_chain("=".join(pieces), read_region, self.matches, lambda x: _outline(x)[1])
         return read_region("=".join(pieces))  # An end is a chain, as in "x < 3/2 = 1.5".
+
+    def _condition(self, text: str) -> str:
+        """Of a decision rule for this class. Text that is no rule is left as it is."""
+        rule = next(filter(None, (pattern.fullmatch(text) for pattern in _RULES)), None)
+        if not rule:
+            return text
+        own = {words(name) for name in self.decides}
+        if words(rule["name"]) not in own or words(rule["other"] or rule["rest"] or "") in own:
+            raise UnreadableError(
+                f"Give just the region in which {quoted(self.decides[0])} is decided."
+            )
+        return rule["region"]
 
     def matches(self, answer: Region, key: Region, slack: float = 1.0) -> bool:
         (side, ends), (key_side, key_ends) = _outline(answer), _outline(key)

@@ -16,7 +16,7 @@ from pencilml.grader.parsing.chains import read_chain
 from pencilml.grader.parsing.digits import write_number
 from pencilml.grader.parsing.reading import read_number
 from pencilml.grader.parsing.text import plain, split_outside_brackets, unwrapped
-from pencilml.grader.parsing.units import without_count, without_unit
+from pencilml.grader.parsing.units import without_count, without_measure, without_unit
 
 _BETWEEN_CHAINS = re.compile(r"[;\n]\s*|,\s+(?:and )?| and ")
 _GLOSS = re.compile(
@@ -29,7 +29,7 @@ _BOTH_SIGNS = re.compile(
     r"\s*(?:\w+ ?= ?)?(?:(?:±|\+/?-|\\pm) ?(?P<once>[^-+]+)"
     r"|(?:\+|(?P<minus>-))?(?P<twice>[^-+]+) or (?(minus)\+?|-)(?P=twice))\s*"
 )
-_OUT_OF = re.compile(r"(?:^|(?<== ))(\d+) out of (\d+)$")
+_OUT_OF = re.compile(r"(?:^|(?<== ))(\d+) (?:out )?of (?:the )?(\d+)$")
 _SPELT = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 
 
@@ -49,7 +49,7 @@ class Number(Kind[float]):
         if self.bound:
             text = end_of(without_count(text), self.bound, whole=self.is_exact)
         if " " in text:
-            text = _OUT_OF.sub(r"\1/\2", without_count(text))
+            text = _OUT_OF.sub(r"\1/\2", without_measure(without_count(text)))
         if text.lower() in _SPELT:
             return float(_SPELT.index(text.lower()))
         if (gloss := _GLOSS.search(text)) and (gloss["link"][1] in "([") == (text[-1] in ")]"):

@@ -1,7 +1,10 @@
 """Labels in order, such as a path through a hidden Markov model."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 
+from pencilml.grader.errors import UnreadableError
 from pencilml.grader.kinds.boxes import BoxType
 from pencilml.grader.kinds.closeness import wrong_count
 from pencilml.grader.kinds.kind import Slip, Spell
@@ -10,6 +13,8 @@ from pencilml.grader.parsing.chains import in_order, named_entries, read_chain
 from pencilml.grader.parsing.text import plain
 
 Path = tuple[str, ...]
+
+_ASSIGNED = re.compile(r"(?<!\w)([A-Za-z]{1,9}[_ ]?\d{1,3}) ?(?:[-=]>|∈|in |to ) ?")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,11 +27,18 @@ class Sequence(Labelled[Path]):
         path = tuple(typed.split())
         if path and len(path) < 100 and all(label in self.labels for label in path):
             return path
-        text = plain(typed)
+        text = _ASSIGNED.sub(self._as_named, plain(typed))
         if " or " not in text and (named := named_entries(text)):
             text = ", ".join(in_order(named))
         names = [label for label in self.labels if label.isidentifier() and label.isascii()]
         return read_chain(text, self._read_path, self.matches, variables=names)
+
+    def _as_named(self, match: re.Match[str]) -> str:
+        """In "x1 -> 2" the arrow gives a point its label, and in "s1 -> s2" it is a step."""
+        with suppress(UnreadableError):
+            self.find_labels(match[1], run_together=True)
+            return match[0]
+        return f"{match[1]} = "
 
     def _read_path(self, text: str) -> Path:
         return tuple(self.find_labels(text, run_together=True))

@@ -61,6 +61,11 @@ _RARER = [
         "=",
         "Two numbers stand side by side. Give one answer, or put an operator between them.",
     ),
+    _Meaning(
+        re.compile(r"(?<=\d) (?:out )?of (?:the )?\d+"),
+        "",
+        "This could be a count or a share. Type the one number that is asked for.",
+    ),
     _Meaning(re.compile(r"normpdf(?=\()"), "Phi", _WHICH_PHI),
     _Meaning(re.compile(r"\bphi(?=\()"), "normpdf", _WHICH_PHI),
 ]

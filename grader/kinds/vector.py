@@ -27,7 +27,11 @@ Entries = tuple[float, ...]
 
 _EVENT = re.compile(r"[pq]r?\((?:\w+=)?(.+?)(?:\|d)?\)|(?:\w=)?(.+)")
 """The value that "P(X=good)" is about, or a name as it stands."""
-_NAME_LAST = re.compile(r"(-?\d[\d./]*%?) ([A-Za-z][A-Za-z ]+)")
+_NAME_LAST = re.compile(
+    r"(-?\.?\d[\d./]*%?) (?:(?:for )?([A-Za-z][A-Za-z ]+\d?)|\(([A-Za-z][\w -]*)\))"
+)
+_NAME_FIRST = re.compile(r"""\s*["']?([A-Za-z]+)["']?(?: ?[:=] ?| )(\d+)\s*""")
+_NEGATED = re.compile(r"(?i)no[nt]?\b")
 _SQUARED = re.compile(r"\^[({]2[)}]")
 
 
@@ -47,12 +51,26 @@ def by_own_names(
 ) -> list[str] | None:
     """The values in order, if each entry is named exactly once."""
     places = {_bare(name): place for place, names in enumerate(entries) for name in names}
+    places = _by_last_word(entries) | places
     typed = [name for name, _ in named]
     for names in (typed, *distinguishing(typed)) if len(named) == len(entries) else ():
         values = {places.get(_bare(n)): value for n, (_, value) in zip(names, named, strict=True)}
         if values.keys() == set(range(len(named))):
             return [values[place] for place in range(len(named))]
     return None
+
+
+def _by_last_word(entries: Sequence[Sequence[str]]) -> dict[str, int]:
+    """A sea bass may be called a bass, if no other entry's name has that word."""
+    words = [{word for name in names for word in name.lower().split()} for names in entries]
+    return {
+        last: place
+        for place, names in enumerate(entries)
+        for name in names
+        if re.fullmatch("[A-Za-z]+ [A-Za-z]+", name) and not _NEGATED.match(name)
+        for last in name.lower().split()[1:]
+        if sum(last in others for others in words) == 1
+    }
 
 
 def _spread(named: list[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -97,7 +115,16 @@ class Vector(Kind[Entries]):
     """The names of a distribution that the entries are the parameters of, as in "N(3, 2)"."""
 
     def read(self, typed: str) -> Entries:
-        return self.read_plain(without_unit(plain(typed), self.unit))
+        text = without_unit(plain(typed), self.unit)
+        return self._counts_of_words(typed) or self.read_plain(text)
+
+    def _counts_of_words(self, typed: str) -> Entries:
+        """Read from the text as typed, since an entry may be named "not", "about" or "log"."""
+        pieces = re.split(r"[,;\n]", unwrapped(typed.strip())) if self.entries else []
+        pairs = [_NAME_FIRST.fullmatch(piece) for piece in pieces]
+        named = [(pair[1], pair[2]) for pair in pairs if pair]
+        own = by_own_names(self.entries, named) if named and all(pairs) else None
+        return tuple(map(Number().read, own or ()))
 
     def read_plain(self, text: str) -> Entries:
         # Keys stored without a law are known to be of a Beta(a', b') by their entries.
@@ -129,9 +156,10 @@ class Vector(Kind[Entries]):
         return entries
 
     def _named_afterwards(self, text: str) -> list[str] | None:
-        """The values in "5 TP, 1 FN", in order. In "2 pi" the word is a factor."""
+        """The values in "5 TP, 1 FN" or "5 (TP), 1 (FN)", in order. "2 pi" is a product."""
         pairs = [_NAME_LAST.fullmatch(piece) for piece in re.split(r",? and |[,;] ", text)]
-        named = [(pair[2], pair[1]) for pair in pairs if pair and pair[2].lower() not in CONSTANTS]
+        named = [(pair[2] or pair[3], pair[1]) for pair in pairs if pair]
+        named = [(name, value) for name, value in named if name.lower() not in CONSTANTS]
         return by_own_names(self.entries, named) if named and len(named) == len(pairs) else None
 
     def _with_equals(self, text: str) -> str:

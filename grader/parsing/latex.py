@@ -19,6 +19,7 @@ _SYMBOLS = {
         "<": "lt langle",
         ">": "gt rangle",
         "->": "to rightarrow longrightarrow Rightarrow mapsto",
+        "←": "gets leftarrow longleftarrow",
         "∈": "in",
         "∪": "cup",
         "∩": "cap",

@@ -31,6 +31,7 @@ _SPELLINGS = str.maketrans(
             "<": "⟨〈",
             ">": "⟩〉",
             "->": "→⟶⇒⟹➔➜➡↦",
+            "←": "⟵",
             "'": "′’‘",
             '"': "“”",
             ".": "。٫",
@@ -74,7 +75,7 @@ _SMALL_PHI = re.compile(r"(?:[φϕ]|\\(?:var)?phi)(?=\([-−+*/()\d., ]*+$)")
 """The normal density. Spelled out, either phi is taken for the distribution function."""
 _BRACKET = re.compile(r"[(\[{]|[)\]}]")
 _NEEDS_WORK = re.compile(
-    r"[^\w\-+*/()\[\],;<> .^=%√]|^\*|_|\+-|\+/|\.\.|[a-z]\.[a-z]|\.[*/^]|=[=<>]|<>"
+    r"[^\w\-+*/()\[\],;<> .^=%√]|^\*|_|\+-|\+/|\.\.|[a-z]\.[a-z]|\.[*/^]|=[=<>]|<[->]"
 )
 _REWRITES = [
     (re.compile(pattern), plain)
@@ -86,6 +87,8 @@ _REWRITES = [
         (r"=<", "<="),
         (r"<>", "!="),
         (r"==|~=|=~|:=|(?<=[\w)\] ])~", "="),
+        # An update, as in "W ← [1 2]". A path may run backwards, and "x <- 3" may be x < -3.
+        (r"(?<=[A-Za-z_)}'*])(\d{0,2} ?)(?:←(?= ?[-(\[.\d]|[^←]*=)|<-(?= ?(?:\[|c\()))", r"\1="),
         (r"\{,\}", ","),
         (r"\b(?:np|numpy|scipy|math|sympy|sp|torch)\.(?=[A-Za-z])", ""),
         (r"\.(?=[*/^])", ""),  # As in MATLAB's x.^2.

@@ -1,4 +1,4 @@
-"""Words after a number that cannot change its value: what it counts, or the question's own unit."""
+"""Words beside a number that cannot change its value: its name, what it counts, or its unit."""
 
 import re
 from collections.abc import Sequence
@@ -15,6 +15,15 @@ _COUNTED = re.compile(
     r"(?: in (?:all|total)| total| (?:are )?(?:needed|required))?(?=$| or (?:more|less|fewer)$)",
     re.IGNORECASE,
 )
+_MEASURE = re.compile(
+    r"^(?:the )?(?:(?:roc|test|training|total|expected|bayes|posterior|sample) )?"
+    r"(?:auc|area|accuracy|precision|recall|sensitivity|specificity|f_?1(?: score)?|score|loss"
+    r"|error(?: rate)?|risk|margin|bias|threshold|entropy|gain|mean|variance|correlation|density"
+    r"|probability|evidence|likelihood|posterior|distance|radius|volume|similarity)"
+    r"(?: of)? (?=-?\.?\d[^=]*$)",
+    re.IGNORECASE,
+)
+"""A closed list, since a word such as "minus", "over" or "twice" does change the value."""
 _AFTER_A_VALUE = r"(?:(?<=[\d.)\]}%])|(?<=pi)|(?<=inf)|(?<=[\])]'))"
 _NOT_THE_END = r"[\w(]| {0,9}\^| {0,9}[\d.]+$"
 """What makes it the start of something else, as in "cm^2", "min(1, 2)" and "2 min 30"."""
@@ -26,6 +35,14 @@ def without_count(text: str) -> str:
     '6'
     """
     return _COUNTED.sub("", text)
+
+
+def without_measure(text: str) -> str:
+    """
+    >>> without_measure("AUC 0.8")
+    '0.8'
+    """
+    return _MEASURE.sub("", text)
 
 
 def without_unit(text: str, unit: Sequence[str]) -> str:

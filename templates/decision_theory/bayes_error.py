@@ -9,6 +9,7 @@ from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Region
 from pencilml.generator.figures import Plot
 from pencilml.generator.values import to_float
 from pencilml.solvers import bayes, exact, linalg
+from pencilml.templates._names import first_class
 from pencilml.templates.decision_theory._stories import STORIES
 from pencilml.templates.decision_theory._two_densities import Density, Givens, Normal
 from pencilml.templates.probability._phi import or_calculated
@@ -95,7 +96,7 @@ x0.wrong(
 )
 
 
-@family.part(ask.interval(absolute=Givens.tolerance), marks=3)
+@family.part(ask.interval(absolute=Givens.tolerance, decides=first_class(Givens.classes)), marks=3)
 def region(densities: tuple[Density, ...], x0: Real) -> AnyOf[Region]:
     """The first class's side of x0, without and with the values that never occur."""
     own, other = densities

@@ -10,6 +10,7 @@ from pencilml.generator.figures import Plot
 from pencilml.generator.values import Region, largest
 from pencilml.solvers import decision as risk
 from pencilml.solvers import exact, gaussian, linalg
+from pencilml.templates._names import first_class
 from pencilml.templates._steps import declare_story
 from pencilml.templates._tolerance import between_means
 from pencilml.templates.decision_theory._stories import STORIES
@@ -133,7 +134,7 @@ x0.wrong("midpoint", lambda means: linalg.mean(means))
 x0.wrong("shift-reversed", means=lambda means: means[::-1])
 
 
-@family.part(ask.interval(absolute=Givens.tolerance))
+@family.part(ask.interval(absolute=Givens.tolerance, decides=first_class(classes)))
 def region(means: Vector, x0: Real) -> Region:
     return ((x0, math.inf) if means[0] > means[1] else (-math.inf, x0),)
 

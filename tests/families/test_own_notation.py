@@ -73,3 +73,12 @@ def test_three_decimals_will_do_for_a_small_probability():
     problem = pencilml.generate("bayes-rule", givens=RARE)  # 0.0035 / 0.7995 = 0.004378
     assert status(problem, "posteriors", "0.004, 0.996") == "correct"
     assert status(problem, "posteriors", "0.005, 0.995") == "incorrect"
+
+
+@pytest.mark.parametrize("family", ["likelihood-ratio", "bayes-error"])
+def test_a_region_may_be_typed_as_the_rule(family):
+    problem = pencilml.generate(family, seed=1)
+    region = next(key.shown for key in problem.keys if key.id == "region")
+    for label, status in ("ω1", "correct"), ("ω2", "invalid"):
+        parts = problem.mark({"region": f"decide {label} if x in {region}"}).parts
+        assert [part.status for part in parts if part.id == "region"] == [status]
