@@ -1,3 +1,4 @@
+import gc
 import os
 from uuid import uuid4
 
@@ -9,6 +10,9 @@ from pencilml._cli import _terminal
 
 # Small matrices gain nothing from BLAS threads, which fight with parallel test workers.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+# Thousands of drawn problems are kept for reuse, and each full collection would walk them all.
+gc.set_threshold(50_000, 20, 100)
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")

@@ -13,8 +13,6 @@ if TYPE_CHECKING:
     from pencilml.generator.audit import Report
 
 _SECONDS_PER_DRAW = 0.012
-_MEMORISED_KEYS_FAIL = False
-"""Whether a built-in family fails when another draw's keys earn too much. Others are warned."""
 
 
 @click.command("vet")
@@ -69,8 +67,8 @@ def _audit(catalogue: Catalogue, family: str, level: Level, draws: int) -> "Repo
 
     report = audit(catalogue.load(family), level, draws)
     if report.memorised.is_surely_too_high:
-        is_fault = _MEMORISED_KEYS_FAIL and catalogue.is_built_in(family)
-        (report.faults if is_fault else report.warnings).append(
+        # An author's family that has passed before must go on passing.
+        (report.faults if catalogue.is_built_in(family) else report.warnings).append(
             f"{family}, level {level}: {report.memorised.complaint}"
         )
     return report

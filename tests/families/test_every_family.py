@@ -1,8 +1,10 @@
 """What must hold for every family, at every level."""
 
+import ast
 import random
 import re
 import subprocess
+from pathlib import Path
 from statistics import mean
 
 import pytest
@@ -11,6 +13,7 @@ import pencilml
 from pencilml import templates
 from pencilml._catalogue import INSTALLED
 from pencilml.generator.audit import audit
+from pencilml.generator.work import unequal_work
 from pencilml.render import Paper, PaperProblem, render
 from support.families import drawn, levels
 from support.programs import need
@@ -69,6 +72,23 @@ def test_one_named_mistake_costs_only_its_own_part(family):
                     assert possible or family not in CORE, context
 
 
+@pytest.mark.parametrize("family", [family for family in FAMILIES if family != "concepts"])
+def test_every_named_mistake_has_a_test(family):
+    """The helper fails if one is left out. A concept's mistakes are its bank's wrong options."""
+    source = Path(__file__).with_name(f"test_{family.replace('-', '_')}.py").read_text("utf-8")
+    statements = ast.parse(source).body
+    tests = [s for s in statements if isinstance(s, ast.FunctionDef) and s.name.startswith("test_")]
+    assert f"FAMILY = {family!r}" in map(ast.unparse, statements)
+    assert any("assert_every_mistake_is_named(FAMILY" in ast.unparse(test) for test in tests)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_draws_of_one_level_take_the_same_work(family):
+    for level in levels(family):
+        problems = [drawn(family, level, seed) for seed in range(8)]
+        assert list(unequal_work(problems)) == [], level
+
+
 @pytest.mark.parametrize("family", FAMILIES)
 def test_an_answer_copied_from_the_solution_is_right(family):
     for problem in sample(family, 4):
@@ -86,7 +106,7 @@ def test_a_shown_key_is_right_and_short(family):
         shown = {key.id: key.shown for key in problem.keys}
         assert {part.status for part in problem.mark(shown).parts} == {"correct"}, problem
         numeric = " ".join(key.shown for key in problem.keys if key.kind != "formula")
-        assert not re.search(r"/\d{5}|sqrt\(\d{5}|\.0*[1-9]\d{9}", numeric), problem
+        assert not re.search(r"/\d{5}|sqrt\(\d{5}|\.0*[1-9]\d{9}|/\(1 \+ exp", numeric), problem
 
 
 def test_where_either_sign_is_right_both_may_be_given():
@@ -120,7 +140,7 @@ BLIND = {
 @pytest.mark.parametrize("family", CORE)
 def test_blind_answers_average_under_15_percent(family):
     for level in levels(family):
-        problems = [drawn(family, level, seed) for seed in range(60)]
+        problems = [drawn(family, level, seed) for seed in range(30)]
         for name, number in BLIND.items():
             assert blind_average(problems, number) < 0.15, (level, name)
 

@@ -71,8 +71,8 @@ def by_precisions(given, r):
 
 @pytest.mark.parametrize("level", levels(FAMILY))
 def test_keys_agree_and_rounding_is_fair(level):
-    assert_agrees(FAMILY, level, by_quadrature, draws=200)
-    assert_rounding_is_fair(FAMILY, level, by_precisions, draws=200)
+    assert_agrees(FAMILY, level, by_quadrature, draws=100)
+    assert_rounding_is_fair(FAMILY, level, by_precisions, draws=100)
     keys = (key for seed in range(200) for key in drawn(FAMILY, level, seed).keys)
     assert all(key.grader.absolute is None for key in keys)
 

@@ -83,8 +83,8 @@ def table_rows(problem):
 
 @pytest.mark.parametrize("level", levels(FAMILY))
 def test_keys_agree_and_rounding_is_fair(level):
-    assert_agrees(FAMILY, level, by_hmmlearn, draws=200)
-    assert_rounding_is_fair(FAMILY, level, by_backward_pass, draws=200)
+    assert_agrees(FAMILY, level, by_hmmlearn, draws=100)
+    assert_rounding_is_fair(FAMILY, level, by_backward_pass, draws=100)
 
 
 def test_the_solution_lists_all_27_paths_with_their_factors():

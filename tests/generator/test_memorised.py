@@ -43,7 +43,7 @@ def test_a_verdict_waits_for_enough_draws(leaky, tmp_path):
 
 def test_an_authors_family_is_warned_and_still_passes(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    run("new fixed")
+    run("new fixed --python")
     code = tmp_path / "families/fixed.py"
     code.write_text(code.read_text() + "\nfamily.drawer = lambda *_: Givens(4, 5, 3, -2)\n")
     printed = run("vet fixed --families families --draws 50").stdout
@@ -68,8 +68,7 @@ def test_code_that_fails_on_another_draws_keys_is_a_warning(tmp_path):
 
 
 @pytest.mark.parametrize(("is_built_in", "faults"), [(True, 1), (False, 0)])
-def test_only_a_built_in_family_can_fail(leaky, monkeypatch, is_built_in, faults):
-    monkeypatch.setattr(vet, "_MEMORISED_KEYS_FAIL", True)
+def test_only_a_built_in_family_can_fail(leaky, is_built_in, faults):
     catalogue = SimpleNamespace(load=lambda _: leaky, is_built_in=lambda _: is_built_in)
     report = vet._audit(catalogue, "toy", "standard", 50)
     assert (len(report.faults), len(report.warnings)) == (faults, 1 - faults)

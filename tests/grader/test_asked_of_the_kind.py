@@ -16,6 +16,8 @@ ALLOWED = {
 NAME = rf"""["'](?:{"|".join(NAMES)})["']"""
 CLASS = rf"\b(?:{'|'.join(NAMES).title()})\b"
 KIND = r"\b(?:kind|grader)\b"
+OF_A_BOX = r"\breadings?(?:\[\d\])?\.kind\b"
+"""A scanned box has a kind too, which is not that of an answer."""
 
 
 def is_name(node):
@@ -34,7 +36,7 @@ def goes_by_name(node):
             return bool(items) and all(map(is_name, items))
         case _:
             return False
-    text = " ".join(map(ast.unparse, subjects))
+    text = re.sub(OF_A_BOX, "", " ".join(map(ast.unparse, subjects)))
     return bool(re.search(KIND, text) and re.search(against, text))
 
 
