@@ -74,6 +74,7 @@ ENGLISH = {
     "what_applies": "What applies",
     "by_hand": "Marked by hand.",
     "voided": "This part was voided: it counts for nobody.",
+    "late": "Lateness cost {marks}.",
     "you_wrote": "You wrote: {answer}",
     "you_wrote_read_as": "You wrote: {answer} (read as {reading})",
     "you_wrote_below": "You wrote:",

@@ -132,6 +132,8 @@ def _remark(part: PartGrade, quiz: Quiz, phrases: Phrases) -> Remark:
         feedback += "\n\n" + phrases.markdown("voided")
     elif part.override is not None:
         verdict, feedback = "by_hand", listed_items(phrases.markdown("what_applies"), part.rubric)
+    if part.late:
+        feedback += "\n\n" + phrases.markdown("late", marks=phrases.marks(part.late))
     if part.comment and not part.voided:
         feedback += "\n\n" + escape_markdown(part.comment)
     most = _MOST_WRITTEN if part.status in ("pending", "marked") else MAX_LENGTH

@@ -29,7 +29,10 @@ class Intake:
         self.absolute = cache(lambda file: one_line(str(file.resolve())))
         with book.reading():
             self._kept = book.store.responses.kept_imports()
-            self._counted = [s for s in book.store.responses.counted_imports() if s.way != "marks"]
+            counted = book.store.responses.counted_imports()
+        self._counted = [source for source in counted if source.way not in ("marks", "online")]
+        if replaces and any(source.way == "online" for source in counted):
+            book.notes.append("Online answers still count where the file has no other.")
         self._sources = [] if replaces else [s for s in self._counted if s.way != "trial"]
         self._responses: list[NewResponse] = []
         self._notices: dict[str, Notice] = {}
@@ -41,16 +44,21 @@ class Intake:
         """With the answers that this import adds to."""
         return load_work(self._book, sitting, self._sources)
 
-    def add(self, work: Work, label: str, cell: Cell, place: Place, basis: str = "") -> None:
+    def add(
+        self, work: Work, label: str, cell: Cell, place: Place, basis: str = "", timestamp: str = ""
+    ) -> None:
         """A blank cell is stored only where nothing is."""
         part, text = work.labels[label], cell.text or (f"({cell.flag})" if cell.flag else "")
         new = text, cell.flag or "", self.absolute(place.file), one_line(str(place))
         old = work.answers.get(part)
-        if old and (not text or (old.text, old.flag, old.file, old.place) == new):
+        # What an earlier release stored has no timestamps, and is not stored again for that.
+        is_restamped = bool(old and old.source.time and old.timestamp != timestamp)
+        is_same = old and (old.text, old.flag, old.file, old.place) == new and not is_restamped
+        if is_same or (old and not text):
             return
         about = work.sitting.number, work.draws[part[0]].number, part[1]
-        self._responses.append((*about, *new, basis))
-        self._has_news |= not old or (old.text, old.flag, old.file) != new[:3]
+        self._responses.append(NewResponse(*about, *new, basis, timestamp))
+        self._has_news |= not old or (old.text, old.flag, old.file) != new[:3] or is_restamped
         if old and old.text and old.text != text:
             self._tally["replaced"] += 1
             self._events.append((work.sitting.id, label, old.text, text, new[-1]))
@@ -126,9 +134,11 @@ def take_back(book: Gradebook) -> None:
     """The last import no longer counts. Its responses or marks stay in the store."""
     store = book.store
     with book.revising():
-        last = next(reversed(store.responses.kept_imports()), None)
+        kept = store.responses.kept_imports()
+        last = next((source for source in reversed(kept) if source.way != "online"), None)
         if last is None:
-            raise PencilMLError(f"{book.folder} has no import to take back.")
+            online = " Online answers are never taken back." * bool(kept)
+            raise PencilMLError(f"{book.folder} has no import to take back.{online}")
         if last.time is None:
             raise PencilMLError(
                 "the remaining answers were stored by an earlier release, which kept no imports "

@@ -124,7 +124,8 @@ class _Merger:
                     given[label].append(row)
         for label, (*_, last) in given.items():
             if label in work.labels:
-                self._intake.add(work, label, last.answers[label], last.place)
+                timestamp = one_line(last.timestamp[:100])
+                self._intake.add(work, label, last.answers[label], last.place, timestamp=timestamp)
             else:
                 self._stray(work.sitting.id, label, last)
         for row in rows:

@@ -1,7 +1,8 @@
 """From a student's answers to their grade: verdicts, then points, overrides and voided parts."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from hashlib import sha256
 from itertools import product
@@ -10,6 +11,7 @@ from zlib import crc32
 
 from pencilml._grading import conversions
 from pencilml._grading.model import Grade, PartGrade, tidy
+from pencilml._grading.rounds import Round
 from pencilml._grading.work import DASHES, Part, Work, load_work
 from pencilml._quiz import BuiltQuiz, ProblemSpec, Quiz
 from pencilml._quiz.own import RubricItem
@@ -29,15 +31,37 @@ class Marked(NamedTuple):
     """The families that were not there to give follow-through marks."""
 
 
-def mark_students(built: BuiltQuiz, sittings: Sequence[Sitting]) -> list[Marked]:
-    """Nothing of the rest of the class is read. New verdicts are stored."""
+class _Best(NamedTuple):
+    """Of one part's answers, the one that earns most."""
+
+    answer: Response | None = None
+    verdict: Verdict = _BLANK
+    on_time: float = 0
+    """The greatest share that was earned by the due time."""
+    last: Verdict | None = None
+    """If a later answer earned less."""
+
+    def after(self, answer: Response, verdict: Verdict, *, is_late: bool) -> "_Best":
+        on_time = self.on_time if is_late else max(self.on_time, verdict.share)
+        if verdict.share < self.verdict.share:
+            return self._replace(on_time=on_time, last=verdict)
+        return _Best(answer, verdict, on_time)
+
+
+def mark_students(
+    built: BuiltQuiz,
+    sittings: Sequence[Sitting],
+    narrowed: Callable[[Work], Work] = lambda work: work,
+) -> list[Marked]:
+    """Nothing of the rest of the class is read. New verdicts are stored.
+
+    `narrowed` can leave out what a student may not learn of yet.
+    """
     store = built.store
     with built.reading():
         voided, sources = store.judgements.voided(), store.responses.counted_imports()
-        markers = [
-            _Marker(load_work(built, s, sources), store.results.verdicts(s.number), voided)
-            for s in sittings
-        ]
+        works = [narrowed(load_work(built, sitting, sources)) for sitting in sittings]
+        markers = [_Marker(w, store.results.verdicts(w.sitting.number), voided) for w in works]
         scores = [store.results.scores(sitting.number) for sitting in sittings]
     # Problem by problem, which is quicker than student by student.
     for spec, marker in product(built.quiz.problems, markers):
@@ -63,35 +87,51 @@ class _Marker:
         return Marked(self._work, grade, last_scores, self._without_steps)
 
     def mark(self, quiz: Quiz, spec: ProblemSpec) -> None:
-        keys, given = self._work.issued[spec.id].keys, self._work.answers
-        found = ((key.id, given.get((spec.id, key.id))) for key in keys if not key.is_written)
-        answers = {name: answer for name, answer in found if answer and answer.text}
-        verdicts = self._verdicts(quiz, spec, answers) if answers else {}
-        self._parts += self._scored(quiz, spec, verdicts)
+        work, best = self._work, defaultdict[str, _Best](_Best)
+        keys = [key for key in work.issued[spec.id].keys if not key.is_written]
+        found = ((key.id, work.answers.get((spec.id, key.id))) for key in keys)
+        # What came another way after a part's online answers stands over them all.
+        fixed = {name: given for name, given in found if given and given.text and not given.act}
+        for moment in work.rounds.get(spec.id) or [Round({})]:
+            merged = {**moment.answers, **fixed}
+            answers = {key.id: merged[key.id] for key in keys if key.id in merged}
+            verdicts = self._verdicts(quiz, spec, answers) if answers else {}
+            for key in keys:
+                if answer := answers.get(key.id):
+                    verdict = _doubted(verdicts[key.id], key, answer)
+                    is_late = moment.is_late and key.id not in fixed
+                    best[key.id] = best[key.id].after(answer, verdict, is_late=is_late)
+        self._parts += self._scored(quiz, spec, best)
 
     def _scored(
-        self, quiz: Quiz, spec: ProblemSpec, verdicts: Mapping[str, Verdict]
+        self, quiz: Quiz, spec: ProblemSpec, bests: Mapping[str, _Best]
     ) -> Iterator[PartGrade]:
         issued = self._work.issued[spec.id]
         for key, points in zip(issued.keys, issued.points(quiz.worth(spec)), strict=True):
             part = spec.id, key.id
-            answer = self._work.answers[part] if self._work.typed(part) else None
+            best = bests[key.id]
+            answer = self._work.answers.get(part) if key.is_written else best.answer
             judgement, voided = self._work.overrides.get(part), part in self._voided
             override = judgement if judgement and judgement.is_scored else None
             is_unread = not key.is_written and self._work.is_unread(part)
             if key.is_written or is_unread:
                 verdict = _BLANK._replace(status="marked" if override else "pending")
             else:
-                verdict = _doubted(verdicts[key.id], key, answer) if answer else _BLANK
+                verdict = best.verdict
             worth, items = 0 if voided else points, _items(override, spec)
             share = _share(override, items, points) if override else verdict.share
+            if key.is_written:
+                gained_late = share * self._work.was_written_late(part)
+            else:
+                gained_late = 0 if override else share - best.on_time
+            late = gained_late * (1 - self._work.schedule.rules.late_share)
             yield PartGrade(
                 problem=spec.id,
                 part=key.id,
                 label=self._labels[part],
                 family=issued.family,
                 status=verdict.status,
-                score=tidy(share * worth),
+                score=tidy((share - late) * worth),
                 max=worth,
                 typed=answer.text if answer else "",
                 read_as=verdict.read_as,
@@ -104,6 +144,8 @@ class _Marker:
                 comment=judgement.reason if judgement else "",
                 rubric=items,
                 is_unread=is_unread,
+                late=tidy(late * worth),
+                last_try=best.last,
                 chosen=issued.chosen(verdict.read_as),
                 offered=_offered(key),
             )
@@ -114,8 +156,8 @@ class _Marker:
         """The stored verdicts while their basis stands, so that an upgrade changes no grade."""
         draw = self._work.draws[spec.id]
         marked = draw.number, _basis(quiz, spec, answers, draw.solved_again)
-        if marked in self._stored:
-            return self._stored[marked]
+        if known := self._stored.get(marked) or self.new.get(marked):
+            return known
         typed = {
             name: answer.text
             for name, answer in answers.items()

@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from pencilml._quiz.own import RubricItem
+from pencilml._storage.quiz import Verdict
 from pencilml.generator.marking import Status
 from pencilml.render.source import one_line
 
@@ -43,6 +44,10 @@ class PartGrade(NamedTuple):
     """A checksum of a choice's options, whatever their letters. It tells drawn questions apart."""
     is_unread: bool = False
     """Whether the paper was scanned, but this answer is unconfirmed or its page is missing."""
+    late: float = 0
+    """The marks that lateness cost, which `score` is without."""
+    last_try: Verdict | None = None
+    """Online, the verdict on a later answer that earned less than this one."""
 
     @property
     def is_pending(self) -> bool:
@@ -113,6 +118,7 @@ class Grade:
                 "voided": part.voided,
                 "override": part.override,
                 "comment": part.comment or None,
+                "late": part.late,
             }
             for part in self.parts
         ]

@@ -7,6 +7,7 @@ from pathlib import Path
 from pencilml._catalogue import Catalogue
 from pencilml._quiz import BuiltQuiz, ProblemSpec, Quiz, QuizFile, read_quiz
 from pencilml._quiz.by_part import ByPart
+from pencilml._quiz.online import Online
 from pencilml._quiz.own import OwnQuestion, Working
 from pencilml._quiz.quiz_file import check_parts
 
@@ -49,9 +50,8 @@ def marked_as(quiz: Quiz, edited: Quiz) -> Quiz:
     # A file that shares no problem with this quiz has been reused for another.
     if not any(spec.id in specs for spec in problems):
         return quiz
-    return replace(
-        quiz, problems=problems, shares=edited.shares, partial_credit=edited.partial_credit
-    )
+    quiz = replace(quiz, shares=edited.shares, partial_credit=edited.partial_credit)
+    return replace(quiz, problems=problems, online=edited.online)
 
 
 def check_points(built: BuiltQuiz, file: QuizFile) -> None:
@@ -134,6 +134,8 @@ def _by_name(quiz: Quiz) -> dict[str, str]:
     for spec in quiz.problems:
         if own := spec.question or spec.working:
             texts |= {f"{key} of {spec.id}": text for key, text in _keyed(own).items()}
+    for key, value in vars(quiz.online or Online()).items():
+        texts[f"online {key}"] = "none" if value in ("", None) else str(value)
     return texts | {"partial_credit": str(quiz.credits_entries).lower()}
 
 

@@ -1,10 +1,13 @@
 """One student's paper, with the responses and judgements that count for it."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
+from pathlib import Path
 from typing import NamedTuple
 
+from pencilml._grading.rounds import OnlineWork, Round
 from pencilml._grading.scanned import ScannedPaper, ScannedPart, scanned_paper
 from pencilml._quiz import BuiltQuiz, Issued, Labels, Quiz, labels_of, student_of
+from pencilml._quiz.schedule import Schedule
 from pencilml._storage.quiz import Draw, Import, Judgement, Response, Sitting
 from pencilml._tables import Student
 from pencilml.generator.keys import Key
@@ -29,6 +32,11 @@ class Work(NamedTuple):
     scanned: ScannedPaper
     bases: Set[str]
     """Of the scanned responses that stand, even if a later one supersedes them."""
+    schedule: Schedule
+    online: Mapping[str, OnlineWork]
+    """By problem, where anything came online."""
+    rounds: Mapping[str, Sequence[Round]]
+    """Likewise, the moments at which it is marked."""
 
     @property
     def student(self) -> Student:
@@ -39,6 +47,17 @@ class Work(NamedTuple):
 
     def scanned_part(self, part: Part) -> ScannedPart | None:
         return self.scanned.parts.get((self.draws[part[0]].number, part[1]))
+
+    def photos(self, part: Part) -> list[Path]:
+        """Those that were sent online, within the quiz's folder."""
+        return self.online[part[0]].progress.pictures(part[1]) if part[0] in self.online else []
+
+    def was_written_late(self, part: Part) -> bool:
+        """Only one version is marked, so a part that was answered in time is not late."""
+        online, answer = self.online.get(part[0]), self.answers.get(part)
+        if not (online and answer and answer.act):
+            return False
+        return online.is_late(answer) and not online.was_answered_in_time(part[1])
 
     def is_unread(self, part: Part) -> bool:
         """Whether its answer is on paper: not confirmed yet, or on a page that is missing."""
@@ -64,16 +83,37 @@ def load_work(built: BuiltQuiz, sitting: Sitting, sources: Iterable[Import] | No
         responses = store.responses.of(sitting.number, counted)
         scores = store.judgements.scores(sitting.number)
         scanned = scanned_paper(built, sitting.number)
+        schedule = built.schedule(sitting)
     standing = {"", *(part.basis for part in scanned.parts.values())}
     responses = [response for response in responses if response.basis in standing]
     own = {draw.number: name for name, draw in draws.items()}
+    online = {
+        name: OnlineWork(sent, schedule)
+        for number, name in own.items()
+        if (sent := [each for each in responses if each.act and each.draw == number])
+    }
+    responses = _with_last_online(responses, {draws[name].number: w for name, w in online.items()})
     answers, replaced = _latest(responses, own)
     former = {draw.number: draw.problem for draw in every if draw.number not in own}
     before = {part: old for part, old in _latest(responses, former)[0].items() if old.text}
     overrides = {(own[draw], part): score for (draw, part), score in scores.items() if draw in own}
     responded = answers, before | replaced, overrides
     bases = {response.basis for response in responses}
-    return Work(sitting, draws, issued, labels_of(issued), *responded, scanned, bases)
+    hosted = schedule, online, {name: work.rounds() for name, work in online.items()}
+    return Work(sitting, draws, issued, labels_of(issued), *responded, scanned, bases, *hosted)
+
+
+def _with_last_online(
+    responses: Sequence[Response], online: Mapping[int, OnlineWork]
+) -> list[Response]:
+    """All that was done to a part online becomes one response, in the place of the last."""
+    answers = {draw: work.progress.answers for draw, work in online.items()}
+    last = {(each.draw, each.part): each for each in responses if each.act not in ("", "refused")}
+    return [
+        answers[each.draw][each.part] if each.act else each
+        for each in responses
+        if not each.act or (each.draw in answers and each is last.get((each.draw, each.part)))
+    ]
 
 
 def _latest(

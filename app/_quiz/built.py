@@ -11,13 +11,16 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TypeVar
+from zoneinfo import ZoneInfo
 
 from pencilml._catalogue import Catalogue
 from pencilml._quiz.exported import Layout, read_layout
 from pencilml._quiz.issued import Issued
 from pencilml._quiz.mixed_versions import mix_versions
 from pencilml._quiz.notation import keys_in
+from pencilml._quiz.online import Online
 from pencilml._quiz.own_issued import with_question, with_working
+from pencilml._quiz.schedule import Schedule, schedule_of
 from pencilml._quiz.spec import Quiz
 from pencilml._storage.database import to_json
 from pencilml._storage.quiz import Draw, Person, Sitting, Store, StoredPaper, open_store
@@ -53,6 +56,7 @@ class BuiltQuiz:
                 about = self.store.about()
                 self.secret, self.source = about.secret, Path(about.source)
                 self.quiz = Quiz.from_data(json.loads(about.settings))
+                self.zone = ZoneInfo(zone) if (zone := self.store.timeline.timezone()) else None
 
     @property
     def is_empty(self) -> bool:
@@ -93,7 +97,7 @@ class BuiltQuiz:
         """Its problems must be the issued ones, in the order that they are printed in."""
         stored = Quiz.from_data(json.loads(self.store.about().settings))
         quiz = replace(quiz, edition=stored.edition)
-        if quiz != stored:
+        if replace(quiz, online=stored.online) != stored:
             self.store.printouts.outdate_papers()
         self.store.save_settings(str(source), to_json(quiz.to_data()))
 
@@ -142,6 +146,11 @@ class BuiltQuiz:
                 f"{self.folder} holds responses from Moodle or Canvas, so its questions must stay "
                 "as they are. Choose another --out."
             )
+
+    def schedule(self, sitting: Sitting) -> Schedule:
+        with self.reading():
+            milestones = self.store.timeline.of(sitting.number)
+        return schedule_of(self.quiz.online or Online(), self.zone, milestones)
 
     def draws(self, sitting: Sitting) -> dict[str, Draw]:
         """By problem, in printed order."""

@@ -46,6 +46,8 @@ class Enrolment:
         self._built, self._roster, self._report = built, entries.roster, report
         self._newcomers: list[Student] = []
         self._updates: list[tuple[Sitting, Student]] = []
+        self.known_as: dict[str, str] = {}
+        """By their id on the roster, the quiz's id of each student whom it has already."""
         self._is_shared = bool(entries.roster and entries.versions) or built.shares_versions
         if self._is_shared and not built.is_empty and built.exported:
             raise PencilMLError(
@@ -74,6 +76,10 @@ class Enrolment:
             report.note(f"Listed, but dropped until 'pencilml drop --undo': {some_of(dropped)}.")
         self._warn_of_new_ids(absent)
 
+    @property
+    def has_changes(self) -> bool:
+        return bool(self._newcomers or self._updates or self.new_papers)
+
     def _compare(
         self, roster: Sequence[Student], known: Mapping[str, Sitting], unlisted: Sequence[Sitting]
     ) -> list[Student]:
@@ -85,6 +91,7 @@ class Enrolment:
             earlier = (alike.pop(likeness) for likeness in likenesses if likeness in alike)
             if old := known.get(student.id) or next(earlier, None):
                 absent.pop(old.id, None)
+                self.known_as[student.id] = old.id
                 self._update(old, student)
             else:
                 self._newcomers.append(student)

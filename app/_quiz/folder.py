@@ -18,6 +18,7 @@ MARKS = INSTRUCTOR / "marks.csv"
 RESPONSES = SHEETS / "responses.xlsx"
 FEEDBACK = INSTRUCTOR / "feedback"
 SCANS = INSTRUCTOR / "scans"
+PHOTOS = INSTRUCTOR / "photos"
 FIGURES = "figures"
 _HEADING = re.compile(r"id|\d+[a-z]*")
 

@@ -16,6 +16,7 @@ from pencilml._files import MOST_SETTINGS_BYTES, read_settings, read_text
 from pencilml._quiz import values
 from pencilml._quiz.by_part import ByPart, check_fit
 from pencilml._quiz.notation import read_notation
+from pencilml._quiz.online import read_online
 from pencilml._quiz.own import OWN
 from pencilml._quiz.own_reading import QUESTION_KEYS, misfit, read_question, read_working
 from pencilml._quiz.spec import ProblemSpec, Quiz
@@ -201,7 +202,9 @@ def place(path: Path, number: int | None, key: str) -> str:
     """The file, the line if it can be found, the problem and the key."""
     name = re.compile(rf"""\s*(\[+\s*(problems\.)?)?["']?{re.escape(key)}["']?\s*[=.\]]""", re.I)
     problem, line = 0, None
-    for position, text in enumerate(read_text(path, MOST_SETTINGS_BYTES).splitlines(), 1):
+    # A stored quiz is still drawn from when its file is gone.
+    lines = read_text(path, MOST_SETTINGS_BYTES).splitlines() if path.exists() else []
+    for position, text in enumerate(lines, 1):
         starts = bool(re.match(r"\s*\[\[\s*problems\s*\]\]", text, re.I))
         problem += starts
         # A table for the whole quiz may stand among the problems.
@@ -327,6 +330,7 @@ _QUIZ_KEYS: Readers = {
     "notation": read_notation,
     "phrases": read_phrases,
     "words": read_words,
+    "online": read_online,
     "problems": _problems,
 }
 _PROBLEM_KEYS: Readers = {

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from pencilml._quiz.by_part import ByPart
+from pencilml._quiz.online import Online
 from pencilml._quiz.own import OwnQuestion, Working
 from pencilml._quiz.points import Worth
 from pencilml.generator.marking import Shares
@@ -126,6 +127,7 @@ class Quiz:
     codes: bool | None = None
     phrases: tuple[tuple[str, str], ...] = ()
     words: tuple[tuple[str, str], ...] = ()
+    online: Online | None = None
     edition: int = max(EDITIONS)
 
     @property
@@ -162,6 +164,7 @@ class Quiz:
             "problems": tuple(ProblemSpec(**problem) for problem in problems),
             "shares": Shares(**data["shares"]),
             **{name: _as_tuples(data.get(name, ())) for name in ("phrases", "words")},
+            "online": Online(**data["online"]) if data.get("online") else None,
         }
         return cls(**{"edition": 1, **data, **nested})
 

@@ -6,7 +6,13 @@ from pencilml._grading.imports import standing_notices
 from pencilml._grading.marks import Marked
 from pencilml._grading.model import ReviewItem
 from pencilml._grading.requests import open_requests
-from pencilml._grading.review import marking_by_hand, one_student, scanned_pages, whole_class
+from pencilml._grading.review import (
+    lateness,
+    marking_by_hand,
+    one_student,
+    scanned_pages,
+    whole_class,
+)
 from pencilml._quiz import BuiltQuiz
 
 KINDS = (
@@ -27,6 +33,8 @@ KINDS = (
     "marks-only",
     "pending",
     "regrade-request",
+    "too-late",
+    "late",
     "no-gradebook-row",
     "unknown-question",
     "unfinished",
@@ -61,6 +69,7 @@ def review_list(
         *marking_by_hand.items(marked),
         *scanned_pages.items(built, marked),
         *open_requests(built, marked),
+        *lateness.items(built, marked),
         *more,
     ]
     distinct = {item.id: item for item in items}

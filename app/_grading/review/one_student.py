@@ -50,7 +50,7 @@ def _doubtful_answers(work: Work, grade: Grade) -> Iterator[ReviewItem]:
             conversion = conversions.conversion_of(work.key(part.ids), answer)
             cause = "layout" if part.mistake else "unreadable"
             kind = conversion.kind if conversion else cause
-            action = _LOOK_AGAIN if answer.source.way == "scan" else _RETYPE
+            action = _LOOK_AGAIN if answer.source.way in ("scan", "online") else _RETYPE
             message = f"The answer {quoted(part.typed)} earned nothing. {part.feedback}"
         yield ReviewItem(kind, grade.id, part.label, answer.place, message, action, part.typed)
 

@@ -44,7 +44,7 @@ def _sheet_name(sitting: Sitting) -> str:
 def _absent_columns(graded: Sequence[Marked]) -> Iterator[ReviewItem]:
     asked: defaultdict[str, list[tuple[Marked, PartGrade]]] = defaultdict(list)
     for student in graded:
-        if any(part.typed for part in student.grade.parts):
+        if any(part.typed for part in student.grade.parts) and not student.work.online:
             for part in student.grade.parts:
                 if not part.is_settled and part.status != "pending":
                     asked[part.label].append((student, part))
@@ -79,7 +79,7 @@ def _other_quizzes(graded: Sequence[Marked]) -> Iterator[ReviewItem]:
         for work, grade, _, _ in graded
         for part in grade.parts
         if part.typed and part.typed not in DASHES and not part.is_settled
-        if work.answers[part.ids].source.way not in ("report", "scan")
+        if work.answers[part.ids].source.way not in ("report", "scan", "online")
         if not (work.key(part.ids).grader.box.is_ticked or work.key(part.ids).is_written)
     ]
     for path, own in _grouped(answers, lambda response: response.source.path or response.file):

@@ -8,12 +8,14 @@ from pencilml._storage.quiz.results import Event, Score, Verdict
 from pencilml._storage.quiz.scans import Reading, Scan
 from pencilml._storage.quiz.sittings import Person, Sitting
 from pencilml._storage.quiz.store import Store, open_store
+from pencilml._storage.quiz.timeline import Milestone
 
 __all__ = [
     "Draw",
     "Event",
     "Import",
     "Judgement",
+    "Milestone",
     "Notice",
     "Person",
     "Reading",

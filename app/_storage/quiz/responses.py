@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from pencilml._storage.database import insert, now
 
-Way = Literal["table", "report", "trial", "marks", "scan"]
+Way = Literal["table", "report", "trial", "marks", "scan", "online"]
+Act = Literal["", "save", "try", "photos", "refused"]
 
 
 class Import(NamedTuple):
@@ -28,6 +29,14 @@ class Response(NamedTuple):
     place: str
     basis: str
     """If it was scanned, what it rests on. It counts only while that stands."""
+    timestamp: str
+    """Of its row, as the file has it."""
+    act: Act
+    """What the student did online, or empty."""
+    time: float
+    """Online, when it came."""
+    stamp: float
+    """Online, when the browser says that it was typed."""
     source: Import
 
 
@@ -44,8 +53,22 @@ class Notice(NamedTuple):
     about: str
 
 
-NewResponse = tuple[int, int, str, str, str, str, str, str]
-"""A sitting's number, and then the fields of `Response` before its source."""
+class NewResponse(NamedTuple):
+    """A sitting's number, and then the fields of `Response` before its source."""
+
+    sitting: int
+    draw: int
+    part: str
+    text: str
+    flag: str = ""
+    file: str = ""
+    place: str = ""
+    basis: str = ""
+    timestamp: str = ""
+    act: Act = ""
+    time: float = 0
+    stamp: float = 0
+
 
 _IMPORT = ", ".join(Import._fields)
 _RESPONSE = ", ".join(Response._fields[:-1])
@@ -62,6 +85,11 @@ class Responses:
         row = {"time": time, "path": path, "way": way, "replaces": replaces}
         return Import(insert(self._db, "imports", row), time, path, way)
 
+    def online_import(self) -> Import:
+        """The one that holds all online answers. It is added if it is new."""
+        found = (source for source in self.kept_imports() if source.way == "online")
+        return next(found, None) or self.add_import("online", "online", replaces=False)
+
     def kept_imports(self) -> list[Import]:
         """Those that were not taken back, the oldest first."""
         return self._imports("kept_imports")
@@ -71,8 +99,9 @@ class Responses:
         return self._imports("counted_imports")
 
     def add(self, source: Import, rows: Iterable[NewResponse]) -> None:
+        places = ", ?" * len(NewResponse._fields)
         self._db.executemany(
-            f"INSERT INTO responses (import, sitting, {_RESPONSE}) VALUES (?{', ?' * 8})",
+            f"INSERT INTO responses (import, sitting, {_RESPONSE}) VALUES (?{places})",
             ((source.number, *row) for row in rows),
         )
 
@@ -99,10 +128,11 @@ class Responses:
         return {problem for (problem,) in self._db.execute(query)}
 
     def has_real_answers(self) -> bool:
-        """Whether any page was scanned, or any response is neither blank nor part of a trial."""
+        """Whether anyone began online or was scanned, or any answer is not part of a trial."""
         query = (
             "SELECT 1 FROM responses WHERE text != '' AND draw IN (SELECT draw FROM kept_issued) "
             "AND import IN (SELECT number FROM counted_imports WHERE way != 'trial') "
+            "UNION ALL SELECT 1 FROM imports WHERE way = 'online' "
             f"UNION ALL SELECT 1 FROM scans WHERE kind = 'page' AND {_COUNTED} LIMIT 1"
         )
         return bool(self._db.execute(query).fetchall())

@@ -27,6 +27,7 @@ from pencilml._storage.quiz.responses import Responses
 from pencilml._storage.quiz.results import Results
 from pencilml._storage.quiz.scans import Scans
 from pencilml._storage.quiz.sittings import Sittings
+from pencilml._storage.quiz.timeline import Timeline
 from pencilml.generator.errors import PencilMLError
 
 FORMAT = Format("quiz", int.from_bytes(b"PnML"), version=2)
@@ -46,7 +47,7 @@ class Store:
         self.sittings, self.papers, self.printouts = Sittings(db), Papers(db), Printouts(db)
         self.scans = Scans(db)
         self.responses, self.judgements, self.results = Responses(db), Judgements(db), Results(db)
-        self.printings = Printings(db)
+        self.printings, self.timeline = Printings(db), Timeline(db)
         self.requests, self.desk = Requests(db), DeskTables(db)
 
     def reading(self) -> AbstractContextManager[None]:

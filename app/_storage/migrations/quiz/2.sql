@@ -16,6 +16,9 @@ ALTER TABLE quiz ADD COLUMN revision INTEGER NOT NULL DEFAULT 1;
 -- Counts the runs of grading that have begun.
 ALTER TABLE quiz ADD COLUMN runs INTEGER NOT NULL DEFAULT 0;
 
+-- Of the course that hosts it, so that grading finds the same deadlines. Empty for the machine's.
+ALTER TABLE quiz ADD COLUMN timezone TEXT NOT NULL DEFAULT '';
+
 CREATE TABLE persons (
     number INTEGER PRIMARY KEY,
     id TEXT NOT NULL UNIQUE,
@@ -68,8 +71,8 @@ CREATE TABLE imports (
     number INTEGER PRIMARY KEY,
     time TEXT,                 -- ISO 8601, in UTC; NULL for what format 1 held
     path TEXT,                 -- absolute; likewise
-    way TEXT NOT NULL,         -- table, report (from Moodle or Canvas), trial (of the keys), marks
-                               -- or scan
+    way TEXT NOT NULL,         -- table, report (from Moodle or Canvas), trial (of the keys), marks,
+                               -- scan, or online (one import holds all that the class server takes)
     replaces INTEGER NOT NULL  -- 1 if the earlier imports' responses no longer count
 );
 
@@ -104,9 +107,40 @@ CREATE TABLE responses (
     file TEXT NOT NULL,  -- the absolute path that it was read from
     place TEXT NOT NULL, -- the file, sheet and row, for people
     -- If it was scanned, the judgements or the written reading that it counts only as long as.
-    basis TEXT NOT NULL DEFAULT ''
+    basis TEXT NOT NULL DEFAULT '',
+    timestamp TEXT NOT NULL DEFAULT '',  -- of its row, as the file has it
+    -- Online: save, try, photos (whose names are the text) or refused (it came too late to count).
+    act TEXT NOT NULL DEFAULT '',
+    time REAL NOT NULL DEFAULT 0,  -- online, when it came, in seconds since 1970
+    stamp REAL NOT NULL DEFAULT 0  -- and when the browser says that it was typed
 );
 CREATE INDEX responses_by_sitting ON responses (sitting);
+
+-- What happened to a hosted quiz, with times in seconds since 1970. Append-only.
+--   start, hand-in            by the sitting's student
+--   seal                      they gave up the grace after their end
+--   solutions                 they were shown them
+--   extend                    opens, due, closes, and extra minutes and tries; the latest counts
+--   reopen                    undoes a hand-in, and gives time at least until closes
+--   release, hold, schedule   the results of the whole class, so with no sitting; likewise
+CREATE TABLE timeline (
+    number INTEGER PRIMARY KEY,
+    sitting INTEGER REFERENCES sittings,
+    kind TEXT NOT NULL,
+    time REAL NOT NULL,
+    who TEXT NOT NULL,  -- of the staff; empty for the student
+    opens REAL,
+    due REAL,
+    closes REAL,
+    minutes INTEGER NOT NULL,
+    tries INTEGER NOT NULL
+);
+CREATE INDEX timeline_by_sitting ON timeline (sitting);
+CREATE INDEX timeline_of_extensions ON timeline (sitting) WHERE kind = 'extend';
+CREATE TRIGGER timeline_never_changes BEFORE UPDATE ON timeline
+BEGIN SELECT RAISE(ABORT, 'the timeline is append-only'); END;
+CREATE TRIGGER timeline_never_goes BEFORE DELETE ON timeline
+BEGIN SELECT RAISE(ABORT, 'the timeline is append-only'); END;
 
 -- One page of a scanned file. Its images are in instructor/scans/. Append-only.
 CREATE TABLE scans (
@@ -224,10 +258,12 @@ CREATE VIEW kept_imports AS
 SELECT number, time, path, way, replaces FROM imports
 WHERE number NOT IN (SELECT import FROM judgements WHERE kind = 'undo');
 
--- Those that count. Any later import of responses ends a trial. Marks outlast them all.
+-- Those that count. Any later import of responses ends a trial. Marks and online answers
+-- outlast them all.
 CREATE VIEW counted_imports AS
 SELECT number, time, path, way, replaces FROM kept_imports
-WHERE way = 'marks' OR number >= (SELECT coalesce(max(number), 0) FROM kept_imports WHERE replaces)
+WHERE (way IN ('marks', 'online')
+    OR number >= (SELECT coalesce(max(number), 0) FROM kept_imports WHERE replaces))
 AND (way != 'trial' OR number = (SELECT max(number) FROM kept_imports WHERE way != 'marks'));
 
 CREATE VIEW kept_issued AS

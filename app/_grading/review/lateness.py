@@ -1,0 +1,92 @@
+"""Review items about answers that came after their time."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from pencilml._grading.marks import Marked
+from pencilml._grading.model import ReviewItem, counted, marks_text, quoted
+from pencilml._grading.timestamps import moments_of
+from pencilml._grading.work import DASHES, Work
+from pencilml._quiz import BuiltQuiz
+from pencilml._quiz.schedule import time_text
+from pencilml._storage.quiz import Response
+
+
+def items(built: BuiltQuiz, marked: Sequence[Marked]) -> Iterator[ReviewItem]:
+    if built.quiz.online:
+        yield from _late_in_files(built, marked)
+    for student in marked:
+        yield from _late_online(built, student)
+        yield from _refused(built, student)
+
+
+def _deadline(work: Work) -> float:
+    return min(work.schedule.due, work.schedule.closes)
+
+
+def _late_in_files(built: BuiltQuiz, marked: Sequence[Marked]) -> Iterator[ReviewItem]:
+    stamped = [
+        (student.work, label, answer)
+        for student in marked
+        if _deadline(student.work) < math.inf
+        for label, part in student.work.labels.items()
+        if (answer := student.work.answers.get(part)) and answer.text and answer.timestamp
+    ]
+    if not stamped:
+        return
+    late: dict[str, list[tuple[str, Response]]] = {}
+    deadlines = {work.sitting.id: _deadline(work) for work, _, _ in stamped}
+    for file in dict.fromkeys(answer.file for _, _, answer in stamped):
+        own = [found for found in stamped if found[2].file == file]
+        stamps = {answer.timestamp for _, _, answer in own}
+        moments = moments_of(stamps, built.zone, near=min(deadlines.values()))
+        if unread := sorted(stamps - moments.keys()):
+            message = (
+                f"{counted(len(unread), 'timestamp')} such as {quoted(unread[0])} cannot be read, "
+                "so these rows may be late."
+            )
+            action = "Compare them with the due time, or write them as in 2030-03-08 23:59."
+            yield ReviewItem("late", "", "", file, message, action, repr(unread))
+        for work, label, answer in own:
+            if moments.get(answer.timestamp, 0) > _deadline(work):
+                late.setdefault(work.sitting.id, []).append((label, answer))
+    for id, answers in late.items():
+        last, due = answers[-1][1], time_text(deadlines[id], built.zone)
+        message = f"The timestamp {quoted(last.timestamp)} is after {due}. It counts in full."
+        action = "To take marks off, use 'pencilml override'."
+        labels = " ".join(label for label, _ in answers)
+        yield ReviewItem("late", id, labels, last.place, message, action, last.timestamp)
+
+
+def _late_online(built: BuiltQuiz, student: Marked) -> Iterator[ReviewItem]:
+    """Only where the quiz's late credit has not settled it."""
+    work, late = student.work, []
+    for part in student.grade.parts:
+        online, answer = work.online.get(part.problem), work.answers.get(part.ids)
+        if online and answer and answer.act and online.is_late(answer) and not part.voided:
+            is_rewritten = work.key(part.ids).is_written and online.was_answered_in_time(part.part)
+            if work.schedule.rules.late is None or is_rewritten:
+                late.append((part, answer))
+    if late:
+        last = time_text(max(answer.time for _, answer in late), built.zone)
+        earned = marks_text(sum(part.score for part, _ in late))
+        message = f"These were changed after the due time, last on {last}, and keep {earned}."
+        action = "For late credit, set 'late' under [online], or use 'pencilml override'."
+        labels = " ".join(part.label for part, _ in late)
+        yield ReviewItem("late", student.grade.id, labels, "", message, action, last)
+
+
+def _refused(built: BuiltQuiz, student: Marked) -> Iterator[ReviewItem]:
+    work, seen = student.work, student.work.schedule.saw_solutions
+    for part in student.grade.parts:
+        online = work.online.get(part.problem)
+        own = [r for r in (online.refused if online else ()) if r.part == part.part]
+        if part.is_settled or not own or own[-1].text in (*DASHES, work.typed(part.ids)):
+            continue
+        last = own[-1]
+        message = (
+            f"{quoted(last.text, 200)} was typed in time by the browser's clock, but came only on "
+            f"{time_text(last.time, built.zone)}, and does not count."
+        ) + " The solutions had been shown by then." * bool(seen and seen < last.time)
+        action = "If their connection failed, reopen the quiz for them or use 'pencilml override'."
+        yield ReviewItem("too-late", student.grade.id, part.label, "", message, action, last.text)
