@@ -8,7 +8,6 @@ from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, 
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, linalg
 from pencilml.solvers.density import bell, bell_volume, estimate, in_cube
-from pencilml.solvers.linalg import squared_distance
 from pencilml.templates.nonparametric import _samples as shared
 from pencilml.templates.nonparametric._picture import add_bells, add_square, add_stairs, scatter
 from pencilml.templates.nonparametric._samples import Offset, shell
@@ -109,7 +108,7 @@ def count(samples: Matrix, inside: tuple[int, ...]) -> int:
 
 @family.step(when="is_gaussian")
 def squares(points: Matrix, x: Vector, width: Real) -> Vector:
-    return tuple(squared_distance(point, x) / width**2 for point in points)
+    return tuple(square / width**2 for square in shared.squares(points, x))
 
 
 @family.step(when="is_gaussian")
@@ -153,13 +152,11 @@ divisor.wrong("volume-omitted", lambda: 1)
 
 
 @family.part(ask.number(low=0), marks=3)
-def density(given: Givens, divisor: Real, count: int = 0, window_sum: Real = 0) -> Real:
-    return estimate(count + window_sum, len(given.samples), divisor)
+def density(samples: Matrix, divisor: Real, count: int = 0, window_sum: Real = 0) -> Real:
+    return estimate(count + window_sum, len(samples), divisor)
 
 
-@density.mistake()
-def n_omitted(divisor: Real, count: int = 0, window_sum: Real = 0) -> Real:
-    return (count + window_sum) / divisor
+density.wrong("n-omitted", samples=lambda samples: samples[:1])
 
 
 @family.step(when="new_sample")
