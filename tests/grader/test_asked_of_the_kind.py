@@ -12,11 +12,12 @@ ROOT = Path(__file__).parents[2]
 ALLOWED = {
     "generator/answer_tex.py": "TeX notation, which the grader does not know",
     "app/_lms/questions/variations.py": "wrong options for a learning platform",
+    "app/_scanning/boxes.py": "the kind of a box on the page, which is not that of an answer",
 }
 NAME = rf"""["'](?:{"|".join(NAMES)})["']"""
 CLASS = rf"\b(?:{'|'.join(NAMES).title()})\b"
 KIND = r"\b(?:kind|grader)\b"
-OF_A_BOX = r"\breadings?(?:\[\d\])?\.kind\b"
+OF_A_BOX = r"\b(?:box|readings?(?:\[\d\])?)\.kind\b"
 """A scanned box has a kind too, which is not that of an answer."""
 
 

@@ -47,7 +47,7 @@ def test_tex_and_marks_of_the_gap_syntax_survive_in_moodle(tmp_path):
     number = Box(right=(Window(1, 0.01),), wrong=(Window(2, 0.02, AWKWARD),))
     ((name, (question,)),) = imported(tmp_path, "moodle", number, Box(options=options)).items()
     assert name == "top/Quiz 1//2 &lt;i&gt;/1. a//b"
-    expected = to_html(AWKWARD, {}, "tex")[3:-4]
+    expected = to_html(AWKWARD, {}, "tex")[3:-4].replace("{2:NM", "&#123;2:NM")
     assert question.boxes[1].mark("(B) no") == (0, expected)
     assert lms.plain(question.boxes[0].mark("2")[1]) == to_text(AWKWARD, 100)
     assert question.boxes[1].right == r"(A) \(\{\frac{1}{2}\} < \#\)"
