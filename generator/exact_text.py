@@ -15,6 +15,8 @@ _LONGEST_HANDY = 36
 _DECIMAL = re.compile(r"-?(\d+)(?:\.(\d+))?(?:e[+-]?\d+)?")
 _LONG_INNER_FRACTION = re.compile(r"[a-z]\(-?(\d{3,}/\d+|\d+/\d{3,})\)")
 _EXPONENTIAL_IN_A_SUM = re.compile(r"\([^()]* [-+] [^()]*exp\(|\([^()]*exp\([^()]*\) [-+] ")
+_RATIONALISED = re.compile(r"sqrt\((?:\d{3,}\)/|\d+\)/\d{3})")
+"""What SymPy makes of a root in a denominator, as in a correlation."""
 _LONG_WHOLE_NUMBER = re.compile(r"(?<![\d.])\d{5}")
 
 
@@ -65,6 +67,8 @@ def is_handy(text: str) -> bool:
     [False, False]
     >>> [is_handy(text) for text in ("1 - exp(-2)", "2 - 2/(1 + exp(-9/5))")]
     [True, False]
+    >>> [is_handy(text) for text in ("sqrt(21)/14", "17*sqrt(38)/152", "-sqrt(551)/76")]
+    [True, False, False]
     """
     if decimal := _DECIMAL.fullmatch(text):
         return not decimal[2] or len((decimal[1] + decimal[2]).strip("0")) <= MOST_DECIMAL_FIGURES
@@ -72,7 +76,8 @@ def is_handy(text: str) -> bool:
     # SymPy spreads a density's 1 / (σ √(2π)) over roots that nobody would recognise.
     # It takes a sigmoid or a softmax apart in the same way.
     is_scattered = "exp(" in text and ("sqrt(" in text or _EXPONENTIAL_IN_A_SUM.search(text))
-    is_crowded = _LONG_WHOLE_NUMBER.search(text) or _LONG_INNER_FRACTION.search(text)
+    crowding = _LONG_WHOLE_NUMBER, _LONG_INNER_FRACTION, _RATIONALISED
+    is_crowded = any(pattern.search(text) for pattern in crowding)
     return is_short and not (is_scattered or is_crowded) and "CRootOf" not in text
 
 
