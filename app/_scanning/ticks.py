@@ -29,6 +29,8 @@ def read_tick(box: BoxInk) -> Read:
         return doubtful(TICKED, "the mark is slight, or was rubbed out")
     if box.depth[ink].max() < 0.5 * box.depth.max():
         return doubtful(TICKED, "the mark only grazes the box")
+    if min(ink.any(axis=way).sum() for way in (0, 1)) < PER_MM:
+        return doubtful(TICKED, "the mark is a dash, which may rule the option out")
     if around > 7:
         return doubtful(TICKED, "there are further marks around the box")
     return Read(TICKED, "sure")

@@ -115,5 +115,6 @@ def test_ticks(read, seed):
     assert ticked("tick") == ticked("cross") == ("x", "sure")
     assert ticked("filled") == ticked("cross", "filled") == ("", "doubtful")
     assert ticked("tick", "scribble")[1] == "doubtful"
+    assert read(lambda pen: pen.line((9, 12), (15, 12.2)), TICK, seed).state == "doubtful"
     ring = [(12.25 + 3.3 * np.cos(a), 12.25 + 3.3 * np.sin(a)) for a in np.linspace(0, 6.3, 20)]
     assert read(lambda pen: pen.line(*ring), TICK, seed).state == "doubtful"
