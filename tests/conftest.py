@@ -10,6 +10,7 @@ from pencilml._cli import _terminal
 
 # Small matrices gain nothing from BLAS threads, which fight with parallel test workers.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ["HF_HUB_OFFLINE"] = "1"  # No test downloads the scanning model.
 
 # Thousands of drawn problems are kept for reuse, and each full collection would walk them all.
 gc.set_threshold(50_000, 20, 100)

@@ -108,6 +108,8 @@ def _totals(outcome: "Outcome") -> Iterator[str]:
     if pending := Counter(label for grade in graded for label in grade.pending):
         provisional = counted(sum(bool(grade.pending) for grade in graded), "provisional grade")
         parts = ", ".join(f"{label} for {n:,}" for label, n in pending.items())
+        if len(pending) > _MOST_LINES:
+            parts = f"{counted(pending.total(), 'part')}, which grades.csv lists"
         yield f"{provisional}. Pending, and 0 until marked: {parts}."
     if voided := {part.label: () for grade in graded for part in grade.parts if part.voided}:
         yield f"Voided: {', '.join(voided)}."

@@ -192,7 +192,8 @@ def attach(book: Gradebook, seen: Seen, student: str | Person, who: str = "") ->
 def answer_in(part: ScannedPart, key: Key) -> str:
     """As it would be typed. An empty box among filled ones shows as ?, for the review list."""
     if part.is_written:
-        return f"(handwritten, scan {part.scans[0].number})"
+        # It changes with the page's pixels, so that a score given to another page is noticed.
+        return f"(handwritten, scan {part.scans[0].digest[:6]})"
     texts = [reading.confirmed or "" for reading in part.readings]
     if not any(texts):
         return DASHES[0]

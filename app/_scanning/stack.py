@@ -116,7 +116,7 @@ def _batches(items: Iterator[T], size: int) -> Iterator[list[T]]:
 
 def _read_some(folder: Path, due: Sequence[Due], model: Path | None) -> list[Page | str]:
     results: list[Page | str] = []
-    with open_built(folder, lambda note: None) as store:
+    with open_built(folder, lambda note: None, checks=False) as store:
         built = BuiltQuiz(folder, store)
         for file, number, replaces in due:
             try:

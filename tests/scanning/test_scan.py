@@ -10,10 +10,17 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from pencilml._grading.confirming import confirm
-from pencilml._grading.scanned import picture_of, scanned_papers, strays
+from pencilml._grading.confirming import attach, confirm
+from pencilml._grading.scanned import (
+    NAME_FIELDS,
+    picture_of,
+    scanned_papers,
+    strays,
+    unnamed_copies,
+)
 from pencilml._scanning import files, stack
 from pencilml._scanning.by_hand import place
+from pencilml._storage.quiz import Person
 from support.building import build, write_quiz
 from support.commands import run
 from support.scanned import as_read, gradebook, graded
@@ -117,6 +124,24 @@ def test_without_a_model_pages_are_cropped_and_a_later_run_reads_them(
     monkeypatch.setenv("PENCILML_SCAN_MODEL", str(model_file.parent))
     assert states(scan("pile", "--accept-sure")) == [("007", 1, "identified")]
     assert statuses()[:3] == ["correct"] * 3
+
+
+def test_photocopies_of_an_unnamed_version_are_not_mixed_up(model_file):
+    shutil.rmtree("out")
+    run("build quiz.toml --versions 1 --out out")
+    copies = (answered(Path("out").resolve(), "v001", 1, evidence) for evidence in ("0.35", "0.6"))
+    as_pdf([at_dpi(copy, 150) for copy in copies], "copies.pdf")
+    scan("copies.pdf", "--accept-sure", "--model", model_file)
+    assert statuses("v001")[:2] == ["pending", "correct"]
+    with gradebook() as book:
+        for (first,), id in zip(unnamed_copies(book), ("A", "B"), strict=True):
+            assert (book.folder / picture_of(first, NAME_FIELDS)).is_file()
+            attach(book, {first.number: first.version}, Person(id, "", "", {}))
+    assert states(scan("--accept-sure")) == [("A", 1, "identified"), ("B", 1, "identified")]
+    assert {id: parts["1a"]["answer"] for id, parts in graded()[0].items()} == {
+        "A": "0.35",
+        "B": "0.6",
+    }
 
 
 def test_pages_that_are_nobodys_or_come_twice(page):
