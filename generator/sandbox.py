@@ -148,9 +148,7 @@ def _check_call(name: str, arguments: list[Any]) -> None:
 
 
 def _is_harmless(leaf: Any) -> bool:
-    """A word calls nothing, and a template cannot make the family's own objects or methods."""
-    if isinstance(leaf, str):
-        return bool(re.fullmatch(r"\\?[A-Za-z]{0,20}[0-9]{0,3}", leaf))
+    """A template cannot make the family's own objects or methods."""
     is_the_familys = dataclasses.is_dataclass(getattr(leaf, "__self__", leaf))
     return isinstance(leaf, int | float | Fraction | None) or is_the_familys or is_symbolic(leaf)
 
@@ -160,7 +158,7 @@ def _for_numbers(function: Callable[..., Any]) -> Callable[..., Any]:
 
     def guarded(*arguments: Any, **named: Any) -> Any:
         if not all(map(_is_harmless, leaves((arguments, named)))):
-            raise SecurityError("a family's own function takes only numbers and single words here")
+            raise SecurityError("a family's own function takes only numbers here")
         return function(*arguments, **named)
 
     return guarded

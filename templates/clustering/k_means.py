@@ -7,6 +7,7 @@ from itertools import product
 from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields, is_short
+from pencilml.generator.calculation import takes_text
 from pencilml.generator.figures import Plot
 from pencilml.generator.stories import read_stories
 from pencilml.solvers import kmeans, linalg, moments
@@ -35,6 +36,7 @@ class Givens:
             for k in ask.labels("", len(self.centroids))
         ]
 
+    @takes_text
     def groups(self, labels: Labels) -> tuple[Matrix, ...]:
         return kmeans.members(self.samples, _indices(labels), len(self.centroids))
 

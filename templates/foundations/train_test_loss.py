@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Annotated, NamedTuple
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields, read_stories
+from pencilml.generator.calculation import takes_text
 from pencilml.generator.figures import Plot
 from pencilml.generator.values import smallest
 from pencilml.solvers import exact, linalg, loss
@@ -69,6 +70,7 @@ class Givens:
     def model_names(self) -> tuple[tuple[str, ...], ...]:
         return tuple((name, f"model {name}") for name in self.names)
 
+    @takes_text
     def predictions(self, data: str) -> Matrix:
         """A row per model, for the "train" or the "test" data."""
         if self.polynomials is None:
@@ -80,6 +82,7 @@ class Givens:
             for coefficients in self.polynomials
         )
 
+    @takes_text
     def penalties(self, data: str) -> Matrix:
         """A row per model, holding its loss on each example."""
         return tuple(LOSSES[self.loss](getattr(self, data), row) for row in self.predictions(data))

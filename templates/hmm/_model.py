@@ -184,6 +184,7 @@ class TrellisGivens(HmmGivens):
         products = r",\ ".join(map(notation.times, ways))
         return self.working(rf"{notation.tex(emitted)} \cdot \max({products})", ways, result)
 
+    @takes_text
     def column_working(self, symbol: str, columns: Matrix, inflow: Callable[..., str]) -> str:
         """A line of TeX for each entry of the last of these columns."""
         step, lines = len(columns), []
