@@ -61,6 +61,14 @@ class Key:
                 return self._read(as_the_family_has_it(text, self.notation, self.grader.variables))
         return self._read(text)
 
+    def preview(self, text: str) -> str:
+        """How it reads without a look at the key, which could tell a student what is right."""
+        if self.notation:
+            with suppress(UnreadableError):
+                own = as_the_family_has_it(text, self.notation, self.grader.variables)
+                return self.as_typed(self.grader.write(self.grader.read(own)))
+        return self.as_typed(self.grader.write(self.grader.read(text)))
+
     def _read(self, text: str) -> Any:
         text = self.grader.with_one_sign(text, self.values)
         return read_against(self.grader, text, self.values, self.read)

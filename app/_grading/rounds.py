@@ -31,6 +31,8 @@ class Progress:
 
     def __init__(self, responses: Iterable[Response], tries: int) -> None:
         self.saved: dict[str, Response] = {}
+        self.history: list[Response] = []
+        """All that was ever saved."""
         self.photos: dict[str, Response] = {}
         self.tried: defaultdict[str, set[str]] = defaultdict(set)
         """An answer that was tried before costs nothing more."""
@@ -42,6 +44,7 @@ class Progress:
                 self.photos[part] = response
             elif response.act != "refused" and (len(tried) < tries or response.text in tried):
                 self.saved[part] = response
+                self.history.append(response)
                 if response.act == "try":
                     tried.add(response.text)
                     self.checked.append({**self.last_checked, part: response})

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from pencilml._catalogue import Catalogue
 from pencilml._practice import mock
-from pencilml._practice.problem_state import ProblemState, storable
+from pencilml._practice.problem_state import ProblemState
+from pencilml._quiz.reading import storable
 from pencilml._storage.practice import NotFoundError, Records
 from pencilml.grader import MAX_LENGTH
 from pencilml.render.form import fields

@@ -11,12 +11,6 @@ from pencilml._storage.database import Frozen
 from pencilml._storage.practice import NotFoundError, Records
 from pencilml.generator.keys import Key
 from pencilml.generator.marking import PartMark, Shares
-from pencilml.grader import MAX_LENGTH
-
-
-def storable(typed: str, most: int = MAX_LENGTH) -> str:
-    """Text that is too long stays too long to be read."""
-    return typed[: most + 1].encode(errors="replace").decode()
 
 
 class ProblemState:

@@ -9,18 +9,15 @@ from typing import Literal
 
 from pencilml._catalogue import INSTALLED, Catalogue
 from pencilml._practice import choosing, drafts, mock, progress, sessions
-from pencilml._practice.problem_state import ProblemState, storable
+from pencilml._practice.problem_state import ProblemState
 from pencilml._practice.sessions import Plan, session_view
-from pencilml._practice.views import Mode, OpenProblem, ProblemView, Progress, Reading, SessionView
-from pencilml._practice.wording import counted
+from pencilml._practice.views import Mode, OpenProblem, ProblemView, Progress, SessionView
 from pencilml._quiz import read_quiz
+from pencilml._quiz.reading import Reading, reading_of, storable
 from pencilml._storage.history import History, usual_path
 from pencilml.generator.draws import LEVELS
 from pencilml.generator.errors import PencilMLError, suggest
-from pencilml.grader import UnreadableError, is_blank
-from pencilml.render.form import fields
 from pencilml.render.form.delivery import Sent
-from pencilml.render.form.fields import MOST_WRITTEN
 
 
 class Tutor:
@@ -160,16 +157,7 @@ class Tutor:
 
     def read_as(self, problem: int, part: str, typed: str) -> Reading:
         state = self._state(problem)
-        key = state.key(part)
-        grader = key.grader
-        if key.is_written and not is_blank(typed):
-            if len(typed) > MOST_WRITTEN:
-                return Reading(error=f"Only the first {MOST_WRITTEN:,} characters are kept.")
-            return Reading(counted(len(typed.split()), "word"))
-        try:
-            return Reading() if is_blank(typed) else Reading(grader.write(grader.read(typed)))
-        except UnreadableError as reason:
-            return Reading(error=fields.fault(state.parts[part].question, typed) or str(reason))
+        return reading_of(state.key(part), state.parts[part].question, typed)
 
     def answer(self, problem: int, part: str, typed: str, step: int) -> ProblemView:
         """`step` is the part's when it was shown. The same text for the same step counts once.

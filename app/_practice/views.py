@@ -18,14 +18,6 @@ Standing = Literal["new", "weak", "learning", "strong"]
 
 
 @dataclass(frozen=True)
-class Reading:
-    """How typed text would be read. Both are None for a blank."""
-
-    read_as: str | None = None
-    error: str | None = None
-
-
-@dataclass(frozen=True)
 class Attempt:
     typed: str
     status: Status

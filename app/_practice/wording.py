@@ -1,6 +1,6 @@
 """Phrases that both front ends use."""
 
-from pencilml._practice.views import PartView, Progress, Reading, Stakes
+from pencilml._practice.views import PartView, Progress, Stakes
 from pencilml.grader import kind_named
 
 COSTS = (
@@ -33,10 +33,6 @@ def at_stake(stakes: Stakes) -> str:
     hint = "" if stakes.after_hint is None else f"{earns(stakes.after_hint)} after the hint, "
     later = f"{hint}and {earns(stakes.after_wrong_try)} after a wrong try"
     return f"A right answer earns {counted(stakes.now, 'mark')} now, {later}."
-
-
-def how_read(reading: Reading) -> str:
-    return reading.error or "" if reading.read_as is None else f"Read as {reading.read_as}"
 
 
 def unanswered(labels: list[str]) -> str:

@@ -43,6 +43,7 @@ class OvertakenError(Exception):
 class BuiltQuiz:
     def __init__(self, folder: Path, store: Store, catalogue: Catalogue | None = None) -> None:
         self.folder, self.store, self.catalogue = folder, store, catalogue
+        self._is_held = False
         self.refresh()
 
     def refresh(self) -> None:
@@ -78,6 +79,18 @@ class BuiltQuiz:
             self.store.revise()
             self.refresh()
 
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        """One write transaction on the quiz as it is now, in which nobody can overtake it."""
+        with self.store.writing():
+            if self.store.revision() != self._revision:
+                self.refresh()
+            self._is_held = True
+            try:
+                yield
+            finally:
+                self._is_held = False
+
     def afresh(self, step: Callable[[], T]) -> T:
         """Do a step, and do it again for as long as another process overtakes it."""
         while True:
@@ -89,7 +102,7 @@ class BuiltQuiz:
     @contextmanager
     def _checked(self, transaction: AbstractContextManager[None]) -> Iterator[None]:
         with transaction:
-            if self.store.revision() != self._revision:
+            if not self._is_held and self.store.revision() != self._revision:
                 raise OvertakenError
             yield
 

@@ -99,9 +99,11 @@ class Format(NamedTuple):
         db.execute(f"PRAGMA user_version = {version}")
 
 
-def connect(path: Path | str) -> sqlite3.Connection:
+def connect(path: Path | str, *, is_shared: bool = False) -> sqlite3.Connection:
     """By its plain path: SQLite refuses the URI of one on a Windows share."""
-    return sqlite3.connect(path, WAIT_SECONDS, isolation_level=None)
+    return sqlite3.connect(
+        path, WAIT_SECONDS, isolation_level=None, check_same_thread=not is_shared
+    )
 
 
 @contextmanager
@@ -126,6 +128,12 @@ def back_up(path: Path, name: str) -> Path:
     before, _, after = name.rpartition("{}")
     names = (path.with_name(f"{before}{number}{after}") for number in count(1))
     backup = next(name for name in names if not name.exists())
+    copy_database(path, backup)
+    return backup
+
+
+def copy_database(path: Path, backup: Path) -> None:
+    """What is committed, whoever is writing to it."""
     with (
         drafting(backup) as draft,
         closing(connect(path)) as source,
@@ -133,7 +141,6 @@ def back_up(path: Path, name: str) -> Path:
     ):
         copy.execute("PRAGMA journal_mode = OFF")
         source.backup(copy)
-    return backup
 
 
 def insert(db: sqlite3.Connection, table: str, row: dict[str, Any], verb: str = "INSERT") -> int:

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from pencilml._practice import wording
 from pencilml._practice.choosing import topic_title
 from pencilml._practice.views import PartView, ProblemView
+from pencilml._quiz.reading import how_read
 from pencilml._serving.look import phrase, prose, sentence
 from pencilml.grader import BoxType
 from pencilml.render import ROUNDING_RULE, form
@@ -47,6 +48,7 @@ GLOBALS: dict[str, Any] = {
     "ROUNDING_RULE": ROUNDING_RULE,
     "boxes": form.entry,
     "fields": fields,
+    "how_read": how_read,
     "latest_part": latest_part,
     "marks": wording.marks,
     "wording": wording,

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, abort, request
 from werkzeug import Response
 
-from pencilml._practice.wording import how_read
+from pencilml._quiz.reading import how_read
 from pencilml._web.context import context, see
 from pencilml._web.working import typed_in
 from pencilml.render.form import delivery, fields

@@ -5,8 +5,8 @@ from typing import Any
 from flask import Blueprint, abort, render_template, request
 from werkzeug import Response
 
-from pencilml._practice.views import PartView, ProblemView, Reading, SessionView
-from pencilml._practice.wording import how_read
+from pencilml._practice.views import PartView, ProblemView, SessionView
+from pencilml._quiz.reading import Reading, how_read
 from pencilml._web.context import context, see
 from pencilml.render.form import fields
 

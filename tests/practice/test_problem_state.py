@@ -4,8 +4,8 @@ import pytest
 
 from pencilml import _catalogue
 from pencilml._practice import NotFoundError, Tutor
-from pencilml._practice.views import Reading
 from pencilml._practice.wording import COSTS
+from pencilml._quiz.reading import Reading
 from support.practice import keys, mistakes
 
 

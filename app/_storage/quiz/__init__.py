@@ -3,7 +3,7 @@
 from pencilml._storage.quiz.judgements import Judgement
 from pencilml._storage.quiz.papers import Draw, StoredPaper
 from pencilml._storage.quiz.requests import RegradeRequest
-from pencilml._storage.quiz.responses import Import, Notice, Response, Way
+from pencilml._storage.quiz.responses import Act, Import, NewResponse, Notice, Response, Way
 from pencilml._storage.quiz.results import Event, Score, Verdict
 from pencilml._storage.quiz.scans import Reading, Scan
 from pencilml._storage.quiz.sittings import Person, Sitting
@@ -11,11 +11,13 @@ from pencilml._storage.quiz.store import Store, open_store
 from pencilml._storage.quiz.timeline import Milestone
 
 __all__ = [
+    "Act",
     "Draw",
     "Event",
     "Import",
     "Judgement",
     "Milestone",
+    "NewResponse",
     "Notice",
     "Person",
     "Reading",

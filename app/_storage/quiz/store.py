@@ -56,6 +56,24 @@ class Store:
     def writing(self) -> AbstractContextManager[None]:
         return transaction(self._db, writes=True)
 
+    @property
+    def is_in_transaction(self) -> bool:
+        return self._db.in_transaction
+
+    @contextmanager
+    def step(self) -> Iterator[None]:
+        """Inside a transaction: changes that are kept all together, or not at all."""
+        self._db.execute("SAVEPOINT step")
+        try:
+            yield
+        except BaseException:
+            if self._db.in_transaction:
+                self._db.execute("ROLLBACK TO step")
+            raise
+        finally:
+            if self._db.in_transaction:
+                self._db.execute("RELEASE step")
+
     def create(self, about: About) -> None:
         FORMAT.create(self._db)
         insert(self._db, "quiz", {"id": 1, **about._asdict()})
@@ -96,24 +114,30 @@ def open_store(
     Without `checks` the file is not searched for damage, which a server does once and not for
     every request.
     """
+    with explaining(path, FORMAT), ExitStack() as connections:
+        db = connections.enter_context(closing(connect(path)))
+        if FORMAT.version_of(db) and checks:
+            check_whole(db)
+        if scratch:
+            original, db = db, connections.enter_context(closing(connect("")))
+            original.backup(db)
+        db.execute("PRAGMA foreign_keys = ON")
+        if backup := FORMAT.upgrade(db, None if scratch else path):
+            note(f"Upgraded {path}. The copy that earlier releases can open is {backup.name}.")
+        yield Store(path, db, is_scratch=scratch)
+
+
+@contextmanager
+def explaining(path: Path, format: Format) -> Iterator[None]:
+    """Turn what goes wrong with a store into errors for its user."""
     try:
-        with ExitStack() as connections:
-            db = connections.enter_context(closing(connect(path)))
-            if FORMAT.version_of(db) and checks:
-                check_whole(db)
-            if scratch:
-                original, db = db, connections.enter_context(closing(connect("")))
-                original.backup(db)
-            db.execute("PRAGMA foreign_keys = ON")
-            if backup := FORMAT.upgrade(db, None if scratch else path):
-                note(f"Upgraded {path}. The copy that earlier releases can open is {backup.name}.")
-            yield Store(path, db, is_scratch=scratch)
+        yield
     except ForeignError:
         raise PencilMLError(f"{path} was not made by PencilML. Choose another folder.") from None
     except NewerError as error:
         raise PencilMLError(
             f"{path} has format version {error}, from a newer PencilML; this one reads version "
-            f"{FORMAT.version}. Upgrade PencilML."
+            f"{format.version}. Upgrade PencilML."
         ) from None
     except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
         raise

@@ -45,6 +45,16 @@ class Timeline:
             found[sitting].append(Milestone(*fields))
         return found
 
+    def activity(self) -> dict[int | None, list[int]]:
+        """Numbers that change with each sitting's work and judgements. None is for the class."""
+        found = defaultdict(list)
+        for table in ("responses", "judgements", "timeline"):
+            query = f"SELECT sitting, max(number) FROM {table} GROUP BY sitting"
+            for sitting, number in self._db.execute(query):
+                found[sitting].append(number)
+        found[None] += self._db.execute("SELECT count(*) FROM imports").fetchone()
+        return found
+
     def most_extra_minutes(self) -> int:
         query = (
             "SELECT coalesce(max(minutes), 0) FROM timeline WHERE number IN "

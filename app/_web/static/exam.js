@@ -15,9 +15,7 @@ export function runExam(entries) {
   const now = () => Date.now() / 1000 + offset;
   const outbox = new Outbox({ name: url, send: (message) => post(url, message), now });
 
-  outbox.addEventListener("change", () => report(outbox, banner));
-  banner.querySelector("button").addEventListener("click", () => outbox.dismiss());
-  report(outbox, banner);
+  outbox.showIn(banner);
   entries.forEach((entry, index) => {
     outbox.watch(entry);
     entry.addEventListener("done", () => (entries[index + 1] ?? document.querySelector("main .primary")).focus());
@@ -48,19 +46,6 @@ async function whenSent(outbox, goOn) {
     outbox.removeEventListener("change", check);
     goOn();
   });
-}
-
-function report({ isOffline, isKept, unsent, refused }, banner) {
-  const fill = (selector, text) => {
-    const element = banner.querySelector(selector);
-    if (element.textContent !== text) element.textContent = text;
-  };
-  const waiting = unsent.map(({ label }) => label).sort().join(", ");
-  const kept = isKept ? "It is all kept in this browser, and" : "Keep this page open, and it";
-  banner.querySelector(".offline").hidden = !isOffline;
-  fill(".waiting", waiting && `Not saved yet: ${waiting}. ${kept} will be sent when PencilML is back.`);
-  banner.querySelector(".refused").hidden = !refused.length;
-  fill(".refused p", refused.map(({ label, texts, note }) => `${label}: ${texts.join(", ")}\n${note}`).join("\n"));
 }
 
 function runClock(timer, now, timeIsUp) {

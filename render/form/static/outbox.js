@@ -32,16 +32,18 @@ export class Outbox extends EventTarget {
   #prefix;
   #send;
   #now;
+  #pause;
   #tabs;
   #timer;
 
   // `name` keeps sites and students apart. `send` takes a message and promises the reply.
-  // `now` gives the server's time in seconds.
-  constructor({ name, send, now = () => Date.now() / 1000 }) {
+  // `now` gives the server's time in seconds, and `pause` how many milliseconds an edit's texts wait.
+  constructor({ name, send, now = () => Date.now() / 1000, pause = () => PAUSE_MS }) {
     super();
     this.#prefix = `pencilml-outbox ${name} `;
     this.#send = send;
     this.#now = now;
+    this.#pause = pause;
     this.#tabs = new BroadcastChannel(this.#prefix);
     this.#tabs.onmessage = ({ data }) => {
       if (this.#learn(data) && data.state === "unsent") this.#flushAfter(RETRY_MS);
@@ -84,6 +86,18 @@ export class Outbox extends EventTarget {
     return this.#deliver(this.unsent);
   }
 
+  // The same, but it does not trouble the server if nothing is unsent.
+  async saved() {
+    return !this.unsent.length || this.flush();
+  }
+
+  // Keep a banner up to date: its .offline with a .waiting inside, and its .refused with a button.
+  showIn(banner) {
+    this.addEventListener("change", () => report(this, banner));
+    banner.querySelector(".refused button").addEventListener("click", () => this.dismiss());
+    report(this, banner);
+  }
+
   // Forget the refused answers, once the student has seen them.
   dismiss() {
     for (const { slot } of this.refused) {
@@ -96,7 +110,7 @@ export class Outbox extends EventTarget {
   #put(slot, texts) {
     const { label, at } = this.#records.get(slot);
     this.#share({ slot, label, texts, at: Math.max(this.#now(), at + TICK_SECONDS), state: "unsent" });
-    this.#flushAfter(PAUSE_MS);
+    this.#flushAfter(this.#pause(texts));
   }
 
   // It never puts off a flush that is due, so that steady typing is saved too.
@@ -169,6 +183,19 @@ export class Outbox extends EventTarget {
       this.isKept = false;
     }
   }
+}
+
+function report({ isOffline, isKept, unsent, refused }, banner) {
+  const fill = (selector, text) => {
+    const element = banner.querySelector(selector);
+    if (element.textContent !== text) element.textContent = text;
+  };
+  const waiting = unsent.map(({ label }) => label).sort().join(", ");
+  const kept = isKept ? "It is all kept in this browser, and" : "Keep this page open, and it";
+  banner.querySelector(".offline").hidden = !isOffline;
+  fill(".waiting", waiting && `Not saved yet: ${waiting}. ${kept} will be sent when PencilML is back.`);
+  banner.querySelector(".refused").hidden = !refused.length;
+  fill(".refused p", refused.map(({ label, texts, note }) => `${label}: ${texts.join(", ")}\n${note}`).join("\n"));
 }
 
 function isNews(record, known) {

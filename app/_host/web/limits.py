@@ -1,0 +1,38 @@
+"""Rate limits. They go by the account, since a whole exam room may share one address."""
+
+from flask import Flask, abort, current_app, request
+from limits import RateLimitItem, RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from pencilml._host.photos import MOST_PHOTO_BYTES
+from pencilml._storage.host import Account
+
+REQUESTS = RateLimitItemPerMinute(300, namespace="requests")
+BYTES = RateLimitItemPerMinute(2_000_000, 10, namespace="bytes")
+"""Of answers, since each is kept."""
+PHOTOS = RateLimitItemPerMinute(30, 10, namespace="photos")
+DRAWS = RateLimitItemPerMinute(20, namespace="draws")
+WRONG_LINKS = RateLimitItemPerMinute(30, namespace="links")
+"""By address. A right link is never held up."""
+_PER_REQUEST = 500
+
+
+def add_limits(site: Flask) -> None:
+    site.extensions["pencilml.limits"] = FixedWindowRateLimiter(MemoryStorage())
+
+
+def count(limit: RateLimitItem, who: str, cost: int = 1) -> None:
+    if not current_app.extensions["pencilml.limits"].hit(limit, who, cost=cost):
+        abort(429, "That is too much at once. Wait a little, and try again.")
+
+
+def check_student(account: Account) -> None:
+    who = str(account.number)
+    count(REQUESTS, who)
+    if request.endpoint == "student.add_photo":
+        count(PHOTOS, who)
+        request.max_content_length = MOST_PHOTO_BYTES
+    elif request.method == "POST":
+        size = min(request.content_length or 0, request.max_content_length or 0)
+        count(BYTES, who, _PER_REQUEST + size)

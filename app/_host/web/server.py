@@ -1,0 +1,88 @@
+"""Run the class server under waitress."""
+
+import gc
+import logging
+import re
+import socket
+import sys
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from flask import Flask
+from waitress.channel import HTTPChannel
+from waitress.server import create_server
+from waitress.task import WSGITask
+
+from pencilml._grading.gradebook import Gradebook
+from pencilml._host.announcing import announcing
+from pencilml._host.host import Host
+from pencilml._host.photos import MOST_PHOTO_BYTES
+from pencilml._serving.look import prose
+from pencilml.generator.errors import PencilMLError
+
+THREADS = 16
+"""Most of them wait for a clerk, so this is how many answers can share one trip to the disk."""
+_CONNECTIONS = 450
+"""Windows can watch 512 sockets, and other systems often allow 1,024 open files."""
+_SWITCH_SECONDS = 0.001
+"""A clerk lets go of the interpreter at each row, and must get it back soon."""
+_SAMPLE = 10
+
+
+class _LastTask(WSGITask):
+    def build_response_header(self) -> bytes:
+        """Waitress polls every open connection for each request, so none is left idle."""
+        self.request.headers["CONNECTION"] = "close"  # type: ignore[attr-defined]
+        return super().build_response_header()
+
+
+class _Channel(HTTPChannel):
+    task_class = _LastTask
+
+
+def without_tokens(record: logging.LogRecord) -> bool:
+    record.msg, record.args = re.sub(r"/link/\S+", "/link/...", record.getMessage()), ()
+    return True
+
+
+def warm_up(site: Flask, host: Host) -> None:
+    """Import and compile now what would otherwise hold up the first students."""
+    for name in site.jinja_env.list_templates():
+        site.jinja_env.get_template(name)
+    for quiz in host.quizzes.values():
+        quiz.clerk.do(_rehearse)
+    gc.freeze()
+
+
+def _rehearse(book: Gradebook) -> None:
+    papers = (book.issued(sitting) for sitting in book.sittings[:_SAMPLE])
+    for issued in {own.family: own for paper in papers for own in paper.values()}.values():
+        with suppress(PencilMLError):
+            prose(issued.view.statement, issued.view.figures)
+            _ = issued.has_its_steps
+
+
+def run(site: Flask, host: Host, listener: socket.socket) -> None:
+    """Until Ctrl-C."""
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("waitress").addFilter(without_tokens)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    server = create_server(
+        site,
+        sockets=[listener],
+        threads=THREADS,
+        connection_limit=_CONNECTIONS,
+        backlog=2048,
+        channel_timeout=20,
+        cleanup_interval=5,
+        asyncore_use_poll=True,
+        url_prefix=urlsplit(host.url).path,
+        url_scheme=urlsplit(host.url).scheme,
+        # Between the two limits the site can still explain its refusal.
+        max_request_body_size=2 * MOST_PHOTO_BYTES,
+        ident="PencilML",
+    )
+    server.channel_class = _Channel  # type: ignore[union-attr]
+    with announcing(host):
+        server.run()

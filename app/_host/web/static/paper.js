@@ -1,0 +1,172 @@
+// A student's paper: answers on their way to the server, checks, photos and the end of the time.
+
+import { Entry } from "../form/boxes.js";
+import { Outbox } from "../form/outbox.js";
+import { Clock } from "./clock.js";
+
+const TICK_MS = 250;
+const PATIENCE_MS = 15000;
+const MOST_KEPT_ALIVE = 15000;
+const SILENT = "The server does not answer.";
+const $ = (selector, root = document) => root.querySelector(selector);
+
+const banner = $("#outbox");
+const { name, token, url } = banner.dataset;
+const clock = new Clock(JSON.parse(banner.dataset.clock));
+const shownPhase = clock.phase;
+const paper = $("#paper");
+const entries = Entry.all();
+
+async function post(path, body, patience = PATIENCE_MS) {
+  const isJson = typeof body === "string";
+  let response, reply;
+  try {
+    response = await fetch(`${url}/${path}`, {
+      method: "POST",
+      headers: { "X-CSRFToken": token, ...(isJson && { "Content-Type": "application/json" }) },
+      body,
+      keepalive: isJson && body.length <= MOST_KEPT_ALIVE,
+      signal: AbortSignal.timeout(patience),
+    });
+    reply = await response.json();
+  } catch {
+    throw new Error(SILENT);
+  }
+  if (!response.ok) throw new Error(reply.refused ?? SILENT);
+  return reply;
+}
+
+async function send(message) {
+  try {
+    const reply = await post("outbox", JSON.stringify(message));
+    clock.set(reply.clock);
+    return reply;
+  } catch (error) {
+    const signedOut = " Open your link in another tab, and keep this one.";
+    $(".offline strong", banner).textContent = error.message + (/sign/.test(error.message) ? signedOut : "");
+    throw error;
+  }
+}
+
+// Every save is kept, so a long text is sent less often.
+const pause = (texts) => Math.min(800 + 3 * texts.join("").length, 10000);
+const outbox = new Outbox({ name, send, pause, now: () => clock.now });
+outbox.showIn(banner);
+
+async function change(part, path, body, patience) {
+  const alert = $(":scope > .unread", part);
+  if (part.ariaBusy === "true") return;
+  part.ariaBusy = "true";
+  body.append("slot", part.dataset.slot);
+  try {
+    await outbox.saved();
+    const { note, parts, total } = await post(path, body, patience);
+    alert.textContent = note;
+    $("#total").innerHTML = total;
+    for (const [slot, { news, isOpen }] of Object.entries(parts)) {
+      const other = document.getElementById(`part-${slot}`);
+      $(".news", other).innerHTML = news;
+      if (!isOpen && other.contains(document.activeElement)) moveOn(other);
+      other.disabled = !isOpen;
+    }
+  } catch (error) {
+    alert.textContent = `${error.message} ${error.message === SILENT ? "Try again." : ""}`;
+  }
+  part.ariaBusy = "false";
+}
+
+function moveOn(part) {
+  const later = entries.slice(1 + entries.findIndex((entry) => part.contains(entry.element)));
+  const next = later.find((entry) => !entry.fields[0].matches(":disabled"));
+  (next?.fields.find((field) => field.checked) ?? next?.fields[0] ?? $(".finish summary")).focus({ preventScroll: true });
+}
+
+function attend(entry) {
+  const part = entry.element.closest(".part");
+  const isChecked = $("[name=check]", part) !== null;
+  const check = () => change(part, "check", new URLSearchParams(entry.texts.map((text) => ["text", text])));
+  outbox.watch(entry);
+  // What came too late before the quiz was reopened counts now.
+  const wasRefused = outbox.refused.some(({ slot }) => slot === entry.data.slot);
+  if (wasRefused && !entry.fields[0].matches(":disabled")) entry.dispatchEvent(new Event("edit"));
+  entry.addEventListener("edit", () => ($(":scope > .unread", part).textContent = ""));
+  entry.addEventListener("done", () => (isChecked ? check() : moveOn(part)));
+  entry.element.addEventListener("focusout", ({ relatedTarget }) => {
+    if (!part.contains(relatedTarget)) outbox.saved();
+  });
+  part.addEventListener("click", ({ target }) => {
+    if (target.name === "check") check();
+    if (target.dataset.remove) change(part, "photos/remove", new URLSearchParams({ file: target.dataset.remove }));
+  });
+  $(".photo", part)?.removeAttribute("hidden");
+  $(".photo input", part)?.addEventListener("change", async ({ target }) => {
+    if (!target.files.length) return;
+    const body = new FormData();
+    body.append("photo", target.files[0]);
+    $(":scope > .unread", part).textContent = "Sending the photo…";
+    await change(part, "photos", body, 20 * PATIENCE_MS);
+    target.value = "";
+  });
+}
+
+entries.forEach(attend);
+
+paper?.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if (event.submitter?.name !== "hand-in") return;
+  const busy = $("[aria-busy=true]", paper);
+  if (busy) return ($("#unanswered").textContent = "Something is still being sent. Try again in a moment.");
+  if (!(await outbox.flush())) return;
+  // The outbox has the answers. The form's own copy of them may be out of date.
+  paper.action = `${url}/hand-in`;
+  HTMLFormElement.prototype.submit.call(paper);
+});
+
+$("[data-after-saving]")?.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if (await outbox.saved()) event.target.submit();
+});
+
+function listUnanswered() {
+  const isUnanswered = ({ element, texts }) =>
+    !$(".photos", element.closest(".part")) && (!texts.join("").trim() || $("output.unread", element));
+  const labels = entries.filter(isUnanswered).map(({ data }) => data.label);
+  $("#unanswered").textContent = labels.length ? `No answer that can be read: ${labels.join(", ")}.` : "";
+}
+
+if ($(".finish")) {
+  $(".finish").addEventListener("toggle", listUnanswered);
+  outbox.addEventListener("change", listUnanswered);
+}
+
+// A class's pages must not all ask at the same moment.
+const spread = Math.random();
+let asked = clock.now;
+let isOver = false;
+
+function tick() {
+  const isWorking = shownPhase === "working";
+  if (isWorking) {
+    clock.showIn($("#timer"), $("#time-warning"));
+    $("#past-due").hidden = !(clock.due < clock.now && clock.due < clock.until);
+    const hasEnded = clock.left <= 0 || clock.phase !== "working";
+    if (hasEnded && !isOver) outbox.saved();
+    isOver = $("fieldset", paper).disabled = hasEnded;
+    $(".time-up", banner).hidden = !isOver;
+    $(".time-up strong", banner).textContent = clock.left > 0 ? "This quiz is over." : "Time is up.";
+    $(".time-up a", banner).hidden = outbox.unsent.length > 0;
+  } else if (clock.phase !== shownPhase) {
+    return location.reload();
+  }
+  const last = Math.max(asked, clock.heard);
+  const hasJustEnded = clock.left < -3 * spread && last < clock.until;
+  const isQuiet = Math.abs(clock.now - last) > (Math.abs(clock.left) < 300 ? 20 : 60) * (1 + spread / 2);
+  if (hasJustEnded || (isQuiet && !document.hidden && Math.abs(clock.left) < 86400)) {
+    asked = clock.now;
+    outbox.flush();
+  }
+  setTimeout(tick, TICK_MS);
+}
+
+tick();
+addEventListener("pageshow", (event) => event.persisted && location.reload());
