@@ -77,7 +77,10 @@ def test_keys_earn_full_marks_and_mistakes_less(family, platform, problems, part
                 box.options, answers.items(), strict=True
             ):
                 assert lms.plain(text).startswith(f"({letter})")
-                assert earned == (problem.mark({key.id: answer}).score == key.marks)
+                if key.kind == "selection":
+                    assert (earned > 0) == (answer in key.values[0])
+                else:
+                    assert earned == (problem.mark({key.id: answer}).score == key.marks)
             assert any(earned for _, earned, _ in box.options)
             continue
         precision = "exact" if key.kind == "integer" or key.grader.absolute else "rounded"

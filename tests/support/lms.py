@@ -132,6 +132,14 @@ def import_canvas(path):
     return groups
 
 
+def _ticked(rule):
+    """The options that a rule wants chosen. A select-all rule also names those that it does not."""
+    named, barred = (
+        {x.text for x in rule.findall(f".//{at}{{*}}varequal")} for at in ("", "{*}not/")
+    )
+    return named - barred
+
+
 def _item(item, points):
     text = item.findtext("{*}presentation/{*}material/{*}mattext")
     remarks = {x.get("ident"): x.findtext(".//{*}mattext") for x in item.findall("{*}itemfeedback")}
@@ -143,7 +151,7 @@ def _item(item, points):
         )
         box.windows.append((value, upper - value, 1, ""))
     for label in item.findall(".//{*}render_choice/{*}response_label"):
-        own = [rule for rule in rules if rule.findtext(".//{*}varequal") == label.get("ident")]
+        own = [rule for rule in rules if label.get("ident") in _ticked(rule)]
         share = int(any(rule.findtext("{*}setvar") == "100" for rule in own))
         links = [x.get("linkrefid") for rule in own for x in rule.findall("{*}displayfeedback")]
         box.options.append(
