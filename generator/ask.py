@@ -79,6 +79,8 @@ class Settings(TypedDict, total=False):
     """The names of the class whose region an interval is, as in "decide w1 if x < 3"."""
     decimals: int | None
     """An entry of a vector or matrix is also right when rounded to this many decimals."""
+    sides: bool
+    """For integers that are the shape of an array, so that "14 × 14 × 64" gives them."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,7 @@ class Ask:
     law: Sequence[str] = ()
     decides: ByGivens[Sequence[str]] = ()
     decimals: int | None = None
+    sides: bool = False
     items: Sequence[str] = ()
     points: ByGivens[Sequence[Sequence[Any]]] = ()
     options: ByGivens[Sequence[Option]] = ()
@@ -125,6 +128,7 @@ class Ask:
             "law": list(self.law),
             "decides": list(_settle(self.decides, given)),
             "decimals": self.decimals,
+            "sides": self.sides,
             "items": list(self.items),
             "points": [[float(x) for x in point] for point in _settle(self.points, given)],
             "vars": list(_settle(self.variables, given)),

@@ -1,5 +1,6 @@
 """A whole number, which must be exact."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,8 @@ _LARGEST = 2**53
 """Beyond this, floats skip whole numbers."""
 _LARGEST_COUNT = 10_000
 """Later steps get a larger answer as a float, whose powers overflow at once instead of growing."""
+_THOUSANDS = re.compile(r"((?:[A-Za-z ]+= ?)?[1-9]\d{0,2}),(?!000)(\d{3}(?: [A-Za-z ]+)?)")
+"""As a decimal comma, this one would not give a whole number."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +23,10 @@ class Integer(Number):
     is_exact = True
     how_to_type = "a whole number"
     how_to_fill = "Give a whole number."
+
+    def read(self, typed: str) -> float:
+        grouped = _THOUSANDS.fullmatch(typed.strip())
+        return super().read(grouped[1] + grouped[2] if grouped else typed)
 
     def matches(self, answer: float, key: float, slack: float = 1.0) -> bool:
         try:

@@ -1,5 +1,6 @@
 """Whole numbers in order, each of which must be exact."""
 
+import re
 from dataclasses import dataclass
 
 from pencilml.grader.kinds.closeness import SIGN
@@ -8,6 +9,8 @@ from pencilml.grader.kinds.kind import Slip
 from pencilml.grader.kinds.vector import Entries, Vector
 
 _ENTRY = Integer()
+_BY = r" ?(?:[x*]|by) ?"
+_SIDES = re.compile(rf"(?:[^=]*= ?)?[(\[]? ?(\d+(?:{_BY}\d+)+) ?[)\]]?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,6 +19,13 @@ class Integers(Vector):
     is_exact = True
     how_to_type = "whole numbers in order, such as 1, 0, -2"
     how_to_fill = "Give a whole number in each box."
+    sides: bool = False
+    """The entries are the sides of an array, so "14 x 14 x 64" lists them and is no product."""
+
+    def read_plain(self, text: str) -> Entries:
+        if self.sides and text.count("=") < 2 and (listed := _SIDES.fullmatch(text)):
+            text = re.sub(f"(?i){_BY}", ", ", listed[1])
+        return super().read_plain(text)
 
     def matches(self, answer: Entries, key: Entries, slack: float = 1.0) -> bool:
         answer = super().shaped(answer, key)
