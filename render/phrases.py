@@ -78,6 +78,9 @@ ENGLISH = {
     "you_wrote": "You wrote: {answer}",
     "you_wrote_read_as": "You wrote: {answer} (read as {reading})",
     "you_wrote_below": "You wrote:",
+    "your_paper": "Your answer, as it was handed in",
+    "regrade_request": "Your regrade request: {text}",
+    "regrade_reply": "Reply: {text}",
 }
 PLACEHOLDER = re.compile(r"\{([a-z]+)\}")
 

@@ -21,6 +21,7 @@ COMMANDS = (
     "build",
     "export",
     "scan",
+    "desk",
     "grade",
     "override",
     "void",

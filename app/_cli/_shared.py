@@ -18,6 +18,23 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=Callable[..., Any])
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+open_option = click.option(
+    "--open/--no-open",
+    "opens",
+    default=None,
+    help="Open your browser. Default: only when run from a terminal.",
+)
+
+
+def port_option(default: int) -> Callable[[F], F]:
+    return click.option(
+        "--port",
+        type=click.IntRange(0, 65535),
+        default=default,
+        show_default=True,
+        metavar="N",
+        help="0 takes any free one.",
+    )
 
 
 def _check_encoding(

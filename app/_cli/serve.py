@@ -5,25 +5,13 @@ from pathlib import Path
 import click
 
 from pencilml._catalogue import Catalogue
-from pencilml._cli._shared import families_option
+from pencilml._cli._shared import families_option, open_option, port_option
 from pencilml._cli.practice import history_option
 
 
 @click.command("serve")
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    default=8642,
-    show_default=True,
-    metavar="N",
-    help="0 takes any free one.",
-)
-@click.option(
-    "--open/--no-open",
-    "opens",
-    default=None,
-    help="Open your browser. Default: only when run from a terminal.",
-)
+@port_option(8642)
+@open_option
 @click.option(
     "--quiz",
     "quizzes",

@@ -9,13 +9,23 @@ whose reply names the next screen and the POST that would undo it.
 
 from flask import Blueprint, Flask
 
-from pencilml._desk import overview, requests
+from pencilml._desk import (
+    grades,
+    marking,
+    overview,
+    papers,
+    readings,
+    requests,
+    reviewing,
+    rubric,
+    sorting,
+)
 from pencilml._desk.routing import Host, Visit, add_routes
 from pencilml._serving.look import add_look
 
 __all__ = ["Host", "Visit", "mount"]
 
-_SCREENS = (overview, requests)
+_SCREENS = (grades, marking, overview, papers, readings, requests, reviewing, rubric, sorting)
 """Importing them adds their routes."""
 
 

@@ -1,16 +1,19 @@
 """The desk's templates, which take no settings from the site that it is mounted in."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from flask import Response, g, jsonify, request, url_for
+from flask import Response, abort, g, jsonify, request, url_for
 from flask_wtf.csrf import generate_csrf
 from jinja2 import Environment, FileSystemLoader
 
 from pencilml._grading.model import counted, marks_text, out_of
 from pencilml._serving.look import JINJA_OPTIONS, phrase, prose
+
+_NUMBERS = re.compile(r"[0-9]{1,9}(-[0-9]{1,9})*")
 
 Fields = Iterable[tuple[str, object]]
 
@@ -22,18 +25,28 @@ def templates() -> Environment:
     jinja.filters.update(prose=prose, phrase=phrase, counted=counted, marks=marks_text)
     jinja.filters["when"] = lambda time: f"{time[:10]} {time[11:16]} UTC"
     jinja.globals.update(url_for=url_for, csrf_token=generate_csrf, out_of=out_of, g=g)
-    jinja.globals["request"] = request
+    jinja.globals.update(request=request, here=here)
     return jinja
 
 
-def page(name: str, **values: Any) -> str:
+def page(name: str, /, **values: Any) -> str:
     return templates().get_template(f"{name}.html.j2").render(values)
 
 
-def done(next_screen: str, said: str, undo: Fields = (), undo_at: str = "") -> Response:
+def done(
+    next_screen: str, said: str, undo: Fields = (), undo_at: str = "", **more: str
+) -> Response:
     """The reply to a change. `undo` is a form for the same address, unless another is given."""
     fields = [[name, str(value)] for name, value in undo]
-    way_back = {"action": undo_at or request.url_root.rstrip("/") + request.full_path}
-    return jsonify(
-        next=next_screen, said=said, undo=way_back | {"fields": fields} if fields else None
-    )
+    way_back = {"action": undo_at or here(), "fields": fields} if fields else None
+    return jsonify(next=next_screen, said=said, undo=way_back, **more)
+
+
+def here() -> str:
+    """Without the scheme and the host, which a proxy may hide."""
+    return request.script_root + request.full_path
+
+
+def numbers_in(text: str) -> list[int]:
+    """As addresses and forms list them: 3-14-15."""
+    return list(map(int, text.split("-"))) if _NUMBERS.fullmatch(text) else abort(404)

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 from flask import Blueprint, Flask, abort, current_app, g, jsonify, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import validate_csrf
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, NotFound
 from wtforms import ValidationError
 
 from pencilml._catalogue import INSTALLED, Catalogue
@@ -80,7 +80,10 @@ class Desk:
         sitting = self.store.sittings.numbered(number)
         return sitting if sitting and not sitting.ended else abort(404)
 
-    def page(self, name: str, **values: Any) -> str:
+    def title_of(self, problem: str) -> str:
+        return self.book.quiz.problem(problem).title or problem
+
+    def page(self, name: str, /, **values: Any) -> str:
         return page(name, desk=self, **values)
 
 
@@ -144,7 +147,10 @@ def _stay_with_this_quiz(_endpoint: str, values: dict[str, Any]) -> None:
 
 @routes.errorhandler(PencilMLError)
 @routes.errorhandler(HTTPException)
+@routes.errorhandler(OverflowError)
 def refusal(error: Exception) -> ResponseReturnValue:
+    if isinstance(error, OverflowError):  # A number too large for the store.
+        error = NotFound()
     if isinstance(error, HTTPException):
         status = error.code or 500
         if status < 400:

@@ -16,7 +16,7 @@ from pencilml._grading.model import quoted
 from pencilml._grading.scanned import ScannedPart, scanned_paper
 from pencilml._grading.work import DASHES, Work
 from pencilml._quiz.folder import SCANS
-from pencilml._quiz.seating import seat
+from pencilml._quiz.seating import move, papers_of, seat
 from pencilml._storage.quiz import Import, Person, Reading, Scan, Sitting
 from pencilml._tables import Cell, Place
 from pencilml.generator.errors import PencilMLError
@@ -50,6 +50,8 @@ class Sorting:
         self._book, self._intake, self._who = book, intake, who
         self.touched: set[int | None] = set()
         """The sittings whose responses may change."""
+        self.problem: str | None = None
+        """The only one whose responses may, if that is known."""
 
     @property
     def source(self) -> Import:
@@ -100,7 +102,7 @@ class Sorting:
         """Give each settled part of the touched sittings its response."""
         for number in sorted(filter(None, self.touched)):
             if sitting := self._book.store.sittings.numbered(number):
-                self._respond(self._intake.work(sitting))
+                self._respond(self._intake.work(sitting, self.problem))
         self._intake.save()
 
     def _respond(self, work: Work) -> None:
@@ -128,9 +130,13 @@ def confirm(book: Gradebook, confirmations: Sequence[Confirmation], who: str = "
     """Confirm or retype boxes. A part has its response once all of its boxes are confirmed."""
     scans = book.store.scans
     with sorting(book, who) as changes:
+        readings = {r.number: r for r in scans.readings_numbered(c.reading for c in confirmations)}
+        pages = {scan.number: scan for scan in scans.among(r.scan for r in readings.values())}
+        problems = {reading.problem for reading in readings.values()}
+        changes.problem = problems.pop() if len(problems) == 1 else None
         for number, version, typed in confirmations:
-            reading = scans.reading(number)
-            scan = reading and scans.numbered(reading.scan)
+            reading = readings.pop(number, None)
+            scan = reading and pages.get(reading.scan)
             if not (reading and scan) or scan.decision == "discard":
                 raise StaleError("this page no longer counts. Look at the paper again.")
             if reading.version != version:
@@ -187,6 +193,33 @@ def attach(book: Gradebook, seen: Seen, student: str | Person, who: str = "") ->
     finally:
         book.refresh()
     return sitting
+
+
+def detach(book: Gradebook, seen: Seen, paper: int, who: str = "") -> None:
+    """Undo `attach` in full: the student has the paper with this number again."""
+    try:
+        with book.revising(), sorting(book, who) as changes:
+            scans = changes.current(seen)
+            sitting = book.store.sittings.numbered(scans[0].sitting or 0)
+            for scan in scans:
+                changes.judge_scan(scan, "restore")
+            had = papers_of(book, sitting).values() if sitting else ()
+            before = next((own for own in had if own.number == paper), None)
+            if sitting and before and before != sitting.paper:
+                move(book, sitting, before)
+    finally:
+        book.refresh()
+
+
+def unplace(book: Gradebook, seen: Seen, who: str = "") -> None:
+    """A page that was placed by hand is unidentified again."""
+    judgements = book.store.judgements
+    with sorting(book, who) as changes:
+        for scan in changes.current(seen):
+            if scan.decision != "place":
+                raise PencilMLError("this page was not placed by hand. Discard it instead.")
+            judgements.take_back(judgements.import_of(scan.version), who)
+            book.store.results.record("undo", note=scan.place)
 
 
 def answer_in(part: ScannedPart, key: Key) -> str:

@@ -114,8 +114,15 @@ def dismiss(book: BuiltQuiz, review: Sequence[ReviewItem], names: Iterable[str])
                 "The list is in instructor/review.csv."
             )
         chosen |= found
+    set_dismissed(book, chosen.values(), True)
+
+
+def set_dismissed(
+    book: BuiltQuiz, items: Iterable[ReviewItem], dismissed: bool, who: str = ""
+) -> None:
+    store, event = book.store, "dismiss" if dismissed else "undismiss"
     with book.writing():
-        dismissed = book.store.judgements.dismissed()
-        for item in (item for item in chosen.values() if item.id not in dismissed):
-            book.store.judgements.set_dismissed(item.id, dismissed=True)
-            book.store.results.record("dismiss", item.student, item.label, note=item.message)
+        before = store.judgements.dismissed()
+        for item in (item for item in items if (item.id in before) != dismissed):
+            store.judgements.set_dismissed(item.id, dismissed=dismissed, who=who)
+            store.results.record(event, item.student, item.label, note=item.message)

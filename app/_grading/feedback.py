@@ -1,6 +1,6 @@
 """Each student's feedback sheet. A regrade writes again only the sheets that it changes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
@@ -10,18 +10,24 @@ from pencilml._files import write_atomically
 from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.marks import Marked
 from pencilml._grading.model import Grade, PartGrade
-from pencilml._quiz import Quiz, paper_for
+from pencilml._grading.pictures import load_picture, pictures_of
+from pencilml._quiz import BuiltQuiz, Quiz, paper_for
 from pencilml._quiz.folder import FEEDBACK, save
 from pencilml._quiz.own_issued import listed_items
 from pencilml._quiz.reporter import Reporter
 from pencilml._quiz.wording import translation
+from pencilml._storage.quiz import RegradeRequest
 from pencilml._storage.quiz.printouts import Printout
 from pencilml._workers import Workers
 from pencilml.grader import MAX_LENGTH
 from pencilml.render import Paper, Remark, Rendered, escape_markdown, missing_glyphs, render
+from pencilml.render.figure.scene import Figure
 from pencilml.render.phrases import Phrases
 
 _MOST_WRITTEN = 20_000
+_WITH_PICTURES = ("html", "pdf", "tex")
+_POINTS_PER_PIXEL = 72 / 200
+_MOST_POINTS = 420
 
 
 class Sheet(NamedTuple):
@@ -33,7 +39,7 @@ class Sheet(NamedTuple):
 
 
 class FeedbackWriter:
-    """In these formats, and in any that were asked for before."""
+    """In these formats, and in any that were asked for before. Pictures of answers add HTML."""
 
     def __init__(self, book: Gradebook, formats: Iterable[str], report: Reporter) -> None:
         self._book, self._formats, self._report = book, formats, report
@@ -45,12 +51,19 @@ class FeedbackWriter:
         book = self._book
         with book.reading():
             known, files = book.store.printouts.feedback(), book.store.sittings.files()
+            requests = book.store.requests.all()
         formats = sorted({*self._formats, *(format for _, format in known)}) or ["md"]
+        if not set(formats) & set(_WITH_PICTURES) and any(_has_pictures(book, m) for m in marked):
+            formats.append("html")
         graded = {m.work.sitting.number: m for m in marked if not m.grade.is_missing}
         stale = []
         for number, file in files.items():
             student = graded.get(number)
-            digest = _digest(book.quiz, student) if student else "none"
+            digest = (
+                _digest(book.quiz, student, [r for r in requests if r.sitting == number])
+                if student
+                else "none"
+            )
             for format in formats:
                 printout, path = (number, format), book.folder / FEEDBACK / f"{file}.{format}"
                 digests = {known.get(printout), self._written.get(printout, digest)}
@@ -81,7 +94,9 @@ class FeedbackWriter:
     def _render(self, sheets: Sequence[Sheet]) -> list[Rendered]:
         """Markdown describes its figures in words, so that a sheet is one file to send."""
         return [
-            render(_paper(self._book.quiz, student), format) if student else Rendered(b"")
+            render(feedback_paper(self._book, student, format), format)
+            if student
+            else Rendered(b"")
             for (_, format), _, student, _ in sheets
         ]
 
@@ -96,17 +111,28 @@ class FeedbackWriter:
             )
 
 
-def _digest(quiz: Quiz, student: Marked) -> str:
+def _has_pictures(book: Gradebook, student: Marked) -> bool:
+    return any((book.folder / path).is_file() for path in _pictures(student))
+
+
+def _pictures(student: Marked) -> list[Path]:
+    return [path for part in student.grade.parts for path in pictures_of(student.work, part.ids)]
+
+
+def _digest(quiz: Quiz, student: Marked, requests: Sequence[RegradeRequest]) -> str:
     givens = [issued.givens for issued in student.work.issued.values()]
     titles = quiz.title, quiz.subtitle, quiz.titles, [spec.title for spec in quiz.problems]
     facts = repr((titles, quiz.date, quiz.paper, student.grade, givens))
     facts += repr((quiz.phrases, quiz.words, [(s.notation, s.wording) for s in quiz.problems]))
     facts += "".join(repr(own) for spec in quiz.problems if (own := spec.question or spec.working))
+    facts += "".join([*(path.name for path in _pictures(student)), *map(repr, requests)])
     return sha256(facts.encode()).hexdigest()[:16]
 
 
-def _paper(quiz: Quiz, student: Marked) -> Paper:
-    work, grade = student.work, student.grade
+def feedback_paper(built: BuiltQuiz, student: Marked, format: str = "html") -> Paper:
+    """To render in this format. It holds the pictures of their answers, if the format can."""
+    quiz, work, grade = built.quiz, student.work, student.grade
+    requests = built.store.requests.of(work.sitting.number)
     # Copies, so that thousands of solutions are not kept.
     issued = {name: replace(problem) for name, problem in work.issued.items()}
     paper = paper_for(quiz, work.sitting, issued, solutions=True)
@@ -117,9 +143,35 @@ def _paper(quiz: Quiz, student: Marked) -> Paper:
         if any(part.voided for part in parts.values()):
             questions = tuple(replace(q, marks=parts[q.id].max) for q in view.questions)
             view = replace(view, questions=questions)
-        remarks = {name: _remark(part, quiz, paper.phrases) for name, part in parts.items()}
+        remarks = {}
+        for name, part in parts.items():
+            paths = pictures_of(work, part.ids) if format in _WITH_PICTURES else []
+            figures = dict(_figures([built.folder / path for path in paths], paper.phrases))
+            view = replace(view, figures={**view.figures, **figures})
+            own = [asked for asked in requests if (asked.problem, asked.part) == part.ids]
+            remark = _remark(part, quiz, paper.phrases)
+            if figures and work.key(part.ids).is_written and work.scanned_part(part.ids):
+                remark = replace(remark, typed="")  # It only names the scan.
+            shown = (f"![{escape_markdown(f.alt)}](figure:{id})" for id, f in figures.items())
+            texts = [*shown, remark.feedback, *_exchanges(own, paper.phrases)]
+            remarks[name] = replace(remark, feedback="\n\n".join(filter(None, texts)))
         problems.append(replace(problem, view=view, remarks=remarks))
     return replace(paper, problems=tuple(problems), score=grade.score, pending=tuple(grade.pending))
+
+
+def _figures(paths: Sequence[Path], phrases: Phrases) -> Iterator[tuple[str, Figure]]:
+    for image, width, height in filter(None, map(load_picture, paths)):
+        scale = min(_POINTS_PER_PIXEL, _MOST_POINTS / max(width, height))
+        size = (max(round(side * scale), 1) for side in (width, height))
+        figure = Figure(phrases.text("your_paper"), next(size), next(size), (), (), (), image)
+        yield f"answer-{image.digest}", figure
+
+
+def _exchanges(requests: Sequence[RegradeRequest], phrases: Phrases) -> Iterator[str]:
+    for asked in requests:
+        yield phrases.markdown("regrade_request", text=escape_markdown(asked.text))
+        if asked.reply:
+            yield phrases.markdown("regrade_reply", text=escape_markdown(asked.reply))
 
 
 def _remark(part: PartGrade, quiz: Quiz, phrases: Phrases) -> Remark:

@@ -40,9 +40,9 @@ class Intake:
         self._tally: Counter[str] = Counter()
         self._has_news = self._sources != self._counted
 
-    def work(self, sitting: Sitting) -> Work:
+    def work(self, sitting: Sitting, problem: str | None = None) -> Work:
         """With the answers that this import adds to."""
-        return load_work(self._book, sitting, self._sources)
+        return load_work(self._book, sitting, self._sources, problem)
 
     def add(
         self, work: Work, label: str, cell: Cell, place: Place, basis: str = "", timestamp: str = ""

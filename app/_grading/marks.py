@@ -175,6 +175,13 @@ class _Marker:
         return verdicts
 
 
+def score_by_hand(quiz: Quiz, work: Work, part: Part) -> float | None:
+    judgement, worth = work.overrides.get(part), work.worth(quiz, part)
+    if not (judgement and judgement.is_scored):
+        return None
+    return tidy(worth * _share(judgement, _items(judgement, quiz.problem(part[0])), worth))
+
+
 def _items(judgement: Judgement | None, spec: ProblemSpec) -> tuple[RubricItem, ...]:
     if not (judgement and judgement.rubric and spec.written):
         return ()

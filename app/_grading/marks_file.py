@@ -104,7 +104,7 @@ class _Reader:
                     continue
                 try:
                     worth = work.worth(self._quiz, work.labels[label])
-                    value = _score(cell, worth) if heading == label else _comment(cell)
+                    value = read_score(cell, worth) if heading == label else _comment(cell)
                     if said.setdefault(label, {}).setdefault(heading, value) != value:
                         raise ValueError(f"disagrees with {places[label]}")
                     places[label] = place
@@ -144,7 +144,8 @@ class _Reader:
         )
 
 
-def _score(cell: Cell, worth: float) -> float:
+def read_score(cell: Cell, worth: float) -> float:
+    """A `ValueError` says what is wrong, in words that follow the cell's text."""
     wanted = f"Type a number from 0 to {marks_text(worth)}"
     if cell.flag not in (None, "grouped"):
         raise ValueError(f"is a spreadsheet's {cell.flag}. {wanted}")

@@ -51,6 +51,13 @@ def regrade(book: Gradebook, request: Request, report: Reporter) -> Outcome:
     return book.afresh(_Run(book, request, report).finish)
 
 
+def present_review(book: Gradebook) -> list[ReviewItem]:
+    """With the dismissed items. No grade is recorded, and no file written."""
+    roll = book.roll()
+    marking = Workers().map_batches(partial(mark_students, book), roll, len(roll))
+    return review_list(book, list(marking))
+
+
 class _Run:
     def __init__(self, book: Gradebook, request: Request, report: Reporter) -> None:
         self._book, self._request, self._report = book, request, report

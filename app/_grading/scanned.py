@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pencilml._quiz import BuiltQuiz
 from pencilml._quiz.folder import SCANS
 from pencilml._storage.quiz import Reading, Scan
+from pencilml._storage.quiz.worklists import ScannedAnswer
 
 CONTESTED = "another scan of this page reads differently"
 NAME_FIELDS = "name"
@@ -76,10 +77,11 @@ def picture_of(scan: Scan, label: str | None = None) -> Path:
     return SCANS / scan.picture[:2] / f"{scan.picture}{f'-{label}' if label else ''}.jpg"
 
 
-def scanned_paper(built: BuiltQuiz, sitting: int) -> ScannedPaper:
+def scanned_paper(built: BuiltQuiz, sitting: int, problem: str | None = None) -> ScannedPaper:
+    """With a problem's id, only its parts."""
     with built.reading():
         scans = built.store.scans.of(sitting)
-        readings = built.store.scans.readings(scan.number for scan in scans) if scans else []
+        readings = built.store.scans.readings([s.number for s in scans], problem) if scans else []
     return _paper(scans, readings)
 
 
@@ -95,6 +97,24 @@ def scanned_papers(built: BuiltQuiz, problem: str | None = None) -> dict[int, Sc
         own[scans[reading.scan].sitting or 0][1].append(reading)
     papers = {sitting: _paper(*found) for sitting, found in own.items()}
     return {sitting: paper for sitting, paper in papers.items() if paper.pages}
+
+
+def scanned_parts(
+    built: BuiltQuiz, part: tuple[str, str], answers: Sequence[ScannedAnswer]
+) -> dict[int, ScannedPart]:
+    """By sitting, a problem's and a part's boxes. Nothing else of those papers is read."""
+    with built.reading():
+        scans = built.store.scans.among(number for answer in answers for number in answer.scans)
+        readings = [
+            r
+            for r in built.store.scans.readings([s.number for s in scans], part[0])
+            if r.part == part[1]
+        ]
+    return {
+        answer.sitting: scanned
+        for answer in answers
+        for scanned in _parts([s for s in scans if s.number in answer.scans], [], readings).values()
+    }
 
 
 def strays(built: BuiltQuiz) -> list[Scan]:

@@ -42,6 +42,10 @@ class Work(NamedTuple):
     def student(self) -> Student:
         return student_of(self.sitting)
 
+    def label_of(self, part: Part) -> str:
+        """Empty if it is not on this paper."""
+        return next((label for label, own in self.labels.items() if own == part), "")
+
     def typed(self, part: Part) -> str:
         return self.answers[part].text if part in self.answers else ""
 
@@ -72,17 +76,23 @@ class Work(NamedTuple):
         return next(key for key in self.issued[part[0]].keys if key.id == part[1])
 
 
-def load_work(built: BuiltQuiz, sitting: Sitting, sources: Iterable[Import] | None = None) -> Work:
-    """With the responses of these imports, or else of all that count."""
+def load_work(
+    built: BuiltQuiz,
+    sitting: Sitting,
+    sources: Iterable[Import] | None = None,
+    problem: str | None = None,
+) -> Work:
+    """With the responses of these imports, or else of all that count. One `problem` is quicker."""
     store = built.store
     with built.reading():
         every = store.papers.draws_on(sitting.paper.number)
+        every = [draw for draw in every if problem in (None, draw.problem)]
         draws = built.in_order(every)
         issued = {name: built.problem(draw) for name, draw in draws.items()}
         counted = store.responses.counted_imports() if sources is None else sources
         responses = store.responses.of(sitting.number, counted)
         scores = store.judgements.scores(sitting.number)
-        scanned = scanned_paper(built, sitting.number)
+        scanned = scanned_paper(built, sitting.number, problem)
         schedule = built.schedule(sitting)
     standing = {"", *(part.basis for part in scanned.parts.values())}
     responses = [response for response in responses if response.basis in standing]
@@ -100,7 +110,8 @@ def load_work(built: BuiltQuiz, sitting: Sitting, sources: Iterable[Import] | No
     responded = answers, before | replaced, overrides
     bases = {response.basis for response in responses}
     hosted = schedule, online, {name: work.rounds() for name, work in online.items()}
-    return Work(sitting, draws, issued, labels_of(issued), *responded, scanned, bases, *hosted)
+    labels = labels_of(issued, [spec.id for spec in built.quiz.problems] if problem else None)
+    return Work(sitting, draws, issued, labels, *responded, scanned, bases, *hosted)
 
 
 def _with_last_online(

@@ -1,6 +1,9 @@
 """How commands and messages name students."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from pencilml._quiz.built import student_of
 from pencilml._storage.quiz import Sitting
@@ -24,6 +27,40 @@ def find_student(sittings: Sequence[Sitting], name: str) -> Sitting:
         f"no single student has the id or e-mail '{one_line(name)[:200]}'. "
         + (fitting if found else "The ids are in instructor/keys.csv.")
     )
+
+
+def search_students(sittings: Sequence[Sitting], text: str) -> list[Sitting]:
+    """Whoever has this id or address, or else a name or an id with words that begin so."""
+    exact = [s for s in sittings if text.strip().casefold() in _identifiers(s)]
+    return exact or [s for s in sittings if _begins_with(f"{s.id} {student_of(s).name}", text)]
+
+
+def find_by_name(sittings: Sequence[Sitting], text: str) -> Sitting:
+    """Like `find_student`, or by enough of a name to tell. Part of an id is never enough."""
+    found = [s for s in sittings if s.id == text.strip()] or search_students(sittings, text)
+    if len(found) != 1:
+        fitting = f"It fits {some_of(list(map(student_of, found)))}." if found else "Nobody has it."
+        raise PencilMLError(f"'{one_line(text)[:200]}' is not one student's id or name. {fitting}")
+    (sitting,) = found
+    student = student_of(sitting)
+    if not (text.strip().casefold() in _identifiers(sitting) or _begins_with(student.name, text)):
+        raise PencilMLError(f"type the whole id, if you mean {described(student)}.")
+    return sitting
+
+
+def _identifiers(sitting: Sitting) -> set[str]:
+    return {sitting.id.casefold(), student_of(sitting).email.casefold()} - {""}
+
+
+def _begins_with(name: str, text: str) -> bool:
+    words, starts = _words(name), _words(text)
+    return bool(starts) and all(any(word.startswith(s) for word in words) for s in starts)
+
+
+def _words(text: str) -> list[str]:
+    """Without case or accents."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return re.findall(r"\w+", "".join(filterfalse(unicodedata.combining, letters)))
 
 
 def described(student: Student) -> str:

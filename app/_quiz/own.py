@@ -1,6 +1,6 @@
 """What the quiz file says of a question that is written in it, and which edits keep it the same."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from hashlib import sha256
@@ -56,11 +56,15 @@ class OwnQuestion:
     select_all: bool = False
     states_select_all: bool = False
     """If not, `select_all` came from the number of right options when it was first issued."""
+    filed: tuple[RubricItem, ...] | None = field(default=None, repr=False)
+    """The quiz file's rubric, while edits at the desk make `rubric` differ from it."""
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:
+        filed = data.get("filed")
         nested: dict[str, Any] = {
             "rubric": tuple(RubricItem(**item) for item in data["rubric"]),
+            "filed": None if filed is None else tuple(RubricItem(**item) for item in filed),
             "picture": data["picture"] and Picture(**data["picture"]),
             "options": tuple(data["options"]),
             "correct": tuple(data["correct"]),
@@ -98,17 +102,38 @@ class OwnQuestion:
         if not self.asks_the_same_as(edited):
             return self
         correct = sorted(self.options.index(edited.options[at]) for at in edited.correct)
-        rubric = _identified(edited.rubric, self.rubric)
-        return replace(self, answer=edited.answer, rubric=rubric, correct=tuple(correct))
+        rubrics = self._rubrics_after(edited.rubric)
+        return replace(self, answer=edited.answer, correct=tuple(correct), **rubrics)
 
     def following(self, issued: "OwnQuestion") -> Self:
         """As the file has it, with what was settled when it was issued."""
         return replace(
             self,
-            rubric=_identified(self.rubric, issued.rubric),
+            **issued._rubrics_after(self.rubric),
             picture=issued.picture if issued._has_picture_of(self) else self.picture,
             select_all=self.select_all if self.states_select_all else issued.select_all,
         )
+
+    def edited_at_desk(self, rubric: tuple[RubricItem, ...]) -> Self:
+        return replace(self, **_rubrics(rubric, self.rubric if self.filed is None else self.filed))
+
+    def _rubrics_after(self, written: Sequence[RubricItem]) -> dict[str, Any]:
+        """When the quiz file has these items. Each follows its last edit, there or at the desk."""
+        if self.filed is None:
+            return {"rubric": _identified(written, self.rubric), "filed": None}
+        before, desk = ({item.id: item for item in items} for items in (self.filed, self.rubric))
+        by_text = {item.text: item.id for item in (*self.rubric, *self.filed)}
+        # An item that was copied from the desk into the file is the desk's.
+        ids = {by_text[item.text]: item for item in written if item.text in by_text}
+        others = [item for item in written if item not in ids.values()]
+        guessed = _identified(others, [item for item in self.filed if item.id not in ids], ids)
+        identified = {item.text: replace(item, id=id) for id, item in ids.items()}
+        identified |= {item.text: item for item in guessed}
+        filed = tuple(identified[item.text] for item in written)
+        kept = (desk.get(item.id) if item == before.get(item.id) else item for item in filed)
+        known = {*before, *(item.id for item in filed)}
+        added = (item for item in self.rubric if item.id not in known)
+        return _rubrics((*filter(None, kept), *added), filed)
 
     def _has_picture_of(self, other: "OwnQuestion") -> bool:
         if self.picture and other.picture:
@@ -124,6 +149,10 @@ class Working(OwnQuestion):
     """They are among the problem's."""
 
 
+def _rubrics(rubric: tuple[RubricItem, ...], filed: tuple[RubricItem, ...]) -> dict[str, Any]:
+    return {"rubric": rubric, "filed": None if filed == rubric else filed}
+
+
 def item_id(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:8]
 
@@ -132,7 +161,9 @@ def _likeness(one: str, other: str) -> float:
     return 1.0 if one == other else SequenceMatcher(None, one, other, autojunk=False).ratio()
 
 
-def _identified(items: Sequence[RubricItem], known: Sequence[RubricItem]) -> tuple[RubricItem, ...]:
+def _identified(
+    items: Sequence[RubricItem], known: Sequence[RubricItem], taken: Collection[str] = ()
+) -> tuple[RubricItem, ...]:
     """An item is the known one that reads most like it, or else the one whose place it took."""
     pairs = [
         (_likeness(new.text, old.text), at, was)
@@ -146,7 +177,7 @@ def _identified(items: Sequence[RubricItem], known: Sequence[RubricItem]) -> tup
             ids[at] = known[was].id
     for at, item in enumerate(items):
         fresh = item.id
-        while at not in ids and fresh in {*ids.values(), *(old.id for old in known)}:
+        while at not in ids and fresh in {*taken, *ids.values(), *(old.id for old in known)}:
             fresh = item_id(fresh)
         ids.setdefault(at, fresh)
     return tuple(replace(item, id=ids[at]) for at, item in enumerate(items))

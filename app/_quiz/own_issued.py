@@ -46,6 +46,11 @@ def as_set(drawn: Issued, spec: ProblemSpec) -> Issued:
     return with_working(with_question(drawn, spec), spec)
 
 
+def written_part(spec: ProblemSpec) -> str:
+    """The id of its part that a person marks."""
+    return WORKING if spec.working else _PART
+
+
 def with_question(drawn: Issued, spec: ProblemSpec) -> Issued:
     if not spec.question:
         return drawn

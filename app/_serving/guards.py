@@ -1,6 +1,7 @@
 """Keep other web sites away from our pages."""
 
 from pathlib import PurePosixPath
+from urllib.parse import urlsplit
 
 from flask import Flask, Response, abort, request
 
@@ -15,6 +16,11 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+DOCUMENT_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:; "
+    "font-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+}
+"""For a file that holds its own styles and pictures, such as a feedback sheet."""
 _TYPES = {
     ".js": "text/javascript",
     ".css": "text/css",
@@ -32,6 +38,10 @@ def protect(site: Flask) -> None:
 def keep_local(site: Flask) -> None:
     """For a site on loopback, which may have no password."""
     site.before_request(_check_sender)
+
+
+def is_local(url: str) -> bool:
+    return urlsplit(url).hostname in _HOSTS
 
 
 def _check_sender() -> None:

@@ -4,6 +4,7 @@ import logging
 import socket
 import sys
 import webbrowser
+from ipaddress import ip_address
 from threading import Thread
 
 import waitress
@@ -29,6 +30,10 @@ def listen(port: int, host: str = LOOPBACK) -> socket.socket:
             f"cannot use port {port}: {cause}. If PencilML is already running, open "
             f"http://{LOOPBACK}:{port}/ in your browser. Otherwise choose a port with --port N."
         ) from None
+
+
+def is_loopback(listener: socket.socket) -> bool:
+    return ip_address(listener.getsockname()[0]).is_loopback
 
 
 def open_browser(address: str, is_wanted: bool | None) -> None:

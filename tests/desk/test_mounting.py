@@ -10,15 +10,7 @@ from pencilml._desk import Visit, mount
 from pencilml._grading.confirming import StaleError
 from pencilml._grading.requests import answer_request, file_request
 from pencilml.generator.errors import PencilMLError
-from support.building import BAYES, build, write_quiz
 from support.scanned import gradebook, graded
-
-
-@pytest.fixture(autouse=True)
-def built(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    write_quiz(BAYES)
-    build()
 
 
 def test_every_address_stays_under_the_hosts_prefix():

@@ -1,9 +1,11 @@
 // Screens replace each other in place, and a change that fails leaves its screen as it was typed.
 
 import { listenToKeys } from "./keys.js";
+import { enliven } from "./screens.js";
 
-const HELD_BACK = 250;
 /** Milliseconds in which a new screen takes no Enter, so that a double press confirms nothing. */
+const HELD_BACK = 250;
+const PATIENCE = 15_000;
 const MOST_UNDOS = 50;
 const $ = (selector) => document.querySelector(selector);
 
@@ -13,10 +15,11 @@ let shownAt = 0;
 let shownUrl = location.href;
 let arrivals = 0;
 
-export function say(text, { isFault = false, isStale = false } = {}) {
+function say(text, { isFault = false, isStale = false } = {}) {
   $("#status [role=status]").textContent = isFault ? "" : text;
   $("#status [role=alert]").textContent = isFault ? text : "";
   $("#look-again").hidden = !isStale;
+  if (isStale) $("#look-again").focus();
 }
 
 // Each tab undoes its own changes, and keeps them over a reload.
@@ -45,7 +48,7 @@ async function show(url, how = "pushState") {
   const arrival = ++arrivals;
   let reply, page;
   try {
-    reply = await fetch(url);
+    reply = await fetch(url, { signal: AbortSignal.timeout(PATIENCE) });
     page = new DOMParser().parseFromString(await reply.text(), "text/html");
   } catch {
     say("The desk does not answer. What was saved before is safe.", { isFault: true, isStale: true });
@@ -72,20 +75,21 @@ function decoded(screen) {
 function arrive() {
   [isEdited, shownAt, shownUrl] = [false, performance.now(), location.href];
   $("#undo").hidden = !undos.all.length;
+  document.dispatchEvent(new Event("screen"));
   const first = $("#screen [autofocus]") ?? $("main");
   first.focus({ preventScroll: first.matches("main") });
   first.select?.();
-  document.dispatchEvent(new Event("screen"));
 }
 
-/** The reply, or nothing if the change was not made. */
-export async function post(action, fields) {
+/** The reply has `next` only if the change was made. */
+async function post(action, fields, isSlow = false) {
   const body = new URLSearchParams([...fields, ["csrf_token", $("#screen").dataset.token]]);
+  const signal = isSlow ? null : AbortSignal.timeout(PATIENCE);
   let reply;
   try {
-    reply = await (await fetch(action, { method: "POST", body })).json();
+    reply = await (await fetch(action, { method: "POST", body, signal })).json();
   } catch {
-    say("Not saved: the desk does not answer. Leave this open, and try again.", { isFault: true });
+    say("The desk does not answer, so this may not be saved. Leave it open, and try again.", { isFault: true });
     return {};
   }
   if (reply.refused) say(`Not saved. ${reply.refused}`, { isFault: true, isStale: reply.is_stale });
@@ -94,7 +98,8 @@ export async function post(action, fields) {
 
 async function save(form, button) {
   if (form.dataset.waiting) say(form.dataset.waiting);
-  const reply = await post(form.getAttribute("action"), new FormData(form, button));
+  const action = button?.getAttribute("formaction") ?? form.getAttribute("action");
+  const reply = await post(action, new FormData(form, button), Boolean(form.dataset.waiting));
   if (!reply.next) return undefined;
   isEdited = false;
   if (reply.undo) undos.all = [...undos.all, { ...reply.undo, screen: shownUrl, said: reply.said }];
@@ -116,12 +121,12 @@ function undo() {
     const last = undos.all.at(-1);
     if (!last) return say("There is nothing to undo.");
     const reply = await post(last.action, last.fields);
-    if (reply.next || reply.is_stale) undos.all = undos.all.slice(0, -1);
+    if (reply.next || reply.refused) undos.all = undos.all.slice(0, -1);
     if (reply.next && (await show(last.screen))) say(`Undone: ${last.said}`);
   });
 }
 
-export function refresh() {
+function refresh() {
   return alone(() => show(shownUrl));
 }
 
@@ -143,7 +148,7 @@ document.addEventListener("click", (event) => {
   if (!control || event.ctrlKey || event.metaKey || event.shiftKey) return;
   if (event.detail > 1) return event.preventDefault(); // The second half of a double click.
   if (control.id === "undo") undo();
-  if (control.id === "look-again") refresh().then(() => isEdited || say(""));
+  if (control.id === "look-again") alone(async () => (await show(shownUrl)) && say(""));
   if (control.matches("a:not([data-leaves], [target])")) {
     event.preventDefault();
     leaveFor(control.href);
@@ -162,6 +167,7 @@ addEventListener("beforeunload", (event) => {
 });
 
 listenToKeys(() => isBusy);
+enliven({ post, refresh });
 await decoded($("#screen"));
 arrive();
 setBusy(false);

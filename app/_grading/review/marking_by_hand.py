@@ -15,7 +15,7 @@ def items(marked: Sequence[Marked]) -> Iterator[ReviewItem]:
                 waiting[part.label].append(student.grade.id)
     for label, ids in waiting.items():
         message = f"{label} is not marked yet, so it scores 0 for {named_or_counted(ids)}."
-        action = "Fill in instructor/marks.csv, and read it with 'pencilml grade --marks'."
+        action = "Mark it at 'pencilml desk', or fill in instructor/marks.csv for 'grade --marks'."
         yield _about(ids, "pending", label, message, action)
     if ids := [student.grade.id for student in marked if _has_only_marks(student)]:
         message = f"There are marks but no answers for {named_or_counted(ids)}, so the rest is 0."

@@ -22,7 +22,7 @@ class Judgement:
     seen: str
     """The answer at the time."""
     rubric: tuple[str, ...] | None = None
-    """In place of a score, the ids of the items that apply."""
+    """The ids of the items that apply. Their points make the score, unless one is given."""
     who: str = field(default="", compare=False)
     time: str = field(default="", compare=False)
     file: str = field(default="", compare=False)
@@ -51,7 +51,7 @@ class Judgements:
         if judgement:
             row |= {name: getattr(judgement, name) for name in ("score", "max", "reason", "seen")}
             row["rubric"] = None if judgement.rubric is None else to_json(judgement.rubric)
-        row |= {"import": by_import, "who": who or _login()}
+        row |= {"import": by_import, "who": who or login()}
         self._add("score" if judgement else "unscore", row)
 
     def scores(self, sitting: int) -> dict[tuple[int, str], Judgement]:
@@ -88,7 +88,7 @@ class Judgements:
         return {about for about, kind in latest.items() if kind == "void"}
 
     def set_dismissed(self, item: str, *, dismissed: bool, who: str = "") -> None:
-        self._add("dismiss" if dismissed else "undismiss", {"item": item, "who": who or _login()})
+        self._add("dismiss" if dismissed else "undismiss", {"item": item, "who": who or login()})
 
     def dismissed(self) -> set[str]:
         """The ids of review items."""
@@ -105,16 +105,20 @@ class Judgements:
         self, kind: str, about: Mapping[str, object], by_import: int, who: str
     ) -> None:
         """Of a scan or a reading. `Scans` gives each with the latest."""
-        self._add(kind, {**about, "import": by_import, "who": who or _login()})
+        self._add(kind, {**about, "import": by_import, "who": who or login()})
 
-    def take_back(self, number_of_import: int) -> None:
-        self._add("undo", {"import": number_of_import})
+    def take_back(self, number_of_import: int, who: str = "") -> None:
+        self._add("undo", {"import": number_of_import, "who": who or login()})
+
+    def import_of(self, judgement: int) -> int:
+        query = "SELECT import FROM judgements WHERE number = ?"
+        return int(self._db.execute(query, [judgement]).fetchone()[0])
 
     def _add(self, kind: str, about: dict[str, object]) -> None:
-        insert(self._db, "judgements", {"time": now(), "who": _login(), "kind": kind, **about})
+        insert(self._db, "judgements", {"time": now(), "who": login(), "kind": kind, **about})
 
 
-def _login() -> str:
+def login() -> str:
     with suppress(KeyError, ImportError, OSError):  # A container's user may have no name.
         return getpass.getuser()
     return ""

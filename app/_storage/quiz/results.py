@@ -73,6 +73,12 @@ class Results:
         rows = self._db.execute(query, [sitting])
         return {(problem, part): Score(*score) for problem, part, *score in rows}
 
+    def total(self, sitting: int) -> Score | None:
+        """None if they have no grade."""
+        query = "SELECT sum(score), sum(max), sum(pending) FROM scores WHERE sitting = ?"
+        total = Score(*self._db.execute(query, [sitting]).fetchone())
+        return None if total.max is None else total
+
     def set_scores(self, sitting: int, scores: Mapping[tuple[str, str], Score]) -> None:
         self._db.execute("DELETE FROM scores WHERE sitting = ?", [sitting])
         self._db.executemany(

@@ -74,21 +74,35 @@ class Reading(NamedTuple):
     version: int = 0
     """Changes with each judgement about it."""
 
+    @property
+    def shown(self) -> str:
+        return self.text if self.confirmed is None else self.confirmed
+
 
 _SCAN = Scan._fields[: Scan._fields.index("number")]
 _READING = Reading._fields[: Reading._fields.index("number")]
-_COUNTED = "import IN (SELECT number FROM counted_imports)"
+COUNTED = "EXISTS (SELECT 1 FROM counted_imports WHERE counted_imports.number = {}.import)"
+"""Row by row, since each screenful at the desk is one more import."""
+IS_CURRENT = (
+    f"{COUNTED.format('own')} AND NOT EXISTS (SELECT 1 FROM scans AS later "
+    f"WHERE later.replaces = own.number AND {COUNTED.format('later')})"
+)
 _NEAR_SITTING = (
     "SELECT number FROM scans WHERE printed_for = :sitting UNION "
     "SELECT scan FROM judgements WHERE kind IN ('attach', 'place') AND sitting = :sitting"
 )
 
 
-def _with_latest_judgement(table: str, column: str) -> str:
+def with_latest_judgement(table: str, column: str) -> str:
     return (
         f"{table} AS own LEFT JOIN judgements AS latest ON latest.number = ("
-        f"SELECT max(number) FROM judgements WHERE {column} = own.number AND +{_COUNTED})"
+        f"SELECT max(number) FROM judgements WHERE {column} = own.number "
+        f"AND {COUNTED.format('judgements')})"
     )
+
+
+def _listed(numbers: Iterable[int]) -> str:
+    return ", ".join(str(int(number)) for number in numbers)
 
 
 class Scans:
@@ -112,6 +126,9 @@ class Scans:
     def numbered(self, number: int) -> Scan | None:
         return next(iter(self._scans("own.number = :number", number=number)), None)
 
+    def among(self, numbers: Iterable[int]) -> list[Scan]:
+        return self._scans(f"own.number IN ({_listed(numbers)})")
+
     def with_digest(self, digest: str) -> list[Scan]:
         return self._scans("own.digest = :digest", digest=digest)
 
@@ -124,21 +141,19 @@ class Scans:
 
     def readings(self, scans: Iterable[int], problem: str | None = None) -> list[Reading]:
         """In printed order within each scan."""
-        numbers = ", ".join(str(int(number)) for number in scans)
         return self._readings(
-            f"own.scan IN ({numbers}) AND own.problem = coalesce(:problem, own.problem)",
+            f"own.scan IN ({_listed(scans)}) AND own.problem = coalesce(:problem, own.problem)",
             problem=problem,
         )
 
-    def reading(self, number: int) -> Reading | None:
-        return next(iter(self._readings("own.number = :number", number=number)), None)
+    def readings_numbered(self, numbers: Iterable[int]) -> list[Reading]:
+        return self._readings(f"own.number IN ({_listed(numbers)})")
 
     def _scans(self, condition: str, **values: int | str) -> list[Scan]:
         rows = self._db.execute(
             f"SELECT {', '.join(f'own.{name}' for name in _SCAN)}, own.number, "
             "coalesce(latest.sitting, printed_for), latest.kind, coalesce(latest.number, 0) "
-            f"FROM {_with_latest_judgement('scans', 'scan')} WHERE {condition} AND +own.{_COUNTED} "
-            f"AND NOT EXISTS (SELECT 1 FROM scans WHERE replaces = own.number AND +{_COUNTED}) "
+            f"FROM {with_latest_judgement('scans', 'scan')} WHERE {condition} AND {IS_CURRENT} "
             "ORDER BY own.number",
             values,
         )
@@ -148,7 +163,7 @@ class Scans:
         rows = self._db.execute(
             f"SELECT {', '.join(f'own.{name}' for name in _READING)}, own.number, own.scan, "
             "latest.kind, latest.seen, who, time, coalesce(latest.number, 0) "
-            f"FROM {_with_latest_judgement('readings', 'reading')} WHERE {condition} "
+            f"FROM {with_latest_judgement('readings', 'reading')} WHERE {condition} "
             "ORDER BY own.number",
             values,
         )

@@ -28,6 +28,7 @@ from pencilml._storage.quiz.results import Results
 from pencilml._storage.quiz.scans import Scans
 from pencilml._storage.quiz.sittings import Sittings
 from pencilml._storage.quiz.timeline import Timeline
+from pencilml._storage.quiz.worklists import Worklists
 from pencilml.generator.errors import PencilMLError
 
 FORMAT = Format("quiz", int.from_bytes(b"PnML"), version=2)
@@ -48,7 +49,7 @@ class Store:
         self.scans = Scans(db)
         self.responses, self.judgements, self.results = Responses(db), Judgements(db), Results(db)
         self.printings, self.timeline = Printings(db), Timeline(db)
-        self.requests, self.desk = Requests(db), DeskTables(db)
+        self.requests, self.desk, self.worklists = Requests(db), DeskTables(db), Worklists(db)
 
     def reading(self) -> AbstractContextManager[None]:
         return transaction(self._db, writes=False)
@@ -86,7 +87,8 @@ class Store:
 
     def revision(self) -> int:
         """Counts the changes to the settings, the class and the papers. 0 if it is empty."""
-        return self._count("revision") if FORMAT.version_of(self._db) else 0
+        is_current = self._db.execute("PRAGMA user_version").fetchone()[0] == FORMAT.version
+        return self._count("revision") if is_current or FORMAT.version_of(self._db) else 0
 
     def revise(self) -> None:
         self._db.execute("UPDATE quiz SET revision = revision + 1")

@@ -75,6 +75,7 @@ CREATE TABLE imports (
                                -- scan, or online (one import holds all that the class server takes)
     replaces INTEGER NOT NULL  -- 1 if the earlier imports' responses no longer count
 );
+CREATE INDEX imports_that_replace ON imports (number) WHERE replaces;
 
 -- What is on each paper. A platform's report may put another draw over an earlier one.
 CREATE TABLE issued (
@@ -181,6 +182,7 @@ CREATE TABLE readings (
     doubt TEXT NOT NULL
 );
 CREATE INDEX readings_by_scan ON readings (scan);
+CREATE INDEX readings_by_part ON readings (problem, part);
 
 -- Review items that came of an import. The others are found again in every run.
 CREATE TABLE notices (
@@ -197,8 +199,8 @@ CREATE TABLE notices (
 
 -- What a person decided. Append-only: of those about one thing, the latest counts.
 --   kind            about
---   score, unscore  sitting, draw, part; a score also has max, reason and seen, either score or
---                   rubric or (for a comment alone) neither, and any import that brought it
+--   score, unscore  sitting, draw, part; a score also has max, reason and seen, score or rubric
+--                   or both or (for a comment alone) neither, and any import that brought it
 --   void, unvoid    problem, part
 --   dismiss, undismiss
 --                   item

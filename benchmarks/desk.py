@@ -1,0 +1,153 @@
+"""Finish a class at `pencilml desk` in Chromium: its screens, keystrokes and waits.
+
+The scans are those of scans.py, and so simulated. A script plays a marker who overlooks nothing:
+it retypes every box that was not read as it was written.
+"""
+
+import csv
+import json
+import re
+import subprocess
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from pathlib import Path
+from statistics import median, quantiles
+
+import click
+import psutil
+from selenium.webdriver import Keys
+
+import scans
+from measure import header, row
+from support import browsers
+from support.desk_in_browser import corrections, look, press
+
+WINDOW = {"width": 1440, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+PROOF = r"""[[problems]]
+id = "proof"
+text = 'Show that $\lVert Xw - y \rVert^2$ is convex.'
+answer = 'The Hessian is $2 X^T X$.'
+rubric = [{ points = 3, text = "Finds the Hessian" }, { points = 3, text = "Argues its sign" }]
+"""
+STOPWATCH = """
+window.waits = [];
+let pressed;
+addEventListener("keydown", (event) => (pressed = event.timeStamp), true);
+document.addEventListener("screen", () => {
+  const since = pressed;
+  requestAnimationFrame(() => waits.push(performance.now() - since));
+  // As after an edit, so that the script need not wait as a double press must.
+  const field = document.querySelector("form[method=post] input");
+  setTimeout(() => field?.dispatchEvent(new Event("input", { bubbles: true })));
+});
+"""
+
+
+class Marker:
+    def __init__(self, browser, server: psutil.Process) -> None:
+        self.browser, self._server = browser, server
+        self.kinds: list[str] = []
+        self.keys: Counter[str] = Counter()
+        self.cpu: defaultdict[str, float] = defaultdict(float)
+        self.screen = look(browser)
+
+    def finishes(self, kind: str, keys: list[str]) -> None:
+        before, start = self.screen[0], sum(self._server.cpu_times()[:2])
+        press(self.browser, [*keys, Keys.ENTER])
+        self.screen = look(self.browser)
+        assert self.screen[0] != before, self.browser.find_element("id", "status").text
+        self.kinds.append(kind)
+        self.keys[kind] += len(keys) + 1
+        self.cpu[kind] += sum(self._server.cpu_times()[:2]) - start
+
+    def report(self) -> None:
+        script = "requestAnimationFrame(() => arguments[0](waits))"
+        waits = list(zip(self.kinds, self.browser.execute_async_script(script), strict=True))
+        for kind, screens in Counter(self.kinds).items():
+            own = [wait for other, wait in waits if other == kind]
+            if len(own) > 1:
+                slow, cpu = quantiles(own, n=20)[-1], 1000 * self.cpu[kind] / screens
+                row(kind, f"{screens:,} screens, {self.keys[kind]:,} keystrokes", "")
+                times = f"median {median(own):.0f} ms, 95th percentile {slow:.0f} ms"
+                row("From Enter to the next screen", times, "100 ms", slow <= 100)
+                row("Of which the server's CPU", f"mean {cpu:.0f} ms", "")
+
+
+@contextmanager
+def at_the_desk(folder: str) -> Iterator[Marker]:
+    command = scans.pencilml("desk", folder, "--port", "0")
+    with (
+        psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as desk,
+        tempfile.TemporaryDirectory() as profile,
+    ):
+        try:
+            with browsers.chromium(profile) as browser:
+                browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", WINDOW)
+                browser.get(re.search(r"http\S+", desk.stdout.readline())[0])
+                marker = Marker(browser, desk)
+                browser.execute_script(STOPWATCH)
+                marker.finishes("Starting", [])
+                yield marker
+                marker.report()
+        finally:
+            desk.terminate()
+
+
+def pencilml(*words: str) -> str:
+    return subprocess.run(scans.pencilml(*words), check=True, capture_output=True).stdout.decode()
+
+
+def confirm_readings(written: dict) -> None:
+    with at_the_desk("out") as marker:
+        while "/readings" in (url := marker.screen[0]):
+            kind = "Doubtful answers" if "single" in url else "Grids of sure answers"
+            marker.finishes(kind, corrections(*marker.screen, written))
+    readings = json.loads(pencilml("scan", "out", "--json"))["readings"]
+    students = json.loads(pencilml("grade", "out", "--json"))["students"]
+    parts = [part["status"] for student in students for part in student["parts"]]
+    row("Work", f"{len(students)} papers, {len(parts):,} parts, {len(readings):,} boxes", "")
+    # The class wrote right answers or none.
+    others = sum(status not in ("correct", "blank") for status in parts)
+    row("Parts left pending or marked wrong", str(others), "0", not others)
+
+
+def mark_proofs(papers: int) -> None:
+    Path("proof.toml").write_text(PROOF)
+    pencilml("build", "proof.toml", "--versions", str(papers), "--out", "proof", "--format", "md")
+    with Path("proofs.csv").open("w", newline="") as file:
+        answers = ([f"v{n + 1:03}", "The Hessian is semidefinite. " * 20] for n in range(papers))
+        csv.writer(file).writerows([["id", "1"], *answers])
+    pencilml("grade", "proof", "proofs.csv")
+    with at_the_desk("proof") as marker:
+        while "/marks" in marker.screen[0]:
+            marker.finishes("A typed proof, with two rubric items", ["1", "2"])
+
+
+@click.command(help=__doc__)
+@click.option("--papers", default=120, show_default=True)
+@click.option(
+    "--scanned",
+    type=click.Path(exists=True, path_type=Path),
+    help="Work in this folder, which has a scanned but unconfirmed out/ and its written.json.",
+)
+def main(papers: int, scanned: Path | None) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        with chdir(scanned or scratch):
+            if scanned:
+                boxes = json.loads(Path("written.json").read_text())
+                written = {tuple(box[:3]): box[5] for box in boxes}
+            else:
+                scans.build(papers)
+                _, boxes = scans.simulate(list(scans.CONDITIONS), half=1, seed=1)
+                written = {box: facts[2] for box, facts in boxes.items()}
+                pencilml("scan", "out", "stack.pdf", "--model", str(scans.packaged_model()))
+            header()
+            confirm_readings(written)
+        with chdir(scratch):
+            mark_proofs(papers)
+
+
+if __name__ == "__main__":
+    main()
