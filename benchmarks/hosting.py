@@ -1,0 +1,212 @@
+"""A class opens a quiz at `pencilml host` within a minute, and then answers on and on.
+
+The server is a process of its own on this machine's loopback, and shares the cores with the class.
+Each student fetches what a browser would. An answer is a save and then a check, and four in ten are
+wrong. After the first stage, the class answers ever faster until the server misses its target. At
+the end the server is killed, and every answer that it acknowledged is looked for in the store.
+"""
+
+import asyncio
+import csv
+import json
+import random
+import re
+import sqlite3
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import urlencode, urlsplit
+
+import click
+import psutil
+
+from measure import header, row
+from pencilml._catalogue import INSTALLED
+from pencilml._grading.gradebook import open_gradebook
+from pencilml._grading.work import load_work
+from pencilml._host.boxes import boxes_of
+from pencilml.render.form import fields
+
+QUIZ = """title = "Load"
+secret = "load"
+problems = [
+    { family = "bayes-rule" }, { family = "gaussian-boundary" }, { family = "hmm-paths" },
+    { family = "pca" },
+]
+[online]
+minutes = 90
+"""
+FILES = (
+    "look/site.css look/problem.css look/pencil.svg form/boxes.css static/host.css",
+    "look/math.woff2 static/paper.js static/clock.js form/boxes.js form/outbox.js",
+)
+PAPER = "/quizzes/quiz"
+PENCILML = [sys.executable, "-m", "pencilml"]
+MOST_SECONDS, MOST_MEGABYTES, PATIENCE = 0.3, 500, 15
+FASTER = (1.5, 2, 3, 4, 6)
+
+
+class Stage:
+    def __init__(self, server: psutil.Process) -> None:
+        self.seconds: defaultdict[str, list[float]] = defaultdict(list)
+        self.errors: list[str] = []
+        self.server, self.cpu_before = server, sum(server.cpu_times()[:2])
+
+    def percentile(self, *kinds: str) -> float:
+        seconds = sorted(each for kind in kinds or self.seconds for each in self.seconds[kind])
+        return seconds[int(0.95 * len(seconds))] if seconds else float("inf")
+
+    def report(self, work: str, target: str) -> bool:
+        """By the worst kind of request, so that quick files cannot hide slow pages."""
+        count = sum(map(len, self.seconds.values()))
+        cpu = (sum(self.server.cpu_times()[:2]) - self.cpu_before) / max(count, 1)
+        kinds = ", ".join(f"{kind} {1000 * self.percentile(kind):.0f}" for kind in self.seconds)
+        is_met = not self.errors and max(map(self.percentile, self.seconds)) < MOST_SECONDS
+        errors = f"{len(self.errors)} errors" + "".join(f" ({e})" for e in self.errors[:1])
+        measured = f"{count:,} requests at {1000 * cpu:.1f} ms of CPU, {errors}; 95% in ms: {kinds}"
+        row(work, measured, target, is_met)
+        return is_met
+
+
+class Student:
+    def __init__(self, link: str, parts: list[tuple]) -> None:
+        self.url, self.parts, self.luck = urlsplit(link), parts, random.Random(parts[0][0])
+        self.headers: dict[str, str] = {}
+        self.acknowledged: set[tuple[str, float]] = set()
+
+    async def ask(self, stage: Stage, kind: str, path: str, body: str | None = None) -> str:
+        media = "json" if (body or "").startswith("{") else "x-www-form-urlencoded"
+        content = (body or "").encode()
+        headers = self.headers | {"Host": self.url.netloc, "Content-Length": str(len(content))}
+        lines = [f"{'GET' if body is None else 'POST'} {path} HTTP/1.1"]
+        lines += [f"{name}: {value}" for name, value in headers.items()]
+        lines += [f"Content-Type: application/{media}", "", ""]
+        start = time.perf_counter()
+        async with asyncio.timeout(PATIENCE):
+            reader, writer = await asyncio.open_connection("127.0.0.1", self.url.port)
+            with closing(writer):
+                writer.write("\r\n".join(lines).encode() + content)
+                reply = (await reader.read()).decode(errors="replace")
+        stage.seconds[kind].append(time.perf_counter() - start)
+        if reply[9:12] not in ("200", "303"):
+            raise OSError(f"{kind}: {reply[:30]!r}")
+        return reply
+
+    async def arrive(self, stage: Stage) -> None:
+        signed_in = await self.ask(stage, "pages", self.url.path)
+        self.headers["Cookie"] = re.search(r"Set-Cookie: (.+?);", signed_in)[1]
+        await self.ask(stage, "pages", "/quizzes")
+        await self.fetch(stage, FILES[0])
+        page = await self.ask(stage, "pages", PAPER)
+        self.headers["X-CSRFToken"] = re.search('data-token="(.+?)"', page)[1]
+        await self.ask(stage, "pages", f"{PAPER}/start", "")
+        assert self.parts[0][0] in await self.ask(stage, "papers", PAPER)
+        await self.fetch(stage, FILES[1])
+
+    async def fetch(self, stage: Stage, files: str) -> None:
+        await asyncio.gather(*(self.ask(stage, "files", f"/{file}") for file in files.split()))
+
+    async def answer(self, stage: Stage) -> None:
+        self.parts.append(self.parts.pop(0))
+        slot, texts, options = self.parts[-1]
+        if self.luck.random() < 0.4:
+            texts = [self.luck.choice(options or [f"{self.luck.random():.3f}"]) for _ in texts]
+        sent = {"slot": slot, "texts": texts, "at": time.time()}
+        reply = await self.ask(stage, "saves", f"{PAPER}/outbox", json.dumps({"answers": [sent]}))
+        if json.loads(reply.partition("\r\n\r\n")[2])["answers"][0]["state"] != "saved":
+            raise OSError("a save was refused")
+        self.acknowledged.add((slot, sent["at"]))
+        form = urlencode({"slot": slot, "text": texts}, doseq=True)
+        await self.ask(stage, "checks", f"{PAPER}/check", form)
+
+    async def work(self, stage: Stage, first: float, every: float, end: float) -> None:
+        """Their times are fixed beforehand, so a slow server gets no less to do."""
+        while first < end:
+            await asyncio.sleep(first - time.monotonic())
+            try:
+                await (self.answer if "X-CSRFToken" in self.headers else self.arrive)(stage)
+            except OSError as error:
+                stage.errors.append(str(error) or type(error).__name__)
+            first += every
+            if time.monotonic() > end + PATIENCE:
+                return
+
+
+async def run_stage(
+    server: psutil.Process, students: list[Student], spread: float, every: float, seconds: float
+) -> Stage:
+    stage, now, luck = Stage(server), time.monotonic(), random.Random(0)
+    firsts = (now + spread * luck.random() for _ in students)
+    await asyncio.gather(*(s.work(stage, next(firsts), every, now + seconds) for s in students))
+    return stage
+
+
+def build(home: Path, count: int) -> dict[str, list[tuple]]:
+    """For each student, each part's slot with its right texts and its options."""
+    (home / "quiz.toml").write_text(QUIZ)
+    (home / "roster.csv").write_text("id,name\n" + "".join(f"s{n},S {n}\n" for n in range(count)))
+    command = ["build", "quiz.toml", "--roster", "roster.csv", "--out", "quiz", "--format", "md"]
+    subprocess.run([*PENCILML, *command], cwd=home, check=True, capture_output=True)
+    with open_gradebook(home / "quiz", INSTALLED) as book:
+        return {
+            sitting.id: [
+                (box.slot, fields.to_fields(q, box.key.shown, box.key.read_as), list(q.options))
+                for box in boxes_of(load_work(book, sitting))
+                for q in [box.question]
+            ]
+            for sitting in book.sittings
+        }
+
+
+def lost_answers(home: Path, students: list[Student]) -> int:
+    query = "SELECT sitting || '-' || draw || '-' || part, stamp FROM responses WHERE act = 'save'"
+    with closing(sqlite3.connect(home / "quiz/instructor/quiz.sqlite")) as db:
+        stored = set(db.execute(query))
+    return sum(len(student.acknowledged - stored) for student in students)
+
+
+def peak_megabytes(server: psutil.Process) -> float:
+    """Where the system keeps no peak, the present size."""
+    status = Path(f"/proc/{server.pid}/status")
+    peak = status.exists() and re.search(r"VmHWM:\s*(\d+)", status.read_text())
+    return int(peak[1]) / 1024 if peak else server.memory_info().rss / 2**20
+
+
+@click.command(help=__doc__)
+@click.option("--students", "count", type=click.IntRange(1, 5000), default=2000, show_default=True)
+@click.option("--arrive", default=60.0, show_default=True, help="Seconds in which they all come.")
+@click.option("--every", default=20.0, show_default=True, help="Seconds between their answers.")
+@click.option("--seconds", default=180.0, show_default=True, help="Of the first stage.")
+@click.option("--faster", default=20.0, show_default=True, help="Seconds of each later stage, or 0.")
+def main(count: int, arrive: float, every: float, seconds: float, faster: float) -> None:
+    with TemporaryDirectory() as name:
+        parts, home = build(Path(name), count), Path(name)
+        command = [*PENCILML, "host", "quiz", "--port", "0"]
+        with psutil.Popen(command, cwd=home, stdout=subprocess.PIPE) as server:
+            try:
+                server.stdout.readline()
+                table = subprocess.check_output([*PENCILML, "links", "quiz"], cwd=home, text=True)
+                rows = csv.DictReader(table.splitlines())
+                students = [Student(own["link"], parts[own["id"]]) for own in rows]
+                header()
+                stage = asyncio.run(run_stage(server, students, arrive, every, seconds))
+                work = f"{count:,} students come in {arrive:g} s, and answer every {every:g} s"
+                is_met = stage.report(work, f"no error, under {1000 * MOST_SECONDS:g} ms")
+                peak = peak_megabytes(server)
+                row("Memory", f"{peak:.0f} MB", f"{MOST_MEGABYTES} MB", peak < MOST_MEGABYTES)
+                for pause in (every / times for times in FASTER if faster):
+                    if is_met:
+                        stage = asyncio.run(run_stage(server, students, pause, pause, faster))
+                        is_met = stage.report(f"{count / pause:.0f} answers a second", "")
+            finally:
+                server.kill()
+        lost, sent = lost_answers(home, students), sum(len(own.acknowledged) for own in students)
+        row("Answers lost to a kill", f"{lost} of {sent:,}", "none", not lost)
+
+
+if __name__ == "__main__":
+    main()
