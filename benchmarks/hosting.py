@@ -181,7 +181,7 @@ def peak_megabytes(server: psutil.Process) -> float:
 @click.option("--arrive", default=60.0, show_default=True, help="Seconds in which they all come.")
 @click.option("--every", default=20.0, show_default=True, help="Seconds between their answers.")
 @click.option("--seconds", default=180.0, show_default=True, help="Of the first stage.")
-@click.option("--faster", default=20.0, show_default=True, help="Seconds of each later stage, or 0.")
+@click.option("--faster", default=20.0, show_default=True, help="Seconds of each later stage.")
 def main(count: int, arrive: float, every: float, seconds: float, faster: float) -> None:
     with TemporaryDirectory() as name:
         parts, home = build(Path(name), count), Path(name)

@@ -66,8 +66,8 @@ class Key:
         if self.notation:
             with suppress(UnreadableError):
                 own = as_the_family_has_it(text, self.notation, self.grader.variables)
-                return self.as_typed(self.grader.write(self.grader.read(own)))
-        return self.as_typed(self.grader.write(self.grader.read(text)))
+                return self.as_typed(self.grader.write(self.read(own)))
+        return self.as_typed(self.grader.write(self.read(text)))
 
     def _read(self, text: str) -> Any:
         text = self.grader.with_one_sign(text, self.values)

@@ -52,19 +52,22 @@ def mark_students(
     built: BuiltQuiz,
     sittings: Sequence[Sitting],
     narrowed: Callable[[Work], Work] = lambda work: work,
+    problem: str | None = None,
 ) -> list[Marked]:
     """Nothing of the rest of the class is read. New verdicts are stored.
 
-    `narrowed` can leave out what a student may not learn of yet.
+    `narrowed` can leave out what a student may not learn of yet. With a `problem`, the grade has
+    only its parts.
     """
     store = built.store
     with built.reading():
         voided, sources = store.judgements.voided(), store.responses.counted_imports()
-        works = [narrowed(load_work(built, sitting, sources)) for sitting in sittings]
+        works = [narrowed(load_work(built, sitting, sources, problem)) for sitting in sittings]
         markers = [_Marker(w, store.results.verdicts(w.sitting.number), voided) for w in works]
         scores = [store.results.scores(sitting.number) for sitting in sittings]
     # Problem by problem, which is quicker than student by student.
-    for spec, marker in product(built.quiz.problems, markers):
+    specs = [spec for spec in built.quiz.problems if problem in (None, spec.id)]
+    for spec, marker in product(specs, markers):
         marker.mark(built.quiz, spec)
     if any(marker.new for marker in markers):
         with built.writing():

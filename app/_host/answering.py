@@ -8,7 +8,7 @@ from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.requests import file_request
 from pencilml._grading.rounds import CLEARED
 from pencilml._grading.work import load_work
-from pencilml._host.boxes import Box, boxes_of
+from pencilml._host.boxes import Box, Held, boxes_of, problem_at
 from pencilml._host.managing import give_extra_time
 from pencilml._host.photos import MOST_PHOTOS
 from pencilml._host.standing import Standing, Visit, standing_of
@@ -22,6 +22,7 @@ from pencilml.render.form.delivery import Sent
 OVER = "The quiz was over when this reached the server."
 NOT_OPEN = "This quiz is not open to you now."
 _GONE = "This part is no longer on your paper. Reload the page."
+MOST_SLOTS = 1000
 _TICK = 0.001
 
 
@@ -36,13 +37,20 @@ class Typed(NamedTuple):
 class _Paper:
     def __init__(self, book: Gradebook, visit: Visit) -> None:
         self._book, self.now, self.standing = book, visit.now, standing_of(book, visit)
-        work = load_work(book, self.standing.sitting)
-        self.boxes = {box.slot: box for box in boxes_of(work)}
+        self._boxes: dict[str, Box] = {}
+
+    def box(self, slot: str) -> Box | None:
+        """As it was before this job. Only its own problem is loaded."""
+        book, sitting = self._book, self.standing.sitting
+        if slot not in self._boxes and (problem := problem_at(book, sitting, slot)):
+            work = load_work(book, sitting, problem=problem)
+            self._boxes |= {box.slot: box for box in boxes_of(work)}
+        return self._boxes.get(slot)
 
     def open_box(self, slot: str) -> Box:
         if self.standing.phase != "working":
             raise PencilMLError(NOT_OPEN)
-        if not (box := self.boxes.get(slot)):
+        if not (box := self.box(slot)):
             raise PencilMLError(_GONE)
         if why := box.why_closed(self.now, self.now):
             raise PencilMLError(why)
@@ -56,10 +64,10 @@ class _Paper:
         return max(self.now, box.stamp + _TICK)
 
     def receive(self, sent: Sent) -> dict[str, Any]:
-        if not (box := self.boxes.get(sent.slot)):
+        if not (box := self.box(sent.slot)):
             return sent.refused(_GONE)
         if sent.at <= box.stamp:
-            return _receipt(box)
+            return _receipt(box, box.held())
         text, schedule = _text_of(box, sent.texts), self.standing.schedule
         if not (self.standing.is_online and schedule.takes(sent.at, self.now)):
             was_in_time = schedule.started and schedule.started <= sent.at <= schedule.ends
@@ -69,7 +77,7 @@ class _Paper:
         if why := box.why_closed(sent.at, self.now):
             return sent.refused(why)
         self.store(box, text, "save", sent.at)
-        return _receipt(box, text, sent.at)
+        return _receipt(box, Held(sent.texts, sent.at, box.reading(text)))
 
 
 def _text_of(box: Box, texts: Sequence[str]) -> str:
@@ -78,8 +86,8 @@ def _text_of(box: Box, texts: Sequence[str]) -> str:
     return CLEARED if is_blank(typed) else storable(typed, most)
 
 
-def _receipt(box: Box, text: str | None = None, stamp: float | None = None) -> dict[str, Any]:
-    texts, at, reading = box.held(text, stamp)
+def _receipt(box: Box, held: Held) -> dict[str, Any]:
+    texts, at, reading = held
     return delivery.held(box.slot, texts, at, how_read(reading), bool(reading.error))
 
 
@@ -90,6 +98,8 @@ def receive(
     if not answers:
         return standing_of(book, visit), []
     paper = _Paper(book, visit)
+    if len(answers) > MOST_SLOTS:
+        raise PencilMLError("that is more answers than a paper has parts.")
     latest = {sent.slot: sent for sent in sorted(answers, key=lambda sent: sent.at)}
     return paper.standing, list(map(paper.receive, latest.values()))
 
@@ -97,11 +107,11 @@ def receive(
 def save_form(book: Gradebook, visit: Visit, typed: Mapping[str, Typed]) -> None:
     """Boxes that were left as they were shown must not undo a newer answer from elsewhere."""
     paper = _Paper(book, visit)
-    for slot, box in paper.boxes.items():
-        if slot not in typed:
-            continue
-        text = _text_of(box, typed[slot].texts)
-        if text not in (box.text, _text_of(box, box.held(box.text_at(typed[slot].seen)).texts)):
+    for slot, (texts, seen) in typed.items():
+        if not (box := paper.box(slot)):
+            raise PencilMLError(_GONE)
+        text = _text_of(box, texts)
+        if text not in (box.text, _text_of(box, box.held(box.text_at(seen)).texts)):
             paper.store(paper.open_box(slot), text, "save", paper.stamp_for(box))
 
 
@@ -110,12 +120,13 @@ def check(book: Gradebook, visit: Visit, slot: str, texts: Sequence[str]) -> str
     paper = _Paper(book, visit)
     if not paper.standing.shows_verdicts:
         raise PencilMLError("this quiz gives its verdicts after it closes.")
-    if (box := paper.boxes.get(slot)) and box.was_just_checked(_text_of(box, texts)):
+    box = paper.box(slot)
+    text = _text_of(box, texts) if box else CLEARED
+    if box and box.was_just_checked(text):
         return ""
     box = paper.open_box(slot)
     if box.key.is_written:
         raise PencilMLError("this part is marked by a person.")
-    text = _text_of(box, texts)
     if why := _why_unreadable(book, box, text):
         return f"{why} That cost no try."
     paper.store(box, text, "try", box.stamp if text == box.text else paper.stamp_for(box))
@@ -126,7 +137,7 @@ def _why_unreadable(book: Gradebook, box: Box, text: str) -> str:
     if text == CLEARED:
         return "There is no answer to check."
     # First without the key, so that no free try can tell what is right.
-    if error := box.held(text).reading.error:
+    if error := box.reading(text).error:
         return error
     try:
         box.key.with_tolerance(book.quiz.problem(box.part[0]).tolerance).read_answer(text)
@@ -148,8 +159,8 @@ def photos_after(book: Gradebook, visit: Visit, slot: str, name: str, is_added: 
 
 def set_photo(book: Gradebook, visit: Visit, slot: str, name: str, is_added: bool) -> None:
     names, paper = photos_after(book, visit, slot, name, is_added), _Paper(book, visit)
-    if set(names) != set(paper.boxes[slot].photos):
-        paper.store(paper.boxes[slot], " ".join(names), "photos", visit.now)
+    if set(names) != set((box := paper.open_box(slot)).photos):
+        paper.store(box, " ".join(names), "photos", visit.now)
 
 
 def start(book: Gradebook, visit: Visit, extra_time: int) -> None:

@@ -1,13 +1,14 @@
 """Each part of a student's paper as a place to answer: what it holds, and whether it takes more."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from pencilml._grading.rounds import CLEARED, Progress
 from pencilml._grading.work import Work
-from pencilml._quiz import Issued
+from pencilml._quiz import BuiltQuiz, Issued
 from pencilml._quiz.reading import Reading, reading_of
-from pencilml._storage.quiz import Act, NewResponse
+from pencilml._storage.quiz import Act, NewResponse, Sitting
 from pencilml.generator.keys import Key
 from pencilml.render.form import fields
 from pencilml.render.view import Question
@@ -21,7 +22,7 @@ WRITTEN_IN_TIME = (
 class Held(NamedTuple):
     """What the server has for a part's boxes."""
 
-    texts: list[str]
+    texts: Sequence[str]
     stamp: float
     reading: Reading
 
@@ -35,11 +36,11 @@ class Box:
         self._saved = self._progress.saved.get(self.id)
         self.slot = f"{work.sitting.number}-{self._draw}-{self.id}"
 
-    @property
+    @cached_property
     def key(self) -> Key:
         return self._work.key(self.part)
 
-    @property
+    @cached_property
     def question(self) -> Question:
         issued: Issued = self._work.issued[self.part[0]]
         return next(question for question in issued.view.questions if question.id == self.id)
@@ -82,18 +83,24 @@ class Box:
         is_settled = has_late_cost and self._online and self._online.was_answered_in_time(self.id)
         return WRITTEN_IN_TIME if is_settled else ""
 
-    def held(self, text: str | None = None, stamp: float | None = None) -> Held:
-        """As it was loaded, or else with this newer answer."""
-        text, question = text or self.text, self.question
-        typed = "" if text == CLEARED else text
-        reading = reading_of(self.key, question, typed)
-        return Held(
-            fields.to_fields(question, typed, reading.read_as), stamp or self.stamp, reading
-        )
+    def reading(self, text: str) -> Reading:
+        return reading_of(self.key, self.question, "" if text == CLEARED else text)
+
+    def held(self, text: str | None = None) -> Held:
+        """As it was loaded, or else with this other text."""
+        text = text or self.text
+        typed, reading = "" if text == CLEARED else text, self.reading(text)
+        return Held(fields.to_fields(self.question, typed, reading.read_as), self.stamp, reading)
 
     def response(self, text: str, act: Act, stamp: float, now: float) -> NewResponse:
         about = self._work.sitting.number, self._draw, self.id
         return NewResponse(*about, text, place="online", act=act, time=now, stamp=stamp)
+
+
+def problem_at(book: BuiltQuiz, sitting: Sitting, slot: str) -> str | None:
+    """The one of this paper's problems that a slot is in."""
+    own = book.draws(sitting).values()
+    return next((d.problem for d in own if slot.startswith(f"{sitting.number}-{d.number}-")), None)
 
 
 def boxes_of(work: Work) -> Iterator[Box]:

@@ -81,11 +81,11 @@ class Standing(NamedTuple):
         has_more = self.shows_verdicts or self.now >= self.results_at
         return self.phase == "over" and not self.is_final and has_more
 
-    def marked(self, book: Gradebook) -> Marked | None:
+    def marked(self, book: Gradebook, problem: str | None = None) -> Marked | None:
         if self.shows_results:
-            return mark_students(book, [self.sitting])[0]
+            return mark_students(book, [self.sitting], problem=problem)[0]
         if self.shows_verdicts:
-            return mark_students(book, [self.sitting], self._own_doing)[0]
+            return mark_students(book, [self.sitting], self._own_doing, problem)[0]
         return None
 
     def _own_doing(self, work: Work) -> Work:

@@ -9,7 +9,7 @@ from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.marks import Marked
 from pencilml._grading.model import Grade, PartGrade
 from pencilml._grading.work import Work, load_work
-from pencilml._host.boxes import Box, Held, boxes_of
+from pencilml._host.boxes import Box, Held, boxes_of, problem_at
 from pencilml._host.standing import NoPaperError, ReleasedGrade, Standing, Visit, standing_of
 from pencilml._quiz import paper_for
 from pencilml._quiz.online import MOST_TRIES
@@ -27,6 +27,10 @@ class PartView(NamedTuple):
     """None if there is no limit to speak of."""
     pictures: Sequence[str]
     grade: PartGrade | None
+
+    @property
+    def score(self) -> float:
+        return self.grade.score if self.grade else 0
 
 
 class Line(NamedTuple):
@@ -92,14 +96,11 @@ def paper_view(book: Gradebook, visit: Visit) -> PaperView:
     return view._replace(requests=requests, to_practise=to_practise)
 
 
-def parts_beside(book: Gradebook, visit: Visit, slot: str) -> tuple[list[PartView], Grade | None]:
+def parts_beside(book: Gradebook, visit: Visit, slot: str) -> list[PartView]:
     """Those of this part's problem, since one answer can change the verdicts on the others."""
     standing = standing_of(book, visit)
-    work, marked = _work_of(book, standing)
-    boxes = list(boxes_of(work))
-    problems = [box.part[0] for box in boxes if box.slot == slot]
-    parts = [_part(box, standing, work, marked) for box in boxes if box.part[0] in problems]
-    return parts, marked and marked.grade
+    work, marked = _work_of(book, standing, problem_at(book, standing.sitting, slot))
+    return [_part(box, standing, work, marked) for box in boxes_of(work)]
 
 
 def own_picture(book: Gradebook, visit: Visit, name: str) -> Path | None:
@@ -110,9 +111,11 @@ def own_picture(book: Gradebook, visit: Visit, name: str) -> Path | None:
     return next((path for path in own if path.name == name), None)
 
 
-def _work_of(book: Gradebook, standing: Standing) -> tuple[Work, Marked | None]:
-    marked = standing.marked(book)
-    return marked.work if marked else load_work(book, standing.sitting), marked
+def _work_of(
+    book: Gradebook, standing: Standing, problem: str | None = None
+) -> tuple[Work, Marked | None]:
+    marked = standing.marked(book, problem)
+    return marked.work if marked else load_work(book, standing.sitting, None, problem), marked
 
 
 def _pictures(box: Box, standing: Standing, work: Work) -> list[Path]:

@@ -21,7 +21,7 @@ from support.commands import run
 from support.hosting import Person, School, copy_course, hosting, links, picture
 
 PUBLIC = {"sessions.front", "sessions.link", "sessions.sign_out"}
-VALUES = {"name": "hw", "action": "extend", "file": "a.jpg", "token": "1"}
+VALUES = {"quiz": "hw", "name": "hw", "action": "extend", "file": "a.jpg", "token": "1"}
 
 
 def routes(site):
@@ -73,7 +73,7 @@ def test_a_student_cannot_touch_anothers_work(hosted):
     other.checks("1a", "0.9", status=409)
     other.sends_photo(picture(), status=409)
     other.post(
-        "/quizzes/hw", **{f"{field}-{owner.slots['1a']}": "9" for field in ("seen", "answer")}
+        "/quizzes/hw", 409, **{f"{field}-{owner.slots['1a']}": "9" for field in ("seen", "answer")}
     )
     assert "0.123" not in other.html
     assert dump(school) == before

@@ -6,24 +6,70 @@ from datetime import tzinfo
 from functools import lru_cache
 from typing import Any
 
-from markupsafe import Markup
+from flask import request, url_for
+from markupsafe import Markup, escape
 
 from pencilml._grading.model import counted, marks_text
 from pencilml._host import wording
+from pencilml._host.boxes import Held
 from pencilml._host.standing import Standing
-from pencilml._quiz.reading import how_read
+from pencilml._host.views import PartView
+from pencilml._quiz.reading import Reading, how_read
 from pencilml._quiz.schedule import local_time, time_text
 from pencilml._serving.look import phrase, prose
 from pencilml.render import ROUNDING_RULE, form
 from pencilml.render.figure import Figure
 from pencilml.render.form import fields
+from pencilml.render.view import Question
 
+_ANY_SLOT = "\0"
 _same_for_many = lru_cache(maxsize=2048)(prose)
 
 
 def shared_prose(markdown: str, figures: dict[str, Figure] | None = None) -> Markup:
     """Most prompts are the same on every paper."""
     return prose(markdown, figures) if "figure:" in markdown else _same_for_many(markdown)
+
+
+def boxes_holding(question: Question, part: PartView, held: Held) -> Markup:
+    """Empty boxes differ only in their slot, and a whole class asks for them at once."""
+    if held.stamp:
+        return _boxes(question, part.slot, part.label, held)
+    empty = _empty_boxes(question.kind, question.shape, tuple(question.options.items()), part.label)
+    return Markup(empty.replace(_ANY_SLOT, escape(part.slot)))
+
+
+@lru_cache(maxsize=1024)
+def _empty_boxes(
+    kind: str, shape: tuple[int, ...], options: tuple[tuple[str, str], ...], label: str
+) -> str:
+    question = Question("", "", "", kind, 0, shape, dict(options))
+    held = Held(fields.to_fields(question, "", None), 0, Reading())
+    return str(_boxes(question, _ANY_SLOT, label, held))
+
+
+def _boxes(question: Question, slot: str, label: str, held: Held) -> Markup:
+    note = how_read(held.reading)
+    html = form.entry(
+        question,
+        f"answer-{slot}",
+        held.texts,
+        label=label,
+        prompt=f"prompt-{slot}",
+        note=note and f"Saved. {note}",
+        is_fault=held.reading.error is not None,
+        data={"slot": slot, "at": held.stamp},
+    )
+    return Markup(html)
+
+
+def file_url(blueprint: str, name: str) -> str:
+    return _file_url(request.script_root, blueprint, name)
+
+
+@lru_cache(maxsize=64)
+def _file_url(_root: str, blueprint: str, name: str) -> str:
+    return url_for(f"{blueprint}.static".lstrip("."), filename=name)
 
 
 def clock_of(standing: Standing, now: float) -> dict[str, Any]:
@@ -55,7 +101,8 @@ GLOBALS: dict[str, Any] = {
     "ROUNDING_RULE": ROUNDING_RULE,
     "boxes": form.entry,
     "clock_of": clock_of,
-    "how_read": how_read,
+    "boxes_holding": boxes_holding,
+    "file_url": file_url,
     "shown": fields.shown,
     "to_fields": fields.to_fields,
     "wording": wording,

@@ -1,5 +1,7 @@
 """Rate limits. They go by the account, since a whole exam room may share one address."""
 
+from threading import Timer
+
 from flask import Flask, abort, current_app, request
 from limits import RateLimitItem, RateLimitItemPerMinute
 from limits.storage import MemoryStorage
@@ -16,10 +18,22 @@ DRAWS = RateLimitItemPerMinute(20, namespace="draws")
 WRONG_LINKS = RateLimitItemPerMinute(30, namespace="links")
 """By address. A right link is never held up."""
 _PER_REQUEST = 500
+_SWEEP_SECONDS = 60
+
+
+class _Counters(MemoryStorage):
+    def incr(self, key: str, expiry: float, amount: int = 1) -> int:
+        """Left alone, it starts a thread to sweep all of its keys after nearly every request."""
+        if not self.timer.is_alive():
+            sweep = Timer(_SWEEP_SECONDS, self.timer.function)
+            sweep.daemon = True
+            sweep.start()
+            self.timer = sweep
+        return super().incr(key, expiry, amount)
 
 
 def add_limits(site: Flask) -> None:
-    site.extensions["pencilml.limits"] = FixedWindowRateLimiter(MemoryStorage())
+    site.extensions["pencilml.limits"] = FixedWindowRateLimiter(_Counters())
 
 
 def count(limit: RateLimitItem, who: str, cost: int = 1) -> None:

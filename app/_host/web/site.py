@@ -14,13 +14,12 @@ from pencilml._host.host import Host
 from pencilml._host.standing import NoPaperError
 from pencilml._host.web import display, limits, sessions, staff, students
 from pencilml._host.web.context import page, quiz_named
+from pencilml._host.web.files import Files
 from pencilml._serving import guards
 from pencilml._serving.look import JINJA_OPTIONS, add_look, sentence
 from pencilml.generator.errors import PencilMLError
 from pencilml.render import form
 
-_KEPT_SECONDS = 600
-"""Of scripts and style sheets, by a browser."""
 _MESSAGES = {
     404: "There is no such page.",
     405: "This address is not a page.",
@@ -45,6 +44,7 @@ def create_site(host: Host) -> Flask:
     site.jinja_env.globals.update(display.GLOBALS, course=host.title)
     site.extensions["pencilml"] = host
     site.config.update(_settings(host))
+    site.wsgi_app = Files(site)  # type: ignore[assignment,method-assign]
     guards.protect(site)
     limits.add_limits(site)
     site.before_request(sessions.check_role)  # First, so that a stranger's upload is not read.
@@ -53,7 +53,7 @@ def create_site(host: Host) -> Flask:
     boxes = Blueprint("form", __name__, static_folder=form.STATIC, static_url_path="/form")
     for routes in (boxes, sessions.routes, students.routes, staff.routes):
         site.register_blueprint(routes)
-    _desk.mount(site, _at_the_desk, "/staff/quizzes/<name>/desk")
+    _desk.mount(site, _at_the_desk, "/staff/quizzes/<quiz>/desk")
     site.register_error_handler(PencilMLError, _refusal)
     site.register_error_handler(HTTPException, _http_error)
     return site
@@ -68,16 +68,15 @@ def _settings(host: Host) -> dict[str, Any]:
         "SESSION_COOKIE_PATH": url.path or "/",
         "SESSION_COOKIE_SAMESITE": "Lax",
         "SESSION_COOKIE_SECURE": url.scheme == "https",
-        "SEND_FILE_MAX_AGE_DEFAULT": _KEPT_SECONDS,
         "WTF_CSRF_TIME_LIMIT": None,  # A homework's page stays open for days.
         "WTF_CSRF_SSL_STRICT": False,  # It compares with the Host header, which a proxy may change.
     }
 
 
-def _at_the_desk(name: str) -> _desk.Visit:
-    quiz, account = quiz_named(name), sessions.signed_in()
-    links = [("Class", url_for("staff.register", name=name))]
-    return _desk.Visit(quiz.folder, account.name, True, quiz.catalogue, links)
+def _at_the_desk(quiz: str) -> _desk.Visit:
+    hosted, account = quiz_named(quiz), sessions.signed_in()
+    links = [("Class", url_for("staff.register", name=quiz))]
+    return _desk.Visit(hosted.folder, account.name, True, hosted.catalogue, links)
 
 
 def _refusal(error: PencilMLError) -> ResponseReturnValue:

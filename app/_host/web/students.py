@@ -117,15 +117,16 @@ def remove_photo(name: str) -> dict[str, Any]:
 def _changed(name: str, slot: str, job: Callable[..., str | None], *more: Any) -> dict[str, Any]:
     """Do a job, and tell the page's script how that part's problem stands now."""
 
-    def with_news(book: Gradebook, visit: Visit) -> tuple[Any, ...]:
-        return job(book, visit, *more), *views.parts_beside(book, visit, slot)
+    def with_news(book: Gradebook, visit: Visit) -> tuple[str | None, list[views.PartView]]:
+        return job(book, visit, *more), views.parts_beside(book, visit, slot)
 
-    note, parts, grade = _do(name, with_news)
-    news, total = (get_template_attribute("_parts.html.j2", macro) for macro in ("news", "total"))
+    note, parts = _do(name, with_news)
+    news, reader = get_template_attribute("_parts.html.j2", "news"), _reader()
     told = {
-        part.slot: {"news": news(part, _reader(), name), "isOpen": part.is_open} for part in parts
+        part.slot: {"news": news(part, reader, name), "isOpen": part.is_open, "score": part.score}
+        for part in parts
     }
-    return {"note": note or "", "parts": told, "total": total(grade)}
+    return {"note": note or "", "parts": told}
 
 
 @routes.get("/quizzes/<name>/pictures/<file>")

@@ -60,15 +60,17 @@ async function change(part, path, body, patience) {
   body.append("slot", part.dataset.slot);
   try {
     await outbox.saved();
-    const { note, parts, total } = await post(path, body, patience);
+    const { note, parts } = await post(path, body, patience);
     alert.textContent = note;
-    $("#total").innerHTML = total;
-    for (const [slot, { news, isOpen }] of Object.entries(parts)) {
+    for (const [slot, { news, isOpen, score }] of Object.entries(parts)) {
       const other = document.getElementById(`part-${slot}`);
       $(".news", other).innerHTML = news;
       if (!isOpen && other.contains(document.activeElement)) moveOn(other);
       other.disabled = !isOpen;
+      other.dataset.score = score;
     }
+    const total = [...paper.querySelectorAll(".part")].reduce((sum, { dataset }) => sum + Number(dataset.score), 0);
+    $("#total b")?.replaceChildren(Number(total.toFixed(2)));
   } catch (error) {
     alert.textContent = `${error.message} ${error.message === SILENT ? "Try again." : ""}`;
   }
