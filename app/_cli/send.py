@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from pencilml._cli._terminal import Terminal
+from pencilml._cli.links import url_option
 from pencilml._mail.server import Server
 from pencilml.generator.errors import PencilMLError
 
@@ -56,7 +57,7 @@ def _address(text: str) -> Address:
     type=click.Choice(["pdf", "html", "md", "tex"], case_sensitive=False),
     help="Of the file; by default the first of these that exists.",
 )
-@click.option("--url", metavar="URL", help="Where the class server is, as for 'pencilml links'.")
+@url_option
 @click.option(
     "--to", "only", multiple=True, metavar="STUDENT", help="Only this student. Repeatable."
 )
@@ -126,9 +127,20 @@ def _letters(
     course: "Course", what: str, format: str | None, url: str | None, terminal: Terminal
 ) -> tuple[list["Letter"], dict[str, str]]:
     """And by id, why some students cannot be mailed."""
-    from pencilml._mail.letters import unreachable, with_files
+    from pencilml._host.accounts import open_accounts, students_of
+    from pencilml._mail.letters import Letter, unreachable, with_files
     from pencilml._quiz import BuiltQuiz, open_built, student_of
 
+    if what == "link":
+        students = students_of(course, terminal.note)
+        with open_accounts(course) as accounts:
+            if not (url or accounts.store.url()):
+                raise click.UsageError("say where students reach the class server, with --url")
+            links = zip(students, accounts.links(students, url), strict=True)
+        title = course.title or course.path.resolve().name
+        return [Letter(student, what, title, link) for student, link in links], unreachable(
+            students
+        )
     if not course.path.is_dir():
         raise click.UsageError(f"a {what} belongs to one quiz, so name its folder")
     with open_built(course.path, terminal.note) as store:

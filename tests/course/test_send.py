@@ -132,3 +132,14 @@ def test_another_machine_must_offer_encryption(mailbox, monkeypatch):
     monkeypatch.setattr(mail_server, "_THIS_MACHINE", ())
     assert "offers no encryption" in send(status=1).stderr
     assert mailbox.receivers == ""
+
+
+def test_links_are_the_ones_that_are_printed_and_a_revoked_one_is_sent_anew(mailbox):
+    url = "--url https://example.edu/ml"
+    assert "--url" in send("link", status=2).stderr
+    send(f"link {url}")
+    links = [row.split(",")[-1] for row in run(f"links midterm {url}").stdout.splitlines()[1:]]
+    assert [message.get_content().split()[-1] for _, message in mailbox.messages] == links
+    run("links midterm --revoke 2")
+    send(f"link {url}")
+    assert mailbox.receivers == "abcb"
