@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+_MOST_LISTED = 100
+
 
 class PencilMLError(ValueError):
     """Something that the user can put right. The message says what and how."""
@@ -27,7 +29,7 @@ class RejectedError(Exception):
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
-    """A sentence that helps with a mistyped name: the closest one, or else all of them."""
+    """A sentence that helps with a mistyped name: the closest one, or else what there is."""
     by_spelling = {candidate.casefold(): candidate for candidate in known}
     typed = name.casefold()[:100]
     close = get_close_matches(typed, by_spelling, n=1) or [
@@ -35,4 +37,7 @@ def suggest(name: str, known: Iterable[str]) -> str:
     ]
     if close:
         return "Did you mean " + " or ".join(f"'{by_spelling[c]}'" for c in close[:4]) + "?"
+    if len(by_spelling) > _MOST_LISTED:
+        first = ", ".join(list(by_spelling.values())[:3])
+        return f"There are {len(by_spelling):,} to choose from, such as {first}."
     return f"Choose from: {', '.join(by_spelling.values())}."

@@ -1,10 +1,19 @@
-"""Choice questions on the ideas of the whole syllabus, with a reason for every option."""
+"""Choice questions on the ideas of the whole syllabus, with a reason for every option.
+
+The questions on a topic are in that topic's folder, in concepts.toml, as tables named by id.
+Each option is [text, reason]. A text is Markdown with TeX. A reason is also printed bare, as
+feedback, so it has no markup. The right option is always a true statement.
+
+Stored problems name questions by id and options by their sorted place, and those with four options
+leave out the last wrong one. So a question may move to another topic, but keeps its id and options.
+"""
 
 import tomllib
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Annotated, NamedTuple
 
+from pencilml import templates
 from pencilml.generator import Draws, Family, Level, ask, fields
 
 LETTERS = "ABCDE"
@@ -27,9 +36,11 @@ class Question(NamedTuple):
 
 def _read_bank() -> dict[str, Question]:
     bank = {}
-    source = files(__package__).joinpath("concepts.toml").read_text(encoding="utf-8")
-    for topic, questions in tomllib.loads(source).items():
-        for name, entry in questions.items():
+    for topic in templates.TOPICS:
+        source = files(templates) / topic.replace("-", "_") / "concepts.toml"
+        if not source.is_file():
+            continue
+        for name, entry in tomllib.loads(source.read_text(encoding="utf-8")).items():
             options = (entry["right"], *entry["wrong"])
             answers = (Answer(text, why, k == 0) for k, (text, why) in enumerate(options))
             bank[name] = Question(topic, entry["ask"], tuple(answers))
@@ -48,7 +59,7 @@ class Givens:
     questions: Annotated[
         tuple[str, ...],
         fields.list_of(fields.one_of(BANK), 1, len(BANK)),
-        "The id of each question, from concepts.toml.",
+        "The id of each question, from its topic's concepts.toml.",
     ]
     orders: Annotated[
         tuple[tuple[int, ...], ...] | None,

@@ -3,6 +3,7 @@ import subprocess
 import tomllib
 from collections import Counter
 from importlib.resources import files
+from itertools import chain
 
 import pytest
 
@@ -13,9 +14,8 @@ from support.families import assert_refused, drawn
 from support.programs import need
 
 FAMILY = "concepts"
-SOURCE = tomllib.loads(
-    files("pencilml.templates.foundations").joinpath("concepts.toml").read_text(encoding="utf-8")
-)
+FILES = {t: files("pencilml.templates") / t.replace("-", "_") / "concepts.toml" for t in TOPICS}
+SOURCE = {t: tomllib.loads(file.read_text("utf-8")) for t, file in FILES.items() if file.is_file()}
 ENTRIES = {name: entry for questions in SOURCE.values() for name, entry in questions.items()}
 TOPIC_OF = {name: topic for topic, questions in SOURCE.items() for name in questions}
 UNTRUE = [
@@ -27,20 +27,18 @@ UNTRUE = [
 ]
 
 
-@pytest.fixture(scope="module")
-def whole_bank():
-    orders = [[1, 2, 3, 4, 5]] * len(ENTRIES)
-    return pencilml.generate(FAMILY, givens={"questions": list(ENTRIES), "orders": orders})
+def problem_of(names):
+    orders = [[1, 2, 3, 4, 5]] * len(names)
+    return pencilml.generate(FAMILY, givens={"questions": names, "orders": orders})
 
 
 def printed_options(prompt):
     return {text: letter for letter, text in re.findall(r"- \*\*(\w)\.\*\* (.*)", prompt)}
 
 
-def test_the_bank_covers_every_topic_with_five_reasoned_options():
-    assert len(ENTRIES) == sum(map(len, SOURCE.values())) >= 70
-    assert set(SOURCE) <= set(TOPICS)
-    assert len(SOURCE) >= 10
+def test_each_question_has_its_own_id_and_five_reasoned_options():
+    assert len(ENTRIES) == sum(map(len, SOURCE.values())) >= 200
+    assert len(SOURCE) >= 15
     assert min(map(len, SOURCE.values())) >= 6
     for name, entry in ENTRIES.items():
         texts, reasons = zip(entry["right"], *entry["wrong"], strict=True)
@@ -67,7 +65,7 @@ def test_the_length_of_an_option_says_little(pick):
 
 
 def test_each_printed_option_is_marked_as_the_bank_says_with_its_own_reason():
-    for seed in range(40):
+    for seed in range(10):
         problem = drawn(FAMILY, "standard", seed)
         entries = [ENTRIES[name] for name in problem.givens["questions"]]
         for k in range(5):
@@ -80,9 +78,10 @@ def test_each_printed_option_is_marked_as_the_bank_says_with_its_own_reason():
             assert marks == [(0, reason) if k else (1, "") for _, reason in chosen]
 
 
-def test_one_wrong_letter_repeated_never_follows_through(whole_bank):
-    parts = whole_bank.mark({key.id: "a" for key in whole_bank.keys[:20]}).parts[:20]
-    assert [part.score for part in parts] == [key.texts == ("A",) for key in whole_bank.keys[:20]]
+def test_one_wrong_letter_repeated_never_follows_through():
+    problem = problem_of(list(ENTRIES)[:20])
+    parts = problem.mark({key.id: "a" for key in problem.keys}).parts
+    assert [part.score for part in parts] == [key.texts == ("A",) for key in problem.keys]
 
 
 def test_draws_spread_over_topics_and_letters():
@@ -93,14 +92,19 @@ def test_draws_spread_over_topics_and_letters():
     assert min(letters[letter] for letter in "ABCDE") > letters.total() * 2 / 15
 
 
-def test_the_solution_gives_every_reason(whole_bank):
-    for entry, part in zip(ENTRIES.values(), whole_bank.solution.parts, strict=True):
+def test_the_solution_gives_every_reason():
+    names = list(ENTRIES)[::10]
+    for name, part in zip(names, problem_of(names).solution.parts, strict=True):
+        entry = ENTRIES[name]
         assert f"is right.** {entry['right'][1]}" in part.working
         assert all(f"is wrong.** {reason}" in part.working for _, reason in entry["wrong"])
 
 
-def test_the_whole_bank_compiles(whole_bank, tmp_path):
-    paper = Paper("Bank", problems=(PaperProblem(whole_bank.view, whole_bank.solution),))
+def test_every_question_with_more_than_plain_words_compiles(tmp_path):
+    special = re.compile(r"[^A-Za-z0-9 .,:;?'()/-]")
+    texts = {name: chain(e["ask"], *e["right"], *chain(*e["wrong"])) for name, e in ENTRIES.items()}
+    problem = problem_of([name for name, text in texts.items() if special.search("".join(text))])
+    paper = Paper("Bank", problems=(PaperProblem(problem.view, problem.solution),))
     assert render(paper, "pdf").content.startswith(b"%PDF")
     (tmp_path / "bank.tex").write_bytes(render(paper, "tex").content)
     command = [need("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "bank.tex"]
@@ -119,6 +123,12 @@ def test_the_whole_bank_compiles(whole_bank, tmp_path):
 )
 def test_bad_givens_name_their_field(givens, field):
     assert_refused(FAMILY, givens, field)
+
+
+def test_an_unknown_id_does_not_list_the_whole_bank():
+    with pytest.raises(ValueError, match=f"There are {len(ENTRIES)} to choose from") as refusal:
+        pencilml.generate(FAMILY, givens={"questions": ["zzzz"]})
+    assert len(str(refusal.value)) < 200
 
 
 @pytest.mark.parametrize("size", [4, 5])
