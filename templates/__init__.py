@@ -15,6 +15,8 @@ TOPICS = (
     "linear-classifiers",
     "classification",
     "neural-networks",
+    "deep-learning",
     "clustering",
+    "reinforcement-learning",
 )
 """In the order of a course. Each is a folder here, with `_` for `-`."""

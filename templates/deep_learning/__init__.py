@@ -1,0 +1,1 @@
+"""The layers of deep networks, and their training."""
