@@ -50,17 +50,26 @@ class Marker:
         self.browser, self._server = browser, server
         self.kinds: list[str] = []
         self.keys: Counter[str] = Counter()
-        self.cpu: defaultdict[str, float] = defaultdict(float)
+        self.cpu: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self.screen = look(browser)
+        browser.execute_cdp_cmd("Performance.enable", {"timeDomain": "threadTicks"})
+        self._used = self._cpu_so_far()
+
+    def _cpu_so_far(self) -> Counter[str]:
+        """Unlike the clock, it depends little on what else the machine is doing."""
+        metrics = self.browser.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
+        page = next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+        return Counter(server=sum(self._server.cpu_times()[:2]), page=page)
 
     def finishes(self, kind: str, keys: list[str]) -> None:
-        before, start = self.screen[0], sum(self._server.cpu_times()[:2])
+        before, start = self.screen[0], self._used
         press(self.browser, [*keys, Keys.ENTER])
         self.screen = look(self.browser)
         assert self.screen[0] != before, self.browser.find_element("id", "status").text
         self.kinds.append(kind)
         self.keys[kind] += len(keys) + 1
-        self.cpu[kind] += sum(self._server.cpu_times()[:2]) - start
+        self._used = self._cpu_so_far()
+        self.cpu[kind] += self._used - start
 
     def report(self) -> None:
         script = "requestAnimationFrame(() => arguments[0](waits))"
@@ -68,11 +77,12 @@ class Marker:
         for kind, screens in Counter(self.kinds).items():
             own = [wait for other, wait in waits if other == kind]
             if len(own) > 1:
-                slow, cpu = quantiles(own, n=20)[-1], 1000 * self.cpu[kind] / screens
+                slow = quantiles(own, n=20)[-1]
+                cpu = (f"{who} {1000 * s / screens:.0f} ms" for who, s in self.cpu[kind].items())
                 row(kind, f"{screens:,} screens, {self.keys[kind]:,} keystrokes", "")
                 times = f"median {median(own):.0f} ms, 95th percentile {slow:.0f} ms"
                 row("From Enter to the next screen", times, "100 ms", slow <= 100)
-                row("Of which the server's CPU", f"mean {cpu:.0f} ms", "")
+                row("Mean CPU time for a screen, with its typing", ", ".join(cpu), "")
 
 
 @contextmanager

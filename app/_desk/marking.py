@@ -107,9 +107,12 @@ def save_mark(desk: Desk, paper: int) -> Response:
     if now == old and not changed:
         return done(following, "Nothing was changed.")
     score = score_by_hand(book.quiz, work, part)
-    outcome = "no score" if score is None else out_of(score, work.worth(book.quiz, part))
-    said = f"{work.label_of(part)} of {desk.name_of(sitting)}: {outcome}"
-    return done(following, f"Saved {said}{', and the reply' * bool(changed)}.", undo)
+    said = f"{work.label_of(part)} of {desk.name_of(sitting)}"
+    if score is not None:
+        said += f": {out_of(score, work.worth(book.quiz, part))}"
+    elif work.key(part).is_written:
+        said += " without a score"
+    return done(following, f"Saved {said}{', with the reply' * bool(changed)}.", undo)
 
 
 def _check_something_is_said(work: Work, part: Part, old: Mark, replies: dict[int, str]) -> None:

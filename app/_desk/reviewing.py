@@ -74,6 +74,7 @@ def review(desk: Desk) -> str:
         more=max(len(listed) - _MOST_LISTED, 0),
         focus=min(request.args.get("at", 0, type=int), len(listed) - 1),
         is_current=is_current(desk),
+        is_made=desk.book.folder in _made,
     )
 
 
@@ -105,7 +106,7 @@ def _items(desk: Desk) -> list[ReviewItem]:
 
 
 def _screen_of(desk: Desk, item: ReviewItem) -> str | None:
-    if item.kind.endswith("-page"):
+    if item.kind.endswith("-page") or (item.kind == "spare" and desk.store.worklists.held()):
         return url_for("desk.pages")
     if item.kind in _SCREENS:
         return url_for(f"desk.{_SCREENS[item.kind]}")

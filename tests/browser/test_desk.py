@@ -85,7 +85,7 @@ def test_from_a_scanned_pdf_to_final_grades(student, desk, written):
 
     def types(*keys, then=""):
         look(browser)
-        time.sleep(0.26)  # A new screen takes no Enter at once.
+        time.sleep(0.26 * (keys[0] == Keys.ENTER))  # A new screen takes no Enter at once.
         press(browser, [key for text in keys for key in text])
         person.sees(then)
         return look(browser)

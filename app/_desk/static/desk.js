@@ -74,7 +74,10 @@ function decoded(screen) {
 
 function arrive() {
   [isEdited, shownAt, shownUrl] = [false, performance.now(), location.href];
-  $("#undo").hidden = !undos.all.length;
+  const last = undos.all.at(-1);
+  $("#undo").hidden = !last;
+  // Not every change can be undone, so the button says when it means an earlier one.
+  $("#undo span").textContent = last?.said === $("#status [role=status]").textContent ? "" : (last?.said ?? "");
   document.dispatchEvent(new Event("screen"));
   const first = $("#screen [autofocus]") ?? $("main");
   first.focus({ preventScroll: first.matches("main") });

@@ -12,7 +12,7 @@ function fitTiles() {
   const isBeyond = tiles.map((tile, at) => at > 0 && tile.getBoundingClientRect().bottom + scrollY > foot);
   const first = isBeyond.includes(true) ? isBeyond.indexOf(true) : tiles.length;
   tiles.forEach((tile, at) => (tile.hidden = tile.disabled = at >= first));
-  $("#in-view").textContent = first;
+  if (tiles.length > 1) $("#in-view").textContent = first;
 }
 
 async function showWholePages(button) {
@@ -87,12 +87,18 @@ function onKey(event) {
 }
 
 export function enliven({ post, refresh }) {
+  let isChecked = false;
   addEventListener("resize", fitTiles);
   document.addEventListener("keydown", onKey, { capture: true });
   document.addEventListener("screen", async () => {
     fitTiles();
     const stale = $("[data-check]");
-    if (stale && (await post(stale.dataset.check, [], true)).next && stale.isConnected) refresh();
+    // While others mark, the list is never quite up to date. Once is enough.
+    if (!stale || isChecked) return stale?.remove();
+    if (!(await post(stale.dataset.check, [], true)).next || !stale.isConnected) return;
+    isChecked = true;
+    await refresh();
+    isChecked = false;
   });
   document.addEventListener("secret", ({ detail }) => {
     const field = $("#secret input");
