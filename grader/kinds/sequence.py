@@ -15,6 +15,8 @@ from pencilml.grader.parsing.text import plain
 Path = tuple[str, ...]
 
 _ASSIGNED = re.compile(r"(?<!\w)([A-Za-z]{1,9}[_ ]?\d{1,3}) ?(?:[-=]>|∈|in |to ) ?")
+_MATCHED = re.compile(r"\(?(\d{1,2})[-.):=> ]{0,4}([A-Za-z])(?![A-Za-z])[,; \n]{0,3}")
+"""One pair of a matching, as in "1-B" or "2) D"."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,11 +29,19 @@ class Sequence(Labelled[Path]):
         path = tuple(typed.split())
         if path and len(path) < 100 and all(label in self.labels for label in path):
             return path
-        text = _ASSIGNED.sub(self._as_named, plain(typed))
+        text = _ASSIGNED.sub(self._as_named, self._in_numbered_order(plain(typed)))
         if " or " not in text and (named := named_entries(text)):
             text = ", ".join(in_order(named))
         names = [label for label in self.labels if label.isidentifier() and label.isascii()]
         return read_chain(text, self._read_path, self.matches, variables=names)
+
+    def _in_numbered_order(self, text: str) -> str:
+        """The letters of a matching that numbers its items from 1, each once."""
+        if _MATCHED.sub("", text) or not all(label.isalpha() for label in self.labels):
+            return text
+        pairs = sorted((int(number), letter) for number, letter in _MATCHED.findall(text))
+        is_whole = [number for number, _ in pairs] == list(range(1, len(pairs) + 1))
+        return ", ".join(letter for _, letter in pairs) if is_whole else text
 
     def _as_named(self, match: re.Match[str]) -> str:
         """In "x1 -> 2" the arrow gives a point its label, and in "s1 -> s2" it is a step."""

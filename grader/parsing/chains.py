@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import TypeVar
 
 from pencilml.grader.errors import UnreadableError
+from pencilml.grader.parsing.arithmetic import FUNCTIONS
 from pencilml.grader.parsing.limits import MAX_CHAIN
 from pencilml.grader.parsing.text import split_outside_brackets, unwrapped
 from pencilml.grader.parsing.tokens import CONSTANTS, scan
@@ -40,7 +41,7 @@ def is_name(text: str, variables: Collection[str] = ()) -> bool:
     if _HEDGE.search(text) or not re.search(r"[^\W\d_]", text):
         return False
     simple = _NAME.fullmatch(text)
-    if simple and not _starts_with_function(simple[1]):
+    if simple and (text in FUNCTIONS or not _starts_with_function(simple[1])):
         return True
     if re.fullmatch(r"[^\W\d]\w*(?:, ?[^\W\d]\w*)+", text):
         return not _is_expression(text, variables)
