@@ -46,7 +46,7 @@ _ANGULAR_MARKERS: dict[str, tuple[list[Run], float]] = {
 _TO_CENTRE = {"start": 1, "middle": 0, "end": -1}
 _MARGIN = 3
 # What fits between the margins of an A4 or letter page.
-_MAX_WIDTH, _MAX_HEIGHT = 430, 520
+MAX_WIDTH, _MAX_HEIGHT = 430, 520
 
 
 @lru_cache(maxsize=1024)
@@ -151,7 +151,7 @@ class Canvas:
         left, top = min(chain(xs, lefts), default=0), min(chain(ys, tops), default=0)
         width = max(chain(xs, rights), default=0) - left + 2 * _MARGIN
         height = max(chain(ys, bottoms), default=0) - top + 2 * _MARGIN
-        scale = min(1.0, _MAX_WIDTH / width, _MAX_HEIGHT / height)
+        scale = min(1.0, MAX_WIDTH / width, _MAX_HEIGHT / height)
         zoom = TENTHS * scale
         # With the extra half, dropping the fraction is rounding.
         across, down = (_MARGIN - left) * zoom + 0.5, (_MARGIN - top) * zoom + 0.5
