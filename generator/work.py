@@ -17,7 +17,7 @@ class Work(NamedTuple):
     numbers: int
     """In the givens."""
     entries: int
-    """In the answers. A formula is one, and a boundary has one for each term."""
+    """In the answers. A formula is one, as is a selection, and a boundary has one for each term."""
     parts: tuple[str, ...]
 
 
@@ -25,7 +25,9 @@ def work_of(problem: Problem) -> Work:
     given = leaves(tuple(vars(problem.graph.given).values()))
     return Work(
         numbers=sum(type(leaf) in (int, Fraction) for leaf in given),
-        entries=sum(len(leaves(key.values[0])) for key in problem.keys),
+        entries=sum(
+            1 if k.grader.box.is_ticked else len(leaves(k.values[0])) for k in problem.keys
+        ),
         parts=tuple(key.id for key in problem.keys),
     )
 
