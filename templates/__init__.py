@@ -17,6 +17,7 @@ TOPICS = (
     "neural-networks",
     "deep-learning",
     "clustering",
+    "pattern-mining",
     "reinforcement-learning",
 )
 """In the order of a course. Each is a folder here, with `_` for `-`."""

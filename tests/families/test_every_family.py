@@ -63,7 +63,8 @@ def test_one_named_mistake_costs_only_its_own_part(family):
                 if part.id == home:
                     assert (part.status, part.mistake) == ("incorrect", wrong.id), context
                     assert part.score < part.max, context
-                    assert part.score == 0 or key.kind in ("vector", "integers", "matrix"), context
+                    earns_in_part = key.kind in ("vector", "integers", "matrix", "selection")
+                    assert part.score == 0 or earns_in_part, context
                 elif part.id in answers:
                     answer = key.grader.read(answers[key.id])
                     possible = parts[key.id].ask.is_possible(key.grader, answer)

@@ -1,0 +1,12 @@
+"""The key of a select-all part whose options are lettered."""
+
+from collections.abc import Iterable
+from itertools import compress
+from string import ascii_uppercase
+
+Ticks = tuple[str, ...]
+
+
+def ticked(truths: Iterable[bool]) -> Ticks:
+    """The letters of the options that hold."""
+    return tuple(compress(ascii_uppercase, truths))
