@@ -92,6 +92,8 @@ def test_from_a_scanned_pdf_to_final_grades(student, desk, written):
 
     person.opens(desk.link)
     types(Keys.ENTER, then="Whose page is this?")
+    types("n", "sample a", Keys.TAB, "1", Keys.ENTER, then="2 scans of page 1")
+    types("u", then="Whose page is this?")
     types("n", "sample c", Keys.TAB, "1", Keys.ENTER, then="Placed as page 1 of Sample C")
     types(Keys.ENTER, then="9 of 9 left")
     screen = types(Keys.ENTER, then="Confirm")

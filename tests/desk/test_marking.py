@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from support.commands import run
+from support.desk import open_desk
 from support.scanned import gradebook, graded
 
 
@@ -188,3 +189,19 @@ def test_the_review_list_is_worked_item_by_item(instructor):
     assert "(009)" in instructor.screen.text and unreadable() == ["009"]
     instructor.undoes()
     assert unreadable() == ["008", "009"]
+
+
+def test_working_gets_its_first_rubric_at_the_desk():
+    edit_quiz('"decision"]\npoints = 6', '"decision"]\npoints = 8\nworking = 2')
+    run("build quiz.toml --roster roster.csv --out out")
+    instructor = open_desk()
+    instructor.opens("/")
+    assert "Nothing was handed in here" in instructor.presses("Mark 1w").text
+    student = re.search(r"\((00\d)\)", instructor.screen.text)[1]
+    instructor.presses("r")
+    instructor.types("", points=["1.5"], text=["States the rule"])
+    instructor.types("1")
+    assert graded()[0][student]["1w"]["score"] == 1.5
+    assert "next" in instructor.undoes() and "next" in instructor.undoes()
+    with gradebook() as book:
+        assert book.quiz.problems[0].working.rubric == ()

@@ -5,6 +5,7 @@ import pytest
 from pencilml._host.announcing import announce
 from pencilml._tables import Student
 from support.commands import run
+from support.desk import Marker
 from support.hosting import EXAM, WEEK, Person, at, links, picture
 
 
@@ -134,3 +135,18 @@ def test_listeners_hear_of_each_change_to_a_released_grade_once(hosted):
     run("drop", school.out, "a1")
     assert news() == [("a1", None)]
     assert news() == []
+
+
+def test_typed_text_and_photos_are_marked_at_the_desk(hosted):
+    school = hosted()
+    student, staff = school.student(), school.staff()
+    student.saves("2", "It scales them.")
+    student.sends_photo(picture())
+    marker = Marker(staff.client.application, "/staff/quizzes/hw/desk/", staff.client)
+    screen = marker.presses("Mark 2")
+    assert "It scales them." in screen.text and "data:image/jpeg" in screen.html
+    student.saves("2", "It turns them.")
+    assert marker.types("", score="1")["is_stale"]
+    marker.opens(screen.url)
+    marker.types("", score="1")
+    assert school.grades()["students"][0]["parts"][-1]["score"] == 1

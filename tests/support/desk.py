@@ -60,8 +60,8 @@ class Screen(HTMLParser):
 
 
 class Marker:
-    def __init__(self, site, link):
-        self.site, self.link, self.client, self.undos = site, link, site.test_client(), []
+    def __init__(self, site, link, client=None):
+        self.site, self.link, self.client, self.undos = site, link, client or site.test_client(), []
         self.token = ""
         self.opens(link)
 
