@@ -29,6 +29,7 @@ class Plot:
     """Curves, points and shapes on a pair of axes. Every method returns the plot, so calls chain.
 
     A range that is not given is fitted to the content, and what lies outside it is clipped.
+    `categories` are names for the places 0, 1, ... of the x axis, instead of numbers.
     `equal` gives both axes one scale, so that right angles look right. `size` is roughly the
     figure's width and height in points. Text is plain Unicode, such as "p(x | ω₁)".
 
@@ -46,13 +47,14 @@ class Plot:
         y_label: str = "",
         x_range: Pair | None = None,
         y_range: Pair | None = None,
+        categories: Sequence[str] = (),
         equal: bool = False,
         size: tuple[float, float] = (300, 180),
     ) -> None:
         self._alt, self._x_label, self._y_label = alt, x_label, y_label
         self._x_range = None if x_range is None else fit(_span(x_range))
         self._y_range = None if y_range is None else fit(_span(y_range))
-        self._equal, self._size = equal, size
+        self._categories, self._equal, self._size = list(categories), equal, size
         # What the ranges must hold: with room around it, and (`_edges`) right up to the end.
         self._xs: list[float] = []
         self._ys: list[float] = []
@@ -230,7 +232,8 @@ class Plot:
 
     def figure(self) -> Figure:
         """Lay the plot out."""
-        categories = list(dict.fromkeys(name for series, _ in self._bars for name in series))
+        barred = dict.fromkeys(name for series, _ in self._bars for name in series)
+        categories = self._categories + [name for name in barred if name not in self._categories]
         x_span = self._x_span(len(categories))
         graphs = self._graphs(x_span)
         axes = self._axes(x_span, [y for traced, _ in graphs for y in traced.heights])

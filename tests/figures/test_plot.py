@@ -195,3 +195,9 @@ def assert_on_page(figure):
     for flat in places + [line.coordinates for line in lines(figure)]:
         assert all(0 <= x <= figure.width for x in flat[::2])
         assert all(0 <= y <= figure.height for y in flat[1::2])
+
+
+def test_categories_name_the_places_of_the_x_axis():
+    figure = Plot("Dots", categories=["p", "q"]).points([(1, 2)], marker="dot").figure()
+    places = {label.text: label.x for label in labels(figure)}
+    assert places["p"] < places["q"] == pytest.approx(circles(figure)[0].x, abs=0.1)
