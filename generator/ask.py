@@ -75,6 +75,8 @@ class Settings(TypedDict, total=False):
     """For a number that is the least or the most that will do, so that "n ≥ 38" gives it."""
     law: Sequence[str]
     """The names of the distribution whose parameters a vector lists, as in "N(800, 80)"."""
+    around: bool
+    """For one interval around an estimate, so that "0.8 ± 0.05" gives it."""
     decides: ByGivens[Sequence[str]]
     """The names of the class whose region an interval is, as in "decide w1 if x < 3"."""
     decimals: int | None
@@ -96,6 +98,7 @@ class Ask:
     bound: str | None = None
     law: Sequence[str] = ()
     decides: ByGivens[Sequence[str]] = ()
+    around: bool = False
     decimals: int | None = None
     sides: bool = False
     items: Sequence[str] = ()
@@ -127,6 +130,7 @@ class Ask:
             "bound": self.bound,
             "law": list(self.law),
             "decides": list(_settle(self.decides, given)),
+            "around": self.around,
             "decimals": self.decimals,
             "sides": self.sides,
             "items": list(self.items),

@@ -51,6 +51,7 @@ _OPTIONS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "bound": (lambda x: x is None or x in BOUNDS, " or ".join(BOUNDS)),
     "sides": (lambda value: isinstance(value, bool), "true or false"),
     "law": (_is_texts, "a list of names such as N and Normal"),
+    "around": (lambda value: isinstance(value, bool), "true or false"),
     "decides": (_is_texts, "a list of names such as w1 and salmon"),
     "items": (_is_texts, "a list of names such as x and sample"),
     "points": (

@@ -35,6 +35,19 @@ _RULES = [
 ]
 
 
+def _bracketed(text: str) -> str:
+    """
+    >>> _bracketed("0.8 ± 0.1"), _bracketed("0.7, 0.9"), _bracketed("[0.7, 0.9]")
+    ('((0.8) - (0.1); (0.8) + (0.1))', '(0.7, 0.9)', '[0.7, 0.9]')
+    """
+    text = text.strip()
+    if _REGION.search(text) and (text[0] in "([" or re.search("[<>]", text)):
+        return text
+    if len(sides := re.split(r" ?(?:±|\+-) ?", text)) == 2 and all(sides):
+        return "(({0}) - ({1}); ({0}) + ({1}))".format(*sides)
+    return f"({text})" if re.fullmatch(r"[^\[\]()]*[,;][^\[\]()]*", text) else text
+
+
 def _outline(region: Region) -> tuple[bool, list[float]]:
     """Whether the region starts at minus infinity, and its finite ends in order."""
     ends = [end for piece in merged(region) for end in piece]
@@ -49,10 +62,14 @@ class Interval(Kind[Region]):
     unit: Sequence[str] = ()
     decides: Sequence[str] = ()
     """The names of the class whose region is asked for, as in "decide w1 if x < 3"."""
+    around: bool = False
+    """Whether it is one interval around an estimate, which "c ± h" or its two ends also give."""
 
     def read(self, typed: str) -> Region:
         text = without_unit(plain(_WITHOUT.sub("∖", typed)), self.unit).replace("=>", ">=")
         pieces = members(self._condition(text) if self.decides else text)
+        if self.around:
+            pieces = [_bracketed(piece) for piece in pieces]
         if all(_REGION.search(piece) for piece in pieces):
             return read_chain("=".join(pieces), read_region, self.matches, lambda x: _outline(x)[1])
         return read_region("=".join(pieces))  # An end is a chain, as in "x < 3/2 = 1.5".
