@@ -77,6 +77,11 @@ def is_close(a: Real, b: Real) -> bool:
     return bool(a == b)
 
 
+def ceil(x: Real) -> int:
+    """Rounds up, but not for a float's dust: 0.1 * 3 / 0.1 gives 3."""
+    return round(x) if is_close(x, round(x)) else math.ceil(x)
+
+
 def _sympy() -> Any:
     """Importing SymPy takes longer than most problems do, so it waits until it is needed."""
     import sympy

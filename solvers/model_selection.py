@@ -1,0 +1,64 @@
+"""Cross-validation, and the greedy search for a subset of the features 1, 2, ....
+
+>>> errors = dict(zip(subsets(2), [9, 5, 4, 6]))
+>>> stepwise(errors, (), additions)
+((), (2,))
+"""
+
+from collections.abc import Callable, Mapping
+from itertools import combinations
+
+from pencilml.solvers.exact import Numbers, Real, divide
+from pencilml.solvers.linalg import dot
+
+Subset = tuple[int, ...]
+
+
+def pooled_error(sizes: Numbers, errors: Numbers) -> Real:
+    """E = Σ_k (N_k / N) E_k, over the folds."""
+    return divide(dot(sizes, errors), sum(sizes))
+
+
+def search_fits(folds: int, settings: int) -> int:
+    """KS + 1: each setting on each fold, and the winner once more on all of the data."""
+    return folds * settings + 1
+
+
+def nested_fits(outer: int, inner: int, settings: int) -> int:
+    """K₁(K₂S + 1): a whole search for each outer fold."""
+    return outer * search_fits(inner, settings)
+
+
+def subsets(features: int) -> list[Subset]:
+    """By size, and within one size in dictionary order."""
+    every = range(1, features + 1)
+    return [subset for size in range(features + 1) for subset in combinations(every, size)]
+
+
+def additions(subset: Subset, features: int) -> list[Subset]:
+    return [tuple(sorted((*subset, new))) for new in range(1, features + 1) if new not in subset]
+
+
+def removals(subset: Subset, features: int) -> list[Subset]:
+    return [tuple(kept for kept in subset if kept != old) for old in subset]
+
+
+def stepwise(
+    errors: Mapping[Subset, Real], start: Subset, moves: Callable[[Subset, int], list[Subset]]
+) -> tuple[Subset, ...]:
+    """The subsets visited by taking the best move while it lowers the error.
+
+    Of equally good moves, the one with the lowest-numbered feature is taken.
+    """
+    features, visited = max(map(len, errors)), [start]
+    while options := moves(visited[-1], features):
+        best = min(options, key=errors.__getitem__)
+        if errors[best] >= errors[visited[-1]]:
+            break
+        visited.append(best)
+    return tuple(visited)
+
+
+def forward_evaluations(features: int, selected: int) -> int:
+    """The subsets that forward selection scores: the empty one, and those of each round."""
+    return 1 + sum(features - size for size in range(selected + 1))

@@ -1,0 +1,45 @@
+"""The normal interval for an accuracy, and McNemar's test of two classifiers on one test set.
+
+b and c count the examples that only the first, and only the second, classifier gets right.
+
+>>> mcnemar(15, 5), mcnemar_exact(5, 0)
+(Fraction(5, 1), Fraction(1, 16))
+"""
+
+from fractions import Fraction
+from math import comb
+
+from pencilml.solvers.exact import Real, divide, sqrt
+
+Z = {
+    confidence: Fraction(z)
+    for confidence, z in {80: "1.282", 90: "1.645", 95: "1.96", 98: "2.326", 99: "2.576"}.items()
+}
+"""By the percentage of the standard normal that lies within ±z, as tables print it."""
+CHI_SQUARED = {10: Fraction("2.706"), 5: Fraction("3.841"), 1: Fraction("6.635")}
+"""The critical values for one degree of freedom, by the percentage above them."""
+
+
+def standard_error(accuracy: Real, size: Real) -> Real:
+    """√(p(1 - p)/n)."""
+    return sqrt(divide(accuracy * (1 - accuracy), size))
+
+
+def size_for(margin: Real, accuracy: Real, z: Real) -> Real:
+    """n = z² p(1 - p)/h², not yet whole, at which the interval is p ± h."""
+    return divide(z**2 * accuracy * (1 - accuracy), margin**2)
+
+
+def mcnemar(b: int, c: int, *, corrected: bool = False) -> Real:
+    """(b - c)²/(b + c), or (|b - c| - 1)²/(b + c) with the continuity correction."""
+    return divide((abs(b - c) - corrected) ** 2, b + c)
+
+
+def fair_tail(tosses: int, most: int) -> Fraction:
+    """The probability that a fair coin shows at most this many heads."""
+    return Fraction(sum(comb(tosses, heads) for heads in range(most + 1)), 2**tosses)
+
+
+def mcnemar_exact(b: int, c: int) -> Fraction:
+    """The two-sided p-value of b heads in b + c tosses of a fair coin."""
+    return min(2 * fair_tail(b + c, min(b, c)), Fraction(1))

@@ -1,0 +1,1 @@
+"""Estimating, explaining and comparing the errors of models."""
