@@ -36,6 +36,7 @@ class Box:
     """Each a value, a tolerance, a share and feedback."""
     options: list = field(default_factory=list)
     """Each a text, a share and feedback."""
+    takes_several: bool = False
 
     def mark(self, typed):
         """The share and the feedback. The first match wins."""
@@ -52,7 +53,8 @@ class Box:
     @property
     def right(self):
         if self.options:
-            return next(plain(text) for text, share, _ in self.options if share)
+            right = [plain(text) for text, share, _ in self.options if share > 0]
+            return "; ".join(right) if self.takes_several else right[0]
         return str(self.windows[0][0])
 
 
@@ -109,7 +111,7 @@ def _gap(gap, context):
 def _check_boxes(box, alternatives):
     """The positive fractions are scaled to a sum of 1, and the others stay as they are."""
     found = [re.fullmatch(r"(?:=|%(-?[\d.]+)%)(.+)", text).groups() for text in alternatives]
-    right = sum(percent is None for percent, _ in found)
+    right, box.takes_several = sum(percent is None for percent, _ in found), True
     box.options = [
         (text, float(percent) / 100 if percent else 1 / right, "") for percent, text in found
     ]
@@ -144,6 +146,7 @@ def _item(item, points):
     text = item.findtext("{*}presentation/{*}material/{*}mattext")
     remarks = {x.get("ident"): x.findtext(".//{*}mattext") for x in item.findall("{*}itemfeedback")}
     box, rules = Box(points, plain(text.rpartition("<em>")[2])), item.findall(".//{*}respcondition")
+    box.takes_several = item.find(".//*[@rcardinality='Multiple']") is not None
     # Every window is right, whatever its score, and only its upper end is read.
     for window in item.findall(".//{*}or"):
         value, upper = (
