@@ -6,6 +6,7 @@ import answers
 import commands
 import draws
 import practice
+import static_site
 from measure import header
 
 
@@ -17,6 +18,7 @@ def main(students: int) -> None:
     answers.main()
     draws.main()
     practice.main()
+    static_site.main()
 
 
 if __name__ == "__main__":

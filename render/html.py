@@ -1,4 +1,4 @@
-"""HTML: a fragment for another page, or one whole file that needs no script and no network."""
+"""HTML: a fragment for another page, or one whole file that needs no network."""
 
 from collections.abc import Callable, Iterable
 from html import escape
@@ -96,7 +96,7 @@ def write(papers: Iterable[Outline], output: BinaryIO) -> None:
             language, paper = paper.phrases.text("language"), paged(paper, _TEXT_SIZE)
             pages.append(_page_rule(paper, f"paper{index}"))
             article = f'<article style="page:paper{index}">\n{_paper(paper)}\n</article>\n'
-            articles.write(article.encode())
+            articles.write(_as_homework(article, paper).encode())
         if len(pages) == 1:  # A browser counts the pages of the whole file, not of each paper.
             pages.append(f"@page {{ @bottom-right {{ content: {count}; font-size: 9pt }} }}")
         style = files(__package__).joinpath("paper.css").read_text("utf-8") + "\n".join(pages)
@@ -106,6 +106,14 @@ def write(papers: Iterable[Outline], output: BinaryIO) -> None:
             f"<title>{escape(title)}</title>\n<style>\n{style}\n</style>\n</head>\n<body>\n"
         )
         enclose(head, articles, "</body>\n</html>\n", output)
+
+
+def _as_homework(article: str, paper: Outline) -> str:
+    if not paper.homework:
+        return article
+    from pencilml.render.form import sheet
+
+    return sheet.OPENING + article + sheet.closing(paper.homework)
 
 
 def _page_count(paper: Outline) -> str:
@@ -175,7 +183,8 @@ def _section(section: Section, is_compact: bool) -> str:
 def _part(part: Part, section: Section) -> str:
     solved = Fragments(section.solution_figures)
     name = part.id and f"<p><code>{escape(part.id)}</code></p>"
-    prompt = f"<div>{name}{Fragments(section.figures).prose(part.prompt)}</div>"
+    place = f' id="prompt-{part.label}"' if part.typed else ""
+    prompt = f"<div{place}>{name}{Fragments(section.figures).prose(part.prompt)}</div>"
     marks = f'<span class="marks">[{escape(part.marks)}]</span>'
     labelled = f'<div class="prompt"><b>{part.label}</b>\n{prompt}\n{marks}</div>'
     pieces = [
@@ -185,9 +194,18 @@ def _part(part: Part, section: Section) -> str:
         solved.prose(part.working),
         solved.prose(part.answer),
         _box(part.box, part.caption) if part.box else "",
+        _typing(part),
         "</div>",
     ]
     return "\n".join(filter(None, pieces))
+
+
+def _typing(part: Part) -> str:
+    if not part.typed:
+        return ""
+    from pencilml.render.form import sheet
+
+    return sheet.boxes(*part.typed, part.label, part.box.choices if part.box else ())
 
 
 def _box(box: Box, caption: str) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pencilml.grader import BoxType
 from pencilml.render.answer_boxes import Box, box_for, captions, split_options
-from pencilml.render.paper import Paper, PaperProblem, Remark
+from pencilml.render.paper import Homework, Paper, PaperProblem, Remark
 from pencilml.render.phrases import Phrases
 from pencilml.render.source import escape_markdown, one_line
 from pencilml.render.view import Question
@@ -40,6 +40,8 @@ class Part(NamedTuple):
     starts_page: bool = False
     spare: float = 0
     """Millimetres that stay empty below it, at the foot of a page."""
+    typed: tuple[Question, str] | None = None
+    """If its answer can be typed, the question and its token."""
 
 
 class Section(NamedTuple):
@@ -89,6 +91,7 @@ class Outline(NamedTuple):
     cover: Cover | None = None
     is_compact: bool = False
     """Whether each section is set small, in two columns."""
+    homework: Homework | None = None
 
     @property
     def full_title(self) -> str:
@@ -116,6 +119,7 @@ def outline(paper: Paper) -> Outline:
         student=tuple(field for field in student if field.value or (is_exam and not banner)),
         instructions=f"{paper.instructions}\n\n{rules}".strip(),
         cover=_cover(paper) if paper.has_cover else None,
+        homework=paper.homework,
     )
 
 
@@ -198,7 +202,7 @@ def _section(problem: PaperProblem, paper: Paper) -> Section:
 
 
 def _as_printed(markdown: str, paper: Paper) -> str:
-    return markdown if paper.show_ids else _FOR_A_SCREEN.sub("", markdown)
+    return markdown if paper.show_ids or paper.homework else _FOR_A_SCREEN.sub("", markdown)
 
 
 def _part(index: int, problem: PaperProblem, paper: Paper) -> Part:
@@ -229,6 +233,7 @@ def _part(index: int, problem: PaperProblem, paper: Paper) -> Part:
         box=box,
         caption=phrases.text("answer_box", label=label) if box else "",
         is_whole=not letter,
+        typed=(question, paper.homework.tokens[label]) if paper.homework else None,
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pencilml.render.layout import Layout, Stamp
 from pencilml.render.phrases import ENGLISH, Phrases
@@ -38,6 +38,23 @@ class PaperProblem:
 
 
 @dataclass(frozen=True)
+class Homework:
+    """What an HTML sheet writes into the answer file that it saves."""
+
+    FORMAT: ClassVar = "pencilml-answers"
+    SCHEMA: ClassVar = 1
+
+    quiz: str
+    title: str
+    id: str
+    name: str
+    is_named: bool
+    """If not, the id is the paper's, and the student types their own."""
+    tokens: Mapping[str, str]
+    """By label."""
+
+
+@dataclass(frozen=True)
 class Paper:
     """The instructions and the formula sheet are Markdown. Other strings are plain text."""
 
@@ -64,6 +81,8 @@ class Paper:
     """A factor on the room for working."""
     stamp: Stamp | None = None
     """With one, a PDF has corner codes."""
+    homework: Homework | None = None
+    """With this, an HTML sheet takes typed answers."""
     phrases: Phrases = field(default_factory=Phrases)
 
 

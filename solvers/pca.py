@@ -117,13 +117,22 @@ def _about(middle: Real, square: Real) -> Vector:
 
 
 def _float_eigenvalues(matrix: Rows) -> Vector:
-    import numpy as np
-
-    roots = np.linalg.eigvals(np.array(matrix, dtype=float))
-    dust = 1e-14 * abs(roots).max()
-    if abs(roots.imag).max() > dust:
+    roots = _complex_eigenvalues([list(map(float, row)) for row in matrix])
+    dust = 1e-14 * max(map(abs, roots))
+    if any(abs(root.imag) > dust for root in roots):
         raise ValueError("the eigenvalues are not real")
-    return tuple(sorted((float(x) if abs(x) > dust else 0.0 for x in roots.real), reverse=True))
+    return tuple(sorted((x.real if abs(x.real) > dust else 0.0 for x in roots), reverse=True))
+
+
+def _complex_eigenvalues(matrix: list[list[float]]) -> list[complex]:
+    try:
+        import numpy as np
+    except ImportError:  # As in a browser. This way is far slower.
+        import mpmath
+
+        with mpmath.workdps(_DIGITS):
+            return list(map(complex, mpmath.eig(mpmath.matrix(matrix))[0]))
+    return list(map(complex, np.linalg.eigvals(matrix)))
 
 
 def _exact_eigenvalues(matrix: Rows) -> Vector:

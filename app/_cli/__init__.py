@@ -37,6 +37,7 @@ COMMANDS = (
     "practice",
     "progress",
     "serve",
+    "site",
     "new",
     "vet",
 )

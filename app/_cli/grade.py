@@ -93,10 +93,10 @@ def command(
 ) -> None:
     """Grade a built quiz, with feedback sheets and a class report.
 
-    RESPONSES is a CSV file, a workbook or a folder of them, and adds to the answers stored in
-    DIR. For an export it is Moodle's Responses report or Canvas's Student Analysis. Without it,
-    the stored answers are graded again with the points, tolerances and follow-through shares that
-    the quiz file has now.
+    RESPONSES is a CSV file, a workbook, an HTML sheet's answer file, a folder of them or a zip of
+    answer files, and adds to the answers stored in DIR. For an export it is Moodle's Responses
+    report or Canvas's Student Analysis. Without it, the stored answers are graded again with the
+    points, tolerances and follow-through shares that the quiz file has now.
 
     \b
     Examples:

@@ -8,11 +8,7 @@ from pencilml._catalogue import Catalogue
 from pencilml._cli._shared import families_option, open_option, port_option
 from pencilml._cli.practice import history_option
 
-
-@click.command("serve")
-@port_option(8642)
-@open_option
-@click.option(
+quizzes_option = click.option(
     "--quiz",
     "quizzes",
     type=click.Path(path_type=Path),
@@ -20,6 +16,12 @@ from pencilml._cli.practice import history_option
     multiple=True,
     help="A quiz file to offer as a mock exam.",
 )
+
+
+@click.command("serve")
+@port_option(8642)
+@open_option
+@quizzes_option
 @history_option
 @families_option
 def command(
@@ -41,6 +43,7 @@ def command(
     from pencilml._practice import Tutor
     from pencilml._quiz import read_quiz
     from pencilml._serving import server
+    from pencilml._storage.history import MOST_BYTES
     from pencilml._web import create_site, warm_up
 
     with server.listen(port) as listener:
@@ -52,4 +55,4 @@ def command(
         address = f"http://{server.LOOPBACK}:{listener.getsockname()[1]}/"
         click.echo(f"PencilML is at {address} (Ctrl-C stops it, with everything saved)")
         server.open_browser(address, opens)
-        server.run(site, listener)
+        server.run(site, listener, largest_upload=MOST_BYTES)

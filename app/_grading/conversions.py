@@ -43,7 +43,9 @@ def conversion_of(key: Key, answer: Response) -> Conversion | None:
         return known
     if answer.flag == "grouped":
         return _GROUPED
-    if answer.source.way in ("scan", "online") or not (whole := _WHOLE.fullmatch(answer.text)):
+    if answer.source.way in ("scan", "online", "homework") or not (
+        whole := _WHOLE.fullmatch(answer.text)
+    ):
         return None
     digits = whole[1]
     places = range(3, len(digits.lstrip("-")))

@@ -6,14 +6,17 @@ from pathlib import Path
 
 from pencilml._grading import trials
 from pencilml._grading.gradebook import Gradebook
+from pencilml._grading.homework import add_answer_files
 from pencilml._grading.imports import Intake
 from pencilml._grading.model import ReviewItem, quoted
 from pencilml._grading.timestamps import in_time_order
 from pencilml._grading.work import Work, load_work
 from pencilml._quiz import student_of
 from pencilml._quiz.naming import described, some_of
-from pencilml._storage.quiz import Sitting
+from pencilml._storage.quiz import Sitting, Way
 from pencilml._tables import Cell, Reading, Response, Responses, Student, read_responses
+from pencilml._tables.uploads import Uploads
+from pencilml.generator.errors import PencilMLError
 from pencilml.render.source import one_line
 
 _Filled = frozenset[tuple[str, str]]
@@ -23,16 +26,24 @@ _Filled = frozenset[tuple[str, str]]
 def read_table(
     book: Gradebook, path: Path, columns: Mapping[str, str], reading: Reading, *, replace: bool
 ) -> None:
-    """Add the answers in this file or folder to the stored ones."""
+    """Add the answers in this file, folder or zip to the stored ones."""
     students = [*_addressees(book), *map(student_of, book.ended("dropped"))]
-    responses = read_responses(path, students, book.labels, columns, reading)
+    uploads = Uploads(path)
+    responses = read_responses(path, students, book.labels, columns, reading, taken=uploads.taken)
+    responses.notices.extend(uploads.notices)
+    if uploads.taken and not (uploads.files or responses.rows):
+        problem = f"{path} holds no answer file that can be read."
+        raise PencilMLError("\n".join([problem, *map(one_line, responses.notices[:10])]))
     is_trial = trials.is_keys(path)
     is_copy = not is_trial and trials.is_copy_of_keys(book, path, responses.rows)
     replace |= is_trial and book.store.is_scratch
-    intake = Intake(book, path, "trial" if is_trial else "table", replaces=replace)
+    way: Way = "homework" if uploads.files and not responses.rows else "table"
+    intake = Intake(book, path, "trial" if is_trial else way, replaces=replace)
     if (is_trial or is_copy) and not book.store.is_scratch:
         trials.check_nothing_is_covered(book, path, is_copy=is_copy)
-    ingest(book, intake, path, responses)
+    top = path if path.is_dir() else path.parent
+    typed = add_answer_files(book, intake, uploads.files, top) if uploads.files else set()
+    intake.store(len(typed | ingest(book, intake, path, responses)))
     if is_copy:
         book.notes.append(
             "This copy of keys.csv is stored like real answers. If it is a trial, take it back "
@@ -40,7 +51,8 @@ def read_table(
         )
 
 
-def ingest(book: Gradebook, intake: Intake, path: Path, responses: Responses) -> None:
+def ingest(book: Gradebook, intake: Intake, path: Path, responses: Responses) -> set[str]:
+    """Returns the ids of those who have rows."""
     # An untouched row of the blank workbook says nothing, not even that its parts are blank.
     rows = [row for row in responses.rows if any(map(any, row.answers.values()))]
     for message in map(one_line, responses.notices):
@@ -62,7 +74,7 @@ def ingest(book: Gradebook, intake: Intake, path: Path, responses: Responses) ->
             merger.merge(intake.work(sitting), in_time_order(own))
         else:
             merger.look_for_moved_row(intake.work(sitting))
-    intake.store(len(by_student))
+    return set(by_student)
 
 
 def _addressees(book: Gradebook) -> dict[Student, Sitting]:

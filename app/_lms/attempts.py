@@ -83,7 +83,7 @@ class _Reader:
             sittings = people.store()
             rows = [row for id, own in chosen.items() for row in self._seat(sittings[id], own)]
             book.refresh()
-            ingest(book, self.intake, self.path, Responses(rows, []))
+            self.intake.store(len(ingest(book, self.intake, self.path, Responses(rows, []))))
 
     def _by_student(self, people: People, attempts: Sequence[Attempt]) -> dict[str, list[Attempt]]:
         by_student = defaultdict(list)

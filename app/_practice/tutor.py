@@ -12,7 +12,7 @@ from pencilml._practice import choosing, drafts, mock, progress, sessions
 from pencilml._practice.problem_state import ProblemState
 from pencilml._practice.sessions import Plan, session_view
 from pencilml._practice.views import Mode, OpenProblem, ProblemView, Progress, SessionView
-from pencilml._quiz import read_quiz
+from pencilml._quiz import QuizFile, read_quiz
 from pencilml._quiz.reading import Reading, reading_of, storable
 from pencilml._storage.history import History, usual_path
 from pencilml.generator.draws import LEVELS
@@ -68,15 +68,15 @@ class Tutor:
         return self._start("retry", "Past mistakes", Plan(targets, seed, queue=queue))
 
     def start_mock(
-        self, quiz: str | Path, *, minutes: float | None = None, seed: int | None = None
+        self, quiz: str | Path | QuizFile, *, minutes: float | None = None, seed: int | None = None
     ) -> SessionView:
         """The clock starts now. If this quiz is already being sat, that exam is returned."""
-        path = mock.quiz_path(quiz)
-        targets = (str(path) if isinstance(quiz, Path) else path.stem,)
+        path = quiz.path if isinstance(quiz, QuizFile) else mock.quiz_path(quiz)
+        targets = (path.stem if isinstance(quiz, str) else str(path),)
         for session in self.unfinished():
             if (session.mode, session.targets) == ("mock", targets):
                 return session
-        file = read_quiz(path, self._catalogue)
+        file = quiz if isinstance(quiz, QuizFile) else read_quiz(path, self._catalogue)
         paper, exam = (
             file.quiz,
             mock.draw_exam(file, random.getrandbits(48) if seed is None else seed),
@@ -236,6 +236,13 @@ class Tutor:
 
     def latest_backup(self) -> Path | None:
         return self._history.latest_backup()
+
+    def history_file(self) -> bytes:
+        return self._history.as_file()
+
+    def load_history(self, content: bytes, name: str) -> None:
+        """In place of this one, which is backed up. `name` is the file's, for messages."""
+        self._history.load(content, name)
 
     def _start(self, mode: Mode, title: str, plan: Plan) -> SessionView:
         plan = plan.made_from(self._catalogue)

@@ -20,6 +20,7 @@ from pencilml._quiz.folder import (
     write_marks,
     write_responses,
 )
+from pencilml._quiz.homework import homework_for
 from pencilml._quiz.issued import thaw
 from pencilml._quiz.marking_key import key_file, write_key
 from pencilml._quiz.naming import described
@@ -58,6 +59,7 @@ class Job(NamedTuple):
     formats: Sequence[str]
     draws: Mapping[str, int]
     stamp: Stamp | None
+    secret: str
 
 
 class Made(NamedTuple):
@@ -119,7 +121,7 @@ def _write(built: BuiltQuiz, due: Due, report: Reporter) -> Iterator[tuple[Print
             draws = {name: draw.number for name, draw in built.draws(sitting).items()}
             frozen = {name: built.store.papers.frozen(draw) for name, draw in draws.items()}
         stamp = stamp_for(built.secret, sitting, draws) if built.quiz.has_codes else None
-        return Job(sitting, frozen, formats, draws, stamp)
+        return Job(sitting, frozen, formats, draws, stamp, built.secret)
 
     seconds = len(built.quiz.problems) * sum(_SECONDS[format] for _, own in due for format in own)
     with workers_for(seconds) as workers:
@@ -155,6 +157,8 @@ def _render_student(quiz: Quiz, job: Job) -> Iterator[tuple[str, Made]]:
     sheet, solved = (paper_for(quiz, job.sitting, issued, solutions=s) for s in (False, True))
     for format in job.formats:
         stamped = replace(sheet, stamp=job.stamp) if format == "pdf" else sheet
+        if format == "html":
+            stamped = replace(sheet, homework=homework_for(job.secret, quiz, job.sitting, issued))
         made = Made({})
         for place, paper in ((SHEETS, stamped), (SOLUTIONS, solved)):
             rendered = render(paper, format, figure_prefix=f"{FIGURES}/{name}")

@@ -43,9 +43,9 @@ def open_browser(address: str, is_wanted: bool | None) -> None:
         Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
 
-def run(site: Flask, listener: socket.socket, threads: int = 1) -> None:
-    """Until Ctrl-C."""
+def run(site: Flask, listener: socket.socket, threads: int = 1, largest_upload: int = 0) -> None:
+    """Until Ctrl-C. `largest_upload` is for a route that takes more than the site's usual limit."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     # Between the two limits the site can still explain its refusal.
-    most = 4 * site.config["MAX_CONTENT_LENGTH"]
+    most = 4 * max(site.config["MAX_CONTENT_LENGTH"], largest_upload)
     waitress.serve(site, sockets=[listener], threads=threads, max_request_body_size=most)

@@ -68,6 +68,14 @@ def pointers_along(names: Sequence[str], matcher: Matcher) -> list[list[Pointer]
     return along
 
 
+def uploader_along(names: Sequence[str], matcher: Matcher) -> tuple[str, bool] | None:
+    """What a platform calls whoever handed a file in, and whether that fits any student."""
+    for name in map(tidy, names):
+        if found := _download(name, matcher):
+            return found.name or found.login or found.user, any(_uploader(found, matcher))
+    return None
+
+
 def _download(name: str, matcher: Matcher) -> Download | None:
     """Canvas's pattern also fits a name such as quiz_2_1001_final, so it needs more evidence."""
     found = as_download(name)

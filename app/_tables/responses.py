@@ -1,6 +1,6 @@
 """Students' answers: a row for each student, or a file for each, in one file or a folder."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -51,10 +51,15 @@ def read_responses(
     columns: Mapping[str, str] | None = None,
     reading: Reading = QUIETLY,
     headings: type[ResponseHeadings] = ResponseHeadings,
+    taken: Set[Path] = frozenset(),
 ) -> Responses:
-    """`columns` maps a label, id, email or name to a heading."""
+    """`columns` maps a label, id, email or name to a heading. `taken` files are read elsewhere."""
+    if path in taken:
+        return Responses([], [])
     reader = _Reader(students, labels, headings(labels, columns or {}))
-    files = reader.folder(path, reading) if path.is_dir() else {path: reader.file(path, reading)}
+    files = (
+        reader.folder(path, reading, taken) if path.is_dir() else {path: reader.file(path, reading)}
+    )
     rows = list(_assigned(files, path if path.is_dir() else path.parent, reader.matcher))
     if unused := reader.headings.named.keys() - reader.named_columns_seen:
         heading = reader.headings.named[min(unused)]
@@ -109,11 +114,11 @@ class _Reader:
         self.matcher = Matcher(students)
         self._example = ", ".join(["id", *labels[:2]])
 
-    def folder(self, folder: Path, reading: Reading) -> dict[Path, list[_Found]]:
+    def folder(self, folder: Path, reading: Reading, taken: Set[Path]) -> dict[Path, list[_Found]]:
         """One student's unreadable file does not hold up the others."""
         files = {}
         not_unicode: list[str] = []
-        for file in tables_in(folder, self.notices.append):
+        for file in tables_in(folder, self.notices.append, taken):
             try:
                 files[file] = self.file(file, Reading(reading.encoding, not_unicode.append))
             except PencilMLError as error:
@@ -122,7 +127,7 @@ class _Reader:
             first, *others = not_unicode
             more = f" The same goes for {len(others):,} more in {folder}." if others else ""
             reading.warn(first + more)
-        if not any(files.values()):
+        if not (taken or any(files.values())):
             problem = f"{folder} holds no CSV file or workbook with responses."
             raise PencilMLError("\n".join([problem, *self.notices[:10]]))
         return files

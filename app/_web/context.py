@@ -8,11 +8,11 @@ from flask import current_app, redirect, url_for
 from werkzeug import Response
 
 from pencilml._practice import Tutor, example_quizzes
-from pencilml._quiz import Quiz, read_quiz
+from pencilml._quiz import Quiz, QuizFile, read_quiz
 
 
 class Exam(NamedTuple):
-    source: str | Path
+    source: str | QuizFile | Path
     """For `Tutor.start_mock`."""
     quiz: Quiz
 
@@ -23,8 +23,14 @@ class Context(NamedTuple):
     """By the name that a form sends, so that no request can name a file."""
 
 
-def exams_from(quizzes: Sequence[Path]) -> dict[str, Exam]:
-    own = {f"own-{n}": Exam(path, read_quiz(path).quiz) for n, path in enumerate(quizzes, 1)}
+def exams_from(quizzes: Sequence[Path | QuizFile]) -> dict[str, Exam]:
+    """A path is read again for each exam, so that edits to its file count."""
+    own = {
+        f"own-{number}": Exam(
+            source, (read_quiz(source) if isinstance(source, Path) else source).quiz
+        )
+        for number, source in enumerate(quizzes, 1)
+    }
     examples = sorted(example_quizzes().items(), key=lambda named: named[1].title.casefold())
     return own | {name: Exam(name, quiz) for name, quiz in examples}
 

@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -27,3 +29,17 @@ def test_moments_and_eigenpairs_agree_with_numpy(samples):
 def test_a_repeated_eigenvalue_has_no_single_eigenvector():
     with pytest.raises(ValueError, match="repeated"):
         pca.eigenvector([[2, 0], [0, 2]], 2)
+
+
+@pytest.mark.parametrize(
+    "matrix",
+    [
+        [[2.5, 1.0, 0.25], [1.0, 3.0, -1.0], [0.25, -1.001, 4.0]],
+        [[2.0, 1.0, 1.0], [1.0, 2.0, 1.0], [1.0, 1.0, 2.0]],
+        [[1.0, 1.0, 1.0]] * 3,
+    ],
+)
+def test_float_eigenvalues_are_the_same_without_numpy(matrix, monkeypatch):
+    expected = pca.eigenvalues(matrix)
+    monkeypatch.setitem(sys.modules, "numpy", None)
+    assert pca.eigenvalues(matrix) == pytest.approx(expected, rel=1e-13, abs=0)

@@ -17,6 +17,7 @@ from pencilml._quiz import BuiltQuiz
 
 KINDS = (
     "unread",
+    "wrong-file",
     "other-quiz",
     "no-column",
     "no-family",

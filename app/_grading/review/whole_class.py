@@ -79,7 +79,7 @@ def _other_quizzes(graded: Sequence[Marked]) -> Iterator[ReviewItem]:
         for work, grade, _, _ in graded
         for part in grade.parts
         if part.typed and part.typed not in DASHES and not part.is_settled
-        if work.answers[part.ids].source.way not in ("report", "scan", "online")
+        if work.answers[part.ids].source.way not in ("report", "scan", "online", "homework")
         if not (work.key(part.ids).grader.box.is_ticked or work.key(part.ids).is_written)
     ]
     for path, own in _grouped(answers, lambda response: response.source.path or response.file):

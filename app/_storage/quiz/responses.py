@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from pencilml._storage.database import insert, now
 
-Way = Literal["table", "report", "trial", "marks", "scan", "online"]
+Way = Literal["table", "report", "trial", "marks", "scan", "online", "homework"]
 Act = Literal["", "save", "try", "photos", "refused"]
 
 
