@@ -44,7 +44,7 @@ def _decide(book: Gradebook, visit: Visit, step: Milestone, told: str, anyway: b
     if before.schedule.saw_solutions and before.is_final and not (after.is_final or anyway):
         raise PencilMLError(
             "they have seen the solutions, so nothing was changed. Tick the box to go on anyway, "
-            "or give them a new paper with 'pencilml build --make-up'."
+            "or give them a new paper with 'pencilml build --makeup'."
         )
     return after
 

@@ -11,6 +11,7 @@ from pencilml._grading.marks import Marked, mark_students
 from pencilml._grading.work import Work
 from pencilml._quiz.online import Online
 from pencilml._quiz.schedule import Schedule
+from pencilml._quiz.seating import is_answered
 from pencilml._storage.quiz import Sitting
 from pencilml.generator.errors import PencilMLError
 
@@ -48,7 +49,6 @@ class Standing(NamedTuple):
     now: float
     is_online: bool
     results_at: float
-    """For the class."""
 
     @property
     def phase(self) -> Phase:
@@ -116,7 +116,11 @@ def standing_of(book: Gradebook, visit: Visit) -> Standing:
             "you have no paper in this quiz. If you should, tell the course's staff."
         )
     is_online = bool(book.quiz.online or visit.is_open_anyway)
-    return Standing(sitting, book.schedule(sitting), visit.now, is_online, results_at(book))
+    schedule = book.schedule(sitting)
+    # Whoever missed a printed paper, or has a make-up, may have yet to sit it.
+    is_unusual = not (schedule.started or (is_online and sitting.paper.kind != "make-up"))
+    results = math.inf if is_unusual and not is_answered(book, sitting) else results_at(book)
+    return Standing(sitting, schedule, visit.now, is_online, results)
 
 
 def results_at(book: Gradebook) -> float:

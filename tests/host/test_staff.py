@@ -60,6 +60,15 @@ def test_reopening_after_the_solutions_needs_a_second_word(hosted):
     assert "closes Sun 3 Mar 2030, 09:00 CET (by Tutor)" in run("history", school.out).stdout
 
 
+def test_a_make_up_paper_stays_secret_although_the_results_are_out(hosted):
+    school = hosted(EXAM)
+    school.now = at("2030-03-02T09:00")
+    run("build --makeup a1", school.home / "quiz.toml", "--out", school.out)
+    assert "prior" not in school.student().opens()
+    school.staff().gives("a1", "reopen", minutes="60")
+    assert school.student().saves("1a", "0.45")["state"] == "saved"
+
+
 def test_no_command_takes_back_the_online_answers(hosted):
     school = hosted()
     (file := school.home / "typed.csv").write_text("id,1c\nb2,w1")

@@ -173,5 +173,6 @@ def test_a_course_keeps_its_paper_exam_closed_but_a_lone_quiz_is_open(hosted):
     assert "prior" not in school.start(school.out).student().opens()
     school.staff().releases()
     assert "2 of 10" in school.student().opens()
+    assert "prior" not in school.student("b2").opens()
     run("grade --undo", school.out)
     assert "saved as you type" in school.start(school.out).student().opens()
