@@ -96,7 +96,7 @@ def test_from_links_to_totals_through_a_lost_connection_a_restart_and_a_deadline
         student.waits_for(lambda: "released by Tutor" in student.text)
     student.run("dispatchEvent(new Event('focus'))")
     student.waits_for(field(student, "textarea").is_enabled)
-    field(student, "[type=radio]").click()
+    field(student, "[type=radio]").send_keys(Keys.SPACE)
     student.clicks("Hand in…")
     student.clicks("Hand in now")
     student.sees("See my marks")
