@@ -43,6 +43,8 @@ def _bracketed(text: str) -> str:
     text = text.strip()
     if _REGION.search(text) and (text[0] in "([" or re.search("[<>]", text)):
         return text
+    if ends := re.fullmatch(r"([\d.]+%?) ?- ?([\d.]+%?)", text):
+        return f"({ends[1]}; {ends[2]})"
     if len(sides := re.split(r" ?(?:±|\+-) ?", text)) == 2 and all(sides):
         return "(({0}) - ({1}); ({0}) + ({1}))".format(*sides)
     return f"({text})" if re.fullmatch(r"[^\[\]()]*[,;][^\[\]()]*", text) else text
