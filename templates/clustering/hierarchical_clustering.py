@@ -122,14 +122,14 @@ def draw(rng: Draws, level: Level) -> Givens:
 def _draw_table(
     rng: Draws, size: int, linkage: str
 ) -> tuple[list[list[int]], Sequence[Merge], Sequence[Merge]]:
-    """Distances without a tied merge, their tree, and the different tree of another linkage."""
+    """Distances without a tied merge, their tree, and another linkage's of another shape."""
     while True:
         gaps = gaps_between(draw_places(rng, size))
         stages = list(agglomerative.stages(gaps, linkage))
         if not any(stage.is_tied for stage in stages):
             tree = [stage.merge for stage in stages]
             rival = agglomerative.merges(gaps, "complete" if linkage == "single" else "single")
-            if set(_unions(tree)) != set(_unions(rival)):
+            if sorted(map(len, _unions(tree))) != sorted(map(len, _unions(rival))):
                 return gaps, tree, rival
 
 
@@ -169,7 +169,8 @@ def merges(first: Stage, linkage: str, updated: Vector = ()) -> tuple[Merge, ...
     for other, gap in zip(others, updated, strict=True):
         for own in (first.i, first.j):
             table[own][other] = table[other][own] = gap
-    return agglomerative.merges(table, linkage)
+    table[first.i][first.j] = -1  # They still merge first, whatever now ties with them.
+    return first.merge, *agglomerative.merges(table, linkage)[1:]
 
 
 merges.wrong("sizes-ignored", linkage="weighted", when=lambda linkage: linkage == "average")

@@ -67,6 +67,11 @@ def test_the_rule_for_a_tie_is_stated_and_kept():
     assert "dictionary order" not in drawn(FAMILY, "hard", 0).view.statement
 
 
+def test_a_tie_with_the_second_of_the_first_pair_waits_its_turn():
+    givens = {"distances": along_a_line(0, 2, 1, 9), "linkage": "single", "clusters": 3, "point": 1}
+    assert mark_of(pencilml.generate(FAMILY, givens=givens), "cluster", "1, 3").status == "correct"
+
+
 def test_a_slip_in_the_first_update_carries_into_the_heights():
     problem = pencilml.generate(FAMILY, givens=LINE | {"linkage": "complete"})
     marks = problem.mark({"updated": "3, 7, 16", "heights": "1, 3, 7, 16"}).parts
