@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
 from statistics import median, quantiles
+from urllib.parse import parse_qsl, urlsplit
 
 import click
 import psutil
@@ -21,9 +22,14 @@ from selenium.webdriver import Keys
 
 import scans
 from measure import header, row
+from pencilml._catalogue import INSTALLED
+from pencilml._grading.confirming import Confirmation, confirm
+from pencilml._grading.gradebook import reopen_gradebook
+from pencilml._grading.scanned import scanned_parts
 from support import browsers
-from support.desk_in_browser import corrections, look, press
+from support.desk_in_browser import Box, corrections, look, press
 
+DOUBTFUL = "Doubtful answers"
 WINDOW = {"width": 1440, "height": 800, "deviceScaleFactor": 1, "mobile": False}
 PROOF = r"""[[problems]]
 id = "proof"
@@ -50,6 +56,7 @@ class Marker:
         self.browser, self._server = browser, server
         self.kinds: list[str] = []
         self.keys: Counter[str] = Counter()
+        self.unplayed: Counter[str] = Counter()
         self.cpu: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self.screen = look(browser)
         browser.execute_cdp_cmd("Performance.enable", {"timeDomain": "threadTicks"})
@@ -61,9 +68,9 @@ class Marker:
         page = next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
         return Counter(server=sum(self._server.cpu_times()[:2]), page=page)
 
-    def finishes(self, kind: str, keys: list[str]) -> None:
+    def finishes(self, kind: str, keys: list[str], last: str = Keys.ENTER) -> None:
         before, start = self.screen[0], self._used
-        press(self.browser, [*keys, Keys.ENTER])
+        press(self.browser, [*keys, last])
         self.screen = look(self.browser)
         assert self.screen[0] != before, self.browser.find_element("id", "status").text
         self.kinds.append(kind)
@@ -71,17 +78,47 @@ class Marker:
         self._used = self._cpu_so_far()
         self.cpu[kind] += self._used - start
 
+    def counts_the_rest(self, written: dict) -> None:
+        """This part's doubtful answers are confirmed without the browser, and only counted."""
+        url = self.screen[0]
+        part = tuple(dict(parse_qsl(urlsplit(url).query))[name] for name in ("problem", "part"))
+        with reopen_gradebook(Path("out"), INSTALLED) as book:
+            answers = [a for a in book.store.worklists.scanned_answers(*part) if a.is_doubtful]
+            confirmations = []
+            for sitting, (readings, _) in scanned_parts(book, part, answers).items():
+                id, label = book.store.sittings.numbered(sitting).id, readings[0].label
+                boxes = [
+                    Box(r.kind == "tick", r.text, r.kind != "tick" and r.state == "doubtful")
+                    for r in readings
+                ]
+                self.keys[DOUBTFUL] += len(corrections(url, label, [(id, boxes)], written)) + 1
+                confirmations += [
+                    (r.number, r.version, written[id, label, r.entry]) for r in readings
+                ]
+            confirm(book, list(map(Confirmation._make, confirmations)))
+        self.unplayed[DOUBTFUL] += len(answers)
+        self.finishes("", [], Keys.PAGE_DOWN)
+
     def report(self) -> None:
         script = "requestAnimationFrame(() => arguments[0](waits))"
         waits = list(zip(self.kinds, self.browser.execute_async_script(script), strict=True))
         for kind, screens in Counter(self.kinds).items():
             own = [wait for other, wait in waits if other == kind]
-            if len(own) > 1:
+            if kind and len(own) > 1:
                 slow = quantiles(own, n=20)[-1]
                 cpu = (f"{who} {1000 * s / screens:.0f} ms" for who, s in self.cpu[kind].items())
-                row(kind, f"{screens:,} screens, {self.keys[kind]:,} keystrokes", "")
+                row(
+                    kind,
+                    f"{screens + self.unplayed[kind]:,} screens, {self.keys[kind]:,} keystrokes",
+                    "",
+                )
                 times = f"median {median(own):.0f} ms, 95th percentile {slow:.0f} ms"
-                row("From Enter to the next screen", times, "100 ms", slow <= 100)
+                row(
+                    f"From Enter to the next screen, {screens:,} times",
+                    times,
+                    "100 ms",
+                    slow <= 100,
+                )
                 row("Mean CPU time for a screen, with its typing", ", ".join(cpu), "")
 
 
@@ -98,7 +135,7 @@ def at_the_desk(folder: str) -> Iterator[Marker]:
                 browser.get(re.search(r"http\S+", desk.stdout.readline())[0])
                 marker = Marker(browser, desk)
                 browser.execute_script(STOPWATCH)
-                marker.finishes("Starting", [])
+                marker.finishes("", [])
                 yield marker
                 marker.report()
         finally:
@@ -109,11 +146,17 @@ def pencilml(*words: str) -> str:
     return subprocess.run(scans.pencilml(*words), check=True, capture_output=True).stdout.decode()
 
 
-def confirm_readings(written: dict) -> None:
+def confirm_readings(written: dict, sample: int | None) -> None:
+    played = 0
     with at_the_desk("out") as marker:
         while "/readings" in (url := marker.screen[0]):
-            kind = "Doubtful answers" if "single" in url else "Grids of sure answers"
-            marker.finishes(kind, corrections(*marker.screen, written))
+            played = played + 1 if "single" in url else 0
+            if sample is not None and played > sample:
+                marker.counts_the_rest(written)
+                played = 0
+            else:
+                kind = DOUBTFUL if "single" in url else "Grids of sure answers"
+                marker.finishes(kind, corrections(*marker.screen, written))
     readings = json.loads(pencilml("scan", "out", "--json"))["readings"]
     students = json.loads(pencilml("grade", "out", "--json"))["students"]
     parts = [part["status"] for student in students for part in student["parts"]]
@@ -142,7 +185,8 @@ def mark_proofs(papers: int) -> None:
     type=click.Path(exists=True, path_type=Path),
     help="Work in this folder, which has a scanned but unconfirmed out/ and its written.json.",
 )
-def main(papers: int, scanned: Path | None) -> None:
+@click.option("--sample", type=int, help="Play only so many doubtful answers of each part.")
+def main(papers: int, scanned: Path | None, sample: int | None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         with chdir(scanned or scratch):
             if scanned:
@@ -154,7 +198,7 @@ def main(papers: int, scanned: Path | None) -> None:
                 written = {box: facts[2] for box, facts in boxes.items()}
                 pencilml("scan", "out", "stack.pdf", "--model", str(scans.packaged_model()))
             header()
-            confirm_readings(written)
+            confirm_readings(written, sample)
         with chdir(scratch):
             mark_proofs(papers)
 
