@@ -13,34 +13,16 @@ from pencilml import __version__
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.render.errors import MarkupError, NoTypstError
 
-COMMANDS = (
-    "list",
-    "show",
-    "check",
-    "init",
-    "build",
-    "export",
-    "scan",
-    "desk",
-    "grade",
-    "override",
-    "void",
-    "assign",
-    "drop",
-    "rename",
-    "history",
-    "totals",
-    "send",
-    "host",
-    "links",
-    "backup",
-    "practice",
-    "progress",
-    "serve",
-    "site",
-    "new",
-    "vet",
-)
+_BY_USE = {
+    "Looking at problems": "list show check",
+    "For instructors: setting a quiz": "init build export",
+    "For instructors: marking": "scan desk grade override void history",
+    "For instructors: the class and the course": "assign drop rename totals send",
+    "For instructors: online": "host links backup site",
+    "For students": "practice progress serve",
+    "For authors": "new vet",
+}
+COMMANDS = tuple(name for names in _BY_USE.values() for name in names.split())
 
 
 class _Commands(click.Group):
@@ -54,6 +36,14 @@ class _Commands(click.Group):
             ctx.fail(f"there is no command '{cmd_name}'. {suggest(cmd_name, COMMANDS)}")
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for use, names in _BY_USE.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names.split()))
+            rows = [(f"{each.name:{width}}", each.get_short_help_str(200)) for each in commands]
+            with formatter.section(use):
+                formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
         # Most of what the collector would search, again and again and at exit, is imported code.
