@@ -1,9 +1,11 @@
 """A class opens a quiz at `pencilml host` within a minute, and then answers on and on.
 
 The server is a process of its own on this machine's loopback, and shares the cores with the class.
-Each student fetches what a browser would. An answer is a save and then a check, and four in ten are
-wrong. After the first stage, the class answers ever faster until the server misses its target. At
-the end the server is killed, and every answer that it acknowledged is looked for in the store.
+Each student fetches what a browser would. Every answer is checked, and four in ten are wrong. Half
+are autosaved first, as happens when the typing stops before Enter is pressed.
+
+After the first stage, the class answers ever faster until the server misses its target. At the end
+the server is killed, and every answer that it acknowledged is looked for in the store.
 """
 
 import asyncio
@@ -19,7 +21,7 @@ from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 import click
 import psutil
@@ -40,10 +42,7 @@ problems = [
 [online]
 minutes = 90
 """
-FILES = (
-    "look/site.css look/problem.css look/pencil.svg form/boxes.css static/host.css",
-    "look/math.woff2 static/paper.js static/clock.js form/boxes.js form/outbox.js",
-)
+FILES = "host.css pencil.svg", "paper.js math.woff2"
 PAPER = "/quizzes/quiz"
 PENCILML = [sys.executable, "-m", "pencilml"]
 MOST_SECONDS, MOST_MEGABYTES, PATIENCE = 0.3, 500, 15
@@ -73,7 +72,8 @@ class Stage:
 
 
 class Student:
-    def __init__(self, link: str, parts: list[tuple]) -> None:
+    def __init__(self, link: str, parts: list[tuple], is_checking: bool) -> None:
+        self.is_checking = is_checking
         self.url, self.parts, self.luck = urlsplit(link), parts, random.Random(parts[0][0])
         self.headers: dict[str, str] = {}
         self.acknowledged: set[tuple[str, float]] = set()
@@ -90,7 +90,7 @@ class Student:
             reader, writer = await asyncio.open_connection("127.0.0.1", self.url.port)
             with closing(writer):
                 writer.write("\r\n".join(lines).encode() + content)
-                reply = (await reader.read()).decode(errors="replace")
+                reply = (await reader.read()).decode("latin-1")
         stage.seconds[kind].append(time.perf_counter() - start)
         if reply[9:12] not in ("200", "303"):
             raise OSError(f"{kind}: {reply[:30]!r}")
@@ -108,7 +108,9 @@ class Student:
         await self.fetch(stage, FILES[1])
 
     async def fetch(self, stage: Stage, files: str) -> None:
-        await asyncio.gather(*(self.ask(stage, "files", f"/{file}") for file in files.split()))
+        await asyncio.gather(
+            *(self.ask(stage, "files", f"/files/0/{file}") for file in files.split())
+        )
 
     async def answer(self, stage: Stage) -> None:
         self.parts.append(self.parts.pop(0))
@@ -116,12 +118,13 @@ class Student:
         if self.luck.random() < 0.4:
             texts = [self.luck.choice(options or [f"{self.luck.random():.3f}"]) for _ in texts]
         sent = {"slot": slot, "texts": texts, "at": time.time()}
-        reply = await self.ask(stage, "saves", f"{PAPER}/outbox", json.dumps({"answers": [sent]}))
-        if json.loads(reply.partition("\r\n\r\n")[2])["answers"][0]["state"] != "saved":
-            raise OSError("a save was refused")
-        self.acknowledged.add((slot, sent["at"]))
-        form = urlencode({"slot": slot, "text": texts}, doseq=True)
-        await self.ask(stage, "checks", f"{PAPER}/check", form)
+        is_saved_first = self.luck.random() < 0.5 or not self.is_checking
+        routes = [("saves", "outbox")] * is_saved_first + [("checks", "check")] * self.is_checking
+        for kind, route in routes:
+            reply = await self.ask(stage, kind, f"{PAPER}/{route}", json.dumps({"answers": [sent]}))
+            if json.loads(reply.partition("\r\n\r\n")[2])["answers"][0]["state"] != "saved":
+                raise OSError("an answer was refused")
+            self.acknowledged.add((slot, sent["at"]))
 
     async def work(self, stage: Stage, first: float, every: float, end: float) -> None:
         """Their times are fixed beforehand, so a slow server gets no less to do."""
@@ -145,9 +148,9 @@ async def run_stage(
     return stage
 
 
-def build(home: Path, count: int) -> dict[str, list[tuple]]:
+def build(home: Path, count: int, feedback: str) -> dict[str, list[tuple]]:
     """For each student, each part's slot with its right texts and its options."""
-    (home / "quiz.toml").write_text(QUIZ)
+    (home / "quiz.toml").write_text(f'{QUIZ}feedback = "{feedback}"')
     (home / "roster.csv").write_text("id,name\n" + "".join(f"s{n},S {n}\n" for n in range(count)))
     command = ["build", "quiz.toml", "--roster", "roster.csv", "--out", "quiz", "--format", "md"]
     subprocess.run([*PENCILML, *command], cwd=home, check=True, capture_output=True)
@@ -163,7 +166,7 @@ def build(home: Path, count: int) -> dict[str, list[tuple]]:
 
 
 def lost_answers(home: Path, students: list[Student]) -> int:
-    query = "SELECT sitting || '-' || draw || '-' || part, stamp FROM responses WHERE act = 'save'"
+    query = "SELECT sitting || '-' || draw || '-' || part, stamp FROM responses"
     with closing(sqlite3.connect(home / "quiz/instructor/quiz.sqlite")) as db:
         stored = set(db.execute(query))
     return sum(len(student.acknowledged - stored) for student in students)
@@ -182,16 +185,19 @@ def peak_megabytes(server: psutil.Process) -> float:
 @click.option("--every", default=20.0, show_default=True, help="Seconds between their answers.")
 @click.option("--seconds", default=180.0, show_default=True, help="Of the first stage.")
 @click.option("--faster", default=20.0, show_default=True, help="Seconds of each later stage.")
-def main(count: int, arrive: float, every: float, seconds: float, faster: float) -> None:
+@click.option("--exam", is_flag=True, help="Verdicts come after the close, so nothing is checked.")
+def main(
+    count: int, arrive: float, every: float, seconds: float, faster: float, exam: bool
+) -> None:
     with TemporaryDirectory() as name:
-        parts, home = build(Path(name), count), Path(name)
+        parts, home = build(Path(name), count, "after-close" if exam else "instant"), Path(name)
         command = [*PENCILML, "host", "quiz", "--port", "0"]
         with psutil.Popen(command, cwd=home, stdout=subprocess.PIPE) as server:
             try:
                 server.stdout.readline()
                 table = subprocess.check_output([*PENCILML, "links", "quiz"], cwd=home, text=True)
                 rows = csv.DictReader(table.splitlines())
-                students = [Student(own["link"], parts[own["id"]]) for own in rows]
+                students = [Student(own["link"], parts[own["id"]], not exam) for own in rows]
                 header()
                 stage = asyncio.run(run_stage(server, students, arrive, every, seconds))
                 work = f"{count:,} students come in {arrive:g} s, and answer every {every:g} s"

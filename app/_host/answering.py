@@ -115,22 +115,38 @@ def save_form(book: Gradebook, visit: Visit, typed: Mapping[str, Typed]) -> None
             paper.store(paper.open_box(slot), text, "save", paper.stamp_for(box))
 
 
-def check(book: Gradebook, visit: Visit, slot: str, texts: Sequence[str]) -> str:
-    """Spend a try, unless the answer cannot be read. Returns the reason then."""
+def check(book: Gradebook, visit: Visit, sent: Sent) -> dict[str, Any]:
+    """Save an answer and spend a try on it. Where none is spent, a `note` says why."""
     paper = _Paper(book, visit)
     if not paper.standing.shows_verdicts:
         raise PencilMLError("this quiz gives its verdicts after it closes.")
-    box = paper.box(slot)
-    text = _text_of(box, texts) if box else CLEARED
-    if box and box.was_just_checked(text):
-        return ""
-    box = paper.open_box(slot)
+    if not (box := paper.box(sent.slot)):
+        raise PencilMLError(_GONE)
+    text = _text_of(box, sent.texts)
+    note = "" if box.was_just_checked(text) else _why_unchecked(book, paper, box, sent, text)
+    if note or box.was_just_checked(text):
+        return {"answers": [paper.receive(sent)], "note": note}
+    paper.store(box, text, "try", sent.at)
+    return {"answers": [_receipt(box, Held(sent.texts, sent.at, box.reading(text)))], "note": ""}
+
+
+def check_saved(book: Gradebook, visit: Visit, slot: str) -> str:
+    if not (box := _Paper(book, visit).box(slot)):
+        raise PencilMLError(_GONE)
+    return str(check(book, visit, Sent(slot, box.held().texts, box.stamp))["note"])
+
+
+def _why_unchecked(book: Gradebook, paper: _Paper, box: Box, sent: Sent, text: str) -> str:
+    if paper.standing.phase != "working":
+        return NOT_OPEN
     if box.key.is_written:
-        raise PencilMLError("this part is marked by a person.")
-    if why := _why_unreadable(book, box, text):
-        return f"{why} That cost no try."
-    paper.store(box, text, "try", box.stamp if text == box.text else paper.stamp_for(box))
-    return ""
+        return "This part is marked by a person."
+    if sent.at < box.stamp:
+        return "This answer was changed on another page. Look at it, and check again."
+    if why := box.why_closed(sent.at, paper.now):
+        return why
+    why = _why_unreadable(book, box, text)
+    return why and f"{why} That cost no try."
 
 
 def _why_unreadable(book: Gradebook, box: Box, text: str) -> str:

@@ -42,8 +42,11 @@ def test_checks_cost_tries_unless_they_are_unreadable_or_repeated(hosted):
     for _ in range(2):
         assert re.search("Incorrect.* 1 try left", student.checks("1a", "0.3"))
     assert "no tries left" in student.checks("1a", "0.31")
-    assert "no tries left" in student.checks("1a", "0.45", status=409)
+    assert "no tries left" in student.checks("1a", "0.45")
     assert student.saves("1a", "0.45")["state"] == "refused"
+    student.saves("1b", "0.1", "0.9", typed=school.now + 1)
+    assert re.search("another page.* 2 tries left", student.checks("1b", *RIGHT["1b"]))
+    school.now += 2
     assert "Correct" in student.checks("1b", *RIGHT["1b"])
     assert "3 of 10 marks so far" in student.get("/")
     assert school.scores() == {"1a": 0, "1b": 3, "1c": 0, "2": 0}

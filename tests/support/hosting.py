@@ -189,7 +189,8 @@ class Person:
     def checks(self, label, *texts, status=200):
         """Returns what the page then says of the part."""
         self.school.now += 0.01
-        reply = self.script("check", status, data={"slot": self.slots[label], "text": list(texts)})
+        sent = {"slot": self.slots[label], "texts": texts, "at": self.school.now}
+        reply = self.script("check", status, json={"answers": [sent]})
         if status != 200:
             return reply["refused"]
         return text_of(f"{reply['note']} {reply['parts'][self.slots[label]]['news']}")

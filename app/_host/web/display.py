@@ -6,7 +6,6 @@ from datetime import tzinfo
 from functools import lru_cache
 from typing import Any
 
-from flask import request, url_for
 from markupsafe import Markup, escape
 
 from pencilml._grading.model import counted, marks_text
@@ -63,15 +62,6 @@ def _boxes(question: Question, slot: str, label: str, held: Held) -> Markup:
     return Markup(html)
 
 
-def file_url(blueprint: str, name: str) -> str:
-    return _file_url(request.script_root, blueprint, name)
-
-
-@lru_cache(maxsize=64)
-def _file_url(_root: str, blueprint: str, name: str) -> str:
-    return url_for(f"{blueprint}.static".lstrip("."), filename=name)
-
-
 def clock_of(standing: Standing, now: float) -> dict[str, Any]:
     """For static/clock.js. `until` is when the phase ends by itself."""
     schedule = standing.schedule
@@ -102,7 +92,6 @@ GLOBALS: dict[str, Any] = {
     "boxes": form.entry,
     "clock_of": clock_of,
     "boxes_holding": boxes_holding,
-    "file_url": file_url,
     "shown": fields.shown,
     "to_fields": fields.to_fields,
     "wording": wording,

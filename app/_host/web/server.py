@@ -19,6 +19,8 @@ from pencilml._host.host import Host
 from pencilml._host.photos import MOST_PHOTO_BYTES
 from pencilml._serving.look import prose
 from pencilml.generator.errors import PencilMLError
+from pencilml.render import form
+from pencilml.render.view import Question
 
 THREADS = 16
 """Most of them wait for a clerk, so this is how many answers can share one trip to the disk."""
@@ -49,6 +51,7 @@ def warm_up(site: Flask, host: Host) -> None:
     """Import and compile now what would otherwise hold up the first students."""
     for name in site.jinja_env.list_templates():
         site.jinja_env.get_template(name)
+    form.entry(Question("", "", "", "number", 0, (), {}), "", label="", prompt="")
     for quiz in host.quizzes.values():
         quiz.clerk.do(_rehearse)
     gc.freeze()

@@ -11,7 +11,6 @@ from werkzeug import Response
 
 from pencilml._host.web import limits
 from pencilml._host.web.context import host, page, see
-from pencilml._host.web.files import is_static
 from pencilml._storage.host import Account
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -43,7 +42,7 @@ def signed_in() -> Account:
 def check_role() -> None:
     """Before every request."""
     g.account = None
-    if request.endpoint is None or is_static():
+    if request.endpoint is None or request.endpoint.endswith(".static"):
         return
     if "account" in session:
         number, revocations = session["account"]

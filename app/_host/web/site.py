@@ -4,7 +4,7 @@ from types import TracebackType
 from typing import Any
 from urllib.parse import urlsplit
 
-from flask import Blueprint, Flask, g, jsonify, request, url_for
+from flask import Flask, g, jsonify, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError, CSRFProtect
 from werkzeug.exceptions import HTTPException
@@ -14,11 +14,10 @@ from pencilml._host.host import Host
 from pencilml._host.standing import NoPaperError
 from pencilml._host.web import display, limits, sessions, staff, students
 from pencilml._host.web.context import page, quiz_named
-from pencilml._host.web.files import Files
+from pencilml._host.web.files import file_url, with_files
 from pencilml._serving import guards
-from pencilml._serving.look import JINJA_OPTIONS, add_look, sentence
+from pencilml._serving.look import JINJA_OPTIONS, sentence
 from pencilml.generator.errors import PencilMLError
-from pencilml.render import form
 
 _MESSAGES = {
     404: "There is no such page.",
@@ -38,20 +37,18 @@ class _Site(Flask):
 
 def create_site(host: Host) -> Flask:
     """A route that other sites post to needs `site.extensions["csrf"].exempt`."""
-    site = _Site(__name__, template_folder="pages")
+    site = _Site(__name__, static_folder=None, template_folder="pages")
     site.jinja_options = JINJA_OPTIONS
     site.jinja_env.filters.update(display.FILTERS)
-    site.jinja_env.globals.update(display.GLOBALS, course=host.title)
+    site.jinja_env.globals.update(display.GLOBALS, course=host.title, file_url=file_url)
     site.extensions["pencilml"] = host
     site.config.update(_settings(host))
-    site.wsgi_app = Files(site)  # type: ignore[assignment,method-assign]
+    site.wsgi_app = with_files(site.wsgi_app)  # type: ignore[assignment,method-assign]
     guards.protect(site)
     limits.add_limits(site)
     site.before_request(sessions.check_role)  # First, so that a stranger's upload is not read.
     CSRFProtect(site)
-    add_look(site)
-    boxes = Blueprint("form", __name__, static_folder=form.STATIC, static_url_path="/form")
-    for routes in (boxes, sessions.routes, students.routes, staff.routes):
+    for routes in (sessions.routes, students.routes, staff.routes):
         site.register_blueprint(routes)
     _desk.mount(site, _at_the_desk, "/staff/quizzes/<quiz>/desk")
     site.register_error_handler(PencilMLError, _refusal)

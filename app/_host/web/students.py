@@ -53,18 +53,23 @@ def start(name: str) -> Response:
 @routes.post("/quizzes/<name>/outbox")
 def receive(name: str) -> dict[str, Any]:
     """The contract is in render/form/static/outbox.js."""
-    try:
-        answers = delivery.read_sent(request.get_json())
-    except ValueError as fault:
-        abort(400, f"That was not carried out: {fault}.")
-    standing, receipts = _do(name, answering.receive, answers)
+    standing, receipts = _do(name, answering.receive, _sent())
     return {"answers": receipts, "clock": clock_of(standing, host().clock())}
 
 
 @routes.post("/quizzes/<name>/check")
 def check(name: str) -> dict[str, Any]:
-    slot = request.form["slot"]
-    return _changed(name, slot, answering.check, slot, request.form.getlist("text"))
+    """It is sent one answer, as the outbox is."""
+    if len(answers := _sent()) != 1:
+        abort(400, "One answer is checked at a time.")
+    return _changed(name, answers[0].slot, answering.check, answers[0])
+
+
+def _sent() -> list[delivery.Sent]:
+    try:
+        return delivery.read_sent(request.get_json())
+    except ValueError as fault:
+        abort(400, f"That was not carried out: {fault}.")
 
 
 @routes.post("/quizzes/<name>")
@@ -80,7 +85,7 @@ def submit(name: str) -> ResponseReturnValue:
     if "hand-in" in form:
         return hand_in(name)
     slot = form.get("check", "")
-    if slot and (note := _do(name, answering.check, slot, form.getlist(f"answer-{slot}"))):
+    if slot and (note := _do(name, answering.check_saved, slot)):
         return papers.paper_page(_reader(), quiz_named(name), _do(name, _open), note)
     return see(".paper", name=name, _anchor=f"part-{slot}" if slot else None)
 
@@ -114,19 +119,19 @@ def remove_photo(name: str) -> dict[str, Any]:
     return _changed(name, slot, answering.set_photo, slot, request.form["file"], False)
 
 
-def _changed(name: str, slot: str, job: Callable[..., str | None], *more: Any) -> dict[str, Any]:
+def _changed(name: str, slot: str, job: Callable[..., Any], *more: Any) -> dict[str, Any]:
     """Do a job, and tell the page's script how that part's problem stands now."""
 
-    def with_news(book: Gradebook, visit: Visit) -> tuple[str | None, list[views.PartView]]:
+    def with_news(book: Gradebook, visit: Visit) -> tuple[Any, list[views.PartView]]:
         return job(book, visit, *more), views.parts_beside(book, visit, slot)
 
-    note, parts = _do(name, with_news)
+    reply, parts = _do(name, with_news)
     news, reader = get_template_attribute("_parts.html.j2", "news"), _reader()
     told = {
         part.slot: {"news": news(part, reader, name), "isOpen": part.is_open, "score": part.score}
         for part in parts
     }
-    return {"note": note or "", "parts": told}
+    return {"note": "", **(reply or {}), "parts": told}
 
 
 @routes.get("/quizzes/<name>/pictures/<file>")

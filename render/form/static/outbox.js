@@ -35,10 +35,12 @@ export class Outbox extends EventTarget {
   #pause;
   #tabs;
   #timer;
+  #due;
 
   // `name` keeps sites and students apart. `send` takes a message and promises the reply.
-  // `now` gives the server's time in seconds, and `pause` how many milliseconds an edit's texts wait.
-  constructor({ name, send, now = () => Date.now() / 1000, pause = () => PAUSE_MS }) {
+  // `now` gives the server's time in seconds, and `pause` two waits in milliseconds for an edit's
+  // texts: after the last edit, and at most, so that steady typing is saved too.
+  constructor({ name, send, now = () => Date.now() / 1000, pause = () => [PAUSE_MS, PAUSE_MS] }) {
     super();
     this.#prefix = `pencilml-outbox ${name} `;
     this.#send = send;
@@ -91,6 +93,11 @@ export class Outbox extends EventTarget {
     return !this.unsent.length || this.flush();
   }
 
+  // Send one slot's answer, saved or not, in a request that does more with it than `send` does.
+  sendWith(slot, send) {
+    return this.#deliver([this.#records.get(slot)], send);
+  }
+
   // Keep a banner up to date: its .offline with a .waiting inside, and its .refused with a button.
   showIn(banner) {
     this.addEventListener("change", () => report(this, banner));
@@ -110,21 +117,24 @@ export class Outbox extends EventTarget {
   #put(slot, texts) {
     const { label, at } = this.#records.get(slot);
     this.#share({ slot, label, texts, at: Math.max(this.#now(), at + TICK_SECONDS), state: "unsent" });
-    this.#flushAfter(this.#pause(texts));
+    const [idle, most] = this.#pause(texts);
+    this.#due = Math.min(this.#due ?? Infinity, performance.now() + most);
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#flushAfter(Math.min(idle, this.#due - performance.now()));
   }
 
-  // It never puts off a flush that is due, so that steady typing is saved too.
   #flushAfter(ms) {
     this.#timer ??= setTimeout(() => {
-      this.#timer = undefined;
+      this.#timer = this.#due = undefined;
       if (this.unsent.length || this.isOffline) this.flush();
     }, ms);
   }
 
-  async #deliver(records) {
+  async #deliver(records, send = this.#send) {
     try {
       for (const batch of batches(records)) {
-        const { answers } = await this.#send({ answers: batch.map(({ slot, texts, at }) => ({ slot, texts, at })) });
+        const { answers } = await send({ answers: batch.map(({ slot, texts, at }) => ({ slot, texts, at })) });
         for (const reply of answers) {
           const sent = batch.find(({ slot }) => slot === reply.slot);
           // The server may spell the same answer another way, which must not disturb the typing.

@@ -48,19 +48,18 @@ async function send(message) {
   }
 }
 
-// Every save is kept, so a long text is sent less often.
-const pause = (texts) => Math.min(800 + 3 * texts.join("").length, 10000);
+// Every save is kept, so it waits for the typing to stop, and longer for a long text.
+const pause = (texts) => [Math.min(700 + 3 * texts.join("").length, 4000), 10000];
 const outbox = new Outbox({ name, send, pause, now: () => clock.now });
 outbox.showIn(banner);
 
 async function change(part, path, body, patience) {
   const alert = $(":scope > .unread", part);
-  if (part.ariaBusy === "true") return;
   part.ariaBusy = "true";
-  body.append("slot", part.dataset.slot);
+  let reply = { answers: [] };
   try {
-    await outbox.saved();
-    const { note, parts } = await post(path, body, patience);
+    reply = await post(path, body, patience);
+    const { note, parts } = reply;
     alert.textContent = note;
     for (const [slot, { news, isOpen, score }] of Object.entries(parts)) {
       const other = document.getElementById(`part-${slot}`);
@@ -75,6 +74,7 @@ async function change(part, path, body, patience) {
     alert.textContent = `${error.message} ${error.message === SILENT ? "Try again." : ""}`;
   }
   part.ariaBusy = "false";
+  return reply;
 }
 
 function moveOn(part) {
@@ -86,10 +86,13 @@ function moveOn(part) {
 function attend(entry) {
   const part = entry.element.closest(".part");
   const isChecked = $("[name=check]", part) !== null;
-  const check = () => change(part, "check", new URLSearchParams(entry.texts.map((text) => ["text", text])));
+  const { slot } = entry.data;
+  const check = () => {
+    if (part.ariaBusy !== "true") outbox.sendWith(slot, (message) => change(part, "check", JSON.stringify(message)));
+  };
   outbox.watch(entry);
   // What came too late before the quiz was reopened counts now.
-  const wasRefused = outbox.refused.some(({ slot }) => slot === entry.data.slot);
+  const wasRefused = outbox.refused.some((record) => record.slot === slot);
   if (wasRefused && !entry.fields[0].matches(":disabled")) entry.dispatchEvent(new Event("edit"));
   entry.addEventListener("edit", () => ($(":scope > .unread", part).textContent = ""));
   entry.addEventListener("done", () => (isChecked ? check() : moveOn(part)));
@@ -98,12 +101,13 @@ function attend(entry) {
   });
   part.addEventListener("click", ({ target }) => {
     if (target.name === "check") check();
-    if (target.dataset.remove) change(part, "photos/remove", new URLSearchParams({ file: target.dataset.remove }));
+    if (target.dataset.remove) change(part, "photos/remove", new URLSearchParams({ slot, file: target.dataset.remove }));
   });
   $(".photo", part)?.removeAttribute("hidden");
   $(".photo input", part)?.addEventListener("change", async ({ target }) => {
     if (!target.files.length) return;
     const body = new FormData();
+    body.append("slot", slot);
     body.append("photo", target.files[0]);
     $(":scope > .unread", part).textContent = "Sending the photo…";
     await change(part, "photos", body, 20 * PATIENCE_MS);
