@@ -42,6 +42,11 @@ def recall(table: Confusion) -> Real:
     return divide(table.tp, table.tp + table.fn)
 
 
+def specificity(table: Confusion) -> Real:
+    """TN / (FP + TN), the true negative rate."""
+    return divide(table.tn, table.fp + table.tn)
+
+
 def false_positive_rate(table: Confusion) -> Real:
     """FP / (FP + TN)."""
     return divide(table.fp, table.fp + table.tn)

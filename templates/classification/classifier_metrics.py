@@ -39,6 +39,9 @@ class Givens:
     prevalence: Annotated[
         Real | None, fields.probability(), "A share of positives at which precision is asked."
     ] = None
+    ask_specificity: Annotated[
+        bool | None, fields.flag(), "Whether the specificity is asked too."
+    ] = None
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
 
     def check(self) -> None:
@@ -165,6 +168,14 @@ def recall(cells: Confusion) -> Real:
 
 
 recall.wrong("precision-for-recall", lambda cells: metrics.precision(cells))
+
+
+@family.part(ask.probability(), when="ask_specificity")
+def specificity(cells: Confusion) -> Real:
+    return metrics.specificity(cells)
+
+
+specificity.wrong("false-positive-rate", lambda cells: metrics.false_positive_rate(cells))
 
 
 @family.part(ask.probability())

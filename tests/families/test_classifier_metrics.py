@@ -34,6 +34,8 @@ def by_scikit_learn(given):
     parts = {"accuracy": np.mean(truth == predicted), "recall": recall, "f1": f1}
     if predicted.any():
         parts["precision"] = precision
+    if hasattr(given, "ask_specificity"):
+        parts["specificity"] = metrics.recall_score(truth, predicted, pos_label=0)
     if scores is not None:
         parts["counts"] = metrics.confusion_matrix(truth, predicted, labels=[1, 0]).ravel()
         parts["auc"] = metrics.roc_auc_score(truth, scores)
@@ -80,6 +82,8 @@ def test_keys_agree_and_rounding_is_fair(level):
         {"positives": [-1], "negatives": [3], "threshold": 0, "prevalence": 0.5},
         {"positives": [1] * 40, "negatives": [1] * 40, "threshold": 1},
         {"confusion": [[0, 3], [0, 4]]},
+        {"confusion": [[7, 3], [4, 0]], "ask_specificity": True},
+        {"confusion": [[7, 3], [4, 9]], "ask_specificity": True},
         {"confusion": [[5, 0], [0, 4]], "prevalence": 0.01},
     ],
 )
@@ -119,6 +123,7 @@ RANKED = {
     "negatives": [7, 6.5, 6, 5, 3, 1],
     "threshold": 5,
     "prevalence": 0.1,
+    "ask_specificity": True,
 }
 
 
@@ -129,6 +134,7 @@ def test_every_mistake_is_named():
         "true-negatives-dropped": ("accuracy", 0.3),
         "recall-for-precision": ("precision", 3 / 4),
         "precision-for-recall": ("recall", 3 / 7),
+        "false-positive-rate": ("specificity", 4 / 6),
         "arithmetic-mean": ("f1", (3 / 4 + 3 / 7) / 2),
         "factor-dropped": ("f1", 3 / 11),
         "area-above": ("auc", 8.5 / 24),
