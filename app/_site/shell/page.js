@@ -23,8 +23,4 @@
   });
 
   focus();
-  // A browser heeds this only for the first page in a tab.
-  addEventListener("DOMContentLoaded", () => {
-    if (document.activeElement === document.body) document.querySelector("[autofocus]")?.focus();
-  });
 }

@@ -78,7 +78,11 @@ function settle(page) {
   for (const other of document.querySelectorAll("iframe")) if (other !== page) other.remove();
   loading.hidden = true;
   document.title = page.title = page.contentDocument.title;
-  if (document.activeElement !== page) page.contentWindow.focus();
+  // A browser heeds autofocus once in a tab, and may refuse the focus to a frame that is loading.
+  const { activeElement, body } = page.contentDocument;
+  const wanted = activeElement === body ? body.querySelector("[autofocus], [data-focus]") : activeElement;
+  page.contentWindow.focus();
+  wanted?.focus({ preventScroll: true });
 }
 
 function save(name, blob) {
@@ -108,6 +112,11 @@ async function keepForOffline() {
   await navigator.serviceWorker.ready;
   document.body.dataset.offline = "ready";
 }
+
+// The frames inherit it. In them, Firefox does not count a service worker's files as 'self'.
+const policy = `default-src 'self' ${location.origin}; img-src 'self' ${location.origin} data:;
+  style-src-attr 'unsafe-inline'; object-src 'none'; base-uri 'none'; form-action 'none'`.replace(/\s+/g, " ");
+document.head.append(Object.assign(document.createElement("meta"), { httpEquiv: "Content-Security-Policy", content: policy }));
 
 tutor.onerror = fail;
 tutor.onmessage = ({ data }) => {
