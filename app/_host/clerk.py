@@ -8,34 +8,19 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack
-from functools import lru_cache
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
 
 from pencilml._catalogue import Catalogue
-from pencilml._grading.gradebook import Gradebook
-from pencilml._quiz import Issued, open_built
-from pencilml._storage.quiz import Draw
+from pencilml._grading.gradebook import Gradebook, reopen_gradebook
 
 T = TypeVar("T")
 _Job = tuple[Callable[[Gradebook], Any], Future[Any]]
 
-_MOST_KEPT = 4096
 _PAUSE_SECONDS = 0.002
 """Between transactions, so that `grade` and the desk get their turn however busy it is."""
-
-
-class _Book(Gradebook):
-    """It keeps the problems that students are working on, without their graphs."""
-
-    def refresh(self) -> None:
-        self._recent = lru_cache(maxsize=_MOST_KEPT)(super().problem)
-        super().refresh()
-
-    def problem(self, draw: Draw) -> Issued:
-        return self._recent(draw)
 
 
 class Clerk:
@@ -79,8 +64,7 @@ class Clerk:
 
     def _run(self, jobs: list[Callable[[Gradebook], Any]]) -> list[tuple[Any, Exception | None]]:
         if not self._book:
-            store = self._opened.enter_context(open_built(self._folder, print, checks=False))
-            self._book = _Book(self._folder, store, self._catalogue, [])
+            self._book = self._opened.enter_context(reopen_gradebook(self._folder, self._catalogue))
         book = self._book
         outcomes: list[tuple[Any, Exception | None]] = []
         with book.holding():

@@ -1,4 +1,4 @@
-"""What both databases share: connections, transactions, numbered migrations and backups.
+"""What the databases share: connections, transactions, numbered migrations and backups.
 
 They keep SQLite's rollback journal. Unlike a write-ahead log it works on a network drive, and
 leaves one file that is whole when it is copied. The price is that a reader holds up a writer, so
@@ -33,7 +33,7 @@ class NewerError(Exception):
 
 
 class Frozen(NamedTuple):
-    """A drawn problem as both databases keep it. `_quiz.issued` makes and reads it."""
+    """A drawn problem as a quiz and a history keep it. `_quiz.issued` makes and reads it."""
 
     family: str
     level: str

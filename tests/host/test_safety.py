@@ -4,6 +4,7 @@ import http.client
 import json
 import logging
 import re
+import socket
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -161,7 +162,7 @@ def keep_saving(link, saved):
     url, headers = urlsplit(link), {"Content-Type": "application/json"}
 
     def ask(path, body=None):
-        with closing(http.client.HTTPConnection(url.netloc, timeout=20)) as connection:
+        with closing(http.client.HTTPConnection(url.netloc, timeout=15)) as connection:
             connection.request("POST" if body else "GET", path, body, headers)
             response = connection.getresponse()
             return response, response.read().decode()
@@ -193,8 +194,13 @@ def test_saved_answers_are_in_a_backup_and_survive_a_kill(built_course, tmp_path
 
     with ThreadPoolExecutor(3) as pool, hosting(course, "--port", 0) as (server, _):
         link = links(course)
+        port = urlsplit(link["a1"]).port
+        # More than waitress takes by default. Browsers open them ahead of need.
+        idle = [socket.create_connection(("127.0.0.1", port)) for _ in range(120)]
         students = [pool.submit(keep_saving, own, saved) for own in link.values()]
         wait_for(3)
+        for connection in idle:
+            connection.close()
         run("backup", course, "--out", tmp_path / "copy")
         assert min(stored(School(tmp_path))) >= 3
         wait_for(max(saved.values()) + 1)

@@ -96,7 +96,8 @@ def test_the_server_follows_commands_and_serves_the_desk(hosted):
     run("build", quiz, "--roster", roster, "--out", school.out)
     assert "4 of 10" in student.opens()
     assert "Correct" in school.student("d4").checks("1a", "0.45")
-    staff.get("/staff/quizzes/hw/desk/")
+    staff.get("/staff/quizzes/hw/desk/marks/next?problem=why&part=answer")
+    assert "data:image/jpeg" in staff.html
     run("build --reissue fruit", quiz, "--out", school.out)
     assert "no longer on your paper" in student.saves("1c", "w1")["note"]
     run("drop", school.out, "a1")
