@@ -18,7 +18,7 @@ _BY_USE = {
     "For instructors: setting a quiz": "init build export",
     "For instructors: marking": "scan desk grade override void history",
     "For instructors: the class and the course": "assign drop rename totals send",
-    "For instructors: online": "host links backup site",
+    "For instructors: online": "host links lti backup site",
     "For students": "practice progress serve",
     "For authors": "new vet",
 }

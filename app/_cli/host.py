@@ -48,6 +48,8 @@ def command(path: Path, port: int, url: str | None, address: str, catalogue: Cat
     from pencilml._host.web import server
     from pencilml._host.web.site import create_site
     from pencilml._host.wording import rules_of
+    from pencilml._lti import errands
+    from pencilml._lti.web import add_lti
     from pencilml._serving.server import LOOPBACK, listen
     from pencilml.render.source import one_line
 
@@ -59,6 +61,7 @@ def command(path: Path, port: int, url: str | None, address: str, catalogue: Cat
         with open_host(course, catalogue, url or own, terminal.note) as host:
             host.accounts.links(students_of(course, terminal.note))  # Their names may have changed.
             site = create_site(host)
+            tool = add_lti(site, host)
             server.warm_up(site, host)
             for quiz in host.quizzes.values():
                 rules = " ".join(quiz.clerk.do(rules_of, quiz.is_open_anyway))
@@ -70,4 +73,5 @@ def command(path: Path, port: int, url: str | None, address: str, catalogue: Cat
                 click.echo(f"Staff: {host.accounts.link(host.accounts.staff('Instructor'))}")
             else:
                 terminal.note(f"For a staff link, run: pencilml links {path} --staff NAME")
-            server.run(site, host, listener)
+            with errands.running(tool):
+                server.run(site, host, listener)

@@ -22,6 +22,7 @@ from support.commands import run
 from support.hosting import Person, School, copy_course, hosting, links, picture
 
 PUBLIC = {"sessions.front", "sessions.link", "sessions.sign_out"}
+PUBLIC |= {"lti.keys", "lti.login", "lti.launch"}
 VALUES = {"quiz": "hw", "name": "hw", "action": "extend", "file": "a.jpg", "token": "1"}
 
 
@@ -46,7 +47,10 @@ def test_every_route_in_every_role(hosted):
     people["revoked"] = school.student("b2")
     links(school.course, "--revoke", "b2")
     every, before = list(routes(school.site)), dump(school)
-    assert {"/staff/quizzes/hw/desk/", "/quizzes/hw/outbox"} <= {path for _, path, _ in every}
+    some = {"/staff/quizzes/hw/desk/", "/quizzes/hw/outbox", "/staff/lti", "/staff/lti/matches"}
+    assert some <= {path for _, path, _ in every}
+    views = school.site.view_functions
+    assert {name for name, view in views.items() if hasattr(view, "is_public")} == PUBLIC
 
     def status(person, method, path, token):
         return person.client.open(path, method=method, data={"csrf_token": token}).status_code

@@ -20,6 +20,7 @@ from pencilml._catalogue import INSTALLED
 from pencilml._course import read_course
 from pencilml._host.host import open_host
 from pencilml._host.web.site import create_site
+from pencilml._lti.web import add_lti
 from support.commands import run
 from support.terms import FRUIT, Graded
 
@@ -116,6 +117,7 @@ class School(ExitStack):
         self.host = self.enter_context(open_host(course, INSTALLED, url, lambda note: None))
         self.host.clock = lambda: self.now
         self.site = create_site(self.host)
+        self.tool = add_lti(self.site, self.host)
         self.site.jinja_env.bytecode_cache = _COMPILED
         self.quiz = next(iter(self.host.quizzes.values()))
         return self
