@@ -32,8 +32,8 @@ def send_due(tool: Tool, services: Services, link: Link) -> None:
     queue.fill(link, now)
     for score in queue.due(link, now):
         member, quiz = tool.store.members.numbered(score.member), tool.host.quizzes[link.quiz]
-        grade = released_grade(tool.host, quiz, member.student) if member.student else None
-        grade = grade if grade and grade.max > 0 else None
+        found = released_grade(tool.host, quiz, member.student) if member.student else None
+        grade = found if found and found.max > 0 else None
         if json.dumps(grade) != score.held:
             # Moodle refuses a second grade within one second.
             score = score._replace(held="", stamp=max(tool.host.clock(), score.stamp + 1))
@@ -45,6 +45,8 @@ def send_due(tool: Tool, services: Services, link: Link) -> None:
                 if isinstance(error, UnavailableError):
                     raise
                 continue
+        # If that grade passes before the host announces it, the next filling sees the difference.
+        score = score._replace(announced=json.dumps(found))
         queue.save(score._replace(held=json.dumps(grade), tries=0, due=None, fault=""))
 
 

@@ -110,7 +110,9 @@ def test_schools_that_share_an_issuer_are_told_apart(connected):
     platform.register(client="second")
     person = Person(platform.school)
     for asked in ({}, {"client_id": "third"}, {"iss": "other", "client_id": "tool"}):
-        reply = person.client.post("/lti/login", data={"iss": platform.url, "login_hint": 7} | asked)
+        reply = person.client.post(
+            "/lti/login", data={"iss": platform.url, "login_hint": 7} | asked
+        )
         assert reply.status_code == 403
     for audience, refusal in (("tool", "refused"), ("second", "not connected")):
         form = platform.form(platform.log_in(person, "second"), {"aud": audience})
@@ -121,7 +123,10 @@ def test_only_roles_in_a_connected_course_count(connected):
     platform = connected()
     teacher = platform.launch(TEACHER)
     assistant = [ROLE + "membership#Instructor", ROLE + "membership/Instructor#TeachingAssistant"]
-    tester = [ROLE + "membership#Learner", "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"]
+    tester = [
+        ROLE + "membership#Learner",
+        "http://purl.imsglobal.org/vocab/lti/system/person#TestUser",
+    ]
     outsider = [ROLE + "institution/person#Instructor", ROLE + "system/person#Administrator"]
     for roles in (assistant, tester, outsider, []):
         platform.launch({LTI + "roles": roles}, 403).get("/staff", 401)
@@ -167,7 +172,9 @@ def test_a_deep_link_names_the_quiz_and_echoes_the_data(connected):
 def test_a_registration_is_checked_and_can_be_taken_back(connected):
     platform = connected()
     course, plain = platform.school.course, "--client-id x --deployment 1"
-    assert "--deployment" in run("lti --client-id x --moodle", platform.url, course, status=2).stderr
+    assert (
+        "--deployment" in run("lti --client-id x --moodle", platform.url, course, status=2).stderr
+    )
     for url in ("http://lms.example.edu", "lms.example.edu", "https://a@lms.example.edu"):
         assert "not a platform's" in run(f"lti {plain} --moodle {url}", course, status=1).stderr
     assert "no course 9" in run("lti --connect 9", course, status=1).stderr

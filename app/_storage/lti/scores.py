@@ -23,6 +23,7 @@ class Link(NamedTuple):
 class Score(NamedTuple):
     link: int
     member: int
+    announced: str
     held: str
     stamp: float
     tries: int
@@ -61,7 +62,7 @@ class Scores(Tables):
             self._change("DELETE FROM lti_links WHERE number = ?", link.number)
 
     def fill(self, link: Link, now: float) -> None:
-        """Queue whoever's announced grade is not the one that last queued them."""
+        """Queue whoever's announced grade is not the one that their row knows."""
         self._change(
             "INSERT INTO lti_scores (link, member, announced, due) "
             "SELECT ?, member, coalesce(grade, 'null'), ? FROM lti_enrolments "
@@ -89,8 +90,8 @@ class Scores(Tables):
 
     def save(self, score: Score) -> None:
         self._change(
-            "UPDATE lti_scores SET (held, stamp, tries, due, fault) = (?, ?, ?, ?, ?) "
-            "WHERE link = ? AND member = ?",
+            "UPDATE lti_scores SET (announced, held, stamp, tries, due, fault) "
+            "= (?, ?, ?, ?, ?, ?) WHERE link = ? AND member = ?",
             *score[2:],
             *score[:2],
         )

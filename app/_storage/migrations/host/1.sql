@@ -95,7 +95,7 @@ CREATE TABLE lti_links (
 CREATE TABLE lti_scores (
     link INTEGER NOT NULL REFERENCES lti_links,
     member INTEGER NOT NULL REFERENCES lti_members,
-    announced TEXT NOT NULL,            -- the grade that last queued it, as JSON
+    announced TEXT NOT NULL,            -- the grade that it was last queued or settled with, as JSON
     held TEXT NOT NULL DEFAULT 'null',  -- the grade that the platform has; empty if unknown
     stamp REAL NOT NULL DEFAULT 0,      -- the time that the last try bore
     tries INTEGER NOT NULL DEFAULT 0,
