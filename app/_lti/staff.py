@@ -131,6 +131,7 @@ def match() -> Response:
             if (text := form.get(f"student-{member.number}")) is not None
             # Someone else may have matched them since the page was shown.
             if form.get(f"was-{member.number}", "") == (member.student or "")
+            if text != member.student
         }
         admitting.decide(tool(), platform, typed)
     return _done()

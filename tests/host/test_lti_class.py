@@ -74,6 +74,11 @@ def test_staff_confirm_whoever_may_be_on_the_class_list(connected):
     assert ids == ["a1", "b2", "c3", "lms-2", "lms-4"]
     run("drop", platform.school.out, "lms-2")
     assert "no paper" in platform.launch(namesake, 404).page
+    run("rename", platform.school.out, "a1", "a9")
+    teacher.post("/staff/lti/matches", student_1="a1", was_1="a1")  # As the form holds them.
+    platform.launch(claimed, 403)
+    teacher.post("/staff/lti/matches", student_1="a9")
+    assert "0.123" in platform.launch(claimed).html
 
 
 def test_the_roster_is_read_page_by_page_and_whole_or_not_at_all(connected):
