@@ -1,4 +1,4 @@
-"""Naive Bayes for text. A document is a count for each word of the vocabulary.
+"""Naive Bayes. A document is a count for each word, or else a value for each categorical feature.
 
 >>> words = multinomial_estimates([[2, 0], [1, 1]], smoothing=1)
 >>> words, multinomial_likelihood(words, [2, 1])
@@ -21,6 +21,17 @@ def bernoulli_estimates(documents: Rows, smoothing: Real) -> Vector:
     """(documents with the word + α) / (documents + 2α), from the documents of one class."""
     holding = (sum(map(bool, counts)) for counts in transpose(documents))
     return tuple(divide(count + smoothing, len(documents) + 2 * smoothing) for count in holding)
+
+
+def matching(examples: Rows, x: Numbers) -> list[int]:
+    """For each categorical feature, how many of the examples have the value that x has."""
+    return [column.count(value) for column, value in zip(transpose(examples), x, strict=True)]
+
+
+def categorical_estimates(examples: Rows, x: Numbers, sizes: Numbers, smoothing: Real) -> Vector:
+    """(examples with x's value + α) / (examples + α K) for each feature, which has K values."""
+    pairs = zip(matching(examples, x), sizes, strict=True)
+    return tuple(divide(n + smoothing, len(examples) + size * smoothing) for n, size in pairs)
 
 
 def multinomial_likelihood(estimates: Numbers, document: Sequence[int]) -> Real:

@@ -1,4 +1,4 @@
-"""Classify a document by multinomial or Bernoulli naive Bayes, with additive smoothing."""
+"""Classify a document by multinomial, Bernoulli or categorical naive Bayes, with smoothing."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +14,8 @@ from pencilml.templates._steps import declare_decision
 
 Document = tuple[int, ...]
 
-MODELS = ("multinomial", "bernoulli")
+TEXT_MODELS = ("multinomial", "bernoulli")
+MODELS = (*TEXT_MODELS, "categorical")
 MOST_CLASSES = 8
 MOST_DOCUMENTS = 100
 MOST_WORDS = 60
@@ -27,28 +28,44 @@ _document = fields.list_of(fields.whole(0, 10_000), 1, MOST_WORDS)
 
 @dataclass(frozen=True, kw_only=True)
 class Givens:
-    model: Annotated[str, fields.one_of(MODELS), "Whether words are counted, or only noted."]
+    model: Annotated[
+        str,
+        fields.one_of(MODELS),
+        "Whether words are counted or only noted, or features have values.",
+    ]
     counts: Annotated[
         tuple[Document, ...],
         fields.rows(_document, 2, MOST_DOCUMENTS),
-        "A row per training document, holding the count of each word.",
+        "A row per training document: each word's count, or each feature's value counted from 1.",
     ]
     labels: Annotated[
         tuple[int, ...],
         fields.list_of(fields.whole(1, MOST_CLASSES), 2, MOST_DOCUMENTS),
         "The class of each document, counted from 1.",
     ]
-    query: Annotated[Document, _document, "The count of each word in the document to classify."]
+    query: Annotated[Document, _document, "Such a row for the document to classify."]
     smoothing: Annotated[Real, fields.number(0), "The α that is added to each count."]
     compare: Annotated[bool | None, fields.flag(), "Whether the other model is asked too."] = None
+    sizes: Annotated[
+        Document | None,
+        _document,
+        "How many values each categorical feature has. By default, its largest value.",
+    ] = None
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
 
     def check(self) -> None:
-        fields.require_sizes(self, counts="document, word", labels="document", query="word")
+        fields.require_sizes(
+            self, counts="document, word", labels="document", query="word", sizes="word"
+        )
         words, classes = len(self.query), max(self.labels)
         complete = len(set(self.labels)) == classes > 1
         fields.require(complete, "labels", "must use classes 1, 2 and so on, with none left out")
-        short = sum(self.query) <= MOST_QUERY_LENGTH
+        if self.is_categorical:
+            self._check_categories()
+        fields.require(
+            self.is_categorical or not self.sizes, "sizes", "is for categorical features"
+        )
+        short = self.is_categorical or sum(self.query) <= MOST_QUERY_LENGTH
         fields.require(short, "query", f"may hold at most {MOST_QUERY_LENGTH} words in all")
         named = not self.story or (classes == 2 and words <= 4)
         fields.require(named, "story", "has names for only 2 classes and 4 words. Leave it out.")
@@ -56,6 +73,15 @@ class Givens:
             self._check_unsmoothed()
             if self.compare:
                 self.other()._check_unsmoothed()
+
+    def _check_categories(self) -> None:
+        for name, rows in (("counts", self.counts), ("query", [self.query])):
+            fields.require(all(map(all, rows)), name, "must count each feature's values from 1")
+            known = all(all(map(int.__le__, row, self.feature_sizes)) for row in rows)
+            fields.require(known, name, "has a value above that feature's entry in 'sizes'")
+        fields.require(not self.compare, "compare", "is only for the two models of text")
+        named = not self.story or max(self.feature_sizes) <= 3
+        fields.require(named, "story", "has names for only 3 values of a feature. Leave it out.")
 
     def _check_unsmoothed(self) -> None:
         worded = self.is_bernoulli or all(any(map(any, group)) for group in self.groups())
@@ -69,18 +95,33 @@ class Givens:
         return self.model == "bernoulli"
 
     @property
+    def is_categorical(self) -> bool:
+        return self.model == "categorical"
+
+    @property
+    def feature_sizes(self) -> Document:
+        return self.sizes or tuple(map(max, self.query, *self.counts))
+
+    def values(self, feature: int) -> Sequence[str]:
+        """The names of a categorical feature's values. Features count from 0."""
+        size = self.feature_sizes[feature]
+        return self.setting.features[feature][1][:size] if self.setting else ask.labels("", size)
+
+    @property
     def setting(self) -> Any:
         return STORIES[self.story] if self.story else None
 
     def other(self) -> "Givens":
         """The same data under the other model."""
-        return replace(self, model=MODELS[not self.is_bernoulli])
+        return replace(self, model=TEXT_MODELS[not self.is_bernoulli])
 
     def classes(self) -> tuple[ask.Option, ...]:
         return ask.classes(max(self.labels), self.setting.classes if self.setting else ())
 
     def words(self) -> Sequence[str]:
         size = len(self.query)
+        if self.setting and self.is_categorical:
+            return tuple(name for name, _ in self.setting.features[:size])
         if self.setting:
             return tuple(self.setting.words[:size])
         return [notation.maths(notation.label(name)) for name in ask.labels("v", size)]
@@ -94,7 +135,12 @@ class Givens:
     def word_names(self, index: int) -> Names:
         words = self.words() if self.story else ask.labels("v", len(self.query))
         own = self.class_names()[index - 1]
-        return [(word, f"theta_{word}", *(f"P({word}|{name})" for name in own)) for word in words]
+        spellings = [[word] for word in words]
+        if self.is_categorical and self.story:
+            for k, (word, position) in enumerate(zip(words, self.query, strict=True)):
+                spellings[k] += [(value := self.values(k)[position - 1]), f"{word}={value}"]
+        forms = ("{}", "theta_{}", *(f"P({{}}|{name})" for name in own))
+        return [tuple(form.format(each) for each in names for form in forms) for names in spellings]
 
     def groups(self) -> list[list[Document]]:
         """The documents of each class."""
@@ -103,10 +149,15 @@ class Givens:
 
     def tallies(self, group: Sequence[Document]) -> list[int]:
         """For each word, what this model counts: its occurrences, or the documents that hold it."""
+        if self.is_categorical:
+            return naive_bayes.matching(group, self.query)
         columns = zip(*group, strict=True)
         return [sum(map(bool, each)) if self.is_bernoulli else sum(each) for each in columns]
 
     def estimate(self, group: Sequence[Document]) -> Vector:
+        if self.is_categorical:
+            sizes = self.feature_sizes
+            return naive_bayes.categorical_estimates(group, self.query, sizes, self.smoothing)
         if self.is_bernoulli:
             return naive_bayes.bernoulli_estimates(group, self.smoothing)
         return naive_bayes.multinomial_estimates(group, self.smoothing)
@@ -115,6 +166,8 @@ class Givens:
         return tuple(map(self.estimate, self.groups()))
 
     def likelihoods(self, estimates: Matrix) -> Vector:
+        if self.is_categorical:
+            return tuple(map(prod, estimates))
         if self.is_bernoulli:
             return tuple(naive_bayes.bernoulli_likelihood(row, self.query) for row in estimates)
         return tuple(naive_bayes.multinomial_likelihood(row, self.query) for row in estimates)
@@ -135,15 +188,37 @@ def draw(rng: Draws, level: Level) -> Givens:
         chosen = [rng.choice(bag) for _ in range(rng.integer(2, 4))]
         return tuple(map(chosen.count, range(words)))
 
+    model = (
+        "multinomial" if level == "easy" else rng.choice(TEXT_MODELS if level == "hard" else MODELS)
+    )
+    if model == "categorical":
+        *counts, query = _draw_categories(rng, (*labels, rng.integer(1, 2)))
+    else:
+        counts, query = (
+            list(map(document, labels)),
+            rng.shuffled((2, 1, 0, rng.integer(0, 1))[:words]),
+        )
     return Givens(
-        model="multinomial" if level == "easy" else rng.choice(MODELS),
-        counts=tuple(map(document, labels)),
+        model=model,
+        counts=tuple(counts),
         labels=labels,
-        query=rng.shuffled((2, 1, 0, rng.integer(0, 1))[:words]),
+        query=query,
         smoothing=Fraction(rng.choice(("1/2", "1", "2"))) if level == "hard" else 1,
         compare=True if level == "hard" else None,
         story=rng.choice(STORIES),
     )
+
+
+def _draw_categories(rng: Draws, labels: Sequence[int]) -> list[Document]:
+    """Class 1 leans to a feature's first value, and class 2 to its last. Every value occurs."""
+    columns = []
+    for size in rng.shuffled((2, 2, 3, 3)):
+        every = range(1, size + 1)
+        column = [rng.choice((*every, 1 if label == 1 else size)) for label in labels]
+        for value, row in zip(every, rng.sample(range(len(labels)), size), strict=True):
+            column[row] = value
+        columns.append(column)
+    return list(zip(*columns, strict=True))
 
 
 @family.part(ask.distribution(entries=Givens.class_names))
@@ -169,11 +244,14 @@ words.wrong("unsmoothed", smoothing=0)
 @words.mistake()
 def denominator_short(given: Givens, index: int) -> Vector:
     group = given.groups()[index - 1]
-    total = len(group) if given.is_bernoulli else sum(map(sum, group))
+    total = sum(map(sum, group)) if given.model == "multinomial" else len(group)
     return tuple((n + given.smoothing) / (total + given.smoothing) for n in given.tallies(group))
 
 
-words.wrong("models-confused", given=lambda given: given.other())
+words.wrong(
+    "models-confused", given=lambda given: given.other(), when=lambda model: model in TEXT_MODELS
+)
+words.wrong("two-values-each", sizes=lambda query: (2,) * len(query), when="is_categorical")
 
 
 def _once_each(query: Document, words: Matrix) -> Vector:
@@ -182,7 +260,7 @@ def _once_each(query: Document, words: Matrix) -> Vector:
 
 likelihoods = family.value("likelihoods", lambda given, words: given.likelihoods(words))
 likelihoods.wrong("absent-words-ignored", _once_each, when="is_bernoulli")
-likelihoods.wrong("repeats-ignored", _once_each, when=lambda is_bernoulli: not is_bernoulli)
+likelihoods.wrong("repeats-ignored", _once_each, when=lambda model: model == "multinomial")
 
 
 @family.part(ask.distribution(entries=Givens.posterior_names), marks=4)

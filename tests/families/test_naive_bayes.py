@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from sklearn.naive_bayes import BernoulliNB, MultinomialNB
+from sklearn.naive_bayes import BernoulliNB, CategoricalNB, MultinomialNB
 
 import pencilml
 from support.families import (
@@ -20,9 +20,32 @@ TEXTS = {
     "query": [2, 0, 1],
     "smoothing": 1,
 }
+FEATURES = {
+    "model": "categorical",
+    "counts": [[1, 1], [1, 3], [2, 3], [2, 2], [2, 1]],
+    "labels": [1, 1, 1, 2, 2],
+    "query": [1, 3],
+    "smoothing": 1,
+}
+
+
+def sizes(given):
+    return getattr(given, "sizes", np.r_[given.counts, [given.query]].max(axis=0))
+
+
+def by_categories(given):
+    model = CategoricalNB(alpha=given.smoothing, min_categories=sizes(given))
+    fitted = model.fit(given.counts - 1, given.labels)
+    posteriors = fitted.predict_proba([given.query - 1])[0]
+    logs = [table[:, x - 1] for table, x in zip(fitted.feature_log_prob_, given.query, strict=True)]
+    parts = {f"words_{j}": row for j, row in enumerate(np.exp(logs).T, start=1)}
+    parts |= {"priors": np.exp(fitted.class_log_prior_), "posteriors": posteriors}
+    return parts | {"decision": f"w{posteriors.argmax() + 1}"}
 
 
 def by_scikit_learn(given):
+    if given.model == "categorical":
+        return by_categories(given)
     models = [MultinomialNB, BernoulliNB][:: 1 if given.model == "multinomial" else -1]
     parts = {}
     for prefix, model in zip(("", "other_"), models[: 1 + hasattr(given, "compare")], strict=False):
@@ -39,7 +62,11 @@ def by_scikit_learn(given):
 def by_odds(given, r):
     """One likelihood ratio for each word."""
     groups, alpha = [given.counts[given.labels == j] for j in (1, 2)], given.smoothing
-    if given.model == "bernoulli":
+    if given.model == "categorical":
+        tallies = [((g == given.query).sum(axis=0), len(g)) for g in groups]
+        words = [r((n + alpha) / (total + sizes(given) * alpha)) for n, total in tallies]
+        ratios = words[0] / words[1]
+    elif given.model == "bernoulli":
         words = [r(((g > 0).sum(axis=0) + alpha) / (len(g) + 2 * alpha)) for g in groups]
         ratios = np.where(given.query, words[0] / words[1], (1 - words[0]) / (1 - words[1]))
     else:
@@ -89,6 +116,30 @@ def test_without_smoothing_an_unseen_word_rules_out_a_class(model):
     problem = pencilml.generate(FAMILY, givens=TEXTS | {"smoothing": 0, "model": model})
     parts = {part["id"]: part for part in problem.to_dict(solution=True)["parts"]}
     assert parts["posteriors"]["key"] == "[1, 0]"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{}, {"sizes": [5, 3], "smoothing": 0.5}, {"query": [4, 1]}, {"labels": [1, 2, 3, 3, 1]}],
+)
+def test_categorical_features_are_solved(change):
+    assert_solved(FAMILY, FEATURES | change, by_categories)
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"query": [0, 1]}, "query"),
+        ({"sizes": [2, 2]}, "counts"),
+        ({"sizes": [3]}, "sizes"),
+        ({"sizes": [2, 3], "model": "bernoulli"}, "sizes"),
+        ({"compare": True}, "compare"),
+        ({"query": [1, 2], "smoothing": 0}, "smoothing"),
+        ({"query": [4, 1], "story": "mail"}, "story"),
+    ],
+)
+def test_bad_categorical_givens_name_their_field(change, field):
+    assert_refused(FAMILY, FEATURES | change, field)
 
 
 def test_a_tie_is_accepted_either_way():
@@ -155,6 +206,8 @@ def test_every_mistake_is_named():
         FAMILY,
         (TEXTS | {"compare": True}, multinomial),
         (TEXTS | {"model": "bernoulli"}, {"absent-words-ignored": ("posteriors", present_only)}),
+        (FEATURES, {"two-values-each": ("words_1", [3 / 5, 3 / 5])}),
+        (FEATURES, {"denominator-short": ("words_1", [3 / 4, 3 / 4])}),
     )
 
 
@@ -164,4 +217,16 @@ def test_the_notation_of_the_prompts_is_read():
         TEXTS | {"story": "mail"},
         ("priors", "{} genuine, {} spam", ["1/3", "2/3"], ["2/3", "1/3"]),
         ("words_1", "θ13 = {}, θ12 = 1/4, θ11 = {}", [0.25, 0.5], [0.5, 0.25]),
+    )
+    assert_forms_are_read(
+        FAMILY,
+        FEATURES | {"story": "mail"},
+        ("words_1", "hour: {}, sender: {}", [0.5, 0.6], [0.6, 0.5]),
+        ("words_1", "P(evening|spam) = {}, P(stranger|spam) = {}", [0.5, 0.6], [0.6, 0.5]),
+        (
+            "words_1",
+            "P(hour=evening|spam) = {}, P(sender=stranger|spam) = {}",
+            [0.5, 0.6],
+            [0.6, 0.5],
+        ),
     )
