@@ -1,10 +1,10 @@
-"""Two overlapping class densities of one shape, between which one threshold is best."""
+"""Two overlapping class densities: of one shape with one best threshold, or of two shapes."""
 
 import math
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
-from pencilml.generator import Matrix, Real, Vector, ask, fields
+from pencilml.generator import Matrix, Real, Region, Vector, ask, fields
 from pencilml.solvers import bounded, exact, gaussian, linalg, normal_table
 from pencilml.templates._names import Names, entry_names
 from pencilml.templates._tolerance import between_means
@@ -64,10 +64,14 @@ _SHAPES: dict[str, type[Density]] = {
 @dataclass(frozen=True)
 class Givens:
     priors: Annotated[Vector, fields.distribution(2, 2), "The prior of each class."]
-    shape: Annotated[str, fields.one_of(_SHAPES), "The shape of both class densities."]
+    shape: Annotated[
+        str,
+        fields.one_of([*_SHAPES, "mixed"]),
+        "The shape of both densities. Mixed is one uniform and one triangular.",
+    ]
     parameters: Annotated[
         Matrix,
-        fields.rows(fields.list_of(fields.number(), 2, 3), 2, 2),
+        fields.list_of(fields.list_of(fields.number(), 2, 3), 2, 2, "row"),
         "A row per class: [low, high], [low, peak, high] or [mean, variance], by the shape.",
     ]
     x: Annotated[Real, fields.number(), "The observed value."]
@@ -75,9 +79,12 @@ class Givens:
 
     def check(self) -> None:
         fields.require(all(self.priors), "priors", "must both be above 0, or x decides nothing")
+        if self.is_mixed:
+            self._check_mixed()
+            return
         names = _SHAPES[self.shape]._fields
         message = f"must hold [{', '.join(names)}] for each {self.shape} density"
-        fields.require(len(self.parameters[0]) == len(names), "parameters", message)
+        fields.require(set(map(len, self.parameters)) == {len(names)}, "parameters", message)
         if self.shape == "gaussian":
             self._check_gaussians()
         else:
@@ -106,6 +113,20 @@ class Givens:
             first, second = linalg.multiply(self.priors, heights)
             message = "make the classes tie all through the overlap, so no region is the best"
             fields.require(first != second, "priors", message)
+        self._check_possible()
+
+    def _check_mixed(self) -> None:
+        message = "must hold [low, high] for one class, and [low, peak, high] for the other"
+        fields.require(set(map(len, self.parameters)) == {2, 3}, "parameters", message)
+        rising = all(list(row) == sorted(row) and row[0] < row[-1] for row in self.parameters)
+        fields.require(rising, "parameters", "must increase along each row")
+        left, right = sorted(self.parameters)
+        fields.require(right[0] < left[-1], "parameters", "must give densities that overlap")
+        message = "let one class win everywhere, so the other has no region"
+        fields.require(all(self.regions(self.priors)), "priors", message)
+        self._check_possible()
+
+    def _check_possible(self) -> None:
         possible = any(each.density(self.x) for each in self.densities)
         fields.require(possible, "x", "has density 0 in both classes, so it has no posteriors")
 
@@ -121,7 +142,26 @@ class Givens:
         return entry_names(self.classes(), *(f"P({{}}|{seen})" for seen in ("x", x, f"x={x}")))
 
     @property
+    def is_mixed(self) -> bool:
+        return self.shape == "mixed"
+
+    @property
+    def flat(self) -> int:
+        """In a mixed pair, the index of the uniform class."""
+        return len(self.parameters[0]) - 2
+
+    def mixed(self) -> tuple[bounded.Uniform, bounded.Triangular]:
+        flat, triangle = sorted(self.parameters, key=len)
+        return bounded.Uniform(*flat), bounded.Triangular(*triangle)
+
+    def regions(self, priors: Vector) -> tuple[Region, Region]:
+        """In a mixed pair, where the uniform class is decided, and where the triangular one is."""
+        return bounded.mixed_regions(*self.mixed(), (priors[self.flat], priors[1 - self.flat]))
+
+    @property
     def densities(self) -> tuple[Density, ...]:
+        if self.is_mixed:
+            return self.mixed()[:: -1 if self.flat else 1]
         return tuple(_SHAPES[self.shape](*row) for row in self.parameters)
 
     @property
@@ -149,6 +189,10 @@ class Givens:
 
     def tolerance(self) -> float | None:
         """For the threshold, which lies between the means or across the overlap."""
+        if self.is_mixed:
+            spans = sum(self.regions(self.priors), ())
+            low, high = min(spans, key=lambda span: span[1] - span[0])
+            return between_means([(low + high) / 2], [[low], [high]])
         left, right = sorted(self.parameters)
         ends = (left[0], right[0]) if self.shape == "gaussian" else (right[0], left[-1])
         x0 = self.threshold(tuple(map(float, self.priors)))
@@ -162,3 +206,5 @@ class Givens:
         return phi_table(self._scores())
 
     reading = staticmethod(phi_reading)
+    above = staticmethod(bounded.above)
+    strips = staticmethod(bounded.strips)

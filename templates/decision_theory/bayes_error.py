@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from itertools import product
 
 from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Region, Vector, ask
 from pencilml.generator.figures import Plot
@@ -19,8 +20,11 @@ family = Family(Givens)
 
 @family.draw
 def draw(rng: Draws, level: Level) -> Givens:
-    shape = {"easy": "uniform", "standard": "triangular", "hard": "gaussian"}[level]
-    parameters, x = (_draw_gaussians if level == "hard" else partial(_draw_bounded, shape))(rng)
+    shape = {"easy": "uniform", "hard": "gaussian"}.get(level) or rng.choice(
+        ("triangular", "mixed")
+    )
+    drawers = {"gaussian": _draw_gaussians, "mixed": _draw_mixed}
+    parameters, x = drawers.get(shape, partial(_draw_bounded, shape))(rng)
     rarer = rng.choice((20, 24, 25, 28, 30, 32, 35, 36, 40, 44))
     return Givens(
         priors=rng.shuffled(linalg.normalise((rarer, 100 - rarer))),
@@ -46,6 +50,15 @@ def _draw_bounded(shape: str, rng: Draws) -> tuple[Matrix, Real]:
     return parameters, low + Fraction(rng.integer(1, 2 * (high - low) - 1), 2)
 
 
+def _draw_mixed(rng: Draws) -> tuple[Matrix, Real]:
+    """A symmetric triangle within the uniform range, and x on one of its sides."""
+    start, half = rng.integer(0, 1), rng.integer(2, 4)
+    low = start + rng.integer(1, 2)
+    high = low + 2 * half
+    x = low + half + rng.choice((1, -1)) * Fraction(rng.integer(1, 2 * half - 1), 2)
+    return ((start, high + rng.integer(1, 3)), (low, low + half, high)), x
+
+
 def _draw_gaussians(rng: Draws) -> tuple[Matrix, Real]:
     deviation = rng.integer(2, 4)
     low, gap = rng.integer(1, 8), rng.integer(deviation + 1, 2 * deviation + 1)
@@ -68,9 +81,14 @@ def likelihoods(given: Givens) -> Vector:
     return tuple(each.density(given.x) for each in given.densities)
 
 
-@likelihoods.mistake(when=lambda shape: shape != "gaussian")
+@likelihoods.mistake(when=lambda shape: shape in ("uniform", "triangular"))
 def equal_heights(densities: tuple[Density, ...], x: Real) -> Vector:
     return tuple(each.density(x) * (each.high - each.low) for each in densities)
+
+
+@likelihoods.mistake(when="is_mixed")
+def peak_halved(densities: tuple[Density, ...], flat: int, x: Real) -> Vector:
+    return tuple(each.density(x) / (1 if j == flat else 2) for j, each in enumerate(densities))
 
 
 @family.part(ask.distribution(entries=Givens.posterior_names), marks=3)
@@ -88,20 +106,40 @@ def conditional_error(posteriors: Vector) -> Real:
 
 conditional_error.wrong("chance-of-success", lambda posteriors: max(posteriors, key=to_float))
 
-x0 = family.value("x0", lambda given, priors: given.threshold(priors))
-x0.wrong("densities-compared", priors=lambda priors: (priors[0],) * 2)
+weights = family.value("weights", lambda priors: priors, shown=True)
+weights.wrong("densities-compared", priors=lambda priors: (priors[0],) * 2)
 # Between uniform densities the threshold has only one wrong place to go.
-x0.wrong(
+weights.wrong(
     "priors-swapped", priors=lambda priors: priors[::-1], when=lambda shape: shape != "uniform"
 )
+family.value(
+    "x0", lambda given, weights: given.threshold(weights), when=lambda shape: shape != "mixed"
+)
+family.value("regions", lambda given, weights: given.regions(weights), when="is_mixed")
 
 
 @family.part(ask.interval(absolute=Givens.tolerance, decides=first_class(Givens.classes)), marks=3)
-def region(densities: tuple[Density, ...], x0: Real) -> AnyOf[Region]:
-    """The first class's side of x0, without and with the values that never occur."""
+def region(
+    densities: tuple[Density, ...], x0: Real | None = None, regions: tuple[Region, ...] = ()
+) -> AnyOf[Region] | None:
+    """Where the first class is decided, without and with the values that never occur."""
     own, other = densities
+    if x0 is None:
+        return _with_impossible(regions[::-1] if len(own) > len(other) else regions)
     spans = ((own.low, x0), (-math.inf, x0)) if own < other else ((x0, own.high), (x0, math.inf))
     return AnyOf(tuple((span,) for span in dict.fromkeys(spans)))
+
+
+def _with_impossible(regions: tuple[Region, ...]) -> AnyOf[Region] | None:
+    """The first region, and the same with either outermost end at infinity."""
+    if not all(regions):
+        return None
+    own, other = regions
+    start, *inner, stop = (end for span in own for end in span)
+    starts = [start, -math.inf] if start < other[0][0] else [start]
+    stops = [stop, math.inf] if stop > other[-1][1] else [stop]
+    every = ([first, *inner, last] for first, last in product(starts, stops))
+    return AnyOf(tuple(tuple(zip(ends[::2], ends[1::2], strict=True)) for ends in every))
 
 
 region.wrong("wrong-side", densities=lambda densities: densities[::-1])
@@ -136,6 +174,9 @@ family.require(
     "a Gaussian threshold lies well between the means",
     lambda shape, misses: shape != "gaussian" or 0.025 < min(misses) <= max(misses) < 0.48,
 )
+family.require(
+    "the triangle stands well out", lambda regions: regions[1][0][1] - regions[1][0][0] > 1
+)
 family.require("1% tells the threshold from the midpoint", lambda given: not given.tolerance())
 
 
@@ -161,3 +202,24 @@ def errors(given: Givens, x0: Real) -> Plot:
     for index, label in enumerate(("p(x | ω₁) P(ω₁)", "p(x | ω₂) P(ω₂)")):
         plot.curve(partial(weighted, index), label=label)
     return plot.vertical(x0, label="x₀")
+
+
+@family.figure
+def mixed_errors(given: Givens, regions: tuple[Region, ...]) -> Plot:
+    def weighted(index: int, x: float) -> Real:
+        return given.priors[index] * densities[index].density(x)
+
+    densities = given.densities
+    low, *changes, high = sorted({end for own in regions for span in own for end in span})
+    margin = (high - low) / 12
+    plot = Plot(
+        "Each class's density times its prior, and where the decision changes. The shaded area, "
+        "under the lower of the two curves, is the probability of error.",
+        x_label="x",
+        x_range=(low - margin, high + margin),
+    ).shade((low, high), under=lambda x: min(weighted(0, x), weighted(1, x)), label="error")
+    for index, label in enumerate(("p(x | ω₁) P(ω₁)", "p(x | ω₂) P(ω₂)")):
+        plot.curve(partial(weighted, index), label=label)
+    for change in changes:
+        plot.vertical(change)
+    return plot

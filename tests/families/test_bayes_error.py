@@ -3,7 +3,7 @@ import pytest
 from scipy import optimize, stats
 
 import pencilml
-from support.families import assert_agrees, assert_refused, levels
+from support.families import assert_agrees, assert_refused, assert_solved, levels
 from support.phi import assert_either_phi_is_fair, assert_either_phi_is_right
 from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
@@ -11,6 +11,39 @@ FAMILY = "bayes-error"
 BOXES = {"priors": [0.5, 0.5], "shape": "uniform", "parameters": [[0, 4], [3, 5]], "x": 3.5}
 TRIANGLES = {"shape": "triangular", "parameters": [[3, 5, 9], [0, 1, 4]]}
 BELLS = {"shape": "gaussian", "parameters": [[0, 2], [3, 2]]}
+MIXED = {"priors": [0.5, 0.5], "shape": "mixed", "parameters": [[0, 10], [2, 4, 6]], "x": 3}
+
+
+def mixed_by_scipy(given, r):
+    """The decision changes at the ends of a range, or where two straight pieces cross."""
+
+    def density(row, x):
+        low, width = row[0], row[-1] - row[0]
+        if len(row) == 2:
+            return ((low <= x) & (x <= row[-1])) / width
+        return stats.triang.pdf(x, (row[1] - low) / width, low, width)
+
+    def products(x):
+        return given.priors[:, None] * [density(row, np.array(x)) for row in given.parameters]
+
+    knots = np.unique(np.concatenate(given.parameters))
+    ends = {*knots}
+    for inside in np.linspace(knots[:-1], knots[1:], 4)[1:3].T:
+        slope, intercept = np.polyfit(inside, np.diff(products(inside), axis=0)[0], 1)
+        if abs(slope) > 1e-9 and abs(-intercept / slope - inside.mean()) < 1.5 * np.ptp(inside):
+            ends.add(round(-intercept / slope, 12))
+    ends = np.array(sorted(ends))
+    middles = products((ends[:-1] + ends[1:]) / 2)
+    changes = np.diff(np.r_[0, middles[0] > middles[1], 0]).nonzero()
+    posteriors = r(products([given.x])[:, 0] / r(products([given.x]).sum()))
+    return {
+        "prior_decision": f"w{given.priors.argmax() + 1}",
+        "prior_error": given.priors.min(),
+        "posteriors": posteriors,
+        "conditional_error": posteriors.min(),
+        "region": " U ".join(f"({r(a)}, {r(b)})" for a, b in ends[changes].reshape(-1, 2)),
+        "error": r(middles.min(axis=0)) @ r(np.diff(ends)),
+    }
 
 
 def scipy_family(given):
@@ -29,6 +62,8 @@ def four_figure_phi(z):
 
 def by_scipy(given, phi=four_figure_phi, r=None):
     figures, r = (".3g", r) if r else (".15g", lambda value: value)
+    if given.shape == "mixed":
+        return mixed_by_scipy(given, r)
     shape, arguments = scipy_family(given)
     priors, (lows, highs) = given.priors, shape.support(*arguments)
     left, right = np.argsort(given.parameters[:, 0])
@@ -84,6 +119,38 @@ def test_supplied_givens(change):
     assert "x_0" in problem.to_dict(solution=True)["solution"]
 
 
+@pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        [[0, 10], [2, 4, 6]],
+        [[0, 4], [0, 4, 4]],
+        [[0, 4], [0, 0, 4]],
+        [[0, 4], [2, 5, 6]],
+        [[2, 4], [0, 3, 9]],
+        [[1, 8], [0, 3, 9]],
+        [[4, 5], [-1, 3, 4.5]],
+    ],
+)
+def test_a_uniform_and_a_triangular_density_may_overlap_in_any_way(parameters, way):
+    assert_solved(
+        FAMILY, MIXED | {"priors": [0.55, 0.45], "parameters": parameters[::way]}, by_scipy
+    )
+
+
+@pytest.mark.parametrize(
+    ("typed", "score"),
+    [
+        ("0 < x < 2.4 or 5.6 < x < 10", 3),
+        ("[0, 2.4) and (5.6, 10]", 3),
+        ("x < 2.4 or x > 5.6", 3),
+        ("x < 2.4", 0),
+    ],
+)
+def test_a_region_may_have_two_pieces(typed, score):
+    assert pencilml.generate(FAMILY, givens=MIXED).mark({"region": typed}).score == score
+
+
 @pytest.mark.parametrize(("typed", "score"), [("0 <= x < 3", 3), ("x < 3", 3), ("x < 4", 0)])
 def test_a_region_may_include_values_that_never_occur(typed, score):
     assert pencilml.generate(FAMILY, givens=BOXES).mark({"region": typed}).score == score
@@ -103,6 +170,12 @@ def test_a_region_may_include_values_that_never_occur(typed, score):
         (BELLS | {"parameters": [[0, 1], [30, 1]]}, "parameters"),
         (BELLS | {"x": 1000}, "x"),
         ({"x": 9}, "x"),
+        ({"parameters": [[0, 4], [3, 4, 5]]}, "parameters"),
+        ({"shape": "mixed"}, "parameters"),
+        (MIXED | {"parameters": [[0, 2], [2, 4, 6]]}, "parameters"),
+        (MIXED | {"parameters": [[0, 9], [2, 7, 6]]}, "parameters"),
+        (MIXED | {"priors": [0.9, 0.1]}, "priors"),
+        (MIXED | {"x": 11}, "x"),
     ],
 )
 def test_bad_givens_name_their_field(change, field):
@@ -139,6 +212,12 @@ def test_every_mistake_is_named():
         FAMILY,
         (BOXES | {"priors": [0.6, 0.4]}, boxes),
         (BOXES | BELLS | {"priors": [0.7, 0.3]}, bells),
+        (MIXED, {"peak-halved": ("posteriors", [0.1 / 0.225, 0.125 / 0.225])}),
+        (MIXED, {"wrong-side": ("region", "2.4 < x < 5.6")}),
+        (
+            MIXED | {"priors": [0.6, 0.4]},
+            {"densities-compared": ("region", "(0, 2.4) U (5.6, 10)")},
+        ),
     )
 
 

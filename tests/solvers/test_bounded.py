@@ -9,7 +9,7 @@ WIDTH = st.integers(1, 6)
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)
-@given(st.integers(-3, 3), WIDTH, WIDTH, st.integers(-5, 15))
+@given(st.integers(-3, 3), st.integers(0, 6), WIDTH, st.integers(-5, 15))
 def test_agrees_with_scipy(low, rise, fall, x):
     width = rise + fall
     for ours, theirs, arguments in (
