@@ -15,12 +15,13 @@ class OneParameter(NamedTuple):
 
     `shape` is g. `first` gives A and `second` gives B, each as its multiples of the number of
     samples n and of the total of their sufficient statistic. `scale` is c: the model's usual
-    parameter is cθ.
+    parameter is cθ. With the shape "edge" there is no second term, and the statistic is the
+    largest sample: the likelihood is 0 until cθ reaches it, and falls from there on.
     """
 
     first: tuple[int, int]
     second: tuple[int, int]
-    shape: Literal["theta", "1/theta", "ln(1-theta)"]
+    shape: Literal["theta", "1/theta", "ln(1-theta)", "edge"]
     divisor: int = 1
     scale: int = 1
 
@@ -46,8 +47,10 @@ class OneParameter(NamedTuple):
         return divide(divide(a, theta) + second, self.divisor)
 
     def estimate(self, n: Real, total: Real) -> Real:
-        """The θ at which the derivative is 0."""
+        """The θ at which the derivative is 0, or else the edge."""
         (a, b), c = self._factors(n, total), self.scale
+        if self.shape == "edge":
+            return divide(total, c)
         if self.shape == "ln(1-theta)":
             return divide(a, c * (a + b))
         return divide(a, -b * c) if self.shape == "theta" else divide(-b, -a * c)

@@ -40,6 +40,7 @@ DISTRIBUTIONS: dict[str, Callable[[int], Distribution]] = {
     "pareto": lambda _: Distribution(
         OneParameter((1, 0), (0, -1), "theta"), "ln x", lambda theta, n, total: -total
     ),
+    "uniform": lambda _: Distribution(OneParameter((-1, 0), (0, 0), "edge")),
     "normal": lambda _: Distribution(
         OneParameter((-1, 0), (0, -1), "1/theta", 2),
         "x",

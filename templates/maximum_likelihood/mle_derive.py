@@ -17,7 +17,7 @@ Domain = dict[str, tuple[float, float]]
 NORMAL_SUMS: Domain = {"n": (3, 8), "S": (2, 6), "Q": (20, 40)}
 BY_LEVEL = {
     "easy": ("poisson", "exponential"),
-    "standard": ("geometric", "binomial", "rayleigh", "laplace", "gamma", "pareto"),
+    "standard": ("geometric", "binomial", "rayleigh", "laplace", "gamma", "pareto", "uniform"),
     "hard": ("normal",),
 }
 ESTIMATES = (("mu", "mu_hat", "mean"), ("v", "v_hat", "variance", "var", "sigma^2"))
@@ -62,12 +62,23 @@ class Givens:
         return self.distribution == "normal"
 
     @property
+    def is_uniform(self) -> bool:
+        return self.distribution == "uniform"
+
+    @property
+    def letter(self) -> str:
+        """Of the statistic: a sum S, or the largest sample M."""
+        return "M" if self.is_uniform else "S"
+
+    @property
     def is_probability(self) -> bool:
         return self.distribution in models.PROBABILITIES
 
     @property
     def sums(self) -> Vector:
-        """The values of n and S, and of Q for a normal."""
+        """The values of n and S, and of Q for a normal. A uniform has M for S."""
+        if self.is_uniform:
+            return len(self.samples), max(self.samples)
         n, total = len(self.samples), sum(map(self.model.statistic_of, self.samples))
         return (n, total, linalg.dot(self.samples, self.samples)) if self.is_normal else (n, total)
 
@@ -76,11 +87,13 @@ class Givens:
         a, c = self.gain or 1, self.scale or 1
         if self.is_normal:
             return {"mu": (0.5 / a, 3 / a), "v": (0.5 / c, 4 / c), **NORMAL_SUMS}
+        if self.is_uniform:
+            return {"theta": (3 / c, 9 / c), "n": (3, 8), "M": (1, 3)}
         theta = (0.1, 0.9) if self.is_probability else (0.3 / c, 3 / c)
         return {"theta": theta, "n": (3, 8), "S": (1, 5) if self.shape else (17, 30)}
 
     def data_domain(self) -> Domain:
-        return {name: ends for name, ends in self.domain().items() if name in ("n", "S", "Q")}
+        return {name: ends for name, ends in self.domain().items() if name in ("n", "S", "Q", "M")}
 
 
 family = Family(Givens)
@@ -109,10 +122,12 @@ def _sign_lost(form: OneParameter) -> OneParameter:
 
 form = family.value("form")
 form.wrong("n-forgotten", lambda form: _OneSample(*form))
-form.wrong("scale-dropped", lambda form: form._replace(scale=1))
+form.wrong(
+    "scale-dropped", lambda form: form._replace(scale=1), when=lambda is_uniform: not is_uniform
+)
 
 
-@form.mistake(when=lambda form: form.shape == "1/theta")
+@form.mistake(when=lambda form: form.shape in ("1/theta", "edge"))
 def divisor_multiplied(form: OneParameter) -> OneParameter:
     return form._replace(first=(-form.first[0], 0))
 
@@ -143,17 +158,29 @@ def estimator(is_probability: bool, derivative: Function) -> Function:
     return lambda n, total: root(lambda theta: derivative(theta, n, total), grid)
 
 
-estimator.wrong("plain-average", lambda: lambda n, total: total / n)
+estimator.wrong(
+    "plain-average", lambda: lambda n, total: total / n, when=lambda is_uniform: not is_uniform
+)
+
+
+estimator.wrong("edge-given", lambda: lambda n, largest: largest, when="is_uniform")
 
 
 @estimator.mistake(when=lambda form: form.estimate(2, 3) != divide(2, 3))  # Or it is the average.
-def upside_down(form: OneParameter) -> Function:
-    return lambda n, total: 1 / form.estimate(n, total)
+def upside_down(form: OneParameter) -> Function | None:
+    return None if form.shape == "edge" else lambda n, total: 1 / form.estimate(n, total)
 
 
 @family.part(ask.number(low=0), marks=1)
 def estimate(sums: Vector, estimator: Function) -> Real:
     return estimator(*sums)
+
+
+estimate.wrong(
+    "twice-the-mean",
+    sums=lambda samples: (len(samples), 2 * linalg.mean(samples)),
+    when="is_uniform",
+)
 
 
 @family.part(in_parameters, when="is_normal")

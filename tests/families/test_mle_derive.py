@@ -29,6 +29,8 @@ def test_one_parameter_keys_agree_with_scipy(level):
     seen = set()
     for problem in (drawn(FAMILY, level, seed) for seed in range(30)):
         given, keys = plain_givens(problem), formulas(problem)
+        if given.distribution == "uniform":
+            continue
         log_density, statistic = MODELS[given.distribution]
         sums = len(given.samples), float(statistic(given.samples))
         seen.add(given.distribution)
@@ -44,6 +46,29 @@ def test_one_parameter_keys_agree_with_scipy(level):
         assert keys["estimator"](*sums) == pytest.approx(best, rel=1e-5)
         assert problem.keys[-1].values[0] == pytest.approx(best, rel=1e-5)
     assert len(seen) == (2 if level == "easy" else 6)
+
+
+@pytest.mark.parametrize("scale", [None, 4])
+def test_a_uniform_likelihood_is_largest_at_its_edge(scale):
+    def true(theta):
+        return stats.uniform.logpdf([[1], [2], [6]], 0, (scale or 1) * theta).sum(axis=0)
+
+    problem = supplied("uniform", scale=scale)
+    keys, grid = formulas(problem), np.arange(1, 800) / 100
+    for key in problem.keys[0].values:
+        assert key(9, 3, 6) - key(7, 3, 6) == pytest.approx((true(9) - true(7))[0])
+    assert keys["derivative"](7, 3, 6) == pytest.approx(difference(true, 7)[0])
+    assert keys["estimator"](3, 6) == problem.keys[-1].values[0] == grid[true(grid).argmax()]
+    assert "edge" in problem.to_dict(solution=True)["solution"]
+
+
+def test_a_uniforms_estimator_is_right_after_any_derivative():
+    answers = {"log_likelihood": "-n ln(4θ)", "derivative": "-4n/θ", "estimator": "θ̂ = M/4"}
+    marks = statuses(supplied("uniform", scale=4), **answers, estimate="1.5")
+    assert list(marks.values()) == ["correct", "incorrect", "correct", "correct"]
+    slipped = {"derivative": "-n/θ", "estimator": "M", "estimate": "6"}
+    *_, estimator, estimate = supplied("uniform", scale=4).mark(answers | slipped).parts
+    assert (estimator.mistake, estimate.status) == ("edge-given", "follow-through")
 
 
 def test_normal_keys_agree_with_scipy():
@@ -137,6 +162,8 @@ def test_every_distribution_has_a_solution_for_supplied_data(name):
         ("poisson", {"samples": [0.5]}, "samples"),
         ("exponential", {"samples": [0, 0]}, "samples"),
         ("pareto", {"samples": [1]}, "samples"),
+        ("uniform", {"samples": [-1, 2]}, "samples"),
+        ("uniform", {"samples": [0, 0]}, "samples"),
         ("normal", {"samples": [4, 4]}, "samples"),
     ],
 )
@@ -181,7 +208,17 @@ def test_every_mistake_is_named():
         "variance-sign-lost": ("variance_derivative", "-n/(2v) - (Q - 4μS + 4nμ²)/(6v²)"),
         "unbiased": ("variance_estimator", "(Q - S²/n)/(3(n - 1))"),
     }
-    assert_every_mistake_is_named(FAMILY, (LAPLACE, in_theta), (NORMAL, in_mean_and_variance))
+    at_an_edge = {
+        "n-forgotten": ("log_likelihood", "-ln θ"),
+        "edge-given": ("estimator", "M"),
+        "twice-the-mean": ("estimate", 2 * 4 / 3),
+    }
+    assert_every_mistake_is_named(
+        FAMILY,
+        (LAPLACE, in_theta),
+        (NORMAL, in_mean_and_variance),
+        ({"distribution": "uniform", "samples": [1, 2, 9], "scale": 3}, at_an_edge),
+    )
 
 
 def test_the_prompts_notation_is_read():
