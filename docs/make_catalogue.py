@@ -19,6 +19,17 @@ INTRODUCTION = """\
 Each family with its givens, its parts and a sample problem. The minutes are an estimate for one
 problem. Givens marked * are optional; [your own numbers](reference.md#your-own-numbers) go in a
 file under these names. `docs/make_catalogue.py` writes this page.
+
+**Coverage.** Three short public papers that played no part in choosing the families hold 16 items
+that are calculated by hand. The families can set 11 of them (69%), one through a part that was
+added after the count, `specificity`. The count is model-judged: an item counts if a part asks the
+same calculation from the same kind of data. So small a sample is only a rough guide.
+
+| Paper | Copy on GitHub | Can be set | Missed |
+|---|---|---|---|
+| NIT Kurukshetra CSPC41, second midterm, 2023 | `nkss-dev/atlas` | 5 of 5 | |
+| WIA1006, 2024 | `Kearskill/WIA1006` | 4 of 6 | A complement; linkage from coordinates |
+| WIA1006, 2023 | `Kearskill/WIA1006` | 2 of 5 | Genetic algorithms (two); scaling by the range |
 """
 
 
