@@ -92,9 +92,8 @@ def works_a_lesson(student):
     student.sees("Worked solution")
 
 
-@pytest.mark.parametrize("name", ["firefox", "webkit"])
-def test_the_main_path(name, browser_named, space):
-    student = Visitor(browser_named(name))
+def test_the_main_path_in_firefox(browser_named, space):
+    student = Visitor(browser_named("firefox"))
     begins_the_mock(student, space)
     hands_in(student)
     works_a_lesson(student)

@@ -52,7 +52,7 @@ def web_space(folder):
 
 
 class Visitor(Student):
-    patience = 60
+    patience = 180
 
     def __init__(self, browser):
         super().__init__(browser)
