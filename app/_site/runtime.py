@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import tarfile
 import zipfile
-from base64 import b64encode
+import zlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,11 +18,8 @@ from pencilml._files import read_bytes, write_atomically, writing
 from pencilml.generator.errors import PencilMLError
 
 VERSION = "314.0.8"
-INTEGRITY = (
-    "sha512-74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41"
-    "dVMXwXmLQ05dYB+F4e46AdnGo0oq7YHSVUpHsoarLQ=="
-)
-"""Of the package, as npm states it."""
+CHECKSUM = "d07618c73093b68fe3a31d7af85c7b4180527390c4234155a29d453e9f2d2ad3"
+"""Of the files that a site needs, wherever they come from."""
 
 _ARCHIVE = f"pyodide-{VERSION}.tgz"
 _FILES = (
@@ -32,7 +29,7 @@ _FILES = (
     "pyodide-lock.json",
     "python_stdlib.zip",
 )
-_PUBLIC_REGISTRY = ""
+_CDN = f"https://cdn.jsdelivr.net/npm/pyodide@{VERSION}"
 _MOST_BYTES = 50_000_000
 _PATIENCE_SECONDS = 300
 _BY_HAND = f"unpack the npm package pyodide@{VERSION}, and name its folder with --runtime DIR."
@@ -55,22 +52,19 @@ def cached_archive() -> Path:
 def pinned(note: Callable[[str], None]) -> Runtime:
     """From the cache, or else fetched into it."""
     cached = cached_archive()
-    archive = read_bytes(cached, _MOST_BYTES) if cached.is_file() else b""
-    if _integrity(archive) != INTEGRITY:
+    files = _unpacked(read_bytes(cached, _MOST_BYTES)) if cached.is_file() else []
+    if _checksum(files) != CHECKSUM:
         note(f"Fetching Pyodide {VERSION}, once, into {cached.parent}...")
-        archive = _by_npm(npm) if (npm := shutil.which("npm")) else _downloaded()
-        if _integrity(archive) != INTEGRITY:
+        files = _fetched()
+        if _checksum(files) != CHECKSUM:
             raise PencilMLError(
-                f"the {_ARCHIVE} that was fetched has the wrong checksum, so it was not used. "
+                "the Pyodide that was fetched has the wrong checksum, so it was not used. "
                 f"Try again, or {_BY_HAND}"
             )
         with writing(cached):
             cached.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(cached, archive)
-    with tarfile.open(fileobj=io.BytesIO(archive)) as package:
-        members = ((member.name, package.extractfile(member)) for member in package)
-        files = {name.removeprefix("package/"): file.read() for name, file in members if file}
-    return _runtime(*(files[name] for name in _FILES))
+        write_atomically(cached, _packed(files))
+    return _runtime(*files)
 
 
 def from_folder(folder: Path, warn: Callable[[str], None]) -> Runtime:
@@ -99,8 +93,36 @@ def _runtime(
     return Runtime(loader, glue, interpreter, lock, files)
 
 
-def _integrity(archive: bytes) -> str:
-    return "sha512-" + b64encode(hashlib.sha512(archive).digest()).decode()
+def _checksum(files: list[bytes]) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(file).digest() for file in files)).hexdigest()
+
+
+def _unpacked(archive: bytes) -> list[bytes]:
+    """Empty if it is not the package."""
+    try:
+        with tarfile.open(fileobj=io.BytesIO(archive)) as package:
+            members = (package.extractfile(f"package/{name}") for name in _FILES)
+            return [member.read(_MOST_BYTES) for member in members if member]
+    except (tarfile.TarError, KeyError, EOFError, OSError, zlib.error):
+        return []
+
+
+def _packed(files: list[bytes]) -> bytes:
+    archive = io.BytesIO()
+    with tarfile.open(fileobj=archive, mode="w:gz", compresslevel=1) as package:
+        for name, content in zip(_FILES, files, strict=True):
+            member = tarfile.TarInfo(f"package/{name}")
+            member.size = len(content)
+            package.addfile(member, io.BytesIO(content))
+    return archive.getvalue()
+
+
+def _fetched() -> list[bytes]:
+    if npm := shutil.which("npm"):
+        return _unpacked(_by_npm(npm))
+    if mirror := _mirror():
+        return _unpacked(_downloaded(f"{mirror.rstrip('/')}/pyodide/-/{_ARCHIVE}"))
+    return [_downloaded(f"{_CDN}/{name}") for name in _FILES]
 
 
 def _by_npm(npm: str) -> bytes:
@@ -113,11 +135,10 @@ def _by_npm(npm: str) -> bytes:
         return read_bytes(Path(folder, _ARCHIVE), _MOST_BYTES)
 
 
-def _downloaded() -> bytes:
+def _downloaded(address: str) -> bytes:
     from http.client import HTTPException
     from urllib.request import urlopen
 
-    address = f"{_registry().rstrip('/')}/pyodide/-/{_ARCHIVE}"
     try:
         with urlopen(address, timeout=_PATIENCE_SECONDS) as response:
             return bytes(response.read(_MOST_BYTES))
@@ -125,13 +146,13 @@ def _downloaded() -> bytes:
         raise _not_fetched(str(error)) from None
 
 
-def _registry() -> str:
+def _mirror() -> str:
     """As npm would choose it."""
     settings = {name.lower(): value for name, value in os.environ.items()}
     file = Path(settings.get("npm_config_userconfig") or Path.home() / ".npmrc")
     text = file.read_text("utf-8", "replace") if file.is_file() else ""
     named: list[str] = re.findall(r"""(?m)^\s*registry\s*=\s*["']?([^\s"']+)""", text)
-    return settings.get("npm_config_registry") or [_PUBLIC_REGISTRY, *named][-1]
+    return settings.get("npm_config_registry") or ["", *named][-1]
 
 
 def _not_fetched(cause: str) -> PencilMLError:

@@ -83,8 +83,8 @@ def test_typst_draws_the_svg(tmp_path):
 
 def test_a_paper_draws_the_figure_with_its_own_lettering(tmp_path):
     call = to_typst(Figure.from_data(STORED), string)
-    source = f"{pdf._template()}#set page(margin: 0pt)\n#{call}"
-    (tmp_path / "a.pdf").write_bytes(pdf._compile(source))
+    source = f"#set page(margin: 0pt)\n#{call}"
+    (tmp_path / "a.pdf").write_bytes(pdf._compile(source)[0])
     assert_draws_stored_figure(tmp_path / "a.pdf")
 
 

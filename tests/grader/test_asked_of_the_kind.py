@@ -47,7 +47,8 @@ def branches(source, suffix):
     if suffix == ".py":
         return [node.lineno for node in ast.walk(ast.parse(source)) if goes_by_name(node)]
     pattern = re.compile(rf"{KIND}(?:\.name)? *(?:[=!]=+|(?:not )?in) *[(\[]?{NAME}")
-    return [at for at, line in enumerate(source.splitlines(), 1) if pattern.search(line)]
+    lines = re.sub(OF_A_BOX, "", source).splitlines()
+    return [at for at, line in enumerate(lines, 1) if pattern.search(line)]
 
 
 def test_only_the_allowed_files_go_by_a_kinds_name():

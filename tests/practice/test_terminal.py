@@ -103,10 +103,16 @@ def test_no_color(monkeypatch):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_at_a_real_terminal_a_matrix_goes_in_by_rows_and_ctrl_c_is_calm():
+    def heed_ctrl_c():
+        """A shell's background jobs inherit its being ignored."""
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
     ours, theirs = os.openpty()
     command = [sys.executable, "-m", "pencilml", "practice", "pca", "--seed", "1"]
     environment = os.environ | {"TERM": "xterm", "NO_COLOR": ""}
-    process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment)
+    process = subprocess.Popen(
+        command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment, preexec_fn=heed_ctrl_c
+    )
     os.close(theirs)
 
     def read_until(text):

@@ -10,7 +10,7 @@ import pypdfium2
 import pytest
 
 from pencilml._catalogue import INSTALLED
-from pencilml._examples import EXAMPLES
+from pencilml._examples import EXAMPLES, mock_paths
 from pencilml._quiz import drawing, issued, labels_of, printing, read_quiz
 from pencilml._quiz.file_names import FileNames
 from pencilml._tables import read_grids
@@ -43,9 +43,10 @@ def test_init_prints_a_command_that_works_and_never_overwrites():
     assert Path("quiz.toml").read_text() == "mine"
 
 
-@pytest.mark.parametrize("example", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("example", mock_paths().values(), ids=lambda path: path.stem)
 def test_examples_build_and_their_keys_earn_full_marks(example):
-    Path("quiz.toml").write_bytes(example.read_bytes())
+    Path("quiz.toml").unlink()
+    run(f"init --example {example.stem}")
     assert "'duration'" not in build().stderr
     assert [score == most > 0 for score, most in full_marks()] == [True, True]
 

@@ -7,6 +7,7 @@ import pytest
 
 from pencilml import PencilMLError
 from pencilml._quiz import read_quiz
+from pencilml.render.markup import parse
 from support.commands import run
 from support.own import png
 
@@ -29,7 +30,7 @@ def read(tmp_path, text):
         ("text = 'It costs $5.'", r"line 3, .*unbalanced dollars.*a dollar sign is"),
         (r'text = "$\text{a}$"', r"line 3, .*lost its first letter.*single quotes"),
         (r'text = "$\beta$"', r"line 3: \\beta would lose"),
-        (WHY + "answer = '# Proof'", "line 4, .*'answer': a heading"),
+        (WHY + "answer = '<b>Proof</b>'", "line 4, .*'answer': .*HTML"),
         ("text = '![a](a.png)'", "line 3, .*image = "),
         ("answer = 'So.'", "line 1, .*'text': is missing"),
         (WHY + 'family = "pca"', "line 3, .*has no 'family'"),
@@ -61,7 +62,8 @@ def test_the_ways_to_write_it(tmp_path):
     spec = read(
         tmp_path, "text = '''\n    Find \\( x^2 \\).\n\n    Then \\[y\\]\n'''\nroom = '6 cm'"
     )
-    assert (spec.question.text, spec.question.room) == ("Find $x^2$.\n\nThen $$y$$", 60)
+    assert parse(spec.question.text) == parse("Find $x^2$.\n\nThen $$y$$")
+    assert spec.question.room == 60
     question = read(tmp_path, CHOICE + 'correct = "a, 3"').question
     assert (question.correct, question.select_all) == ((0, 2), True)
     assert read(tmp_path, CHOICE + "correct = 1\nselect-all = true").question.select_all

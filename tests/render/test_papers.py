@@ -201,7 +201,9 @@ def every_command():
     yield from (f"{token}{{AB}}" for token in (*symbols.FONTS, *symbols.ACCENTS))
     yield from (f"{token}{{a, b}}{{c; d}}" for token in symbols.FRACTIONS)
     yield from (f"{token}( x" for token in symbols.SIZES)
-    yield from (rf"\begin{{{e}}} a & b, c \\[2pt] & \end{{{e}}}" for e in symbols.ENVIRONMENTS)
+    for name in symbols.ENVIRONMENTS:
+        columns = "{lc}" * (name == "array")
+        yield rf"\begin{{{name}}}{columns} a & b, c \\[2pt] & \end{{{name}}}"
     yield r"\sqrt[n]{x} \text{a \% b} \textbf{c} \operatorname{tr} \operatorname*{argmax}_k f''_1"
 
 

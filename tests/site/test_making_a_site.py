@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import shutil
 import tarfile
 import zipfile
 from pathlib import Path
@@ -114,8 +115,8 @@ def test_a_folder_without_the_runtime_is_named():
     assert "it has no pyodide.asm.wasm" in run(SITE, status=1).stderr
 
 
-@pytest.mark.parametrize("setting", ["variable", "file"])
-def test_the_runtime_comes_once_from_the_users_mirror_if_its_checksum_fits(setting, monkeypatch):
+@pytest.mark.parametrize("setting", ["variable", "file", "none"])
+def test_the_runtime_comes_once_from_a_mirror_or_the_cdn_if_its_checksum_fits(setting, monkeypatch):
     archive = Path("mirror/pyodide/-", runtime.cached_archive().name)
     archive.parent.mkdir(parents=True)
     with tarfile.open(archive, "w:gz") as package:
@@ -126,14 +127,16 @@ def test_the_runtime_comes_once_from_the_users_mirror_if_its_checksum_fits(setti
     for name in ("npm_config_registry", "NPM_CONFIG_REGISTRY", "npm_config_userconfig"):
         monkeypatch.delenv(name, raising=False)
     with web_space(Path("mirror").absolute()) as mirror:
-        monkeypatch.setattr(runtime, "_PUBLIC_REGISTRY", f"{mirror.url}/nowhere")
+        shutil.copytree("pyodide", "mirror/cdn")
+        monkeypatch.setattr(runtime, "_CDN", f"{mirror.url}/{'cdn' if setting == 'none' else 'no'}")
         Path("npmrc").write_text(f"registry = {mirror.url}/\n" * (setting == "file"))
         monkeypatch.setenv("NPM_CONFIG_USERCONFIG", "npmrc")
         if setting == "variable":
             monkeypatch.setenv("NPM_CONFIG_REGISTRY", mirror.url)
         assert "wrong checksum" in run("site --out www", status=1).stderr
         assert not Path("cache").exists()
-        monkeypatch.setattr(runtime, "INTEGRITY", runtime._integrity(archive.read_bytes()))
+        files = [Path("pyodide", name).read_bytes() for name in runtime._FILES]
+        monkeypatch.setattr(runtime, "CHECKSUM", runtime._checksum(files))
         run("site --out www")
         mirror.is_up = False
         run("site --out www")

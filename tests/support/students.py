@@ -27,6 +27,9 @@ def guessing(problem, rng, number):
         if key.kind in ("choice", "sequence"):
             guess = map_leaves(lambda _, key=key: rng.choice(key.options["labels"]), model)
             answers[key.id] = key.grader.write(guess)
+        elif key.kind == "selection":
+            ticked = [label for label in key.options["labels"] if rng.random() < 0.5]
+            answers[key.id] = key.grader.write(tuple(ticked))
         elif key.kind == "interval":
             answers[key.id] = f"x {rng.choice('<>')} {number()}"
         elif key.kind == "formula":
