@@ -203,7 +203,8 @@ def every_command():
     yield from (f"{token}( x" for token in symbols.SIZES)
     for name in symbols.ENVIRONMENTS:
         columns = "{lc}" * (name == "array")
-        yield rf"\begin{{{name}}}{columns} a & b, c \\[2pt] & \end{{{name}}}"
+        rows = r"a, b \\[2pt] c" if name == "gathered" else r"a & b, c \\[2pt] &"
+        yield rf"\begin{{{name}}}{columns} {rows} \end{{{name}}}"
     yield r"\sqrt[n]{x} \text{a \% b} \textbf{c} \operatorname{tr} \operatorname*{argmax}_k f''_1"
 
 
