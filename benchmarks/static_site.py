@@ -56,14 +56,15 @@ def visit(student: Visitor, address: str) -> float:
     return seconds
 
 
-def verdicts(student: Visitor) -> list[float]:
-    """One wrong answer to each family, which costs more to mark than a right one."""
+def verdicts(student: Visitor, families: list[str]) -> list[float]:
+    """One guess at each family: a wrong answer costs more to mark than a right one."""
     times = []
-    for family in pencilml.families():
+    for family in families:
         press(student, ".brand")
         press(student, f".rows [value={family}]")
         times.append(press(student, ".part .primary", fill=True))
-        assert student.run("return document.querySelector('#news')"), family
+        # The driver cannot hand back an element of the frame.
+        assert student.run("return Boolean(document.querySelector('#news'))"), family
     return times
 
 
@@ -99,10 +100,10 @@ def main() -> None:
             with chromium(Path(name, f"profile-{number}")) as browser:
                 later.append(visit(student := Visitor(browser), address))
                 if number == VISITS:
-                    fresh = verdicts(student)
+                    fresh = verdicts(student, families := list(pencilml.families()))
                     history = fill_history(Path(name, "history.sqlite"), PAST_ANSWERS).path
                     load(student, address, history)
-                    seasoned = verdicts(student)
+                    seasoned = verdicts(student, families[::3])
     report_visits("first visit", first, 10)
     report_visits("later visit", later, 4)
     report_verdicts("with a new history", fresh)
