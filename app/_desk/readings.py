@@ -134,7 +134,8 @@ def _tiles(desk: Desk, part: Part, answers: Sequence[ScannedAnswer]) -> Iterator
 
 
 def _following(desk: Desk, part: Part) -> str:
-    last = max(request.form.getlist("paper", type=int), default=0)
+    shown = request.form.getlist("paper", type=int)
+    last = max(shown, default=0)
     if back := way_back():
         return back
     answers = desk.store.worklists.scanned_answers(*part)
@@ -142,7 +143,8 @@ def _following(desk: Desk, part: Part) -> str:
         return _all_after(part, answers, last)
     cursor = "single" in request.args, last
     if chosen := _free(desk, part, [a for a in answers if a.is_waiting and _place(a) > cursor]):
-        return _screenful(desk, part, chosen)
+        # About as many will fit as just did, and those beyond would only slow the screen down.
+        return _screenful(desk, part, chosen, most=len(shown) + len(shown) // 4 + 2)
     questions = scanned_questions(desk)
     at = next((at for at, question in enumerate(questions) if question.part == part), -1)
     for later in (question.part for question in questions[at + 1 :] if question.waiting):
@@ -161,8 +163,10 @@ def _free(desk: Desk, part: Part, answers: Sequence[ScannedAnswer]) -> list[Scan
     return [answer for answer in answers if answer.sitting not in taken]
 
 
-def _screenful(desk: Desk, part: Part, answers: Sequence[ScannedAnswer]) -> str:
-    sure = [answer.sitting for answer in answers if not answer.is_doubtful][:SCREENFUL]
+def _screenful(
+    desk: Desk, part: Part, answers: Sequence[ScannedAnswer], most: int = SCREENFUL
+) -> str:
+    sure = [answer.sitting for answer in answers if not answer.is_doubtful][: min(most, SCREENFUL)]
     claim(desk.visit, part, papers := sure or [answers[0].sitting])
     return address("readings", part, papers="-".join(map(str, papers)), single=None if sure else 1)
 

@@ -8,6 +8,7 @@ import pytest
 from pencilml._desk import readings
 from pencilml._grading import marks, work
 from pencilml._grading.scanned import picture_of
+from support.building import build
 from support.commands import run
 from support.own import png
 from support.scanned import add_page, gradebook, graded
@@ -67,6 +68,23 @@ def test_a_confirmation_is_undone_corrected_or_refused_as_stale(instructor):
     instructor.types("")
     instructor.undoes()
     assert statuses("1c")["007"] == "pending"
+
+
+def test_the_next_grid_holds_little_more_than_fitted_and_leaves_nobody_out(instructor):
+    students = ["007", "008", "009", "010", "011"]
+    roster = Path("roster.csv").read_text("utf-8") + "010,Sample Date\n011,Sample Elder\n"
+    build("--format md", roster=roster)
+    for student in students:
+        scan(student)
+    instructor.opens("/")
+    instructor.presses("Enter")
+    papers = [box["value"] for box in instructor.screen.named("paper")]
+    first = instructor.screen.named("box")[0]["value"]
+    assert "Confirmed 1 answer" in instructor.types("", paper=papers[:1], box=[first])["said"]
+    for expected in (papers[1:4], papers[4:]):
+        assert [box["value"] for box in instructor.screen.named("paper")] == expected
+        instructor.types("")
+    assert statuses("1a") == dict.fromkeys(students, "correct")
 
 
 def test_two_markers_share_the_screenfuls_and_no_screen_loads_other_papers(instructor, monkeypatch):
