@@ -6,7 +6,7 @@ has changed the settings, the class or the papers. If one has, the step is done 
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -44,6 +44,7 @@ class BuiltQuiz:
     def __init__(self, folder: Path, store: Store, catalogue: Catalogue | None = None) -> None:
         self.folder, self.store, self.catalogue = folder, store, catalogue
         self._is_held = False
+        """Whether a transaction is open, in which the revision has been checked."""
         self.refresh()
 
     def refresh(self) -> None:
@@ -65,11 +66,11 @@ class BuiltQuiz:
         return self._revision == 0
 
     def reading(self) -> AbstractContextManager[None]:
-        return self._checked(self.store.reading())
+        return nullcontext() if self._is_held else self._checked(self.store.reading())
 
     def writing(self) -> AbstractContextManager[None]:
         """For what others can work on beside: responses, judgements and results."""
-        return self._checked(self.store.writing())
+        return nullcontext() if self._is_held else self._checked(self.store.writing())
 
     @contextmanager
     def revising(self) -> Iterator[None]:
@@ -85,11 +86,8 @@ class BuiltQuiz:
         with self.store.writing():
             if self.store.revision() != self._revision:
                 self.refresh()
-            self._is_held = True
-            try:
+            with self.writing():
                 yield
-            finally:
-                self._is_held = False
 
     def afresh(self, step: Callable[[], T]) -> T:
         """Do a step, and do it again for as long as another process overtakes it."""
@@ -102,9 +100,13 @@ class BuiltQuiz:
     @contextmanager
     def _checked(self, transaction: AbstractContextManager[None]) -> Iterator[None]:
         with transaction:
-            if not self._is_held and self.store.revision() != self._revision:
+            if self.store.revision() != self._revision:
                 raise OvertakenError
-            yield
+            self._is_held = True
+            try:
+                yield
+            finally:
+                self._is_held = False
 
     def save_quiz(self, quiz: Quiz, source: Path) -> None:
         """Its problems must be the issued ones, in the order that they are printed in."""
