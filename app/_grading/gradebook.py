@@ -2,18 +2,26 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 from pencilml._catalogue import Catalogue
 from pencilml._grading import settings
-from pencilml._quiz import BuiltQuiz, Quiz, open_built
-from pencilml._storage.quiz import Sitting, Store
+from pencilml._quiz import BuiltQuiz, Issued, Quiz, open_built
+from pencilml._storage.quiz import Draw, Sitting, Store
+
+MOST_KEPT = 3000
+"""Problems, at about 5 kB each. Importing, marking and feedback all read the same ones."""
 
 
 class Gradebook(BuiltQuiz):
     """Its quiz has the points, tolerances and shares that the quiz file has now."""
 
-    def __init__(self, folder: Path, store: Store, catalogue: Catalogue, notes: list[str]) -> None:
+    def __init__(
+        self, folder: Path, store: Store, catalogue: Catalogue, notes: list[str], most_kept: int = 0
+    ) -> None:
+        """It keeps the `most_kept` problems that were read last. See `kept` for their use."""
+        self._drawn = lru_cache(most_kept)(super().drawn)
         self.notes = notes
         """For the instructor to read when the command ends."""
         self._edited: Quiz | None = None
@@ -23,9 +31,13 @@ class Gradebook(BuiltQuiz):
 
     def refresh(self) -> None:
         super().refresh()
+        self._drawn.cache_clear()
         self._stored = self.quiz
         if self._edited:
             self.quiz = settings.marked_as(self.quiz, self._edited)
+
+    def drawn(self, draw: Draw) -> Issued:
+        return self._drawn(draw)
 
     def roll(self) -> list[Sitting]:
         """Who gets a grade. A spare needs answers for one, as does a version among students."""
@@ -73,7 +85,7 @@ def open_gradebook(
     """With `scratch`, whatever is stored goes to a copy that is thrown away."""
     notes: list[str] = []
     with open_built(folder, notes.append, scratch=scratch) as store:
-        book = Gradebook(folder, store, catalogue, notes)
+        book = Gradebook(folder, store, catalogue, notes, MOST_KEPT)
         book.read_settings(quiz_file)
         yield book
 

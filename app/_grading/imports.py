@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from pencilml._grading.gradebook import Gradebook
@@ -27,6 +27,7 @@ class Intake:
             self.source = source
         self._book, self._path, self._way, self._replaces = book, path, way, replaces
         self.absolute = cache(lambda file: one_line(str(file.resolve())))
+        self._named = lru_cache(1)(lambda place: (self.absolute(place.file), one_line(str(place))))
         with book.reading():
             self._kept = book.store.responses.kept_imports()
             counted = book.store.responses.counted_imports()
@@ -49,7 +50,7 @@ class Intake:
     ) -> None:
         """A blank cell is stored only where nothing is."""
         part, text = work.labels[label], cell.text or (f"({cell.flag})" if cell.flag else "")
-        new = text, cell.flag or "", self.absolute(place.file), one_line(str(place))
+        new = text, cell.flag or "", *self._named(place)
         old = work.answers.get(part)
         # What an earlier release stored has no timestamps, and is not stored again for that.
         is_restamped = bool(old and old.source.time and old.timestamp != timestamp)

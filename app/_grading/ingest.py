@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from pencilml._grading import trials
@@ -115,16 +116,19 @@ class _Merger:
     """Puts each student's rows together, over what is stored."""
 
     def __init__(self, intake: Intake, rows: Sequence[Response]) -> None:
-        self._intake = intake
+        self._intake, self._rows = intake, rows
         self._used = {
             (row.place.file, label)
             for row in rows
             for label, cell in row.answers.items()
             if any(cell)
         }
-        self._rows = {
-            (intake.absolute(row.place.file), _filled(row.answers)): row
-            for row in rows
+
+    @cached_property
+    def _by_content(self) -> dict[tuple[str, _Filled], Response]:
+        return {
+            (self._intake.absolute(row.place.file), _filled(row.answers)): row
+            for row in self._rows
             if row.student
         }
 
@@ -152,7 +156,7 @@ class _Merger:
             if answer := work.answers.get(part):
                 by_file[answer.file][label] = Cell(answer.text)
         for file, cells in by_file.items():
-            if (row := self._rows.get((file, _filled(cells)))) and row.student:
+            if (row := self._by_content.get((file, _filled(cells)))) and row.student:
                 message = f"Their row is gone, and its answers are now those of {row.student.id}."
                 action = "If the id was mistyped, grade every file again, the first with --replace."
                 item = ReviewItem("kept-answer", work.sitting.id, "", _place(row), message, action)

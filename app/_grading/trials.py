@@ -38,7 +38,7 @@ def is_copy_of_keys(book: Gradebook, path: Path, rows: Sequence[Response]) -> bo
 def is_key_text(work: Work, part: tuple[str, str], text: str) -> bool:
     """As keys.csv has it now, or had it in an earlier release."""
     key = work.key(part)
-    return text in (key.texts[0], key.shown)
+    return text == key.texts[0] or text == key.shown
 
 
 def check_nothing_is_covered(book: Gradebook, path: Path, *, is_copy: bool) -> None:

@@ -73,7 +73,10 @@ class Work(NamedTuple):
         return issued.points(quiz.worth(quiz.problem(part[0])))[issued.keys.index(self.key(part))]
 
     def key(self, part: Part) -> Key:
-        return next(key for key in self.issued[part[0]].keys if key.id == part[1])
+        for key in self.issued[part[0]].keys:
+            if key.id == part[1]:
+                return key
+        raise KeyError(part)
 
 
 def load_work(
@@ -97,12 +100,14 @@ def load_work(
     standing = {"", *(part.basis for part in scanned.parts.values())}
     responses = [response for response in responses if response.basis in standing]
     own = {draw.number: name for name, draw in draws.items()}
+    acts = [response for response in responses if response.act]
     online = {
         name: OnlineWork(sent, schedule)
         for number, name in own.items()
-        if (sent := [each for each in responses if each.act and each.draw == number])
+        if (sent := [each for each in acts if each.draw == number])
     }
-    responses = _with_last_online(responses, {draws[name].number: w for name, w in online.items()})
+    if acts:
+        responses = _with_last_online(responses, {draws[n].number: w for n, w in online.items()})
     answers, replaced = _latest(responses, own)
     former = {draw.number: draw.problem for draw in every if draw.number not in own}
     before = {part: old for part, old in _latest(responses, former)[0].items() if old.text}
