@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     "columns",
     multiple=True,
     metavar="LABEL=HEADING",
-    help="The column for a part's label, or for id, email or name. Repeatable.",
+    help="The column for a part's label, or for id, email, name or time. Repeatable.",
 )
 @click.option(
     "--replace", is_flag=True, help="Set the stored answers aside before reading RESPONSES."

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pencilml._files import MOST_SETTINGS_BYTES, read_settings, read_text
 from pencilml._quiz import values
-from pencilml._quiz.built import STORE
+from pencilml._quiz.built import STORE, BuiltQuiz
 from pencilml.generator.errors import PencilMLError, suggest
 
 MOST_QUIZZES = 200
@@ -40,6 +40,12 @@ class Course(NamedTuple):
         if self.path.is_dir():
             return self.path / STORE.parent / name
         return self.path.with_name(f"{self.path.stem}-{name}")
+
+    def give_timezone(self, built: BuiltQuiz) -> None:
+        """Its folder remembers it, for commands that are not told of the course."""
+        if self.timezone and self.timezone != built.zone:
+            with built.revising():
+                built.store.timeline.set_timezone(self.timezone.key)
 
 
 def read_course(path: Path) -> Course:

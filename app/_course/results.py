@@ -33,6 +33,7 @@ def read_results(
     results = {}
     for name, folder in course.folders.items():
         with open_gradebook(folder, catalogue) as book:
+            book.afresh(partial(course.give_timezone, book))
             own = book.afresh(partial(_results, book, report))
         for note in book.notes:
             report.note(note)

@@ -130,7 +130,8 @@ def _add(book: BuiltQuiz, intake: Intake, work: Work, files: Sequence[AnswerFile
             given[label].append((_joined(work, label, answer.boxes), file))
     for label, attempts in given.items():
         text, file = next((each for each in reversed(attempts) if each[0]), attempts[-1])
-        intake.add(work, label, Cell(text), Place(file.path))
+        saved = file.saved.isoformat(timespec="seconds")
+        intake.add(work, label, Cell(text), Place(file.path), timestamp=saved)
     for file, item in _doubts(work, given):
         intake.notice(file.path, item)
     return bool(given)

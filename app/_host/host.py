@@ -74,7 +74,7 @@ def open_host(
         for written, folder in course.folders.items():
             with open_gradebook(folder, catalogue) as book:
                 book.afresh(book.save_settings)
-                book.afresh(partial(_take_timezone, book, course))
+                book.afresh(partial(course.give_timezone, book))
                 is_open_anyway = course.path.is_dir() and not _was_sat_otherwise(book)
             for text in book.notes:
                 note(text)
@@ -84,12 +84,6 @@ def open_host(
         accounts = opened.enter_context(open_accounts(course))
         accounts.store.set_url(url)
         yield Host(course.title or book.quiz.title, url, accounts, quizzes)
-
-
-def _take_timezone(book: Gradebook, course: Course) -> None:
-    if course.timezone and course.timezone != book.zone:
-        with book.revising():
-            book.store.timeline.set_timezone(course.timezone.key)
 
 
 def _was_sat_otherwise(book: Gradebook) -> bool:

@@ -112,7 +112,7 @@ class _Reader:
         return self._best(student, finished) if finished else _Chosen(attempts[0], {})
 
     def _best(self, student: str, attempts: Sequence[Attempt]) -> _Chosen:
-        """The highest score counts, as on both platforms. Dates are in the site's own language."""
+        """The highest score counts, as on both platforms."""
         read = [_Chosen(attempt, self._problems(student, attempt)) for attempt in attempts]
         if len(read) == 1:
             return read[0]
@@ -209,7 +209,8 @@ class _Reader:
                 for problem, answered in chosen.problems.items()
                 for part, text in answered.answers.items()
             }
-            yield Response(student_of(sitting), sitting.id, chosen.attempt.place, cells)
+            place, timestamp = chosen.attempt.place, chosen.attempt.timestamp
+            yield Response(student_of(sitting), sitting.id, place, cells, timestamp)
 
     def _issue(self, sitting: Sitting, problem: str, codes: Sequence[str]) -> None:
         papers, (layout, draw) = self.book.store.papers, self.book.exported[codes[0]]

@@ -4,14 +4,14 @@ Their headings are translated and change between releases, so content decides wh
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from pencilml._lms.codes import CODE
 from pencilml._lms.numerals import either_way, has_decimal_comma
 from pencilml._lms.replies import UNANSWERED
-from pencilml._tables import Grid, Place, Reading, Row, Student, read_grids
+from pencilml._tables import Cell, Grid, Place, Reading, Row, Student, read_grids
 from pencilml._tables.headings import squash
 from pencilml._tables.roster import tidy, tidy_id, within_limits
 from pencilml.generator.errors import PencilMLError
@@ -22,6 +22,7 @@ _MOODLE_RESPONSE = re.compile(r"response\d+")
 _TRANSLATED_QUESTION = re.compile(r"[^\W\d]{2,30} \d+")
 _NUMBERED = re.compile(r"\D+?(\d+)")
 _FIRST_GAP = re.compile(r"([^\d;:]{1,20})1\s?:")
+_CLOCK = re.compile(r"\d:\d\d")
 _UNFINISHED = ("inprogress", "overdue", "neversubmitted", "notstarted")
 _MOODLE_IDENTITY = {
     "ID number": ("idnumber", "idnummer", "numerodidentification", "numerodeid"),
@@ -45,6 +46,8 @@ class Attempt(NamedTuple):
     student: Student
     place: Place
     replies: Sequence[Reply]
+    timestamp: str
+    """When it was submitted, as the report has it."""
     is_finished: bool = True
 
 
@@ -95,6 +98,19 @@ def _code_in(text: str) -> str:
     return found[0] if (found := CODE.search(text)) else ""
 
 
+def _headed(name: str, names: Sequence[str]) -> list[int]:
+    return [names.index(name)] if name in names else []
+
+
+def _timed(columns: Iterable[int], rows: Sequence[Row]) -> list[int]:
+    """Those that hold a date with its time."""
+    return [at for at in columns if any(_is_moment(row.at(at)) for row in rows)]
+
+
+def _is_moment(cell: Cell) -> bool:
+    return cell.flag == "date" or bool(_CLOCK.search(cell.text))
+
+
 def _canvas(grid: Grid, header: Row, rows: Sequence[Row]) -> Iterator[Attempt]:
     questions = {
         column: Reply(f"question {text.partition(':')[0]}", _code_in(text), "")
@@ -113,6 +129,8 @@ def _canvas(grid: Grid, header: Row, rows: Sequence[Row]) -> Iterator[Attempt]:
         "SIS User ID": names.index("sisid") if "sisid" in names else None,
         "Section": names.index("section") if "section" in names else None,
     }
+    # Only the attempt's number may stand between it and the questions.
+    submitted = _headed("submitted", names) or _timed(range(len(names))[-2:], rows)[-1:]
     for row in rows:
         lms = {name: tidy_id(row.at(at).text) for name, at in places.items() if at is not None}
         # The points are there for every question that was drawn, answered or not.
@@ -130,7 +148,8 @@ def _canvas(grid: Grid, header: Row, rows: Sequence[Row]) -> Iterator[Attempt]:
         if replies:
             _check_width(grid, header, row)
             student = Student(lms.get("SIS User ID") or lms["ID"], lms["Student"], "", lms)
-            yield Attempt(within_limits(student, grid.place(row)), grid.place(row), replies)
+            place, time = grid.place(row), "".join(row.at(at).text for at in submitted)
+            yield Attempt(within_limits(student, place), place, replies, time)
 
 
 def _moodle(grid: Grid, header: Row, rows: Sequence[Row]) -> Iterator[Attempt]:
@@ -152,6 +171,8 @@ def _moodle(grid: Grid, header: Row, rows: Sequence[Row]) -> Iterator[Attempt]:
     grade = next((at for at, text in enumerate(texts) if _MOODLE_GRADE.fullmatch(text)), None)
     most = "" if grade is None else texts[grade].partition("/")[2].strip()
     status = next((at for at, name in enumerate(names) if name in ("status", "state")), None)
+    timed = _timed(before, rows)  # The start, and next to it the end.
+    completed = _headed("completed", names) or [at for at in timed if at - 1 in timed][:1]
     for row in rows:
         lms = {
             name: tidy_id(row.at(places[name]).text) for name in _MOODLE_IDENTITY if name in places
@@ -174,9 +195,8 @@ def _moodle(grid: Grid, header: Row, rows: Sequence[Row]) -> Iterator[Attempt]:
             status is not None and squash(row.at(status).text) in _UNFINISHED
         )
         student = Student(identity, name, lms.get("Email address", ""), lms)
-        yield Attempt(
-            within_limits(student, grid.place(row)), grid.place(row), replies, not is_open
-        )
+        place, time = grid.place(row), "".join(row.at(at).text for at in completed)
+        yield Attempt(within_limits(student, place), place, replies, time, not is_open)
 
 
 def _moodle_questions(grid: Grid, header: Row, rows: Sequence[Row]) -> dict[int, int]:

@@ -16,7 +16,7 @@ from pencilml._tables.headings import (
 from pencilml._tables.layout import Table
 from pencilml.generator.errors import PencilMLError
 
-_ROLES = ("id", "email", "name")
+_ROLES = ("id", "email", "name", "time")
 
 
 @dataclass(frozen=True)

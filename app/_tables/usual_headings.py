@@ -40,5 +40,10 @@ USUAL_HEADINGS = {
         r"(?:student|legal)(?:last|family|sur)name|familienname|zuname|cognome|sobrenome|apelido"
         r"|achternaam|e[ft]terna[mv]n|sukunimi|nazwisko|prijmeni|vezeteknev|фамилия",
     ),
-    "time": (r"completiontime|timestamp|submitted(?:at|on)?|completed|zeitstempel",),
+    "time": (
+        r"completiontime|timestamp|submitted(?:at|on)?|completed|zeitstempel",
+        r"(?:submission|submitted|submit|completion|finish|end|recorded)(?:date|time|datetime)"
+        r"|(?:date|time)(?:of)?(?:submission|submitted|completed)|(?:completed|handedin)(?:at|on)"
+        r"|horodateur|marcatemporal|abgabezeit(?:punkt)?",
+    ),
 }

@@ -230,3 +230,10 @@ def test_a_bomb_is_not_unpacked():
     assert "10,000,000 bytes" in run("grade out", zipped({"a": padded}), status=1).stderr
     path = zipped({"a": b"{}"}, method=zipfile.ZIP_BZIP2)
     assert "rare compression" in run("grade out", path, status=1).stderr
+
+
+def test_a_file_that_was_saved_after_the_due_time_is_flagged():
+    Path("quiz.toml").write_text(OWN + "\n[online]\ndue = 2030-03-01T10:30:00+01:00")
+    files = {"a.json": Sheet("1001").file(RIGHT), "b.json": Sheet("1002").file(RIGHT, LATER)}
+    _, items = grade(zipped(files))
+    assert [item["student"] for item in items if item["kind"] == "late"] == ["1002"]

@@ -182,21 +182,31 @@ def test_a_faulty_rule_is_explained(built_course, tmp_path, online, message):
     assert "quiz.toml, line 15, 'online'" in error
 
 
-def test_rows_of_a_file_are_flagged_when_their_timestamps_are_late(hosted):
+def test_rows_of_a_file_are_flagged_when_their_timestamps_are_late(hosted, monkeypatch):
     school = hosted()
+    monkeypatch.setattr("pencilml._storage.quiz.responses.now", lambda: "2030-03-20T12:00:00Z")
     file = school.home / "form.csv"
 
-    def flagged(*stamps):
+    def flagged(*stamps, heading="Timestamp"):
         rows = [f'"{stamp}",{id},0.45' for stamp, id in zip(stamps, ("a1", "b2"), strict=True)]
-        file.write_text("\n".join(["Timestamp,id,1a", *rows]))
+        file.write_text("\n".join([f"{heading},id,1a", *rows]))
         return [item["student"] for item in review(school, "late", file)]
 
     assert flagged("2030-03-08 23:58:00", "2030-03-09 00:01:00") == ["b2"]
     assert flagged("3/9/2030 12:01:00 AM", "3/8/2030 11:58:00 PM") == ["a1"]
     assert flagged("07.03.2030 10:00", "09.03.2030 10:00") == ["b2"]
     assert flagged("2030/03/08 6:30:00 PM GMT-5", "2030-03-08T22:30:00Z") == ["a1"]
+    assert flagged("8 Mar 2030 23:00", "9 Mar 2030 0:10", heading="Date submitted") == ["b2"]
     assert flagged("47550.5", "47551.5") == ["b2"]
     assert flagged("last Friday", "2030-03-09 00:01:00") == [None, "b2"]
     school.staff().gives("b2", due="2030-03-09")
     assert [item["student"] for item in review(school, "late")] == [None]
     assert school.grades().scores == [2, 2, None]
+
+
+def test_a_timestamp_that_may_be_late_is_flagged_as_such(hosted, monkeypatch):
+    school = hosted()
+    monkeypatch.setattr("pencilml._storage.quiz.responses.now", lambda: "2030-05-01T12:00:00Z")
+    (file := school.home / "late.csv").write_text("id,Wann,1a\na1,4/3/2030 10:00,0.45")
+    (item,) = review(school, "late", file, "--column", "time=Wann")
+    assert "4 Mar 2030, 10:00 CET or Wed 3 Apr 2030, 10:00 CEST, which may be" in item["message"]

@@ -262,3 +262,31 @@ def test_a_report_is_taken_back_with_the_versions_that_it_brought():
     assert (undone.scores, undone.review) == ([6], [])
     assert len(list(Path("out/instructor/feedback").iterdir())) == 1
     assert grade(lms.moodle_rows(right("B", questions[2]))).scores == [6, 6]
+
+
+@pytest.mark.parametrize(
+    ("platform", "headings", "in_time", "late"),
+    [
+        ("moodle", ["Started", "Completed"], "8 March 2030  11:59 PM", "9 March 2030  12:01 AM"),
+        ("moodle", ["Begonnen", "Beendet"], "8. März 2030  23:59", "9. März 2030  00:01"),
+        ("canvas", ["submitted"], "2030-03-09 04:59:00 UTC", "2030-03-09 05:01:00 UTC"),
+        ("canvas", ["entregado"], "2030-03-09 04:59:00 UTC", "2030-03-09 05:01:00 UTC"),
+    ],
+)
+def test_late_attempts_are_flagged_in_the_courses_time_zone(platform, headings, in_time, late):
+    question = export(platform, BAYES + "[online]\ndue = 2030-03-08T23:59:00")[0][0]
+    Path("course.toml").write_text(
+        'timezone = "America/New_York"\n[[groups]]\nname = "A"\nweight = 1\nquizzes = ["out"]'
+    )
+    run("totals course.toml")
+    if platform == "moodle":
+        rows, at = lms.moodle_rows(right("A", question), right("B", question)), 4
+        times = [headings, [in_time, in_time], [in_time, late]]
+    else:
+        rows, at = lms.canvas_rows(*((who, [(question, "1")]) for who in "AB")), 5
+        times = [headings, [in_time], [late]]
+    graded = grade([[*r[:at], *own, *r[at + 1 :]] for r, own in zip(rows, times, strict=True)])
+    (item,) = (item for item in graded["review"] if item["kind"] == "late")
+    assert item["student"] == graded["students"][1]["id"]
+    assert "is Sat 9 Mar 2030, 00:01 EST, which is after the due time" in item["message"]
+    assert graded.scores[0] == graded.scores[1]

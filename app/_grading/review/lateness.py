@@ -1,15 +1,19 @@
 """Review items about answers that came after their time."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
 
 from pencilml._grading.marks import Marked
 from pencilml._grading.model import ReviewItem, counted, marks_text, quoted
-from pencilml._grading.timestamps import moments_of
+from pencilml._grading.timestamps import Span, spans_of
 from pencilml._grading.work import DASHES, Work
 from pencilml._quiz import BuiltQuiz
 from pencilml._quiz.schedule import time_text
-from pencilml._storage.quiz import Response
+from pencilml._storage.quiz import Import, Response
 
 
 def items(built: BuiltQuiz, marked: Sequence[Marked]) -> Iterator[ReviewItem]:
@@ -32,30 +36,44 @@ def _late_in_files(built: BuiltQuiz, marked: Sequence[Marked]) -> Iterator[Revie
         for label, part in student.work.labels.items()
         if (answer := student.work.answers.get(part)) and answer.text and answer.timestamp
     ]
-    if not stamped:
-        return
-    late: dict[str, list[tuple[str, Response]]] = {}
-    deadlines = {work.sitting.id: _deadline(work) for work, _, _ in stamped}
-    for file in dict.fromkeys(answer.file for _, _, answer in stamped):
-        own = [found for found in stamped if found[2].file == file]
-        stamps = {answer.timestamp for _, _, answer in own}
-        moments = moments_of(stamps, built.zone, near=min(deadlines.values()))
-        if unread := sorted(stamps - moments.keys()):
+    by_file: defaultdict[str, dict[str, Response]] = defaultdict(dict)
+    for _, _, answer in stamped:
+        by_file[answer.file][answer.timestamp] = answer
+    spans = {}
+    for file, answers in by_file.items():
+        read_at = max(_read_at(answer.source) for answer in answers.values())
+        spans[file] = spans_of(answers, built.zone, read_at)
+        if unread := sorted(answers.keys() - spans[file].keys()):
             message = (
                 f"{counted(len(unread), 'timestamp')} such as {quoted(unread[0])} cannot be read, "
                 "so these rows may be late."
             )
             action = "Compare them with the due time, or write them as in 2030-03-08 23:59."
             yield ReviewItem("late", "", "", file, message, action, repr(unread))
-        for work, label, answer in own:
-            if moments.get(answer.timestamp, 0) > _deadline(work):
-                late.setdefault(work.sitting.id, []).append((label, answer))
-    for id, answers in late.items():
-        last, due = answers[-1][1], time_text(deadlines[id], built.zone)
-        message = f"The timestamp {quoted(last.timestamp)} is after {due}. It counts in full."
-        action = "To take marks off, use 'pencilml override'."
-        labels = " ".join(label for label, _ in answers)
-        yield ReviewItem("late", id, labels, last.place, message, action, last.timestamp)
+    for _, own in groupby(stamped, lambda found: found[0].sitting.number):
+        late = [
+            (span, label, answer, work)
+            for work, label, answer in own
+            if (span := spans[answer.file].get(answer.timestamp)) and span.latest > _deadline(work)
+        ]
+        if late:
+            span, _, last, work = max(late, key=itemgetter(0))
+            labels, message = " ".join(found[1] for found in late), _how_late(built, work, span)
+            message = f"The timestamp {quoted(last.timestamp)} {message}. It counts in full."
+            action = "To take marks off, use 'pencilml override'."
+            id = work.sitting.id
+            yield ReviewItem("late", id, labels, last.place, message, action, last.timestamp)
+
+
+def _read_at(source: Import) -> float:
+    return datetime.fromisoformat(source.time).timestamp() if source.time else math.inf
+
+
+def _how_late(built: BuiltQuiz, work: Work, span: Span) -> str:
+    earliest, latest, due = (time_text(at, built.zone) for at in (*span, _deadline(work)))
+    read = f"is {latest}" if earliest == latest else f"could mean {earliest} or {latest}"
+    verb = "is" if span.earliest > _deadline(work) else "may be"
+    return f"{read}, which {verb} after the due time, {due}"
 
 
 def _late_online(built: BuiltQuiz, student: Marked) -> Iterator[ReviewItem]:
