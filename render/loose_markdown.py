@@ -15,13 +15,14 @@ _WRAPPED_LINE = 60
 """A line this long that breaks off in a sentence was only wrapped."""
 _PLAIN = re.compile(r"(?:[^\W\d_](?:[^\W_]|[ .,;:!?()'\"/%-])*(?:\n|$)|\n)*+")
 _DISPLAY = re.compile(r"\$\$(?=[^$]*[^$\s])[^$]+\$\$")
+_LISTING = re.compile(r"^ {0,3}```[\w+-]* *\n([^`]*?)^ {0,3}``` *$", re.MULTILINE)
 _HEADING = re.compile(r"(#{1,6}) +(.+?)[ #]*")
 _ITEM = re.compile(r" *(?:[-*+]|\d{1,2}[.)]) +\S")
 _RULE_OF_TABLE = re.compile(r"(?=.*\|)[ |:]*-[ |:-]*")
 # As in pandoc, a formula has no space inside its dollars, and no digit after them.
 _KEPT_OR_LITERAL = re.compile(
     rf"(?P<kept>{_DISPLAY.pattern}|\$(?![\s$])(?:[^$\\]|\\.)+(?<!\s)\$(?!\d)|`[^`]+`|\\[$*_`#|])"
-    r"|[$<>&\[\\#~@^]|(?<=[^\W_])\*+(?=[^\W_]|\()|(?<=\))\*(?=[\w(])|_{3,}"
+    r"|[$<>&\[\\#~@^`]|(?<=[^\W_])\*+(?=[^\W_]|\()|(?<=\))\*(?=[\w(])|_{3,}"
 )
 
 
@@ -42,8 +43,16 @@ def tidied(text: str) -> Tidied:
     <BLANKLINE>
     Find $x_1$, *not* 2\*3\*4.
     """
-    blocks, faults = [], []
-    text = "\n".join(text.splitlines())
+    prose, *rest = _LISTING.split("\n".join(text.splitlines()))
+    pieces = [*_prose(prose)]
+    for code, prose in zip(rest[::2], rest[1::2], strict=True):
+        pieces += [Tidied(f"```\n{code}```", ()), *_prose(prose)]
+    faults = tuple(fault for piece in pieces for fault in piece.faults)
+    return Tidied("\n\n".join(piece.markdown for piece in pieces), faults)
+
+
+def _prose(text: str) -> Iterator[Tidied]:
+    """Each block closes all that it opens, so that they can be checked one by one."""
     for typed in _blocks(_DISPLAY.sub(lambda formula: one_line(formula[0]), text)):
         block = _marked_up(typed)
         try:
@@ -52,10 +61,10 @@ def tidied(text: str) -> Tidied:
 
                 check_markup(block)
         except MarkupError as error:
-            block = "\n\n".join(map(escape_markdown, typed.split("\n")))
-            faults += [str(error)] * bool(re.search(r"[$|]", typed))
-        blocks.append(block)
-    return Tidied("\n\n".join(blocks), tuple(faults))
+            as_typed = "\n\n".join(map(escape_markdown, typed.split("\n")))
+            yield Tidied(as_typed, (str(error),) if re.search(r"[$|]", typed) else ())
+        else:
+            yield Tidied(block, ())
 
 
 def _blocks(text: str) -> Iterator[str]:

@@ -18,6 +18,7 @@ from pencilml.render.loose_markdown import tidied
         "Allowed:\ncalculator\nruler",
         "[a](b) ![c](figure:d)",
         "> 5 marks\n---\n===",
+        "One ```\nand $2 ```",
     ],
 )
 def test_plain_text_reads_as_it_was_typed(text):
@@ -33,6 +34,7 @@ def test_plain_text_reads_as_it_was_typed(text):
         ("## Rules\n- a\n  b\n- c\nEnd", "<li><p>a b</p></li><li><p>c</p></li></ul>\n<p>End</p>"),
         ("    1. a\n    2. b", '<ol start="1">'),
         ("Table:\n| a | b |\n|---|---|\n| 1 | 2 |", "2</td>"),
+        ("Use:\n```python\nif a < b:  # $5\n  c\n```\nEnd", "if a &lt; b:  # $5\n  c</"),
         ("$$\na\n- b\n$$", "$$a - b$$"),
         ("A line " + "that is long " * 5 + "and\nwraps.", "and wraps."),
     ],
@@ -42,6 +44,10 @@ def test_markdown_is_markdown(text, html):
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)
-@given(st.lists(st.sampled_from([*"$_*<#`|\\\n\t -1.a[]!:>", "    ", "\n- ", "$$"]), max_size=25))
+@given(
+    st.lists(
+        st.sampled_from([*"$_*<#`|\\\n\t -1.a[]!:>", "    ", "\n- ", "$$", "\n```\n"]), max_size=25
+    )
+)
 def test_any_text_can_be_printed(pieces):
     check_markup(tidied("".join(pieces)).markdown)
