@@ -24,7 +24,8 @@ TOKENS = [
     *"−×·√∛π½²⁻₁±∓≈≤≥≠→∞∪∩∖∈∅ωμσᵀ‰⁄\u200b\u0305\t\n",
     *r"""\frac{ }{ \sqrt[ \binom \text{ \left( \right) \begin{pmatrix} \end{pmatrix} \\ \over
     \overline{ \pm [[ ]] ^T ^-1 ^( *10^ e-300 e300 1e-9 0.0 1,234 ... -> => <= != x1 x2 x^2 w1 s1
-    mu1= P( log_2 log10( inf -oo I_2 np. percent none mean |x| {x| (twice) 170! Phi( Φ( C( N( (6) x""".split(),  # noqa: SIM905
+    mu1= P( log_2 log10( inf -oo I_2 np. percent none mean |x| {x| (twice) 170!
+    Phi( Φ( C( N( (6) x""".split(),  # noqa: SIM905
     *(f" {word} " for word in ["or", "and", "U", "in", "is", "to", "out of", "=", "i.e."]),
 ]
 EXTRA_QUESTIONS = [
