@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from pencilml.generator.problem import Problem
     from pencilml.grader import check_answer
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["PencilMLError", "Problem", "add_families", "check_answer", "families", "generate"]
 
 _HOMES = {
