@@ -19,14 +19,13 @@ from typing import NamedTuple
 
 from measure import header, row
 
+Maker = Callable[[Path], object]
 PENCILML = (sys.executable, "-m", "pencilml")
 MOST_BYTES, MOST_SECONDS = 1_000_000_000, 10
 STORE = Path("quiz/instructor/quiz.sqlite")
 QUIZ = '[[problems]]\nid = "proof"\ntext = "Prove it."\n'
 ANSWER_FILE = b'{"format": "pencilml-answers"'
-FAMILY = (
-    '+++\ntitle = "Sample"\nminutes = 1\n[givens]\n{}\n[[parts]]\nid = "y"\nvalue = "{}"\n+++\n'
-)
+FAMILY = '+++\ntitle = "Own"\nminutes = 1\n[givens]\n{}\n[[parts]]\nid = "y"\nvalue = "{}"\n+++\n'
 SECTIONS = "# statement\n{}\n# prompt y\nFind it.\n# hint y\nAdd.\n# solution y\nAdd.\n"
 GIVEN = "x{} = {{ from = 1, to = 9 }}\n"
 
@@ -34,16 +33,16 @@ GIVEN = "x{} = {{ from = 1, to = 9 }}\n"
 class Case(NamedTuple):
     name: str
     file: str
-    make: Callable[[Path], object]
+    make: Maker
     command: str
     message: str
 
 
-def text(content: Callable[[], str]) -> Callable[[Path], object]:
+def text(content: Callable[[], str]) -> Maker:
     return lambda path: path.write_text(content())
 
 
-def empty(size: int) -> Callable[[Path], object]:
+def empty(size: int) -> Maker:
     return lambda path: (path.touch(), os.truncate(path, size))
 
 
@@ -76,9 +75,7 @@ def many_files(path: Path) -> None:
         (path / f"{number}.csv").touch()
 
 
-def family(
-    givens: int = 1, value: str = "x0+9", statement: str = "Add."
-) -> Callable[[Path], object]:
+def family(givens: int = 1, value: str = "x0+9", statement: str = "Add.") -> Maker:
     head = FAMILY.format("".join(map(GIVEN.format, range(givens))), value)
     return text(lambda: head + SECTIONS.format(statement))
 
@@ -145,9 +142,7 @@ CASES = [
     Case("A family's size", "own.md.j2", family(statement=" " * 10**6), SHOW, "1,000,000 bytes"),
     Case("Its givens", "own.md.j2", family(givens=51), SHOW, "limit of 50"),
     Case("An expression", "own.md.j2", family(value="x0+" + "1" * 498), SHOW, "500 characters"),
-    Case(
-        "Its loops", "own.md.j2", family(statement="<< range(1001)|sum >>"), SHOW, "limit of 1,000"
-    ),
+    Case("Its loops", "own.md.j2", family(statement="<< range(1001) >>"), SHOW, "limit of 1,000"),
     Case("A formula", "own.md.j2", family(statement=f"${'x' * 20_001}$"), SHOW, "20,000"),
     Case("A quiz file's size", "a.toml", empty(1_000_001), BUILD, "1,000,000 bytes"),
     Case("A course file's size", "a.toml", empty(1_000_001), TOTAL, "1,000,000 bytes"),
