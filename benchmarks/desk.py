@@ -183,20 +183,17 @@ def mark_proofs(papers: int) -> None:
 @click.option(
     "--scanned",
     type=click.Path(exists=True, path_type=Path),
-    help="Work in this folder, which has a scanned but unconfirmed out/ and its written.json.",
+    help="Work in this folder, as scans.py --keep left it.",
 )
 @click.option("--sample", type=int, help="Play only so many doubtful answers of each part.")
 def main(papers: int, scanned: Path | None, sample: int | None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         with chdir(scanned or scratch):
-            if scanned:
-                boxes = json.loads(Path("written.json").read_text())
-                written = {tuple(box[:3]): box[5] for box in boxes}
-            else:
+            if not scanned:
                 scans.build(papers)
-                _, boxes = scans.simulate(list(scans.CONDITIONS), half=1, seed=1)
-                written = {box: facts[2] for box, facts in boxes.items()}
+                scans.simulate(list(scans.CONDITIONS), half=1, seed=2)
                 pencilml("scan", "out", "stack.pdf", "--model", str(scans.packaged_model()))
+            written = {box: facts[2] for box, facts in scans.truth()[1].items()}
             header()
             confirm_readings(written, sample)
         with chdir(scratch):

@@ -6,6 +6,7 @@ The digits are MNIST's, from the half that the reader's thresholds were not chos
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,16 +18,19 @@ from pathlib import Path
 import click
 import numpy as np
 import psutil
+from PIL import Image
 
 from measure import header, row
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from support.bad_scans import BAD_FILES, LARGE_PAGES
 from support.simulated_class import filled_page, right_answers
 from support.simulated_scans import CONDITIONS, as_pdf, packaged_model
 
 FAMILIES = ("bayes-rule", "pca", "viterbi", "least-squares", "concepts")
 BLANKS, STRIKES = 0.04, 0.03
 """Shares of the parts that are left blank, and of the boxes with something struck out."""
+TRUTH = Path("truth.json")
 
 
 def pencilml(*words: str) -> list[str]:
@@ -41,8 +45,8 @@ def build(papers: int) -> None:
     subprocess.run(words, check=True, capture_output=True)
 
 
-def simulate(conditions: list[str], half: int, seed: int) -> tuple[list, dict]:
-    """Writes stack.pdf, shuffled. Returns what each page is, and what is in each box."""
+def simulate(conditions: list[str], half: int, seed: int) -> None:
+    """Writes stack.pdf, shuffled, and its `truth`."""
     rng, sheets, pages, boxes = np.random.default_rng(seed), list(right_answers("out")), [], {}
 
     def scans():
@@ -59,22 +63,41 @@ def simulate(conditions: list[str], half: int, seed: int) -> tuple[list, dict]:
             yield content.getvalue()
 
     as_pdf(scans(), "stack.pdf")
-    return pages, boxes
+    TRUTH.write_text(json.dumps([pages, list(boxes.items())]))
 
 
-def timed_scan(model: str) -> tuple[dict, float, float, float]:
-    """Its JSON, the seconds on the clock and on the CPU, and all its processes' most MB."""
+def truth() -> tuple[list, dict]:
+    """What each page is, and what is in each box."""
+    pages, boxes = json.loads(TRUTH.read_text())
+    return pages, {tuple(box): facts for box, facts in boxes}
+
+
+def timed_scan(*words: str, every: float = 0.1) -> tuple[float, float, float]:
+    """The seconds on the clock and on the CPU, and all its processes' most MB. See scan.json."""
     before, start, most = sum(os.times()[2:4]), time.monotonic(), 0
     with Path("scan.json").open("w") as output:
-        words = pencilml("scan", "out", "stack.pdf", "--json", "--accept-sure", "--model", model)
-        process = psutil.Popen(words, stdout=output)
+        process = psutil.Popen(pencilml("scan", "out", "--json", *words), stdout=output)
         while process.poll() is None:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 most = max(most, sum(member.memory_info().rss for member in family))
-            time.sleep(0.1)
-    seconds = time.monotonic() - start, sum(os.times()[2:4]) - before
-    return json.loads(Path("scan.json").read_text()), *seconds, most / 1e6
+            time.sleep(every)
+    return time.monotonic() - start, sum(os.times()[2:4]) - before, most / 1e6
+
+
+def try_the_limits(model: str) -> None:
+    """Each refusal's message goes to standard error."""
+    build(1)
+    header()
+    writers = {name: write for name, (write, _) in BAD_FILES.items()} | LARGE_PAGES
+    for mode in ("RGBA", "I;16"):
+        writers[f"largest-{mode[0]}.png"] = lambda path, mode=mode: Image.new(
+            mode, (7_000, 10_000), "white"
+        ).save(path, compress_level=1)
+    for name, write in writers.items():
+        write(Path(name))
+        _, cpu, megabytes = timed_scan(name, "--model", model, every=0.01)
+        row(name, f"{cpu:.1f} s of CPU, {megabytes:.0f} MB", "")
 
 
 def tally(result: dict, pages: list, boxes: dict) -> dict[str, Counter]:
@@ -124,18 +147,30 @@ def report(counts: dict[str, Counter]) -> Counter:
 @click.option("--only", multiple=True, type=click.Choice(list(CONDITIONS)), help="Repeatable.")
 @click.option("--half", default=1, show_default=True, help="Of the digits: 0 to tune on.")
 @click.option("--seed", default=1, show_default=True)
-@click.option("--keep", type=click.Path(path_type=Path), help="A new folder for the scans.")
-def main(papers: int, only: tuple[str, ...], half: int, seed: int, keep: Path | None) -> None:
+@click.option(
+    "--keep",
+    type=click.Path(path_type=Path),
+    help="A folder to leave the scanned quiz in, for desk.py. A stack that it has is used again.",
+)
+@click.option("--limits", is_flag=True, help="Instead, time bad files and the largest good ones.")
+def main(
+    papers: int, only: tuple[str, ...], half: int, seed: int, keep: Path | None, limits: bool
+) -> None:
     model = str(Path(os.environ.get("PENCILML_SCAN_MODEL") or packaged_model()).absolute())
     with tempfile.TemporaryDirectory() as scratch:
         if keep:
-            keep.mkdir()
+            keep.mkdir(exist_ok=True)
         with chdir(keep or scratch):
+            if limits:
+                try_the_limits(model)
+                return
+            shutil.rmtree("out", ignore_errors=True)
             build(papers)
-            pages, boxes = simulate(list(only or CONDITIONS), half, seed)
-            result, clock, cpu, megabytes = timed_scan(model)
-            if keep:
-                Path("written.json").write_text(json.dumps([[*k, *v] for k, v in boxes.items()]))
+            if not TRUTH.exists():
+                simulate(list(only or CONDITIONS), half, seed)
+            pages, boxes = truth()
+            clock, cpu, megabytes = timed_scan("stack.pdf", "--model", model)
+            result = json.loads(Path("scan.json").read_text())
     n = report(tally(result, pages, boxes))
     header()
     row(
@@ -152,9 +187,8 @@ def main(papers: int, only: tuple[str, ...], half: int, seed: int, keep: Path | 
     row("Boxes that are doubtful", f"{n['doubtful'] / n['boxes']:.0%}", "")
     row("Ticks read and sure", f"{n['sure_ticks']} of {n['ticks']}", "")
     row("Strike-outs that are doubtful", f"{n['struck_doubtful']} of {n['struck']}", "")
-    row(f"Time for {n['pages']} pages", f"{clock:.0f} s, and {cpu:.0f} s of CPU", "")
-    halved = cpu / 2 * 960 / n["pages"]
-    row("Half the CPU time, for 960 pages", f"{halved:.0f} s", "300 s", halved < 300)
+    allowed, took = 300 * n["pages"] / 960, f"{clock:.0f} s, with {cpu:.0f} s of CPU"
+    row(f"Time for {n['pages']} pages", took, f"{allowed:.0f} s", clock < allowed)
     row("Memory of all processes", f"{megabytes:.0f} MB", "1,000 MB", megabytes < 1000)
 
 

@@ -1,11 +1,13 @@
 """The pages of PDFs, images and folders of them, as grey pictures."""
 
 import hashlib
+import os
+import struct
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 import pypdfium2
@@ -20,7 +22,10 @@ MOST_PIXELS = 70_000_000
 _FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "PPM", "GIF")
 _ENDINGS = {".pdf", ".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".webp", ".gif"}
 _ENDINGS |= {".pbm", ".pgm", ".ppm", ".pnm", ".heic", ".heif"}  # The last two, to be refused.
+_HIDDEN = ".", "__MACOSX"
 _MOST_FAULTS = 10
+_STRIP = 512
+"""Rows of pixels."""
 _AGAIN = "Scan or save it again, as PDF, JPEG, PNG or TIFF."
 
 
@@ -47,8 +52,8 @@ def scanned_files(paths: Sequence[Path], but: Path) -> tuple[list[ScannedFile], 
         if not scans:
             raise BadFileError(f"{path} holds no PDF or image.")
         wanted += scans
+        _check_count(len(wanted))
         others += sorted(set(inside) - set(scans))
-    _check_count(len(wanted))
     files: dict[str, ScannedFile] = {}
     faults = []
     for path in wanted:
@@ -83,21 +88,21 @@ def picture(file: ScannedFile, page: int, longest: int) -> Image.Image:
         image.seek(page - 1)
         _check_size(image.size, place)
         image.draft("L", (longest, longest))
-        grey = ImageOps.exif_transpose(_grey(image))
-    grey.thumbnail((longest, longest), Image.Resampling.HAMMING, reducing_gap=None)
-    return grey
+        grey = _grey(image)
+        grey.thumbnail((longest, longest), Image.Resampling.HAMMING, reducing_gap=None)
+        return ImageOps.exif_transpose(grey)
 
 
 def _inside(folder: Path, but: Path) -> list[Path]:
     own = [(but / name).resolve() for name in ("students", "instructor")]
     skipped = [path for path in own if not folder.resolve().is_relative_to(path)]
     skipped.append(own[1] / "scans")
-    return [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file() and not any(map(path.resolve().is_relative_to, skipped))
-        if not any(name.startswith((".", "__MACOSX")) for name in path.relative_to(folder).parts)
-    ]
+    found: list[Path] = []
+    for within, folders, names in os.walk(folder):
+        folders[:] = (name for name in folders if not name.startswith(_HIDDEN))
+        if not any(map((parent := Path(within)).resolve().is_relative_to, skipped)):
+            found += (parent / name for name in names if not name.startswith(_HIDDEN))
+    return sorted(filter(Path.is_file, found), key=lambda path: path.parts)
 
 
 def _examined(path: Path) -> ScannedFile:
@@ -117,11 +122,31 @@ def _examined(path: Path) -> ScannedFile:
                 with _image(path, str(path)) as image:
                     _check_size(image.size, str(path))
                     # A photograph's further frames are previews and depth maps.
-                    pages = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+                    pages = _tiff_pages(file) if image.format == "TIFF" else 1
+            _check_count(pages, f"{path} has")
             file.seek(0)
             return ScannedFile(path, hashlib.file_digest(file, "sha256").hexdigest(), pages, is_pdf)
     except OSError as error:
         raise BadFileError(f"cannot read {path}: {error.strerror}.") from None
+
+
+def _tiff_pages(file: BinaryIO) -> int:
+    """Up to one past the limit. Pillow's own count takes quadratic time."""
+    file.seek(0)
+    head = file.read(4)
+    order = "<" if head.startswith(b"II") else ">"
+    first, offset, count, entry = (8, "Q", "Q", 20) if b"+" in head else (4, "I", "H", 12)
+
+    def number(at: int, kind: str) -> int:
+        file.seek(at)
+        return int(struct.unpack(order + kind, file.read(struct.calcsize(kind)))[0])
+
+    pages: set[int] = set()
+    at = number(first, offset)
+    while at and at not in pages and len(pages) <= MOST_PAGES:
+        pages.add(at)
+        at = number(at + struct.calcsize(count) + entry * number(at, count), offset)
+    return len(pages)
 
 
 @contextmanager
@@ -147,18 +172,26 @@ def _image(path: Path, place: str) -> Iterator[Image.Image]:
         raise BadFileError(f"{place} is not a PDF or an image that can be read. {_AGAIN}") from None
     except PencilMLError:
         raise
-    except (OSError, EOFError, SyntaxError, ValueError, TypeError):
+    except (OSError, EOFError, SyntaxError, ValueError, TypeError, struct.error):
         raise BadFileError(f"{place} is a broken image, perhaps cut short. {_AGAIN}") from None
 
 
 def _grey(image: Image.Image) -> Image.Image:
-    if image.mode.startswith(("I", "F")):  # Converting would cut these off at 255.
-        values = np.asarray(image, np.float32)
-        return Image.fromarray((values * (255 / (values.max() or 1))).astype(np.uint8))
-    if not image.has_transparency_data:
-        return image.convert("L")
-    grey, alpha = image.convert("LA").split()
-    return Image.composite(grey, Image.new("L", image.size, 255), alpha)
+    """A strip at a time, since a large page has no room for several copies."""
+    (width, height), grey = image.size, Image.new("L", image.size, 255)
+    areas = [(0, top, width, min(top + _STRIP, height)) for top in range(0, height, _STRIP)]
+    is_deep = image.mode.startswith(("I", "F"))  # Converting would cut these off at 255.
+    white = max(np.asarray(image.crop(area)).max() for area in areas) if is_deep else 255
+    for area in areas:
+        strip, alpha = image.crop(area), None
+        if is_deep:
+            values = np.asarray(strip, np.float32) * (255 / (white or 1))
+            strip = Image.fromarray(values.astype(np.uint8))
+        elif image.has_transparency_data:
+            strip, alpha = strip.convert("LA").split()
+        grey.paste(strip.convert("L"), area, alpha)
+    grey.info = image.info  # Which says which way is up.
+    return grey
 
 
 def _check_size(size: tuple[int, int], place: str) -> None:
@@ -172,8 +205,8 @@ def _too_large(place: str) -> PencilMLError:
     )
 
 
-def _check_count(pages: int) -> None:
+def _check_count(pages: int, subject: str = "these files have") -> None:
     if pages > MOST_PAGES:
         raise BadFileError(
-            f"these files have more than the limit of {MOST_PAGES:,} pages. Scan some at a time."
+            f"{subject} more than the limit of {MOST_PAGES:,} pages. Scan some at a time."
         )

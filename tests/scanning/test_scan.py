@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import ExifTags, Image, ImageDraw, ImageFont, ImageOps
 
 from pencilml._grading.confirming import attach, confirm
 from pencilml._grading.scanned import (
@@ -21,6 +21,7 @@ from pencilml._grading.scanned import (
 from pencilml._scanning import files, stack
 from pencilml._scanning.by_hand import place
 from pencilml._storage.quiz import Person
+from support.bad_scans import BAD_FILES, LARGE_PAGES, write_pdf, write_png, write_tiff
 from support.building import build, write_quiz
 from support.commands import run
 from support.scanned import as_read, gradebook, graded
@@ -206,41 +207,61 @@ def test_a_killed_run_resumes(monkeypatch):
     assert asked == [1, 2, 3, 3]
 
 
-def encrypted():
-    """No password opens it."""
-    secret = "<" + "00" * 32 + ">"
-    return (
-        "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n"
-        "2 0 obj<</Type/Pages/Kids[]/Count 0>>endobj\n"
-        f"3 0 obj<</Filter/Standard/V 1/R 2/P -4/O{secret}/U{secret}>>endobj\n"
-        "trailer<</Root 1 0 R/Encrypt 3 0 R/ID[<00><00>]>>\n"
-    ).encode()
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        (b"", "is not a PDF or an image"),
-        (b"%PDF-1.7\n1 0 obj", "is a broken PDF"),
-        (encrypted(), "is encrypted"),
-        (b"P4 9000 9000\n", "70,000,000 pixels"),
-        (b"P4 90000 90000\n", "70,000,000 pixels"),
-    ],
-)
-def test_a_bad_file_is_named_and_nothing_is_stored(content, message):
-    Path("bad.pdf").write_bytes(content)
+@pytest.mark.parametrize("name", BAD_FILES)
+def test_a_bad_file_is_named_and_nothing_is_stored(name):
+    write, message = BAD_FILES[name]
+    write(Path(name))
     Image.new("L", (200, 280), 255).save("good.png")
-    error = run("scan out good.png bad.pdf", status=1).stderr
-    assert "bad.pdf" in error and message in error and scan()["pages"] == []
+    error = run("scan out good.png", name, status=1).stderr
+    assert f"{name} " in error and message in error and scan()["pages"] == []
 
 
-@pytest.mark.parametrize(
-    ("limit", "unit"), [("BYTES", "bytes"), ("PAGES", "pages"), ("PIXELS", "pixels")]
-)
-def test_the_limits(monkeypatch, limit, unit):
-    as_pdf([Image.new("L", (200, 280), 255)] * 2, "blank.pdf")
-    monkeypatch.setattr(files, f"MOST_{limit}", 1)
-    assert f"limit of 1 {unit}" in run("scan out blank.pdf", status=1).stderr
+def test_files_at_the_limits_are_taken():
+    write_pdf(Path("long.pdf"), pages=files.MOST_PAGES)
+    write_tiff(Path("long.tif"), pages=files.MOST_PAGES)
+    write_png(Path("large.png"), 7_000, 10_000)
+    for name, pages in [("long.pdf", 50_000), ("long.tif", 50_000), ("large.png", 1)]:
+        assert files.scanned_files([Path(name)], Path("out"))[0][0].pages == pages
+    error = run("scan out long.pdf large.png", status=1).stderr
+    assert "these files have more than the limit of 50,000 pages" in error
+
+
+def test_a_folder_of_too_many_files_is_refused_before_any_is_opened(monkeypatch):
+    monkeypatch.setattr(files, "MOST_PAGES", 2)
+    Path("pile").mkdir()
+    for name in "abc":
+        Path("pile", f"{name}.jpg").touch()
+    assert "limit of 2 pages" in run("scan out pile", status=1).stderr
+
+
+@pytest.mark.parametrize("name", LARGE_PAGES)
+def test_a_page_of_too_many_pixels_does_not_hold_up_the_others(name):
+    LARGE_PAGES[name](Path(name))
+    error = run("scan out", name, status=1).stderr
+    assert f"{name}, page 2, has more than the limit of 70,000,000 pixels" in error
+    assert states(scan()) == [(None, None, "blank")]
+
+
+@pytest.mark.parametrize(("mode", "is_big"), [("L", False), ("I;16B", False), ("L", True)])
+def test_the_pages_of_each_kind_of_tiff_are_counted(mode, is_big):
+    page = Image.new(mode, (20, 28))
+    page.save("three.tif", save_all=True, append_images=[page, page], big_tiff=is_big)
+    assert files.scanned_files([Path("three.tif")], Path("out"))[0][0].pages == 3
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "I;16"])
+def test_an_image_becomes_grey_and_upright(mode):
+    shades = np.arange(1200 * 40).reshape(1200, 40) % 256
+    image = Image.fromarray(shades.astype(np.uint8)).convert(mode)
+    if mode == "RGBA":
+        image = Image.merge(mode, [*Image.new("RGB", image.size).split(), image.getchannel(0)])
+    if mode == "I;16":
+        image = Image.fromarray((shades * 256).astype(np.uint16))
+    (exif := Image.Exif())[ExifTags.Base.Orientation] = 6
+    image.save("turned.png", exif=exif)
+    (file,), _ = files.scanned_files([Path("turned.png")], Path("out"))
+    expected = np.rot90(255 - shades if mode == "RGBA" else shades, -1)
+    assert np.abs(np.asarray(files.picture(file, 1, 2400)) - expected).max() <= 1
 
 
 def test_a_page_that_is_cut_short_does_not_hold_up_the_others():
