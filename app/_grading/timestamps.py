@@ -96,7 +96,7 @@ def spans_of(texts: Collection[str], zone: tzinfo | None, read_at: float) -> dic
     def oddness(reading: Mapping[str, list[float]]) -> tuple[int, bool]:
         return -len(reading), any(min(own) > read_at + _DAY for own in reading.values())
 
-    least, meant = min(map(oddness, readings)), defaultdict(list)
+    least, meant = min(map(oddness, readings)), defaultdict[str, list[float]](list)
     for reading in (reading for reading in readings if oddness(reading) == least):
         for text, moments in reading.items():
             meant[text] += moments
