@@ -220,6 +220,8 @@ def _part(index: int, problem: PaperProblem, paper: Paper) -> Part:
     working = [worked.working.strip(), "" if remark else worked.rubric] if worked else []
     if remark and is_written:  # It may be too long for the remark's frame.
         working, remark = [_their_text(remark.typed, phrases), *working], replace(remark, typed="")
+    if remark and remark.read_as and set(remark.typed.split(", ")) <= set(question.options):
+        remark = replace(remark, typed=remark.read_as)  # Ticks arrive as ids, which no paper shows.
     label = f"({letter})" if problem.number is None else f"{problem.number}{letter}"
     answer = worked.answer.strip() if worked else ""
     return Part(

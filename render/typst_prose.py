@@ -32,7 +32,7 @@ def set_blocks(blocks: markup.Blocks, figures: Figures, leads_on: bool = False) 
         if following is None:
             is_lead = leads_on and isinstance(block, markup.Paragraph | markup.Display)
         else:
-            is_set_off = isinstance(following, markup.Display | markup.Table)
+            is_set_off = isinstance(following, markup.Display | markup.Table | markup.Picture)
             is_lead = is_set_off and isinstance(block, markup.Paragraph)
         text = _block(block, figures)
         written.append(f"#lead[{text}]" if is_lead else text)

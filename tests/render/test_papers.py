@@ -96,6 +96,13 @@ def test_an_exam_has_its_particulars_and_no_solution(read, format):
     assert "SOLUTIONS" not in text
 
 
+@pytest.mark.parametrize(("typed", "said"), [("w1", "C1"), ("spam", "spam (read as C1)")])
+def test_a_tick_is_quoted_by_its_printed_name(typed, said):
+    remarks = {"decision": Remark(typed, "C1", "Correct.", 1)}
+    paper = Paper("T", problems=(PaperProblem(VIEW, SOLUTION, 1, remarks),), score=1)
+    assert f"You wrote: {said}\n" in render(paper, "text").content.decode()
+
+
 @pytest.mark.parametrize("format", FORMATS)
 def test_users_text_stays_text(read, format):
     text = " ".join(AWKWARD)
