@@ -16,7 +16,7 @@ _THREADS = 6
 
 @click.command("desk")
 @folder_argument
-@port_option(8643)
+@port_option(8644)
 @click.option(
     "--host",
     default="127.0.0.1",
