@@ -20,7 +20,6 @@ from measure import header, row
 
 PENCILML = (sys.executable, "-m", "pencilml")
 FLOOR = (sys.executable, "-c", "import sympy, numpy, jinja2, click")
-MOST_MEGABYTES = 500
 
 
 class Cost(NamedTuple):
@@ -28,6 +27,7 @@ class Cost(NamedTuple):
     """User and system time, with that of child processes."""
     megabytes: float
     """The most that all of the processes held at once."""
+    elapsed: float
 
 
 def cost(*command: str) -> Cost:
@@ -45,7 +45,11 @@ def cost(*command: str) -> Cost:
             raise SystemExit(f"{' '.join(command)} failed:\n{errors.read().decode()}")
     after = os.times()
     used = after.children_user + after.children_system
-    return Cost(used - before.children_user - before.children_system, peak / 1e6)
+    return Cost(
+        used - before.children_user - before.children_system,
+        peak / 1e6,
+        after.elapsed - before.elapsed,
+    )
 
 
 def typical(*command: str, runs: int = 5) -> float:
@@ -81,6 +85,19 @@ def middle_grade(share_wrong: float) -> Cost:
     return sorted(grade(300, share_wrong) for _ in range(3))[1]
 
 
+def grade_again(runs: int = 5) -> float:
+    """After `grade`: the whole file once more, each time with another student's answers changed."""
+    with Path("responses.csv").open(encoding="utf-8", newline="") as responses:
+        labels, *rows = csv.reader(responses)
+    rng, seconds = random.Random(1), []
+    for changed in rng.sample(rows, runs):
+        changed[1:] = (spoiled(a, rng) if rng.random() < 1 / 3 else a for a in changed[1:])
+        with Path("responses.csv").open("w", encoding="utf-8", newline="") as responses:
+            csv.writer(responses).writerows([labels, *rows])
+        seconds.append(cost(*PENCILML, "grade", "graded", "responses.csv").seconds)
+    return median(seconds)
+
+
 def spoiled(key: str, rng: random.Random) -> str:
     """A readable wrong answer: another label, or the first digit of a number changed."""
     if re.match(r"[ws]\d", key):
@@ -99,11 +116,12 @@ def measure(scale: int) -> None:
         floors = seconds / floor
         row(work, f"{floors:.2f} floors", f"{target:g}", floors <= target)
 
-    def report_scaling(work: str, large: Cost, small: Cost) -> None:
+    def report_scaling(work: str, large: Cost, small: Cost, megabytes: int) -> None:
         ratio, allowed = large.seconds / small.seconds, 1.1 * scale / 300
         measured = f"{ratio:.1f} times the cost of 300, {large.megabytes:.0f} MB"
-        met = ratio <= allowed and large.megabytes < MOST_MEGABYTES
-        row(f"{work}, {scale:,} students", measured, f"{allowed:.0f}, {MOST_MEGABYTES} MB", met)
+        measured += f", {large.seconds / large.elapsed:.1f} cores busy"
+        met = ratio <= allowed and large.megabytes < megabytes
+        row(f"{work}, {scale:,} students", measured, f"{allowed:.0f}, {megabytes} MB", met)
 
     for words in ("--help", "list"):
         report(f"`{words}`", typical(*PENCILML, words), 0.3)
@@ -120,10 +138,11 @@ def measure(scale: int) -> None:
     report("`build`, 30 students, PDF", build(30, "pdf").seconds, 7)
     report("`grade`, 300 students, all right", middle_grade(0).seconds, 3)
     graded = middle_grade(1 / 3)
-    report("`grade`, 300 students, a third wrong", graded.seconds, 6)
+    report("`grade`, 300 students, a third wrong", graded.seconds, 5)
+    report("`grade` again, one student of 300 changed", grade_again(), 1.5)
     if scale:
-        report_scaling("`build`, Markdown", build(scale, "md"), built)
-        report_scaling("`grade`, a third wrong", grade(scale, 1 / 3), graded)
+        report_scaling("`build`, Markdown", build(scale, "md"), built, 500)
+        report_scaling("`grade`, a third wrong", grade(scale, 1 / 3), graded, 400)
 
 
 def main(scale: int = 0) -> None:

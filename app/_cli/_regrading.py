@@ -49,6 +49,7 @@ def change_and_grade(
     gradebooks: Sequence[str] = (),
 ) -> None:
     from pencilml._grading.gradebook import open_gradebook
+    from pencilml._grading.model import Grade
     from pencilml._grading.regrade import Request, regrade
     from pencilml._lms.gradebooks import gradebook_files
     from pencilml.render.source import one_line
@@ -68,7 +69,7 @@ def change_and_grade(
         click.echo(one_line(note), err=True)
     if as_json:
         # In pieces, since the whole text would double the memory that a large class takes.
-        json.dump(outcome.to_dict(), sys.stdout, indent=2, allow_nan=False)
+        json.dump(outcome.to_dict(), sys.stdout, indent=2, allow_nan=False, default=Grade.to_dict)
         click.echo()
     else:
         lines = [*_totals(outcome), *_changes(outcome, dry_run), *_review(outcome)]

@@ -19,7 +19,7 @@ _PAPER = "/papers/<int:paper>"
 
 @screen(_PAPER, needs="names")
 def paper(desk: Desk, paper: int) -> str:
-    work, grade, _, _ = mark_students(desk.book, [desk.sitting(paper)])[0]
+    work, grade, _ = mark_students(desk.book, [desk.sitting(paper)])[0]
     crops = {
         part.ids: [load_picture(desk.book.folder / path) for path in pictures_of(work, part.ids)]
         for part in grade.parts
@@ -31,7 +31,7 @@ def paper(desk: Desk, paper: int) -> str:
 @screen(f"{_PAPER}/feedback", needs="names")
 def feedback(desk: Desk, paper: int) -> Response:
     (student,) = mark_students(desk.book, [desk.sitting(paper)])
-    sheet = render(feedback_paper(desk.book, student), "html")
+    sheet = render(feedback_paper(desk.book, student.work.sitting, student.grade), "html")
     return Response(sheet.content, mimetype="text/html", headers=DOCUMENT_HEADERS)
 
 

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from pencilml._grading.model import Grade, out_of, tidy
-from pencilml._storage.quiz import Score, Sitting, Store
+from pencilml._storage.quiz import Score, Store
 from pencilml._storage.quiz.results import Scores
 
 
@@ -53,10 +53,10 @@ def change_of(grade: Grade, old: Scores) -> Change | None:
     return Change(grade, total, moved)
 
 
-def record_grade(store: Store, sitting: Sitting, grade: Grade) -> None:
+def record_grade(store: Store, sitting: int, grade: Grade, last: Scores) -> None:
     """Make it the last grade, with an event if it is another."""
-    if change := change_of(grade, store.results.scores(sitting.number)):
-        store.results.set_scores(sitting.number, _scores(grade))
+    if change := change_of(grade, last):
+        store.results.set_scores(sitting, _scores(grade))
         store.results.record("grade", grade.id, "", change.old, change.new, change.details)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,14 +10,17 @@ from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.marks import Marked
 from pencilml._grading.model import Grade, PartGrade
 from pencilml._grading.pictures import load_picture, pictures_of
+from pencilml._grading.spreading import Task, spread
+from pencilml._grading.stamps import digest_of, program_stamp
+from pencilml._grading.summary import Summary
+from pencilml._grading.work import Work, load_work
 from pencilml._quiz import BuiltQuiz, Quiz, paper_for
 from pencilml._quiz.folder import FEEDBACK, save
 from pencilml._quiz.own_issued import listed_items
 from pencilml._quiz.reporter import Reporter
 from pencilml._quiz.wording import translation
-from pencilml._storage.quiz import RegradeRequest
+from pencilml._storage.quiz import RegradeRequest, Sitting
 from pencilml._storage.quiz.printouts import Printout
-from pencilml._workers import Workers
 from pencilml.grader import MAX_LENGTH
 from pencilml.render import Paper, Remark, Rendered, escape_markdown, missing_glyphs, render
 from pencilml.render.figure.scene import Figure
@@ -28,12 +30,14 @@ _MOST_WRITTEN = 20_000
 _WITH_PICTURES = ("html", "pdf", "tex")
 _POINTS_PER_PIXEL = 72 / 200
 _MOST_POINTS = 420
+_SECONDS = {"md": 0.001, "tex": 0.004, "html": 0.004, "pdf": 0.015}
+"""Rough costs for one student's problem."""
 
 
 class Sheet(NamedTuple):
     printout: Printout
     path: Path
-    student: Marked | None
+    student: Summary | None
     """None if it is to be removed."""
     digest: str
 
@@ -46,26 +50,22 @@ class FeedbackWriter:
         self._written: dict[Printout, str] = {}
         """These may lie over another run's newer sheets, whatever the store says."""
 
-    def stale(self, marked: Sequence[Marked]) -> list[Sheet]:
+    def stale(self, students: Sequence[Summary]) -> list[Sheet]:
         """They are noted in the store, so that a run which is killed leaves them to the next."""
-        book = self._book
+        book, folder = self._book, self._book.folder / FEEDBACK
         with book.reading():
             known, files = book.store.printouts.feedback(), book.store.sittings.files()
-            requests = book.store.requests.all()
         formats = sorted({*self._formats, *(format for _, format in known)}) or ["md"]
-        if not set(formats) & set(_WITH_PICTURES) and any(_has_pictures(book, m) for m in marked):
+        pictures = (book.folder / path for student in students for path in student.pictures)
+        if not set(formats) & set(_WITH_PICTURES) and any(map(Path.is_file, pictures)):
             formats.append("html")
-        graded = {m.work.sitting.number: m for m in marked if not m.grade.is_missing}
+        graded = {s.sitting.number: s for s in students if not s.grade.is_missing}
         stale = []
         for number, file in files.items():
             student = graded.get(number)
-            digest = (
-                _digest(book.quiz, student, [r for r in requests if r.sitting == number])
-                if student
-                else "none"
-            )
+            digest = student.digest if student else "none"
             for format in formats:
-                printout, path = (number, format), book.folder / FEEDBACK / f"{file}.{format}"
+                printout, path = (number, format), folder / f"{file}.{format}"
                 digests = {known.get(printout), self._written.get(printout, digest)}
                 if digests != {digest} or path.exists() != bool(student):
                     stale.append(Sheet(printout, path, student, digest))
@@ -73,32 +73,27 @@ class FeedbackWriter:
         return stale
 
     def write(self, sheets: Sequence[Sheet]) -> None:
-        contents = Workers().map_batches(self._render, sheets, len(sheets))
-        tracked = self._report.track("Writing feedback", contents, len(sheets))
-        for (printout, path, student, digest), rendered in zip(sheets, tracked, strict=True):
-            self._written[printout] = digest
-            if student:
-                write_atomically(path, rendered.content)
-                for name, content in rendered.attachments.items():
-                    save(path.parent / name, content)
-                self._warn_of_glyphs(student.grade, printout[1])
-            else:
-                path.unlink(missing_ok=True)
+        book = self._book
+        seconds = len(book.quiz.problems) * sum(
+            _SECONDS[s.printout[1]] for s in sheets if s.student
+        )
+        with spread(book, _renderer, jobs=sheets, seconds=seconds) as contents:
+            tracked = self._report.track("Writing feedback", contents, len(sheets))
+            for (printout, path, student, digest), rendered in zip(sheets, tracked, strict=True):
+                self._written[printout] = digest
+                if student:
+                    write_atomically(path, rendered.content)
+                    for name, content in rendered.attachments.items():
+                        save(path.parent / name, content)
+                    self._warn_of_glyphs(student.grade, printout[1])
+                else:
+                    path.unlink(missing_ok=True)
         self._record({sheet.printout: sheet.digest for sheet in sheets})
 
     def _record(self, digests: dict[Printout, str]) -> None:
         if digests:
             with self._book.writing():
                 self._book.store.printouts.record_feedback(digests)
-
-    def _render(self, sheets: Sequence[Sheet]) -> list[Rendered]:
-        """Markdown describes its figures in words, so that a sheet is one file to send."""
-        return [
-            render(feedback_paper(self._book, student, format), format)
-            if student
-            else Rendered(b"")
-            for (_, format), _, student, _ in sheets
-        ]
 
     def _warn_of_glyphs(self, grade: Grade, format: str) -> None:
         if format not in ("pdf", "tex"):
@@ -111,31 +106,47 @@ class FeedbackWriter:
             )
 
 
-def _has_pictures(book: Gradebook, student: Marked) -> bool:
-    return any((book.folder / path).is_file() for path in _pictures(student))
+def _renderer(book: Gradebook) -> Task[Sheet, Rendered]:
+    """Markdown describes its figures in words, so that a sheet is one file to send."""
+    return lambda sheets: [
+        render(feedback_paper(book, student.sitting, student.grade, format), format)
+        if student
+        else Rendered(b"")
+        for (_, format), _, student, _ in sheets
+    ]
 
 
-def _pictures(student: Marked) -> list[Path]:
-    return [path for part in student.grade.parts for path in pictures_of(student.work, part.ids)]
+def pictures_on_sheet(work: Work) -> list[str]:
+    parts = work.labels.values() if work.online or work.scanned.pages else ()
+    return [path.as_posix() for part in parts for path in pictures_of(work, part)]
 
 
-def _digest(quiz: Quiz, student: Marked, requests: Sequence[RegradeRequest]) -> str:
-    givens = [issued.givens for issued in student.work.issued.values()]
-    titles = quiz.title, quiz.subtitle, quiz.titles, [spec.title for spec in quiz.problems]
-    facts = repr((titles, quiz.date, quiz.paper, student.grade, givens))
-    facts += repr((quiz.phrases, quiz.words, [(s.notation, s.wording) for s in quiz.problems]))
-    facts += "".join(repr(own) for spec in quiz.problems if (own := spec.question or spec.working))
-    facts += "".join([*(path.name for path in _pictures(student)), *map(repr, requests)])
-    return sha256(facts.encode()).hexdigest()[:16]
+class SheetDigests:
+    """A sheet is written again when its digest changes."""
+
+    def __init__(self, built: BuiltQuiz) -> None:
+        self._store, quiz = built.store, built.quiz
+        own = [(s.title, s.notation, s.wording, s.question or s.working) for s in quiz.problems]
+        heading = quiz.title, quiz.subtitle, quiz.titles, quiz.date, quiz.paper
+        self._shared = digest_of(program_stamp(), heading, quiz.phrases, quiz.words, own)
+
+    def of(self, student: Marked, pictures: Sequence[str]) -> str:
+        work, grade = student.work, student.grade
+        draws = [draw.number for draw in work.draws.values()]
+        who = grade.id, grade.name, work.sitting.paper, bool(work.sitting.person)
+        requests = self._store.requests.of(work.sitting.number)
+        parts = list(map(tuple, grade.parts))
+        return digest_of(self._shared, who, draws, parts, pictures, requests)
 
 
-def feedback_paper(built: BuiltQuiz, student: Marked, format: str = "html") -> Paper:
+def feedback_paper(built: BuiltQuiz, sitting: Sitting, grade: Grade, format: str = "html") -> Paper:
     """To render in this format. It holds the pictures of their answers, if the format can."""
-    quiz, work, grade = built.quiz, student.work, student.grade
-    requests = built.store.requests.of(work.sitting.number)
-    # Copies, so that thousands of solutions are not kept.
-    issued = {name: replace(problem) for name, problem in work.issued.items()}
-    paper = paper_for(quiz, work.sitting, issued, solutions=True)
+    with built.reading():
+        quiz, requests = built.quiz, built.store.requests.of(sitting.number)
+        work = load_work(built, sitting) if format in _WITH_PICTURES else None
+        # Copies, so that thousands of solutions are not kept.
+        issued = {name: replace(problem) for name, problem in built.issued(sitting).items()}
+    paper = paper_for(quiz, sitting, issued, solutions=True)
     problems = []
     for spec, problem in zip(quiz.problems, paper.problems, strict=True):
         parts = {part.part: part for part in grade.parts if part.problem == spec.id}
@@ -145,21 +156,28 @@ def feedback_paper(built: BuiltQuiz, student: Marked, format: str = "html") -> P
             view = replace(view, questions=questions)
         remarks = {}
         for name, part in parts.items():
-            paths = pictures_of(work, part.ids) if format in _WITH_PICTURES else []
-            figures = dict(_figures([built.folder / path for path in paths], paper.phrases))
-            view = replace(view, figures={**view.figures, **figures})
-            own = [asked for asked in requests if (asked.problem, asked.part) == part.ids]
             remark = _remark(part, quiz, paper.phrases)
-            if figures and work.key(part.ids).is_written and work.scanned_part(part.ids):
-                remark = replace(remark, typed="")  # It only names the scan.
-            shown = (f"![{escape_markdown(f.alt)}](figure:{id})" for id, f in figures.items())
-            texts = [*shown, remark.feedback, *_exchanges(own, paper.phrases)]
-            remarks[name] = replace(remark, feedback="\n\n".join(filter(None, texts)))
+            if work and (figures := dict(_figures(built.folder, work, part, paper.phrases))):
+                view = replace(view, figures={**view.figures, **figures})
+                if work.key(part.ids).is_written and work.scanned_part(part.ids):
+                    remark = replace(remark, typed="")  # It only names the scan.
+                shown = (f"![{escape_markdown(f.alt)}](figure:{id})" for id, f in figures.items())
+                remark = _saying(remark, *shown, remark.feedback)
+            if own := [asked for asked in requests if (asked.problem, asked.part) == part.ids]:
+                remark = _saying(remark, remark.feedback, *_exchanges(own, paper.phrases))
+            remarks[name] = remark
         problems.append(replace(problem, view=view, remarks=remarks))
     return replace(paper, problems=tuple(problems), score=grade.score, pending=tuple(grade.pending))
 
 
-def _figures(paths: Sequence[Path], phrases: Phrases) -> Iterator[tuple[str, Figure]]:
+def _saying(remark: Remark, *paragraphs: str) -> Remark:
+    return replace(remark, feedback="\n\n".join(filter(None, paragraphs)))
+
+
+def _figures(
+    folder: Path, work: Work, part: PartGrade, phrases: Phrases
+) -> Iterator[tuple[str, Figure]]:
+    paths = (folder / path for path in pictures_of(work, part.ids))
     for image, width, height in filter(None, map(load_picture, paths)):
         scale = min(_POINTS_PER_PIXEL, _MOST_POINTS / max(width, height))
         size = (max(round(side * scale), 1) for side in (width, height))

@@ -10,7 +10,7 @@ from pencilml._grading import settings
 from pencilml._quiz import BuiltQuiz, Issued, Quiz, open_built
 from pencilml._storage.quiz import Draw, Sitting, Store
 
-MOST_KEPT = 3000
+_MOST_KEPT = 3000
 """Problems, at about 5 kB each. Importing, marking and feedback all read the same ones."""
 
 
@@ -35,6 +35,10 @@ class Gradebook(BuiltQuiz):
         self._stored = self.quiz
         if self._edited:
             self.quiz = settings.marked_as(self.quiz, self._edited)
+
+    @property
+    def revision(self) -> int:
+        return self._revision
 
     def drawn(self, draw: Draw) -> Issued:
         return self._drawn(draw)
@@ -85,7 +89,7 @@ def open_gradebook(
     """With `scratch`, whatever is stored goes to a copy that is thrown away."""
     notes: list[str] = []
     with open_built(folder, notes.append, scratch=scratch) as store:
-        book = Gradebook(folder, store, catalogue, notes, MOST_KEPT)
+        book = Gradebook(folder, store, catalogue, notes, _MOST_KEPT)
         book.read_settings(quiz_file)
         yield book
 

@@ -16,7 +16,7 @@ from pencilml._grading.work import DASHES, Part, Work, load_work
 from pencilml._quiz import BuiltQuiz, ProblemSpec, Quiz
 from pencilml._quiz.own import RubricItem
 from pencilml._storage.quiz import Judgement, Response, Sitting, Verdict
-from pencilml._storage.quiz.results import Scores, Verdicts
+from pencilml._storage.quiz.results import Verdicts
 from pencilml.generator.keys import Key
 from pencilml.generator.marking import PartMark
 
@@ -26,7 +26,6 @@ _BLANK = Verdict("blank", 0, None, None, "", False)
 class Marked(NamedTuple):
     work: Work
     grade: Grade
-    last_scores: Scores
     without_steps: Set[str]
     """The families that were not there to give follow-through marks."""
 
@@ -64,7 +63,6 @@ def mark_students(
         voided, sources = store.judgements.voided(), store.responses.counted_imports()
         works = [narrowed(load_work(built, sitting, sources, problem)) for sitting in sittings]
         markers = [_Marker(w, store.results.verdicts(w.sitting.number), voided) for w in works]
-        scores = [store.results.scores(sitting.number) for sitting in sittings]
     # Problem by problem, which is quicker than student by student.
     specs = [spec for spec in built.quiz.problems if problem in (None, spec.id)]
     for spec, marker in product(specs, markers):
@@ -73,7 +71,7 @@ def mark_students(
         with built.writing():
             for sitting, marker in zip(sittings, markers, strict=True):
                 store.results.add_verdicts(sitting.number, marker.new)
-    return [marker.marked(last) for marker, last in zip(markers, scores, strict=True)]
+    return [marker.marked() for marker in markers]
 
 
 class _Marker:
@@ -84,10 +82,10 @@ class _Marker:
         self._without_steps: set[str] = set()
         self.new: Verdicts = {}
 
-    def marked(self, last_scores: Scores) -> Marked:
+    def marked(self) -> Marked:
         student = self._work.student
         grade = Grade(student.id, student.name, tuple(self._parts))
-        return Marked(self._work, grade, last_scores, self._without_steps)
+        return Marked(self._work, grade, self._without_steps)
 
     def mark(self, quiz: Quiz, spec: ProblemSpec) -> None:
         work, best = self._work, defaultdict[str, _Best](_Best)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from pencilml._files import write_atomically
 from pencilml._grading.feedback import FeedbackWriter
 from pencilml._grading.gradebook import Gradebook
-from pencilml._grading.marks import Marked
 from pencilml._grading.model import REVIEW_FIELDS, Grade, ReviewItem
+from pencilml._grading.summary import Summary
 from pencilml._quiz.folder import FEEDBACK, INSTRUCTOR, remove_drafts
 from pencilml._quiz.reporter import Reporter
 from pencilml._tables import csv_bytes
@@ -30,12 +30,12 @@ class Publisher:
         self._book, self._feedback = book, FeedbackWriter(book, formats, report)
 
     def publish(
-        self, marked: Sequence[Marked], review: Sequence[ReviewItem], more: Iterable[Attachment]
+        self, students: Sequence[Summary], review: Sequence[ReviewItem], more: Iterable[Attachment]
     ) -> None:
         from pencilml._grading.report import class_report
 
-        book, grades = self._book, [student.grade for student in marked]
-        folder, sheets = book.folder / INSTRUCTOR, self._feedback.stale(marked)
+        book, grades = self._book, [student.grade for student in students]
+        folder, sheets = book.folder / INSTRUCTOR, self._feedback.stale(students)
         try:
             (book.folder / FEEDBACK).mkdir(exist_ok=True)
             remove_drafts(book.folder)

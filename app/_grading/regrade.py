@@ -5,28 +5,28 @@ ends last leaves the latest grades.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from typing import Any, NamedTuple
 
 from pencilml._grading.changes import Change, change_of, record_grade
 from pencilml._grading.decisions import dismiss
 from pencilml._grading.gradebook import Gradebook
-from pencilml._grading.marks import Marked, mark_students
 from pencilml._grading.model import Grade, ReviewItem
 from pencilml._grading.publishing import Attachment, Publisher
 from pencilml._grading.review import review_list
+from pencilml._grading.summarising import Fresh, summarise
+from pencilml._grading.summary import Summary
 from pencilml._quiz.reporter import Reporter
 from pencilml._storage.quiz.results import Scores
-from pencilml._workers import Workers
 
 _MOST_PASSES = 10
 """After these, the later runs are left to finish the job."""
+_STORED_AT_ONCE = 100
 
 
 class Request(NamedTuple):
     formats: Sequence[str] = ()
     dismissing: Sequence[str] = ()
-    attach: Callable[[Gradebook, Sequence[Marked]], Iterable[Attachment]] = lambda *_: ()
+    attach: Callable[[Gradebook, Sequence[Summary]], Iterable[Attachment]] = lambda *_: ()
 
 
 class Outcome(NamedTuple):
@@ -35,9 +35,10 @@ class Outcome(NamedTuple):
     changes: list[Change]
 
     def to_dict(self) -> dict[str, Any]:
+        """The grades are left for the encoder to expand, so that it holds one at a time."""
         return {
             "schema": 1,
-            "students": [grade.to_dict() for grade in self.grades],
+            "students": self.grades,
             "review": [item.to_dict() for item in self.review],
             "changes": [change.to_dict() for change in self.changes],
         }
@@ -53,9 +54,7 @@ def regrade(book: Gradebook, request: Request, report: Reporter) -> Outcome:
 
 def present_review(book: Gradebook) -> list[ReviewItem]:
     """With the dismissed items. No grade is recorded, and no file written."""
-    roll = book.roll()
-    marking = Workers().map_batches(partial(mark_students, book), roll, len(roll))
-    return review_list(book, list(marking))
+    return review_list(book, summarise(book)[0])
 
 
 class _Run:
@@ -64,6 +63,7 @@ class _Run:
         self._publisher = Publisher(book, request.formats, report)
         self._dismissing = request.dismissing
         self._at_first: dict[int, Scores] = {}
+        """The last scores of those whom this run has marked."""
         self._runs = 0
 
     def finish(self) -> Outcome:
@@ -79,36 +79,47 @@ class _Run:
 
     def _pass(self, *, is_last: bool) -> Outcome:
         book = self._book
-        self._runs, roll = book.store.runs(), book.roll()
-        marking = Workers().map_batches(partial(mark_students, book), roll, len(roll))
-        marked = list(self._report.track("Marking", marking, len(roll)))
-        attachments = list(self._request.attach(book, marked))
-        review = self._review(marked, attachments)
-        self._record(marked)
+        self._runs = book.store.runs()
+        students, fresh = summarise(book, self._report)
+        attachments = list(self._request.attach(book, students))
+        review = self._review(students, attachments)
+        for at in range(0, len(fresh), _STORED_AT_ONCE):
+            self._record(fresh[at : at + _STORED_AT_ONCE])
+        self._forget_all_but(students)
         if not book.store.is_scratch and (is_last or self._is_latest()):
-            self._publisher.publish(marked, review, attachments)
+            self._publisher.publish(students, review, attachments)
         changes = (
-            change_of(m.grade, self._at_first.setdefault(m.work.sitting.number, m.last_scores))
-            for m in marked
+            change_of(student.grade, self._at_first[student.sitting.number])
+            for student in students
+            if student.sitting.number in self._at_first
         )
-        return Outcome([m.grade for m in marked], review, list(filter(None, changes)))
+        return Outcome([s.grade for s in students], review, list(filter(None, changes)))
 
-    def _review(self, marked: list[Marked], attachments: list[Attachment]) -> list[ReviewItem]:
+    def _review(self, students: list[Summary], attachments: list[Attachment]) -> list[ReviewItem]:
         book = self._book
-        review = review_list(book, marked, [item for file in attachments for item in file.review])
+        review = review_list(book, students, [item for file in attachments for item in file.review])
         if self._dismissing:
             dismiss(book, review, self._dismissing)
             self._dismissing = ()
         dismissed = book.store.judgements.dismissed()
         return [item for item in review if item.id not in dismissed]
 
-    def _record(self, marked: list[Marked]) -> None:
-        book, results = self._book, self._book.store.results
-        changed = [m for m in marked if change_of(m.grade, m.last_scores)]
-        for batch in (changed[at : at + 100] for at in range(0, len(changed), 100)):
-            with book.writing():
-                for work, grade, _, _ in batch if self._is_latest() else ():
-                    record_grade(book.store, work.sitting, grade)
-        for gone in results.graded_sittings() - {m.work.sitting.number for m in marked}:
-            with book.writing():
+    def _record(self, batch: Sequence[Fresh]) -> None:
+        store = self._book.store
+        with self._book.writing():
+            is_latest = self._is_latest()
+            for summary, stamp, content in batch:
+                number = summary.sitting.number
+                last = store.results.scores(number)
+                self._at_first.setdefault(number, last)
+                if is_latest:
+                    record_grade(store, number, summary.grade, last)
+                    # Where a family was lacking, every run marks again.
+                    if not summary.without_steps:
+                        store.derived.keep_summary(number, stamp, content)
+
+    def _forget_all_but(self, students: Sequence[Summary]) -> None:
+        results = self._book.store.results
+        for gone in results.graded_sittings() - {student.sitting.number for student in students}:
+            with self._book.writing():
                 results.set_scores(gone, {})

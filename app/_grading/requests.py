@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from pencilml._grading.confirming import StaleError
 from pencilml._grading.decisions import MOST_REASON, find_part
-from pencilml._grading.marks import Marked
 from pencilml._grading.model import ReviewItem, quoted
 from pencilml._quiz import BuiltQuiz, labels_of
 from pencilml._storage.quiz import RegradeRequest, Sitting
@@ -54,10 +53,10 @@ def label_of(built: BuiltQuiz, sitting: Sitting, request: RegradeRequest) -> str
     return labels.get((request.problem, request.part), "")
 
 
-def open_requests(built: BuiltQuiz, marked: Sequence[Marked]) -> Iterator[ReviewItem]:
+def open_requests(built: BuiltQuiz, graded: Sequence[Sitting]) -> Iterator[ReviewItem]:
     with built.reading():
         requests = built.store.requests.open()
-    sittings = {student.work.sitting.number: student.work.sitting for student in marked}
+    sittings = {sitting.number: sitting for sitting in graded}
     for request in requests:
         if sitting := sittings.get(request.sitting):
             message = f"A regrade request has no reply: {quoted(request.text, 200)}"

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from pencilml._grading.marks import Marked
 from pencilml._grading.model import ReviewItem, marks_text, quoted
 from pencilml._grading.publishing import Attachment
-from pencilml._quiz import BuiltQuiz
+from pencilml._grading.summary import Summary
+from pencilml._quiz import BuiltQuiz, student_of
 from pencilml._quiz.folder import INSTRUCTOR
 from pencilml._quiz.identities import EMAIL, faults, identity, is_identity
 from pencilml._tables import Student, csv_bytes
@@ -63,14 +63,14 @@ class _Who(NamedTuple):
 
 
 def gradebook_files(
-    asked: Collection[str], built: BuiltQuiz, marked: Sequence[Marked]
+    asked: Collection[str], built: BuiltQuiz, marked: Sequence[Summary]
 ) -> Iterator[Attachment]:
     """Also those that exist, since one that is left out of date would mislead."""
     for lms in PLATFORMS:
         path = built.folder / INSTRUCTOR / f"gradebook-{lms}.csv"
         if lms in asked or path.exists():
             notes: list[str] = []
-            students, grades = [m.work.student for m in marked], [m.grade for m in marked]
+            students, grades = [student_of(m.sitting) for m in marked], [m.grade for m in marked]
             file = gradebook_csv(lms, built.quiz.title, students, grades, notes.append)
             yield Attachment(
                 path, *file, [*notes, f"Wrote {path} for {lms.capitalize()} to import."]

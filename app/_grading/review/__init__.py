@@ -1,6 +1,6 @@
 """The review list: every way that marks may have been lost or won without good reason."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from pencilml._grading.imports import standing_notices
 from pencilml._grading.marks import Marked
@@ -10,9 +10,12 @@ from pencilml._grading.review import (
     lateness,
     marking_by_hand,
     one_student,
+    other_sheets,
     scanned_pages,
     whole_class,
 )
+from pencilml._grading.review.copied_answers import CopyFinder
+from pencilml._grading.summary import Summary
 from pencilml._quiz import BuiltQuiz
 
 KINDS = (
@@ -57,20 +60,41 @@ KINDS = (
 """In the list's order: first what can cost the most marks."""
 
 
+class OwnReview:
+    """Finds the items that need no other student's answers."""
+
+    def __init__(self, built: BuiltQuiz, stamp: str) -> None:
+        """`stamp` changes when any key does."""
+        self._built = built
+        with built.reading():
+            self._orders = built.store.papers.earlier_orders()
+        # Where each part has a version of its own, there is no sheet to mistake.
+        is_mixed = any(layout.slots for layout, _ in built.exported.values())
+        self._copies = None if is_mixed else CopyFinder(built, stamp)
+
+    def items(self, student: Marked) -> Iterator[ReviewItem]:
+        yield from one_student.items(student)
+        if not student.grade.is_missing:
+            yield from other_sheets.other_versions(self._copies, student) if self._copies else ()
+            yield from other_sheets.renumbered(self._orders, student)
+        yield from scanned_pages.own_items(student.work)
+        yield from lateness.own_items(self._built, student)
+
+
 def review_list(
-    built: BuiltQuiz, marked: Sequence[Marked], more: Iterable[ReviewItem] = ()
+    built: BuiltQuiz, students: Sequence[Summary], more: Iterable[ReviewItem] = ()
 ) -> list[ReviewItem]:
     """Dismissed items are still in it."""
     with built.reading():
         notices = standing_notices(built.store)
     items = [
         *(ReviewItem(*notice[1:]) for notice in notices),
-        *(item for student in marked for item in one_student.items(student)),
-        *whole_class.items(built, marked),
-        *marking_by_hand.items(marked),
-        *scanned_pages.items(built, marked),
-        *open_requests(built, marked),
-        *lateness.items(built, marked),
+        *whole_class.items(students),
+        *marking_by_hand.items(students),
+        *scanned_pages.items(built, students),
+        *open_requests(built, [student.sitting for student in students]),
+        *lateness.items(built, students),
+        *(item for student in students for item in student.items),
         *more,
     ]
     distinct = {item.id: item for item in items}

@@ -4,26 +4,18 @@ Comparing everyone with everyone is quadratic. Instead each part's keys are sort
 a wrong answer looks up the few keys near it, and only the best candidates are checked in full.
 """
 
-from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from pencilml._grading.model import PartGrade
-from pencilml._quiz import Issued
-from pencilml.generator.keys import Key
+from pencilml._grading.review.key_index import KeyIndex, Name, has_size, sheet_name
+from pencilml._grading.work import Work
+from pencilml._quiz import BuiltQuiz
 from pencilml.generator.mistakes import any_match
-from pencilml.generator.values import leaves
-from pencilml.grader import BoxType, UnreadableError
+from pencilml.grader import UnreadableError
 
-Name = tuple[str, str, str]
-"""A problem's id, its family and a part's id."""
-
-_NEAR = 0.006
-"""Covers rounding to three significant figures."""
-_MOST_NEIGHBOURS = 200
-"""A key that more students than this share tells nothing about whose it is."""
 _MOST_CANDIDATES = 5
 _LEAST_CHANCE = 0.01
 _FALSE_ALARMS = 0.001
@@ -43,96 +35,74 @@ class _Typed(NamedTuple):
     """The students whose key may be this wrong answer."""
 
 
-class _Index:
-    """Every student's keys for one part, in order of size."""
-
-    def __init__(self, keys: Mapping[str, Key | None]) -> None:
-        entries = sorted(
-            (_size(value), student) for student, key in keys.items() if key for value in key.values
-        )
-        self.sizes = [size for size, _ in entries]
-        self.students = [student for _, student in entries]
-
-    def near(self, value: Any) -> list[str]:
-        size = _size(value)
-        low, high = (bisect(self.sizes, size * (1 + step)) for step in (-_NEAR, _NEAR))
-        return self.students[low:high] if high - low <= _MOST_NEIGHBOURS else []
-
-
 class CopyFinder:
-    def __init__(self, issued: Mapping[str, Mapping[str, Issued]]) -> None:
-        self._issued = issued
-        self._indexes: dict[Name, _Index] = {}
+    def __init__(self, built: BuiltQuiz, stamp: str) -> None:
+        self._index = KeyIndex(built, stamp)
 
-    def find(self, sheet: str, parts: Sequence[PartGrade]) -> Iterator[Copy]:
+    def find(self, work: Work, parts: Sequence[PartGrade]) -> Iterator[Copy]:
         """A match over the whole paper, or else one for each problem that has a match."""
-        if not any(map(_is_unexplained, parts)):
+        readable = [part for part in parts if part.read_as is not None]
+        wrong = [part for part in readable if part.status != "correct"]
+        if not self._could_tell(wrong):
             return
-        answers = []
-        for part in parts:
-            # A stored verdict may come from a release that read more than this one does.
-            with suppress(UnreadableError):
-                answers += [self._read(sheet, part)] if part.read_as is not None else []
-        if whole := self._match(sheet, answers):
+        answers = list(self._read(work, wrong))
+        right = [part for part in readable if part.status == "correct"]
+        if whole := self._match(work, answers, right):
             yield whole
             return
-        for problem in dict.fromkeys(answer.part.problem for answer in answers):
-            if found := self._match(sheet, [a for a in answers if a.part.problem == problem]):
+        for problem in dict.fromkeys(part.problem for part in wrong):
+            own = [answer for answer in answers if answer.part.problem == problem]
+            if found := self._match(work, own, [p for p in right if p.problem == problem]):
                 yield found
 
-    def _key(self, student: str, name: Name) -> Key | None:
-        problem, family, part = name
-        issued = self._issued[student][problem]
-        if issued.family == family:
-            for key in issued.keys:
-                if key.id == part:
-                    return key
-        return None
+    def _read(self, work: Work, parts: Sequence[PartGrade]) -> Iterator[_Typed]:
+        for part in parts:
+            name, key = (part.problem, part.family, part.part), work.key(part.ids)
+            # A stored verdict may come from a release that read more than this one does.
+            with suppress(UnreadableError):
+                value = key.read_answer(part.typed)
+                is_sought = part.status != "correct" and has_size(key)
+                yield _Typed(part, name, value, self._index.near(name, value) if is_sought else ())
 
-    def _read(self, sheet: str, part: PartGrade) -> _Typed:
-        name = part.problem, part.family, part.part
-        key = self._key(sheet, name)
-        assert key
-        value = key.read_answer(part.typed)
-        if (
-            part.status == "correct"
-            or key.grader.box is not BoxType.NUMBER
-            or key.grader.any_multiple
-        ):
-            return _Typed(part, name, value, ())
-        if name not in self._indexes:
-            self._indexes[name] = _Index({who: self._key(who, name) for who in self._issued})
-        return _Typed(part, name, value, self._indexes[name].near(value))
-
-    def _match(self, sheet: str, answers: Sequence[_Typed]) -> Copy | None:
-        votes = Counter(other for answer in answers for other in answer.neighbours)
+    def _match(
+        self, work: Work, wrong: Sequence[_Typed], right: Sequence[PartGrade]
+    ) -> Copy | None:
+        if not self._could_tell([answer.part for answer in wrong]):
+            return None
+        votes = Counter(other for answer in wrong for other in answer.neighbours)
         for other, hits in votes.most_common(_MOST_CANDIDATES):
-            if hits < min(2, sum(bool(answer.neighbours) for answer in answers)):
+            if hits < min(2, sum(bool(answer.neighbours) for answer in wrong)):
                 break
-            wrong = [a for a in answers if a.part.status != "correct" and self._fits(a, other)]
-            if (
-                other != sheet
-                and len(wrong) >= 2
-                and any(_is_unexplained(answer.part) for answer in wrong)
-                and self._chance_matches(wrong) <= _FALSE_ALARMS
-                and sum(self._fits(answer, other) for answer in answers) >= 0.75 * len(answers)
-            ):
-                return Copy(other, [answer.part for answer in wrong])
+            if other != sheet_name(work.sitting) and (copied := self._copied(wrong, other)):
+                rest = list(self._read(work, right))
+                fitting = len(copied) + sum(self._fits(answer, other) for answer in rest)
+                if fitting >= 0.75 * (len(wrong) + len(rest)):
+                    return Copy(other, copied)
         return None
+
+    def _copied(self, wrong: Sequence[_Typed], other: str) -> list[PartGrade]:
+        """Those that fit the other sheet, unless they are too few to tell."""
+        left = [answer.part for answer in wrong]
+        for answer in wrong:
+            if not self._fits(answer, other):
+                left.remove(answer.part)
+                if not self._could_tell(left):
+                    return []
+        return left
 
     def _fits(self, answer: _Typed, other: str) -> bool:
-        key = self._key(other, answer.name)
+        key = self._index.key(other, answer.name)
         return key is not None and any_match(key.grader, [answer.value], key.values)
 
-    def _chance_matches(self, wrong: Sequence[_Typed]) -> float:
-        """How many students' keys these answers would fit by luck, were the parts independent."""
-        return len(self._issued) * _LEAST_CHANCE ** len(wrong)
+    def _could_tell(self, wrong: Sequence[PartGrade]) -> bool:
+        """Whether it would be a sign of copying if all of these fitted one other sheet."""
+        return (
+            len(wrong) >= 2
+            and any(map(_is_unexplained, wrong))
+            # How many sheets' keys they would fit by luck, were the parts independent.
+            and len(self._index.sheets) * _LEAST_CHANCE ** len(wrong) <= _FALSE_ALARMS
+        )
 
 
 def _is_unexplained(part: PartGrade) -> bool:
     return part.undiagnosed or (part.status == "incorrect" and part.mistake is None)
-
-
-def _size(value: Any) -> float:
-    """One number for a whole answer. The uneven weights keep [1, 2] apart from [2, 1]."""
-    return float(sum(abs(entry) * 2.3 ** (place % 9) for place, entry in enumerate(leaves(value))))

@@ -4,44 +4,42 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from itertools import groupby
 from operator import itemgetter
 
 from pencilml._grading.marks import Marked
 from pencilml._grading.model import ReviewItem, counted, marks_text, quoted
+from pencilml._grading.summary import Summary, Timed
 from pencilml._grading.timestamps import Span, spans_of
 from pencilml._grading.work import DASHES, Work
 from pencilml._quiz import BuiltQuiz
 from pencilml._quiz.schedule import time_text
-from pencilml._storage.quiz import Import, Response
+from pencilml._storage.quiz import Import
 
 
-def items(built: BuiltQuiz, marked: Sequence[Marked]) -> Iterator[ReviewItem]:
-    if built.quiz.online:
-        yield from _late_in_files(built, marked)
-    for student in marked:
+def own_items(built: BuiltQuiz, student: Marked) -> Iterator[ReviewItem]:
+    if student.work.online:
         yield from _late_online(built, student)
         yield from _refused(built, student)
 
 
-def _deadline(work: Work) -> float:
-    return min(work.schedule.due, work.schedule.closes)
-
-
-def _late_in_files(built: BuiltQuiz, marked: Sequence[Marked]) -> Iterator[ReviewItem]:
-    stamped = [
-        (student.work, label, answer)
-        for student in marked
-        if _deadline(student.work) < math.inf
-        for label, part in student.work.labels.items()
-        if (answer := student.work.answers.get(part)) and answer.text and answer.timestamp
+def timed(work: Work) -> list[Timed]:
+    """A file's timestamps are read together, since one of them may tell the order of all."""
+    deadline = min(work.schedule.due, work.schedule.closes)
+    return [
+        Timed(label, answer.file, answer.place, answer.timestamp, _read_at(answer.source), deadline)
+        for label, part in (work.labels.items() if deadline < math.inf else ())
+        if (answer := work.answers.get(part)) and answer.text and answer.timestamp
     ]
-    by_file: defaultdict[str, dict[str, Response]] = defaultdict(dict)
-    for _, _, answer in stamped:
+
+
+def items(built: BuiltQuiz, students: Sequence[Summary]) -> Iterator[ReviewItem]:
+    """About the rows of files."""
+    by_file: defaultdict[str, dict[str, Timed]] = defaultdict(dict)
+    for answer in (answer for student in students for answer in student.timed):
         by_file[answer.file][answer.timestamp] = answer
     spans = {}
     for file, answers in by_file.items():
-        read_at = max(_read_at(answer.source) for answer in answers.values())
+        read_at = max(answer.read_at for answer in answers.values())
         spans[file] = spans_of(answers, built.zone, read_at)
         if unread := sorted(answers.keys() - spans[file].keys()):
             message = (
@@ -50,18 +48,19 @@ def _late_in_files(built: BuiltQuiz, marked: Sequence[Marked]) -> Iterator[Revie
             )
             action = "Compare them with the due time, or write them as in 2030-03-08 23:59."
             yield ReviewItem("late", "", "", file, message, action, repr(unread))
-    for _, own in groupby(stamped, lambda found: found[0].sitting.number):
+    for student in students:
         late = [
-            (span, label, answer, work)
-            for work, label, answer in own
-            if (span := spans[answer.file].get(answer.timestamp)) and span.latest > _deadline(work)
+            (span, answer)
+            for answer in student.timed
+            if (span := spans[answer.file].get(answer.timestamp)) and span.latest > answer.deadline
         ]
         if late:
-            span, _, last, work = max(late, key=itemgetter(0))
-            labels, message = " ".join(found[1] for found in late), _how_late(built, work, span)
-            message = f"The timestamp {quoted(last.timestamp)} {message}. It counts in full."
+            span, last = max(late, key=itemgetter(0))
+            labels = " ".join(answer.label for _, answer in late)
+            how = _how_late(built, last.deadline, span)
+            message = f"The timestamp {quoted(last.timestamp)} {how}. It counts in full."
             action = "To take marks off, use 'pencilml override'."
-            id = work.sitting.id
+            id = student.sitting.id
             yield ReviewItem("late", id, labels, last.place, message, action, last.timestamp)
 
 
@@ -69,10 +68,10 @@ def _read_at(source: Import) -> float:
     return datetime.fromisoformat(source.time).timestamp() if source.time else math.inf
 
 
-def _how_late(built: BuiltQuiz, work: Work, span: Span) -> str:
-    earliest, latest, due = (time_text(at, built.zone) for at in (*span, _deadline(work)))
+def _how_late(built: BuiltQuiz, deadline: float, span: Span) -> str:
+    earliest, latest, due = (time_text(at, built.zone) for at in (*span, deadline))
     read = f"is {latest}" if earliest == latest else f"could mean {earliest} or {latest}"
-    verb = "is" if span.earliest > _deadline(work) else "may be"
+    verb = "is" if span.earliest > deadline else "may be"
     return f"{read}, which {verb} after the due time, {due}"
 
 

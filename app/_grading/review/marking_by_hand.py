@@ -5,19 +5,20 @@ from collections.abc import Iterator, Sequence
 
 from pencilml._grading.marks import Marked
 from pencilml._grading.model import ReviewItem, named_or_counted
+from pencilml._grading.summary import Summary
 
 
-def items(marked: Sequence[Marked]) -> Iterator[ReviewItem]:
+def items(students: Sequence[Summary]) -> Iterator[ReviewItem]:
     waiting = defaultdict(list)
-    for student in marked:
-        for part in student.grade.parts:
+    for student in students:
+        for part in student.grade.parts if student.grade.pending else ():
             if part.label in student.grade.pending and not part.is_unread:
                 waiting[part.label].append(student.grade.id)
     for label, ids in waiting.items():
         message = f"{label} is not marked yet, so it scores 0 for {named_or_counted(ids)}."
         action = "Mark it at 'pencilml desk', or fill in instructor/marks.csv for 'grade --marks'."
         yield _about(ids, "pending", label, message, action)
-    if ids := [student.grade.id for student in marked if _has_only_marks(student)]:
+    if ids := [student.grade.id for student in students if student.has_only_marks]:
         message = f"There are marks but no answers for {named_or_counted(ids)}, so the rest is 0."
         yield _about(ids, "marks-only", "", message, "Grade their answers.")
 
@@ -27,7 +28,7 @@ def _about(ids: Sequence[str], kind: str, label: str, message: str, action: str)
     return ReviewItem(kind, one, label, "", message, action, " ".join(ids))
 
 
-def _has_only_marks(student: Marked) -> bool:
+def has_only_marks(student: Marked) -> bool:
     parts = student.grade.parts
     return (
         any(judgement.file for judgement in student.work.overrides.values())

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pencilml._grading.marks import Marked
 from pencilml._grading.model import ReviewItem, counted, named_or_counted
+from pencilml._grading.summary import Summary
 from pencilml._grading.work import Work
 from pencilml._quiz import BuiltQuiz
 from pencilml._storage.quiz import Scan
@@ -29,16 +30,14 @@ _STRAYS = {
 }
 
 
-def items(built: BuiltQuiz, marked: Sequence[Marked]) -> Iterator[ReviewItem]:
+def items(built: BuiltQuiz, students: Sequence[Summary]) -> Iterator[ReviewItem]:
     with built.reading():
         scans = [scan for scan in built.store.scans.all() if scan.decision != "discard"]
     if not scans:
         return
     yield from _strays(scans)
-    yield from _set_aside(built, scans, {student.work.sitting.number for student in marked})
-    for student in marked:
-        yield from _one_paper(student.work)
-    yield from _unconfirmed(marked)
+    yield from _set_aside(built, scans, {student.sitting.number for student in students})
+    yield from _unconfirmed(students)
 
 
 def pages_text(numbers: Sequence[int]) -> str:
@@ -78,7 +77,7 @@ def _set_aside(built: BuiltQuiz, scans: Sequence[Scan], graded: set[int]) -> Ite
         yield _item("old-page", sitting.id if sitting else "", some, message, action)
 
 
-def _one_paper(work: Work) -> Iterator[ReviewItem]:
+def own_items(work: Work) -> Iterator[ReviewItem]:
     paper, student = work.scanned, work.sitting.id
     if missing := paper.missing:
         message = f"The scans lack {pages_text(missing)}. Any parts there are pending."
@@ -103,14 +102,17 @@ def _one_paper(work: Work) -> Iterator[ReviewItem]:
         yield _item("old-page", student, list(dict.fromkeys(old)), message, action)
 
 
-def _unconfirmed(marked: Sequence[Marked]) -> Iterator[ReviewItem]:
-    waiting = [
-        (student.grade.id, part.label)
-        for student in marked
+def unconfirmed(student: Marked) -> list[str]:
+    return [
+        part.label
         for part in student.grade.parts
-        if part.is_pending and part.is_unread
+        if part.is_unread and part.is_pending
         if (scanned := student.work.scanned_part(part.ids)) and scanned.is_whole
     ]
+
+
+def _unconfirmed(students: Sequence[Summary]) -> Iterator[ReviewItem]:
+    waiting = [(student.grade.id, label) for student in students for label in student.unconfirmed]
     if waiting:
         whom = named_or_counted(list(dict.fromkeys(id for id, _ in waiting)))
         message = (

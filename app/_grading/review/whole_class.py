@@ -2,58 +2,46 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
-from pencilml._grading.conversions import is_right
 from pencilml._grading.marks import Marked
 from pencilml._grading.model import PartGrade, ReviewItem, counted, named_or_counted
-from pencilml._grading.review.copied_answers import CopyFinder
+from pencilml._grading.summary import Fit, Summary
 from pencilml._grading.work import DASHES
-from pencilml._quiz import BuiltQuiz, labels_of
-from pencilml._storage.quiz import Response, Sitting
 
 _FEWEST_FOR_EMPTY_COLUMN = 10
 _FEWEST_TO_JUDGE_A_FILE = 4
 _MOST_FITTING_BY_LUCK = 0.25
 
 
-class _Answered(NamedTuple):
-    response: Response
-    fits: bool
-
-
-def items(built: BuiltQuiz, marked: Sequence[Marked]) -> Iterator[ReviewItem]:
-    graded = [student for student in marked if not student.grade.is_missing]
+def items(students: Sequence[Summary]) -> Iterator[ReviewItem]:
+    graded = [student for student in students if not student.grade.is_missing]
     yield from _absent_columns(graded)
     yield from _absent_families(graded)
-    yield from _other_quizzes(graded)
-    # Where each part has a version of its own, there is no sheet to mistake.
-    if not any(layout.slots for layout, _ in built.exported.values()):
-        issued = {_sheet_name(student.work.sitting): student.work.issued for student in marked}
-        others = (*built.sittings, *built.ended("replaced"))
-        issued |= {name: built.issued(s) for s in others if (name := _sheet_name(s)) not in issued}
-        yield from _other_versions(CopyFinder(issued), graded)
-    for order in built.store.papers.earlier_orders():
-        yield from _renumbered(order, graded)
+    yield from _other_quizzes([fit for student in graded for fit in student.fits])
 
 
-def _sheet_name(sitting: Sitting) -> str:
-    return sitting.paper.version or (sitting.file if sitting.ended else sitting.id)
+def without_column(student: Marked) -> list[str] | None:
+    work, parts = student.work, student.grade.parts
+    if work.online or not any(part.typed for part in parts):
+        return None
+    return [label for label, part in work.labels.items() if part not in work.answers]
 
 
-def _absent_columns(graded: Sequence[Marked]) -> Iterator[ReviewItem]:
-    asked: defaultdict[str, list[tuple[Marked, PartGrade]]] = defaultdict(list)
+def _absent_columns(graded: Sequence[Summary]) -> Iterator[ReviewItem]:
+    asked: defaultdict[str, list[str]] = defaultdict(list)
+    without: defaultdict[str, list[str]] = defaultdict(list)
     for student in graded:
-        if any(part.typed for part in student.grade.parts) and not student.work.online:
+        if student.without_column is not None:
             for part in student.grade.parts:
                 if not part.is_settled and part.status != "pending":
-                    asked[part.label].append((student, part))
-    for label, parts in asked.items():
-        lacking = [who.grade.id for who, part in parts if part.ids not in who.work.answers]
-        if lacking:
+                    asked[part.label].append(part.typed)
+                    if part.label in student.without_column:
+                        without[part.label].append(student.grade.id)
+    for label, typed in asked.items():
+        if lacking := without[label]:
             whom = named_or_counted(lacking)
             message = f"No file had a column for {label}, so it scores 0 for {whom}."
-        elif len(parts) >= _FEWEST_FOR_EMPTY_COLUMN and not any(p.typed for _, p in parts):
+        elif len(typed) >= _FEWEST_FOR_EMPTY_COLUMN and not any(typed):
             message = f"The column for {label} is empty, so it scores 0 for everyone."
         else:
             continue
@@ -62,7 +50,7 @@ def _absent_columns(graded: Sequence[Marked]) -> Iterator[ReviewItem]:
         yield ReviewItem("no-column", one, label, "", message, action, " ".join(lacking))
 
 
-def _absent_families(graded: Sequence[Marked]) -> Iterator[ReviewItem]:
+def _absent_families(graded: Sequence[Summary]) -> Iterator[ReviewItem]:
     for family, students in Counter(f for student in graded for f in student.without_steps).items():
         message = (
             f"The family {family} is not loaded, or no longer gives the stored keys. "
@@ -72,28 +60,17 @@ def _absent_families(graded: Sequence[Marked]) -> Iterator[ReviewItem]:
         yield ReviewItem("no-family", "", "", "", message, action, message)
 
 
-def _other_quizzes(graded: Sequence[Marked]) -> Iterator[ReviewItem]:
-    """A whole import that hardly fits, or else one file of it. Choices fit by luck."""
-    answers = [
-        _Answered(work.answers[part.ids], _fits(part))
-        for work, grade, _, _ in graded
-        for part in grade.parts
-        if part.typed and part.typed not in DASHES and not part.is_settled
-        if work.answers[part.ids].source.way not in ("report", "scan", "online", "homework")
-        if not (work.key(part.ids).grader.box.is_ticked or work.key(part.ids).is_written)
-    ]
-    for path, own in _grouped(answers, lambda response: response.source.path or response.file):
-        files = _grouped(own, lambda response: response.file)
-        for place, some in [(path, own)] if _hardly_fit(own) else files:
-            if _hardly_fit(some):
-                message = (
-                    f"Only {sum(answer.fits for answer in some):,} of these "
-                    f"{counted(len(some), 'answer')} are right or show a known mistake. They may "
-                    "be for another quiz."
-                )
-                action = "If so, take the file back with 'pencilml grade --undo'."
-                about = repr((place, len(some)))
-                yield ReviewItem("other-quiz", "", "", place, message, action, about)
+def fits(student: Marked) -> list[Fit]:
+    """Choices are left out, since they fit by luck."""
+    work = student.work
+    by_file: defaultdict[tuple[str, str], list[bool]] = defaultdict(list)
+    for part in student.grade.parts:
+        if part.typed and part.typed not in DASHES and not part.is_settled:
+            answer, key = work.answers[part.ids], work.key(part.ids)
+            is_table = answer.source.way not in ("report", "scan", "online", "homework")
+            if is_table and not (key.grader.box.is_ticked or key.is_written):
+                by_file[answer.source.path or answer.file, answer.file].append(_fits(part))
+    return [Fit(*origin, sum(own), len(own)) for origin, own in by_file.items()]
 
 
 def _fits(part: PartGrade) -> bool:
@@ -101,41 +78,30 @@ def _fits(part: PartGrade) -> bool:
     return has_marks or part.mistake is not None
 
 
-def _grouped(
-    answers: Sequence[_Answered], name: Callable[[Response], str]
-) -> list[tuple[str, list[_Answered]]]:
+def _other_quizzes(every: Sequence[Fit]) -> Iterator[ReviewItem]:
+    """A whole import that hardly fits, or else one file of it."""
+    for path, own in _grouped(every, lambda fit: fit.imported).items():
+        if whole := _other_quiz(path, own):
+            yield whole
+        else:
+            files = _grouped(own, lambda fit: fit.file)
+            yield from filter(None, map(_other_quiz, files, files.values()))
+
+
+def _grouped(some: Sequence[Fit], name: Callable[[Fit], str]) -> dict[str, list[Fit]]:
     groups = defaultdict(list)
-    for answer in answers:
-        groups[name(answer.response)].append(answer)
-    return list(groups.items())
+    for fit in some:
+        groups[name(fit)].append(fit)
+    return groups
 
 
-def _hardly_fit(answers: Sequence[_Answered]) -> bool:
-    fitting = sum(answer.fits for answer in answers)
-    return len(answers) >= _FEWEST_TO_JUDGE_A_FILE and fitting <= _MOST_FITTING_BY_LUCK * len(
-        answers
+def _other_quiz(place: str, some: Sequence[Fit]) -> ReviewItem | None:
+    fitting, answers = sum(fit.fitting for fit in some), sum(fit.answers for fit in some)
+    if answers < _FEWEST_TO_JUDGE_A_FILE or fitting > _MOST_FITTING_BY_LUCK * answers:
+        return None
+    message = (
+        f"Only {fitting:,} of these {counted(answers, 'answer')} are right or show a known "
+        "mistake. They may be for another quiz."
     )
-
-
-def _other_versions(copies: CopyFinder, graded: Sequence[Marked]) -> Iterator[ReviewItem]:
-    for work, grade, _, _ in graded:
-        for other, parts in copies.find(_sheet_name(work.sitting), grade.parts):
-            if all(part.is_settled for part in parts):
-                continue
-            place = work.answers[parts[0].ids].place
-            label = " ".join(part.label for part in parts)
-            message = f"These answers are wrong for this sheet, but right for that of {other}."
-            action = "Check whose sheet was used, and whether rows or ids were swapped."
-            about = repr([part.typed for part in parts])
-            yield ReviewItem("other-version", grade.id, label, place, message, action, about)
-
-
-def _renumbered(order: Sequence[str], graded: Sequence[Marked]) -> Iterator[ReviewItem]:
-    """Answers written on a sheet that was printed before a build moved the problems."""
-    for work, grade, _, _ in graded:
-        typed, then = {p.label: p.typed for p in grade.parts}, labels_of(work.issued, order)
-        right = sum(is_right(work.key(part), typed.get(label, "")) for label, part in then.items())
-        if right > 1 + sum(part.status == "correct" for part in grade.parts):
-            message = f"The answers fit an earlier order of the problems: {', '.join(order)}."
-            action = "Build with that order again, then grade the responses with --replace."
-            yield ReviewItem("renumbered", grade.id, "", "", message, action, message)
+    action = "If so, take the file back with 'pencilml grade --undo'."
+    return ReviewItem("other-quiz", "", "", place, message, action, repr((place, answers)))

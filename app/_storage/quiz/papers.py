@@ -68,6 +68,15 @@ class Papers:
         )
         return list(map(Draw._make, rows))
 
+    def draws_of(self, problem: str) -> dict[int, Draw]:
+        """By each paper's number, the one that stands."""
+        rows = self._db.execute(
+            f"SELECT paper, {_DRAW} FROM kept_issued JOIN draws ON draws.number = draw "
+            "WHERE problem = ? ORDER BY kept_issued.number",
+            [problem],
+        )
+        return {paper: Draw(*draw) for paper, *draw in rows}
+
     def draws(self) -> list[Draw]:
         """All that are on some paper."""
         query = f"SELECT {_DRAW} FROM draws WHERE number IN (SELECT draw FROM kept_issued)"

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import lru_cache
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -42,6 +43,9 @@ Scores = dict[tuple[str, str], Score]
 """By a problem's id and a part's."""
 
 _VERDICT = ", ".join(Verdict._fields)
+# A class shares one copy of each.
+_part = lru_cache(1024)(lambda problem, part: (problem, part))
+_score = lru_cache(1024)(Score)
 _EVENT = ("time", "event", "student", "label", "old", "new", "note")
 
 
@@ -52,8 +56,8 @@ class Results:
     def verdicts(self, sitting: int) -> Verdicts:
         found: Verdicts = defaultdict(dict)
         query = f"SELECT draw, basis, part, {_VERDICT} FROM verdicts WHERE sitting = ?"
-        for draw, basis, part, *verdict in self._db.execute(query, [sitting]):
-            found[draw, basis][part] = Verdict(*verdict)
+        for draw, basis, part, *told, undiagnosed, entries in self._db.execute(query, [sitting]):
+            found[draw, basis][part] = Verdict._make((*told, bool(undiagnosed), entries))
         return dict(found)
 
     def add_verdicts(self, sitting: int, verdicts: Verdicts) -> None:
@@ -71,7 +75,7 @@ class Results:
     def scores(self, sitting: int) -> Scores:
         query = "SELECT problem, part, score, max, pending FROM scores WHERE sitting = ?"
         rows = self._db.execute(query, [sitting])
-        return {(problem, part): Score(*score) for problem, part, *score in rows}
+        return {_part(problem, part): _score(*score) for problem, part, *score in rows}
 
     def total(self, sitting: int) -> Score | None:
         """None if they have no grade."""
@@ -80,7 +84,8 @@ class Results:
         return None if total.max is None else total
 
     def set_scores(self, sitting: int, scores: Mapping[tuple[str, str], Score]) -> None:
-        self._db.execute("DELETE FROM scores WHERE sitting = ?", [sitting])
+        for table in ("scores", "summaries"):
+            self._db.execute(f"DELETE FROM {table} WHERE sitting = ?", [sitting])
         self._db.executemany(
             "INSERT INTO scores (sitting, problem, part, score, max, pending) "
             "VALUES (?, ?, ?, ?, ?, ?)",

@@ -17,6 +17,7 @@ from pencilml._storage.database import (
     insert,
     transaction,
 )
+from pencilml._storage.quiz.derived import Derived
 from pencilml._storage.quiz.desk import DeskTables
 from pencilml._storage.quiz.judgements import Judgements
 from pencilml._storage.quiz.papers import Papers
@@ -46,7 +47,7 @@ class Store:
     def __init__(self, path: Path, db: sqlite3.Connection, *, is_scratch: bool) -> None:
         self._path, self._db, self.is_scratch = path, db, is_scratch
         self.sittings, self.papers, self.printouts = Sittings(db), Papers(db), Printouts(db)
-        self.scans = Scans(db)
+        self.scans, self.derived = Scans(db), Derived(db)
         self.responses, self.judgements, self.results = Responses(db), Judgements(db), Results(db)
         self.printings, self.timeline = Printings(db), Timeline(db)
         self.requests, self.desk, self.worklists = Requests(db), DeskTables(db), Worklists(db)

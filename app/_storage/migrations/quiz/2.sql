@@ -299,6 +299,23 @@ CREATE TABLE scores (
     PRIMARY KEY (sitting, problem, part)
 ) WITHOUT ROWID;
 
+-- The next two only save work. A row serves while its stamp, which names all that it was made
+-- from, is the present one. Any row may be deleted.
+
+-- What a run of grading keeps of one student. It goes when their rows of `scores` change.
+CREATE TABLE summaries (
+    sitting INTEGER PRIMARY KEY REFERENCES sittings,
+    stamp TEXT NOT NULL,
+    content BLOB NOT NULL  -- JSON compressed with zlib
+);
+
+-- Every sheet's keys to one problem, in order of size, to look copied answers up in.
+CREATE TABLE key_indexes (
+    problem TEXT PRIMARY KEY,
+    stamp TEXT NOT NULL,
+    content BLOB NOT NULL  -- likewise
+);
+
 -- Where the boxes are on each PDF sheet with corner codes that was ever written. Append-only,
 -- since any of them may come back.
 CREATE TABLE printings (

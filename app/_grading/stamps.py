@@ -1,0 +1,35 @@
+"""Tell whether what an earlier run worked out is what this one would."""
+
+import os
+import sys
+import time
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from pencilml._grading.gradebook import Gradebook
+
+
+def digest_of(*facts: object) -> str:
+    return sha256(repr(facts).encode()).hexdigest()[:16]
+
+
+@cache
+def program_stamp() -> str:
+    """Of the code itself, since an installation from git changes under one version number."""
+    digest = sha256(repr(sys.version_info[:2]).encode())
+    for folder, folders, files in os.walk(Path(__file__).parents[1]):
+        folders[:] = sorted(set(folders) - {"__pycache__"})
+        for name in sorted(name for name in files if name.endswith(".py")):
+            with open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+                digest.update(file.read())
+    return digest.hexdigest()
+
+
+def class_stamp(book: Gradebook) -> str:
+    """Of all that bears on a student, apart from what is stored about them alone."""
+    with book.reading():
+        stored = book.store.derived.class_stamp()
+    # Deadlines may be in the machine's time zone.
+    times = book.quiz.online and (book.quiz.online.times(book.zone), time.tzname)
+    return digest_of(program_stamp(), stored, book.quiz.to_data(), times)
