@@ -1,4 +1,4 @@
-"""Files that `scan` must refuse: broken, encrypted, or just past a limit. All are quick to write."""
+"""Files that `scan` must refuse: broken, encrypted, or just past a limit."""
 
 import struct
 import zlib
