@@ -1,8 +1,9 @@
 """A class opens a quiz at `pencilml host` within a minute, and then answers on and on.
 
 The server is a process of its own on this machine's loopback, and shares the cores with the class.
-Each student fetches what a browser would. Every answer is checked, and four in ten are wrong. Half
-are autosaved first, as happens when the typing stops before Enter is pressed.
+Each student sends the requests of a browser with an empty cache, each on a new connection, as the
+server asks. Every answer is checked, and four in ten are wrong. Half are autosaved first, as
+happens when the typing stops before Enter is pressed.
 
 After the first stage, the class answers ever faster until the server misses its target. At the end
 the server is killed, and every answer that it acknowledged is looked for in the store.
@@ -13,6 +14,7 @@ import csv
 import json
 import random
 import re
+import socket
 import sqlite3
 import subprocess
 import sys
@@ -42,7 +44,20 @@ problems = [
 [online]
 minutes = 90
 """
-FILES = "host.css pencil.svg", "paper.js math.woff2"
+BROWSER = {
+    "Connection": "keep-alive",
+    "User-Agent": "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) "
+    "Chrome/140.0.0.0 Safari/537.36",
+    "sec-ch-ua": '"Chromium";v="140", "Not=A?Brand";v="24"',
+    "sec-ch-ua-mobile": "?0",
+    "sec-ch-ua-platform": '"Linux"',
+    "Accept": "*/*",
+    "Accept-Encoding": "gzip, deflate, br, zstd",
+    "Accept-Language": "en-US,en;q=0.9",
+    "Sec-Fetch-Site": "same-origin",
+    "Sec-Fetch-Mode": "cors",
+    "Sec-Fetch-Dest": "empty",
+}
 PAPER = "/quizzes/quiz"
 PENCILML = [sys.executable, "-m", "pencilml"]
 MOST_SECONDS, MOST_MEGABYTES, PATIENCE = 0.3, 500, 15
@@ -71,46 +86,59 @@ class Stage:
         return is_met
 
 
+async def exchange(port: int, request: bytes) -> str:
+    """On a bare socket, since streams would take more of the cores from the server."""
+    loop, chunks = asyncio.get_running_loop(), []
+    with socket.socket() as connection:
+        connection.setblocking(False)
+        async with asyncio.timeout(PATIENCE):
+            await loop.sock_connect(connection, ("127.0.0.1", port))
+            await loop.sock_sendall(connection, request)
+            while chunk := await loop.sock_recv(connection, 1 << 18):
+                chunks.append(chunk)
+    return b"".join(chunks).decode("latin-1")
+
+
 class Student:
     def __init__(self, link: str, parts: list[tuple], is_checking: bool) -> None:
         self.is_checking = is_checking
         self.url, self.parts, self.luck = urlsplit(link), parts, random.Random(parts[0][0])
-        self.headers: dict[str, str] = {}
+        self.headers = BROWSER | {"Host": self.url.netloc, "Referer": f"http://{self.url.netloc}/"}
+        self.fetched: set[str] = set()
         self.acknowledged: set[tuple[str, float]] = set()
 
     async def ask(self, stage: Stage, kind: str, path: str, body: str | None = None) -> str:
-        media = "json" if (body or "").startswith("{") else "x-www-form-urlencoded"
-        content = (body or "").encode()
-        headers = self.headers | {"Host": self.url.netloc, "Content-Length": str(len(content))}
         lines = [f"{'GET' if body is None else 'POST'} {path} HTTP/1.1"]
-        lines += [f"{name}: {value}" for name, value in headers.items()]
-        lines += [f"Content-Type: application/{media}", "", ""]
+        lines += [f"{name}: {value}" for name, value in self.headers.items()]
+        if body is not None:
+            media = "json" if body.startswith("{") else "x-www-form-urlencoded"
+            lines += [f"Content-Type: application/{media}", f"Content-Length: {len(body)}"]
         start = time.perf_counter()
-        async with asyncio.timeout(PATIENCE):
-            reader, writer = await asyncio.open_connection("127.0.0.1", self.url.port)
-            with closing(writer):
-                writer.write("\r\n".join(lines).encode() + content)
-                reply = (await reader.read()).decode("latin-1")
+        reply = await exchange(self.url.port, "\r\n".join([*lines, "", body or ""]).encode())
         stage.seconds[kind].append(time.perf_counter() - start)
         if reply[9:12] not in ("200", "303"):
             raise OSError(f"{kind}: {reply[:30]!r}")
         return reply
 
+    async def open(self, stage: Stage, kind: str, path: str) -> str:
+        """A page, and the files that it needs. A font is fetched once there is a formula."""
+        page = await self.ask(stage, kind, path)
+        files = set(re.findall(r'"(/files/[^"]+)"', page))
+        if "<math" in page:
+            files.add(f"{min(files).rpartition('/')[0]}/math.woff2")
+        for file in files - self.fetched:
+            await self.ask(stage, "files", file)
+        self.fetched |= files
+        return page
+
     async def arrive(self, stage: Stage) -> None:
         signed_in = await self.ask(stage, "pages", self.url.path)
         self.headers["Cookie"] = re.search(r"Set-Cookie: (.+?);", signed_in)[1]
-        await self.ask(stage, "pages", "/quizzes")
-        await self.fetch(stage, FILES[0])
-        page = await self.ask(stage, "pages", PAPER)
-        self.headers["X-CSRFToken"] = re.search('data-token="(.+?)"', page)[1]
-        await self.ask(stage, "pages", f"{PAPER}/start", "")
-        assert self.parts[0][0] in await self.ask(stage, "papers", PAPER)
-        await self.fetch(stage, FILES[1])
-
-    async def fetch(self, stage: Stage, files: str) -> None:
-        await asyncio.gather(
-            *(self.ask(stage, "files", f"/files/0/{file}") for file in files.split())
-        )
+        await self.open(stage, "pages", "/quizzes")
+        token = re.search('data-token="(.+?)"', await self.open(stage, "pages", PAPER))[1]
+        await self.ask(stage, "pages", f"{PAPER}/start", f"csrf_token={token}")
+        assert self.parts[0][0] in await self.open(stage, "papers", PAPER)
+        self.headers["X-CSRFToken"] = token
 
     async def answer(self, stage: Stage) -> None:
         self.parts.append(self.parts.pop(0))

@@ -96,11 +96,11 @@ def paper_view(book: Gradebook, visit: Visit) -> PaperView:
     return view._replace(requests=requests, to_practise=to_practise)
 
 
-def parts_beside(book: Gradebook, visit: Visit, slot: str) -> list[PartView]:
+def parts_beside(book: Gradebook, visit: Visit, slot: str) -> tuple[Standing, list[PartView]]:
     """Those of this part's problem, since one answer can change the verdicts on the others."""
     standing = standing_of(book, visit)
     work, marked = _work_of(book, standing, problem_at(book, standing.sitting, slot))
-    return [_part(box, standing, work, marked) for box in boxes_of(work)]
+    return standing, [_part(box, standing, work, marked) for box in boxes_of(work)]
 
 
 def own_picture(book: Gradebook, visit: Visit, name: str) -> Path | None:

@@ -99,7 +99,7 @@ def _framable(name: str, within: str = "*", forms: str = "'none'", **values: Any
     g.account = None
     response = make_response(page(f"lti/{name}", **values))
     response.headers["Content-Security-Policy"] = (
-        "default-src 'self'; object-src 'none'; base-uri 'none'; "
+        "default-src 'self'; img-src data:; object-src 'none'; base-uri 'none'; "
         f"form-action {forms}; frame-ancestors {within}"
     )
     return response

@@ -1,6 +1,7 @@
 """Scripts, style sheets and the font. A class asks at once, so they are few and skip Flask."""
 
 import re
+from base64 import b64encode
 from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
@@ -32,7 +33,6 @@ def _files() -> dict[str, _File]:
         "paper.js": _script(boxes, outbox, _OWN / "clock.js", _OWN / "paper.js"),
         "practice.js": _script(boxes, _OWN / "practice.js"),
         "math.woff2": _File("font/woff2", (_LOOK / "math.woff2").read_bytes()),
-        "pencil.svg": _File("image/svg+xml", (_LOOK / "pencil.svg").read_bytes()),
     }
 
 
@@ -50,6 +50,11 @@ def _script(*modules: Path) -> _File:
 def _edition() -> str:
     """In every address, so that browsers can keep the files until an upgrade changes one."""
     return sha256(b"".join(file.content for file in _files().values())).hexdigest()[:12]
+
+
+def icon_url() -> str:
+    """It is shorter than a request for it."""
+    return f"data:image/svg+xml;base64,{b64encode((_LOOK / 'pencil.svg').read_bytes()).decode()}"
 
 
 def file_url(name: str) -> str:

@@ -28,6 +28,8 @@ _CONNECTIONS = 450
 """Windows can watch 512 sockets, and other systems often allow 1,024 open files."""
 _SWITCH_SECONDS = 0.001
 """A clerk lets go of the interpreter at each row, and must get it back soon."""
+_YOUNG_OBJECTS = 20_000
+"""More than a request makes, so that few requests are held up by the garbage collector."""
 _SAMPLE = 10
 
 
@@ -46,6 +48,11 @@ def without_tokens(record: logging.LogRecord) -> bool:
     record.msg, record.args = re.sub(r"/link/\S+", "/link/...", record.getMessage()), ()
     return True
 
+    def writable(self) -> bool:
+        """A request's own thread sends its reply. Waitress's loop would spin until it had."""
+        is_being_served = self.requests and self.total_outbufs_len <= self.adj.outbuf_high_watermark
+        return not is_being_served and super().writable()
+
 
 def warm_up(site: Flask, host: Host) -> None:
     """Import and compile now what would otherwise hold up the first students."""
@@ -55,6 +62,7 @@ def warm_up(site: Flask, host: Host) -> None:
     for quiz in host.quizzes.values():
         quiz.clerk.do(_rehearse)
     gc.freeze()
+    gc.set_threshold(_YOUNG_OBJECTS)
 
 
 def _rehearse(book: Gradebook) -> None:

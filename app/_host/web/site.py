@@ -14,7 +14,7 @@ from pencilml._host.host import Host
 from pencilml._host.standing import NoPaperError
 from pencilml._host.web import display, limits, sessions, staff, students
 from pencilml._host.web.context import page, quiz_named
-from pencilml._host.web.files import file_url, with_files
+from pencilml._host.web.files import file_url, icon_url, with_files
 from pencilml._serving import guards
 from pencilml._serving.look import JINJA_OPTIONS, sentence
 from pencilml.generator.errors import PencilMLError
@@ -40,7 +40,8 @@ def create_site(host: Host) -> Flask:
     site = _Site(__name__, static_folder=None, template_folder="pages")
     site.jinja_options = JINJA_OPTIONS
     site.jinja_env.filters.update(display.FILTERS)
-    site.jinja_env.globals.update(display.GLOBALS, course=host.title, file_url=file_url)
+    site.jinja_env.globals.update(display.GLOBALS, course=host.title)
+    site.jinja_env.globals.update(file_url=file_url, icon=icon_url())
     site.extensions["pencilml"] = host
     site.config.update(_settings(host))
     site.wsgi_app = with_files(site.wsgi_app)  # type: ignore[assignment,method-assign]

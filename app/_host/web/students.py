@@ -9,7 +9,7 @@ from werkzeug import Response
 
 from pencilml._grading.gradebook import Gradebook
 from pencilml._host import answering, photos, practising, views
-from pencilml._host.standing import Visit
+from pencilml._host.standing import Standing, Visit
 from pencilml._host.web import limits, papers
 from pencilml._host.web.context import host, page, quiz_named, see, visit_to
 from pencilml._host.web.display import clock_of
@@ -122,16 +122,16 @@ def remove_photo(name: str) -> dict[str, Any]:
 def _changed(name: str, slot: str, job: Callable[..., Any], *more: Any) -> dict[str, Any]:
     """Do a job, and tell the page's script how that part's problem stands now."""
 
-    def with_news(book: Gradebook, visit: Visit) -> tuple[Any, list[views.PartView]]:
-        return job(book, visit, *more), views.parts_beside(book, visit, slot)
+    def with_news(book: Gradebook, visit: Visit) -> tuple[Any, Standing, list[views.PartView]]:
+        return job(book, visit, *more), *views.parts_beside(book, visit, slot)
 
-    reply, parts = _do(name, with_news)
+    reply, standing, parts = _do(name, with_news)
     news, reader = get_template_attribute("_parts.html.j2", "news"), _reader()
     told = {
         part.slot: {"news": news(part, reader, name), "isOpen": part.is_open, "score": part.score}
         for part in parts
     }
-    return {"note": "", **(reply or {}), "parts": told}
+    return {"note": "", **(reply or {}), "parts": told, "clock": clock_of(standing, host().clock())}
 
 
 @routes.get("/quizzes/<name>/pictures/<file>")

@@ -33,14 +33,13 @@ async function post(path, body, patience = PATIENCE_MS) {
     throw new Error(SILENT);
   }
   if (!response.ok) throw new Error(reply.refused ?? SILENT);
+  clock.set(reply.clock);
   return reply;
 }
 
 async function send(message) {
   try {
-    const reply = await post("outbox", JSON.stringify(message));
-    clock.set(reply.clock);
-    return reply;
+    return await post("outbox", JSON.stringify(message));
   } catch (error) {
     const signedOut = " Open your link in another tab, and keep this one.";
     $(".offline strong", banner).textContent = error.message + (/sign/.test(error.message) ? signedOut : "");
