@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from pencilml._storage.lti import LtiStore, Platform
 
 _ENDPOINTS = ("issuer", "auth_url", "token_url", "keys_url")
+MOST_REPEATS = 100
 
 
 @click.command("lti")
@@ -86,6 +87,7 @@ def _platform(given: dict[str, Any]) -> "Platform":
     from pencilml._lti import platforms
     from pencilml._storage.lti import Platform
 
+    _check_sizes(given)
     if given["moodle"] and given["canvas"]:
         raise click.UsageError("give --moodle or --canvas, not both")
     written = filter(None, [given["moodle"], given["canvas"], *given["site"]])
@@ -102,6 +104,17 @@ def _platform(given: dict[str, Any]) -> "Platform":
     for name in _ENDPOINTS[1:]:
         platforms.read_address(values[name])
     return Platform(0, deployments=deployments, sites=sites, trusted=given["trust"], **values)
+
+
+def _check_sizes(given: dict[str, Any]) -> None:
+    from pencilml._lti.claims import LONGEST_KEY
+
+    for name, value in given.items():
+        option, texts = name.replace("_", "-"), value if isinstance(value, tuple) else [value or ""]
+        if len(texts) > MOST_REPEATS:
+            raise click.UsageError(f"--{option} is past the limit of {MOST_REPEATS} values")
+        if any(len(text) > LONGEST_KEY for text in texts):
+            raise click.UsageError(f"--{option} is past the limit of {LONGEST_KEY:,} characters")
 
 
 def _print_addresses(url: str) -> None:

@@ -21,12 +21,23 @@ if TYPE_CHECKING:
 
 PASSWORD = "PENCILML_SMTP_PASSWORD"
 MOST_MESSAGE_BYTES = 100_000
+MOST_CHARACTERS = 300
+
+
+def _line(text: str) -> str:
+    if len(text) > MOST_CHARACTERS:
+        raise ValueError(f"that is past the limit of {MOST_CHARACTERS} characters")
+    return text
+
+
+def _server(text: str) -> Server:
+    return Server.named(_line(text))
 
 
 def _address(text: str) -> Address:
     from email.policy import default
 
-    header = default.header_factory("From", text)
+    header = default.header_factory("From", _line(text))
     if len(header.addresses) != 1 or header.defects or not header.addresses[0].domain:
         raise ValueError('write one address, as in "Sample Course <course@example.org>"')
     address: Address = header.addresses[0]
@@ -38,14 +49,21 @@ def _address(text: str) -> Address:
 @click.argument("what", type=click.Choice(["link", "sheet", "feedback"], case_sensitive=False))
 @click.option(
     "--smtp",
-    type=Server.named,
+    type=_server,
     metavar="HOST[:PORT]",
     envvar="PENCILML_SMTP",
     help="The mail server; port 587 unless given.",
 )
 @click.option("--from", "sender", type=_address, metavar="ADDRESS", help="The sender.")
-@click.option("--user", help=f"To log in. The password is asked for, or taken from {PASSWORD}.")
-@click.option("--subject", help="Instead of the title and what is sent.")
+@click.option(
+    "--user",
+    type=_line,
+    metavar="TEXT",
+    help=f"To log in. The password is asked for, or taken from {PASSWORD}.",
+)
+@click.option(
+    "--subject", type=_line, metavar="TEXT", help="Instead of the title and what is sent."
+)
 @click.option(
     "--message",
     type=click.Path(path_type=Path),

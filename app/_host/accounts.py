@@ -15,6 +15,7 @@ from pencilml._tables import Student
 from pencilml.generator.errors import PencilMLError
 
 PORT = 8643
+MOST_URL_CHARACTERS = 500
 STORE_NAME = "host.sqlite"
 _TOKEN = re.compile(r"([0-9]{1,9})-[a-z2-7]{32}")
 
@@ -78,6 +79,8 @@ def students_of(course: Course, note: Callable[[str], None]) -> list[Student]:
 
 def read_url(text: str) -> str:
     """The address that students use, without a final slash."""
+    if len(text) > MOST_URL_CHARACTERS:
+        raise PencilMLError(f"that is past the limit of {MOST_URL_CHARACTERS} characters.")
     try:
         url = urlsplit(text.strip())
         is_plain = re.fullmatch(r"[\w.~/-]*", url.path, re.ASCII) and not url.username

@@ -99,7 +99,7 @@ def receive(
         return standing_of(book, visit), []
     paper = _Paper(book, visit)
     if len(answers) > MOST_SLOTS:
-        raise PencilMLError("that is more answers than a paper has parts.")
+        raise PencilMLError(f"that is past the limit of {MOST_SLOTS:,} answers at once.")
     latest = {sent.slot: sent for sent in sorted(answers, key=lambda sent: sent.at)}
     return paper.standing, list(map(paper.receive, latest.values()))
 

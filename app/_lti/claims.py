@@ -15,7 +15,7 @@ GRADES = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"
 ROSTER = "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice"
 _IN_COURSE = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 _TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
-_LONGEST_KEY = 2000
+LONGEST_KEY = 2000
 
 
 def table(claims: Claims, name: str) -> Claims:
@@ -27,7 +27,7 @@ def key(claims: Claims, name: str) -> str:
     """An id or an address, exactly as it came. Empty if it cannot be one."""
     found = claims.get(name)
     text = str(found) if type(found) in (str, int) else ""
-    return text if text.isprintable() and len(text) <= _LONGEST_KEY else ""
+    return text if text.isprintable() and len(text) <= LONGEST_KEY else ""
 
 
 def line(value: object) -> str:

@@ -38,7 +38,7 @@ def take_roster(tool: Tool, platform: Platform, context: Context) -> str:
 def _students(services: Services, url: str) -> dict[str, Identity]:
     students: dict[str, Identity] = {}
     seen: set[str] = set()
-    while url not in seen and len(seen) < MOST_PAGES and len(students) <= MOST_STUDENTS:
+    while url not in seen and len(seen) < MOST_PAGES:
         seen.add(url)
         reply = services.ask(_SCOPE, url, _ACCEPT)
         entries = reply.json().get("members")
@@ -49,13 +49,12 @@ def _students(services: Services, url: str) -> dict[str, Identity]:
             if sub and is_active and claims.part_of(entry.get("roles")) == "student":
                 ids = entry.get("lis_person_sourcedid"), entry.get("ext_user_username")
                 students[sub] = claims.identity(sub, entry, *ids)
+        if len(students) > MOST_STUDENTS:
+            raise PlatformError(f"it is past the limit of {MOST_STUDENTS:,} students")
         if not (following := _NEXT.search(reply.headers.get("link", ""))):
             return students
         try:
             url = urljoin(url, following[1])
         except ValueError:
             raise PlatformError("the next page has no proper address") from None
-    raise PlatformError(
-        f"its pages repeat, or it is past the limit of {MOST_PAGES:,} pages "
-        f"or {MOST_STUDENTS:,} students"
-    )
+    raise PlatformError(f"its pages repeat, or it is past the limit of {MOST_PAGES:,} pages")

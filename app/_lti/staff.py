@@ -6,6 +6,7 @@ from typing import NamedTuple, cast, get_args
 from flask import Blueprint, abort, current_app, request
 from werkzeug import Response
 
+from pencilml._host.web import limits
 from pencilml._host.web.context import page, see
 from pencilml._lti import admitting
 from pencilml._lti.matching import FIELDS
@@ -14,6 +15,9 @@ from pencilml._storage.lti import Access, Context, Link, Member, Platform
 from pencilml._storage.lti.scores import Tally
 from pencilml._tables import Student
 from pencilml.generator.errors import PencilMLError
+
+MOST_MATCHES_BYTES = 5_000_000
+"""The form has a box for every student."""
 
 routes = Blueprint("lti_staff", __name__, url_prefix="/staff/lti")
 
@@ -122,6 +126,7 @@ def change_activity(number: int) -> Response:
 
 
 @routes.post("/matches")
+@limits.takes(MOST_MATCHES_BYTES)
 def match() -> Response:
     form = request.form
     for platform in tool().store.platforms.all():

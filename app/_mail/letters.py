@@ -17,6 +17,8 @@ from pencilml._tables import Student
 from pencilml.generator.errors import PencilMLError
 from pencilml.render.source import one_line
 
+MOST_FILE_BYTES = 25_000_000
+"""Few mail servers take more."""
 TYPES = {"pdf": "application/pdf", "html": "text/html", "md": "text/markdown", "tex": "text/x-tex"}
 """The best for a mailbox first."""
 _TEXTS = {
@@ -86,6 +88,11 @@ def with_files(
         student, file = student_of(sitting), built.folder / folder / f"{sitting.file}.{format}"
         if not file.is_file():
             note(f"There is no {what} for {described(student)}.")
+        elif file.stat().st_size > MOST_FILE_BYTES:
+            raise PencilMLError(
+                f"{file} is past the limit of {MOST_FILE_BYTES:,} bytes for mail. Nothing was "
+                "sent. Use smaller images, or another --format."
+            )
         elif format in ("md", "tex") and b"figures/" in file.read_bytes():
             raise PencilMLError(f"{file} needs its figures beside it. Send --format pdf or html.")
         else:

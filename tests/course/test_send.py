@@ -1,5 +1,6 @@
 """Mail, against a server on this machine."""
 
+import os
 import socket
 from email import message_from_bytes, policy
 from pathlib import Path
@@ -143,3 +144,13 @@ def test_links_are_the_ones_that_are_printed_and_a_revoked_one_is_sent_anew(mail
     run("links midterm --revoke 2")
     send(f"link {url}")
     assert mailbox.receivers == "abcb"
+
+
+def test_nothing_is_sent_past_a_limit(mailbox):
+    for option in ("--subject", "--user", "--from", "--smtp"):
+        assert "300 characters" in send(f"sheet {option} {'x' * 301}", 2).stderr
+    Path("words.txt").write_text("x" * 100_001)
+    assert "100,000 bytes" in send("sheet --message words.txt", 1).stderr
+    os.truncate("midterm/students/3.html", 25_000_001)
+    assert "25,000,000 bytes" in send(status=1).stderr
+    assert mailbox.receivers == ""

@@ -137,3 +137,17 @@ def test_a_bad_course_file(old, new, message):
 def test_examples_in_help():
     for example in examples_in_help("totals"):
         assert "missing" in run(example).stdout
+
+
+def test_a_course_file_past_a_limit():
+    names = [f"q{number}" for number in range(201)]
+    for name in names:
+        Path(name, "instructor").mkdir(parents=True)
+        Path(name, "instructor/quiz.sqlite").touch()
+    for text, limit in [
+        (COURSE.ljust(1_000_001), "1,000,000 bytes"),
+        (COURSE.replace("Exams", "x" * 201), "200 characters"),
+        (f'[[groups]]\nname = "All"\nweight = 1\nquizzes = {names}', "200 quizzes"),
+    ]:
+        Path("course.toml").write_text(text)
+        assert limit in run("totals course.toml", status=1).stderr

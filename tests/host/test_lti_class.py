@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from pencilml._lti import calls, scores
+from pencilml._lti import calls, roster, scores
 from pencilml._lti.errands import Errands
 from pencilml._lti.matching import FIELDS, Matcher
 from pencilml._storage.lti import Identity, Member
@@ -81,7 +81,7 @@ def test_staff_confirm_whoever_may_be_on_the_class_list(connected):
     assert "0.123" in platform.launch(claimed).html
 
 
-def test_the_roster_is_read_page_by_page_and_whole_or_not_at_all(connected):
+def test_the_roster_is_read_page_by_page_and_whole_or_not_at_all(connected, monkeypatch):
     platform = connected()
     platform.register("--trust", "email")
     teacher, learner = platform.launch(TEACHER), {"roles": ["Learner"]}
@@ -106,6 +106,9 @@ def test_the_roster_is_read_page_by_page_and_whole_or_not_at_all(connected):
         platform.upsets["members"] = [(302, "", {"Location": stranger.url})]
         assert "answered 302" in read()
         assert stranger.requests == []
+    with monkeypatch.context() as patch:
+        patch.setattr(roster, "MOST_PAGES", 2)
+        assert "limit of 2 pages" in read()
     assert "had 2 students" in read()
     platform.launch()
     assert [own["name"] for own in platform.school.grades()["students"]][3:] == ["Sample N"]

@@ -166,6 +166,8 @@ def test_when_a_quiz_closes(hosted, online, closes):
     [
         ("trys = 3", "tries"),
         ("tries = 0", "'tries' must be a whole number from 1"),
+        ("tries = 101", "from 1 to 100"),
+        ("minutes = 10081", "from 1 to 10,080"),
         ("minutes = 1.5", "'minutes' must be a whole"),
         ('due = "3/8/2030"', "the year first"),
         ("due = 23:59:00", "a date and a time"),

@@ -14,7 +14,6 @@ from urllib.parse import urlsplit
 
 from flask import url_for
 
-from pencilml._host.photos import MOST_PHOTO_BYTES
 from pencilml._host.web import limits
 from pencilml._host.web.server import without_tokens
 from pencilml._storage.quiz import Milestone
@@ -107,10 +106,8 @@ def test_limits_go_by_the_student_and_not_by_the_rooms_address(hosted, monkeypat
     assert school.student("b2").saves("1a", "1")["state"] == "saved"
 
 
-def test_what_is_too_large_or_malformed_is_refused(hosted):
+def test_what_is_malformed_is_refused(hosted):
     student = hosted().student()
-    student.sends_photo(bytes(MOST_PHOTO_BYTES), status=413)
-    student.script("outbox", 413, json={"answers": [], "more": "x" * 300_000})
     student.script("outbox", 400, json={"answers": [{"slot": 1}]})
     assert "20,000" in student.saves("2", "x" * 30_000)["note"]
     assert student.saves("1a", "\ud800\0")["isFault"]

@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 from pencilml._grading.model import counted, marks_text
 from pencilml._host import wording
 from pencilml._host.boxes import Held
+from pencilml._host.photos import MOST_PHOTO_BYTES
 from pencilml._host.standing import Standing
 from pencilml._host.views import PartView
 from pencilml._quiz.reading import Reading, how_read
@@ -88,6 +89,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "is_finite": math.isfinite,
 }
 GLOBALS: dict[str, Any] = {
+    "MOST_PHOTO_BYTES": MOST_PHOTO_BYTES,
     "ROUNDING_RULE": ROUNDING_RULE,
     "boxes": form.entry,
     "clock_of": clock_of,

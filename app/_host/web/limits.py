@@ -1,14 +1,17 @@
-"""Rate limits. They go by the account, since a whole exam room may share one address."""
+"""Limits on requests. Rates go by the account, since a whole exam room may share one address."""
 
+from collections.abc import Callable
 from threading import Timer
+from typing import Any, TypeVar
 
 from flask import Flask, abort, current_app, request
 from limits import RateLimitItem, RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
-from pencilml._host.photos import MOST_PHOTO_BYTES
 from pencilml._storage.host import Account
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 REQUESTS = RateLimitItemPerMinute(300, namespace="requests")
 BYTES = RateLimitItemPerMinute(2_000_000, 10, namespace="bytes")
@@ -41,12 +44,25 @@ def count(limit: RateLimitItem, who: str, cost: int = 1) -> None:
         abort(429, "That is too much at once. Wait a little, and try again.")
 
 
-def check_student(account: Account) -> None:
+def takes(most_bytes: int) -> Callable[[F], F]:
+    """For a route whose body may be larger than usual, if it comes from someone in its role."""
+
+    def marked(view: F) -> F:
+        vars(view)["most_bytes"] = most_bytes
+        return view
+
+    return marked
+
+
+def apply_to(account: Account, view: Callable[..., Any]) -> None:
+    if most := getattr(view, "most_bytes", None):
+        request.max_content_length = request.max_form_memory_size = most
+    if account.role != "student":
+        return
     who = str(account.number)
     count(REQUESTS, who)
     if request.endpoint == "student.add_photo":
         count(PHOTOS, who)
-        request.max_content_length = MOST_PHOTO_BYTES
     elif request.method == "POST":
         size = min(request.content_length or 0, request.max_content_length or 0)
         count(BYTES, who, _PER_REQUEST + size)

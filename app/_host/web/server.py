@@ -24,6 +24,9 @@ from pencilml.render.view import Question
 
 THREADS = 16
 """Most of them wait for a clerk, so this is how many answers can share one trip to the disk."""
+MOST_HEADER_BYTES = 65_536
+MOST_BODY_BYTES = 2 * MOST_PHOTO_BYTES
+"""Refused unread. Below it, the site can still explain its own limits."""
 _CONNECTIONS = 450
 """Windows can watch 512 sockets, and other systems often allow 1,024 open files."""
 _SWITCH_SECONDS = 0.001
@@ -43,15 +46,15 @@ class _LastTask(WSGITask):
 class _Channel(HTTPChannel):
     task_class = _LastTask
 
-
-def without_tokens(record: logging.LogRecord) -> bool:
-    record.msg, record.args = re.sub(r"/link/\S+", "/link/...", record.getMessage()), ()
-    return True
-
     def writable(self) -> bool:
         """A request's own thread sends its reply. Waitress's loop would spin until it had."""
         is_being_served = self.requests and self.total_outbufs_len <= self.adj.outbuf_high_watermark
         return not is_being_served and super().writable()
+
+
+def without_tokens(record: logging.LogRecord) -> bool:
+    record.msg, record.args = re.sub(r"/link/\S+", "/link/...", record.getMessage()), ()
+    return True
 
 
 def warm_up(site: Flask, host: Host) -> None:
@@ -90,8 +93,8 @@ def run(site: Flask, host: Host, listener: socket.socket) -> None:
         asyncore_use_poll=True,
         url_prefix=urlsplit(host.url).path,
         url_scheme=urlsplit(host.url).scheme,
-        # Between the two limits the site can still explain its refusal.
-        max_request_body_size=2 * MOST_PHOTO_BYTES,
+        max_request_header_size=MOST_HEADER_BYTES,
+        max_request_body_size=MOST_BODY_BYTES,
         ident="PencilML",
     )
     server.channel_class = _Channel  # type: ignore[union-attr]

@@ -48,14 +48,13 @@ def check_role() -> None:
         number, revocations = session["account"]
         account = host().accounts.store.account(number)
         g.account = account if account and account.revocations == revocations else None
-    if hasattr(current_app.view_functions[request.endpoint], "is_public"):
+    if hasattr(view := current_app.view_functions[request.endpoint], "is_public"):
         return
     if not g.account:
         abort(401, "You are not signed in. Open your private link again.")
     if g.account.role != ("student" if request.blueprint == STUDENTS else "staff"):
         abort(403, f"This page is not for {'staff' if g.account.role == 'staff' else 'students'}.")
-    if g.account.role == "student":
-        limits.check_student(g.account)
+    limits.apply_to(g.account, view)
 
 
 @routes.get("/")

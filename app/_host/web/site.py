@@ -22,7 +22,6 @@ from pencilml.generator.errors import PencilMLError
 _MESSAGES = {
     404: "There is no such page.",
     405: "This address is not a page.",
-    413: "That is too large, so it was not read.",
     500: "The server failed here. What was shown as saved is safe. Try again.",
 }
 
@@ -85,6 +84,8 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
     status = error.code or 500
     if isinstance(error, CSRFError):
         return _error("This page is from another sign-in or another site. Reload it.", 403)
+    if status == 413:
+        return _error(f"That is past the limit of {request.max_content_length:,} bytes.", status)
     is_stock = error.description == type(error).description
     return _error(_MESSAGES.get(status, error.name) if is_stock else str(error.description), status)
 

@@ -17,6 +17,10 @@ from pencilml._host.web.sessions import STUDENTS, signed_in
 from pencilml._quiz.reading import reading_of, storable
 from pencilml.render.form import delivery, fields
 
+MOST_PAPER_BYTES = 1_000_000
+"""A form spells a character in up to nine bytes."""
+_AROUND_A_PHOTO = 10_000
+
 routes = Blueprint(STUDENTS, __name__)
 
 
@@ -73,6 +77,7 @@ def _sent() -> list[delivery.Sent]:
 
 
 @routes.post("/quizzes/<name>")
+@limits.takes(MOST_PAPER_BYTES)
 def submit(name: str) -> ResponseReturnValue:
     """The whole paper, from a page with no script."""
     form = request.form
@@ -103,6 +108,7 @@ def seal(name: str) -> Response:
 
 
 @routes.post("/quizzes/<name>/photos")
+@limits.takes(photos.MOST_PHOTO_BYTES + _AROUND_A_PHOTO)
 def add_photo(name: str) -> dict[str, Any]:
     quiz, slot = quiz_named(name), request.form["slot"]
     visit = visit_to(quiz, signed_in().id)  # It has arrived, however long it takes to shrink.

@@ -105,6 +105,12 @@ function attend(entry) {
   $(".photo", part)?.removeAttribute("hidden");
   $(".photo input", part)?.addEventListener("change", async ({ target }) => {
     if (!target.files.length) return;
+    // A proxy would refuse it only once it is sent, and without a word that this page can read.
+    const most = Number(target.dataset.most);
+    if (target.files[0].size > most) {
+      $(":scope > .unread", part).textContent = `That picture is past the limit of ${most / 1e6} MB. Send a smaller one.`;
+      return (target.value = "");
+    }
     const body = new FormData();
     body.append("slot", slot);
     body.append("photo", target.files[0]);
@@ -122,9 +128,8 @@ paper?.addEventListener("submit", async (event) => {
   const busy = $("[aria-busy=true]", paper);
   if (busy) return ($("#unanswered").textContent = "Something is still being sent. Try again in a moment.");
   if (!(await outbox.flush())) return;
-  // The outbox has the answers. The form's own copy of them may be out of date.
-  paper.action = `${url}/hand-in`;
-  HTMLFormElement.prototype.submit.call(paper);
+  // The outbox has the answers. The paper's own copy of them may be out of date, or too long to send.
+  $("#hand-in").submit();
 });
 
 $("[data-after-saving]")?.addEventListener("submit", async (event) => {
