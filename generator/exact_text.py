@@ -56,6 +56,7 @@ def number_text(number: Any) -> str:
     return " + ".join(map(_term_text, terms)).replace("+ -", "- ")
 
 
+@lru_cache(maxsize=4096)
 def is_handy(text: str) -> bool:
     """Whether a person would write this exact number, or else would give its decimals.
 

@@ -1,6 +1,7 @@
 """Draw the four QR codes of a page."""
 
 import re
+from functools import lru_cache
 
 import segno
 
@@ -33,8 +34,11 @@ def page_svg(code: Code, size: str) -> str:
 def _outline(text: str) -> str:
     # Trying all eight masks for the best would take most of the time.
     matrix = segno.make_qr(text, error="M", version=1, mask=2, boost_error=False).matrix
-    return "".join(
-        f"M{run.start()} {y}H{run.end()}v1H{run.start()}z"
-        for y, row in enumerate(matrix)
-        for run in _DARK_RUN.finditer(bytes(row))
-    )
+    return "".join(_row(y, bytes(modules)) for y, modules in enumerate(matrix))
+
+
+@lru_cache(maxsize=1024)
+def _row(y: int, modules: bytes) -> str:
+    """A sheet's codes differ only in their last characters, so they share most rows."""
+    runs = _DARK_RUN.finditer(modules)
+    return "".join(f"M{run.start()} {y}H{run.end()}v1H{run.start()}z" for run in runs)

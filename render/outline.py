@@ -191,11 +191,12 @@ def heading_of(problem: PaperProblem, paper: Paper) -> str:
 def _section(problem: PaperProblem, paper: Paper) -> Section:
     view, remarks = problem.view, problem.remarks.values()
     earned = sum(remark.score for remark in remarks) if remarks else None
+    lettered = zip(view.questions, view.letters, strict=True)
     return Section(
         heading=heading_of(problem, paper),
         marks=paper.phrases.marks(worth(problem), earned),
         statement=_as_printed(view.statement, paper),
-        parts=tuple(_part(index, problem, paper) for index in range(len(view.questions))),
+        parts=tuple(_part(question, letter, problem, paper) for question, letter in lettered),
         figures=view.figures,
         solution_figures={**view.figures, **(problem.solution.figures if problem.solution else {})},
     )
@@ -205,8 +206,7 @@ def _as_printed(markdown: str, paper: Paper) -> str:
     return markdown if paper.show_ids or paper.homework else _FOR_A_SCREEN.sub("", markdown)
 
 
-def _part(index: int, problem: PaperProblem, paper: Paper) -> Part:
-    question, letter = problem.view.questions[index], problem.view.letters[index]
+def _part(question: Question, letter: str, problem: PaperProblem, paper: Paper) -> Part:
     solved, phrases = problem.solution.parts if problem.solution else (), paper.phrases
     worked = next((part for part in solved if part.id == question.id), None)
     remark = problem.remarks.get(question.id)

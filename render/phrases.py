@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from pencilml.grader import kind_named
 from pencilml.render.source import escape_markdown, one_line
@@ -96,11 +97,11 @@ class Phrases:
         >>> Phrases({"problem": "Aufgabe {number}"}).text("problem", number=2)
         'Aufgabe 2'
         """
-        return _filled(one_line(self.replaced.get(name, ENGLISH[name])), values)
+        return _filled(self.replaced.get(name, ENGLISH[name]), **values)
 
     def markdown(self, name: str, /, **values: str) -> str:
         """The values are Markdown already."""
-        return _filled(escape_markdown(self.text(name)), values)
+        return _filled(escape_markdown(self.text(name)), **values)
 
     def marks(self, available: float, earned: float | None = None) -> str:
         available = round(available, 2)
@@ -110,5 +111,7 @@ class Phrases:
         return self.text("earned", earned=f"{round(earned, 2):g}", marks=text)
 
 
-def _filled(phrase: str, values: Mapping[str, object]) -> str:
-    return PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0])), phrase)
+@lru_cache(maxsize=1024, typed=True)
+def _filled(phrase: str, /, **values: object) -> str:
+    """Every paper of a class says much the same."""
+    return PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0])), one_line(phrase))

@@ -5,6 +5,7 @@ Every text is Markdown with TeX between dollars. A figure is a paragraph `![alt]
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
@@ -76,6 +77,7 @@ class Solution:
         return "\n\n".join(part.working for part in self.parts[: at + 1])
 
 
+@cache
 def part_letter(index: int) -> str:
     """The letter of a problem's part, counting from 0: a, b, ..., z, aa, ab and so on."""
     rounds, letter = divmod(index, len(ascii_lowercase))

@@ -94,6 +94,7 @@ _WORDS = r"\\(?:text(?:bf|it|tt|sf)?|operatorname\*?) *\{"
 _PIECE = re.compile(
     rf"{_WORDS}[^{{}}]*\}}|\\[A-Za-z]+|\\.|[²³¹⁰-⁻]+|[₀-₋]+|.[\u0300-\u036f]|[^ -~]"
 )
+_COMMAND = re.compile(r"(\\[A-Za-z]+|\\.)")
 _ACCENTS = {"\u0302": r"\hat", "\u0304": r"\bar", "\u0303": r"\tilde"}
 
 
@@ -144,17 +145,14 @@ def portable(tex: str) -> str:
     if "$" in tex:
         words = r"(\\(?:text[a-z]*|mbox) *\{)((?:[^{}$]*+\$[^$]*+\$)++[^{}$]*+)\}"
         tex = re.sub(words, _words_around_mathematics, tex)
-    tex = re.sub(r"\\[A-Za-z]+|\\.", _synonym, tex)
+    pieces = _COMMAND.split(tex)
+    tex = "".join(map(_SYNONYMS.get, pieces, pieces))
     if not tex.isascii():
         tex = _PIECE.sub(_respelled, tex)
     for trigger, pattern, replacement in _RULES:
         if trigger in tex:
             tex = re.sub(pattern, replacement, tex)
     return tex
-
-
-def _synonym(found: re.Match[str]) -> str:
-    return _SYNONYMS.get(found[0], found[0])
 
 
 def _respelled(found: re.Match[str]) -> str:
