@@ -63,8 +63,8 @@ def _pairs(axis: Point) -> dict[Sums, list[tuple[Point, Point]]]:
 @lru_cache(maxsize=512)
 def _splits(axis: Point, needed: Sums) -> list[Sums]:
     """The smaller share, for each way that two pairs can make up these sums."""
-    pairs = _pairs(axis)
-    return [sums for sums in pairs if needed - sums in pairs and 2 * sums <= needed]
+    pairs, half = _pairs(axis), needed // 2
+    return [sums for sums in pairs if sums <= half and needed - sums in pairs]
 
 
 def _is_oblique(point: Point, axis: Point) -> bool:
