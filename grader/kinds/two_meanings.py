@@ -102,9 +102,9 @@ def _rarer_meaning(kind: Kind[V], typed: str, keys: Sequence[V]) -> tuple[_Meani
         return None
     with suppress(UnreadableError):
         text = plain(typed)
-        for meaning in _RARER:
-            other, count = meaning.pattern.subn(meaning.rewritten, text)
+        for meaning in (meaning for meaning in _RARER if meaning.pattern.search(text)):
+            other = meaning.pattern.sub(meaning.rewritten, text)
             with suppress(UnreadableError):
-                if count and _fits(kind, value := kind.read(other), keys, meaning.slack):
+                if _fits(kind, value := kind.read(other), keys, meaning.slack):
                     return meaning, kind.shaped(value, keys[0])
     return None
