@@ -106,7 +106,6 @@ def command(
       pencilml grade midterm --undo
     """
     from pencilml._grading.imports import take_back
-    from pencilml._grading.marks_file import read_marks
     from pencilml._grading.new_keys import solve_again
     from pencilml._tables import Reading
 
@@ -123,6 +122,8 @@ def command(
     if responses is not None:
         steps.append(partial(_read, responses, headings, reading, replace))
     if marks is not None:
+        from pencilml._grading.marks_file import read_marks
+
         named = {} if responses else headings
         steps.append(partial(read_marks, path=marks, columns=named, reading=reading))
     grading = Grading(folder, catalogue, dry_run, as_json, quiz_file)
@@ -133,11 +134,12 @@ def _read(
     path: Path, headings: dict[str, str], reading: "Reading", replace: bool, book: "Gradebook"
 ) -> None:
     from pencilml._grading.ingest import read_table
-    from pencilml._lms.attempts import read_attempts
-    from pencilml._lms.reports import read_report
 
-    may_be_report = book.exported and not headings and path.is_file()
-    if may_be_report and (report := read_report(path, reading)):
-        read_attempts(book, path, report, replace=replace)
-    else:
-        read_table(book, path, headings, reading, replace=replace)
+    if book.exported and not headings and path.is_file():
+        from pencilml._lms.attempts import read_attempts
+        from pencilml._lms.reports import read_report
+
+        if report := read_report(path, reading):
+            read_attempts(book, path, report, replace=replace)
+            return
+    read_table(book, path, headings, reading, replace=replace)

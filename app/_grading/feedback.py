@@ -146,7 +146,7 @@ def feedback_paper(built: BuiltQuiz, sitting: Sitting, grade: Grade, format: str
         work = load_work(built, sitting) if format in _WITH_PICTURES else None
         # Copies, so that thousands of solutions are not kept.
         issued = {name: replace(problem) for name, problem in built.issued(sitting).items()}
-    paper = paper_for(quiz, sitting, issued, solutions=True)
+        paper = paper_for(quiz, sitting, issued, solutions=True)
     problems = []
     for spec, problem in zip(quiz.problems, paper.problems, strict=True):
         parts = {part.part: part for part in grade.parts if part.problem == spec.id}

@@ -1,12 +1,13 @@
 """One import, whichever way its answers came: stored whole or not at all, and taken back whole."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.model import ReviewItem, counted
+from pencilml._grading.stamps import Stamps, digest_of
 from pencilml._grading.work import Work, load_work
 from pencilml._quiz.built import OvertakenError
 from pencilml._storage.quiz import Import, Notice, Sitting, Store, Way
@@ -45,11 +46,28 @@ class Intake:
         """With the answers that this import adds to."""
         return load_work(self._book, sitting, self._sources, problem)
 
+    def holds(
+        self, sitting: Sitting, cells: Mapping[str, Cell], place: Place, timestamp: str
+    ) -> bool:
+        """Whether their answers are known to be just these, as read from this very place."""
+        named = self._named(place)
+        row = ((label, _text(c), c.flag or "", *named, timestamp) for label, c in cells.items())
+        return sitting.number in self._cells and self._cells[sitting.number] == _digest(row)
+
+    @cached_property
+    def _cells(self) -> dict[int, str]:
+        """From the last run of grading, which saves loading the students of a file read again."""
+        if self._sources != self._counted:
+            return {}
+        with self._book.reading():
+            stamps, kept = Stamps(self._book), self._book.store.derived.cells()
+        return {sitting: cells for sitting, stamp, cells in kept if stamp == stamps.of(sitting)}
+
     def add(
         self, work: Work, label: str, cell: Cell, place: Place, basis: str = "", timestamp: str = ""
     ) -> None:
         """A blank cell is stored only where nothing is."""
-        part, text = work.labels[label], cell.text or (f"({cell.flag})" if cell.flag else "")
+        part, text = work.labels[label], _text(cell)
         new = text, cell.flag or "", *self._named(place)
         old = work.answers.get(part)
         # What an earlier release stored has no timestamps, and is not stored again for that.
@@ -111,6 +129,23 @@ class Intake:
             for label, part in work.labels.items():
                 if typed := work.typed(part):
                     yield sitting.id, label, typed, "", "--replace"
+
+
+def cells_digest(work: Work) -> str:
+    return _digest(
+        (label, answer.text, answer.flag, answer.file, answer.place, answer.timestamp)
+        for label, part in work.labels.items()
+        if (answer := work.answers.get(part))
+    )
+
+
+def _digest(cells: Iterable[tuple[str, ...]]) -> str:
+    """Of each label with its text and then its origin, which does not matter for a blank."""
+    return digest_of(sorted(cell if cell[1] else cell[:1] for cell in cells))
+
+
+def _text(cell: Cell) -> str:
+    return cell.text or (f"({cell.flag})" if cell.flag else "")
 
 
 def standing_notices(store: Store) -> list[Notice]:

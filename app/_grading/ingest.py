@@ -70,10 +70,16 @@ def ingest(book: Gradebook, intake: Intake, path: Path, responses: Responses) ->
         elif not any(_filled(row.answers) <= old for old in before_make_up[row.student.id]):
             by_student[sittings[row.student.id].id].append(row)
     merger = _Merger(intake, rows)
+    files = {intake.absolute(row.place.file) for row in rows}
+    with book.reading():
+        had_rows = book.store.responses.sittings_with_any_from(files)
     for sitting in book.sittings:
         if own := by_student.get(sitting.id):
-            merger.merge(intake.work(sitting), in_time_order(own))
-        else:
+            if len(own) > 1 or not intake.holds(
+                sitting, own[0].answers, own[0].place, _timestamp(own[0])
+            ):
+                merger.merge(intake.work(sitting), in_time_order(own))
+        elif sitting.number in had_rows:
             merger.look_for_moved_row(intake.work(sitting))
     return set(by_student)
 
@@ -140,8 +146,8 @@ class _Merger:
                     given[label].append(row)
         for label, (*_, last) in given.items():
             if label in work.labels:
-                timestamp = one_line(last.timestamp[:100])
-                self._intake.add(work, label, last.answers[label], last.place, timestamp=timestamp)
+                cell = last.answers[label]
+                self._intake.add(work, label, cell, last.place, timestamp=_timestamp(last))
             else:
                 self._stray(work.sitting.id, label, last)
         for row in rows:
@@ -215,6 +221,10 @@ class _Merger:
 
 def _filled(cells: Mapping[str, Cell]) -> _Filled:
     return frozenset((label, cell.text) for label, cell in cells.items() if cell.text)
+
+
+def _timestamp(row: Response) -> str:
+    return row.timestamp and one_line(row.timestamp[:100])
 
 
 def _place(row: Response) -> str:

@@ -116,7 +116,7 @@ class _Run:
                     record_grade(store, number, summary.grade, last)
                     # Where a family was lacking, every run marks again.
                     if not summary.without_steps:
-                        store.derived.keep_summary(number, stamp, content)
+                        store.derived.keep_summary(number, stamp, summary.cells, content)
 
     def _forget_all_but(self, students: Sequence[Summary]) -> None:
         results = self._book.store.results

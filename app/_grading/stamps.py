@@ -26,10 +26,16 @@ def program_stamp() -> str:
     return digest.hexdigest()
 
 
-def class_stamp(book: Gradebook) -> str:
-    """Of all that bears on a student, apart from what is stored about them alone."""
-    with book.reading():
-        stored = book.store.derived.class_stamp()
-    # Deadlines may be in the machine's time zone.
-    times = book.quiz.online and (book.quiz.online.times(book.zone), time.tzname)
-    return digest_of(program_stamp(), stored, book.quiz.to_data(), times)
+class Stamps:
+    """As they are now. What is loaded afterwards may be newer than its stamp, but never older."""
+
+    def __init__(self, book: Gradebook) -> None:
+        with book.reading():
+            stored, self._own = book.store.derived.class_stamp(), book.store.derived.own_stamps()
+        # Deadlines may be in the machine's time zone.
+        times = book.quiz.online and (book.quiz.online.times(book.zone), time.tzname)
+        self.shared = digest_of(program_stamp(), stored, book.quiz.to_data(), times)
+        """Of all that bears on a student, apart from what is stored about them alone."""
+
+    def of(self, sitting: int) -> str:
+        return self.shared + self._own[sitting]

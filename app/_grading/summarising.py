@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pencilml._grading.feedback import SheetDigests, pictures_on_sheet
 from pencilml._grading.gradebook import Gradebook
+from pencilml._grading.imports import cells_digest
 from pencilml._grading.marks import Marked, mark_students
 from pencilml._grading.review import (
     OwnReview,
@@ -14,7 +15,7 @@ from pencilml._grading.review import (
     whole_class,
 )
 from pencilml._grading.spreading import spread
-from pencilml._grading.stamps import class_stamp
+from pencilml._grading.stamps import Stamps
 from pencilml._grading.summary import Summary, unpacked
 from pencilml._quiz.reporter import Reporter
 from pencilml._storage.quiz import Sitting
@@ -37,23 +38,20 @@ def summarise(book: Gradebook, report: Reporter | None = None) -> tuple[list[Sum
 
     Without a `report`, it is all done in this process.
     """
-    # Read first, so that a summary may be newer than its stamp but never older.
-    with book.reading():
-        shared, own, roll = class_stamp(book), book.store.derived.own_stamps(), book.roll()
-    stamps = {sitting.number: shared + own[sitting.number] for sitting in roll}
+    stamps, roll = Stamps(book), book.roll()
     found: dict[int, Summary] = {}
     for at in range(0, len(roll), _READ_AT_ONCE):
         with book.reading():
             for sitting in roll[at : at + _READ_AT_ONCE]:
-                if content := book.store.derived.summary(sitting.number, stamps[sitting.number]):
+                if content := book.store.derived.summary(sitting.number, stamps.of(sitting.number)):
                     found[sitting.number] = unpacked(sitting, content)
     due, fresh = [sitting for sitting in roll if sitting.number not in found], []
     seconds = _SECONDS * len(due) * len(book.quiz.problems) if report else 0
-    with spread(book, _Summariser, shared, jobs=due, seconds=seconds) as contents:
+    with spread(book, _Summariser, stamps.shared, jobs=due, seconds=seconds) as contents:
         tracked = report.track("Marking", contents, len(due)) if report else contents
         for sitting, content in zip(due, tracked, strict=True):
             found[sitting.number] = summary = unpacked(sitting, content)
-            fresh.append(Fresh(summary, stamps[sitting.number], content))
+            fresh.append(Fresh(summary, stamps.of(sitting.number), content))
     return [found[sitting.number] for sitting in roll], fresh
 
 
@@ -78,4 +76,5 @@ class _Summariser:
             has_only_marks=marking_by_hand.has_only_marks(student),
             pictures=pictures,
             digest=self._digests.of(student, pictures),
+            cells=cells_digest(student.work),
         )

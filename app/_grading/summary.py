@@ -56,6 +56,8 @@ class Summary(NamedTuple):
     """Of their answers, within the quiz's folder."""
     digest: str
     """Of what their feedback sheet says."""
+    cells: str
+    """A digest by which an import knows their row again."""
 
     def packed(self) -> bytes:
         columns = list(zip(*self.grade.parts, strict=True))

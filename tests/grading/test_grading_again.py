@@ -12,6 +12,7 @@ from pencilml._grading import feedback, stamps, summarising
 from pencilml._grading.confirming import confirm
 from pencilml._grading.gradebook import open_gradebook
 from pencilml._grading.hand_marking import Mark, mark_part, version_of
+from pencilml._grading.imports import Intake
 from pencilml._grading.requests import answer_request, file_request
 from pencilml._grading.work import load_work
 from pencilml._storage.quiz import Milestone
@@ -120,6 +121,18 @@ def test_only_the_changed_student_is_marked_and_written(term, marked):
     assert marked == [change["id"] for change in graded["changes"]] == ["1002"]
     sheets = {path for path, file in term.files().items() if file != before[path]}
     assert [path.name for path in sheets if path.suffix == ".md"] == ["1002.md"]
+
+
+def test_a_file_read_again_loads_only_the_rows_that_differ(term, monkeypatch):
+    rows = [["007", *RIGHT], ["1002", "0.1", "", "w1"], ["1003", *RIGHT]]
+    term.grade(*rows)
+    term.grade(["1003", "0.2", "", ""], name="late.csv")
+    loaded, real = [], Intake.work
+    monkeypatch.setattr(Intake, "work", lambda self, s: loaded.append(s.id) or real(self, s))
+    assert term.grade(*rows).part("1003", "1a")["answer"] == RIGHT[0]
+    assert loaded == ["1003"]
+    moved = term.grade(*rows, header=["id", "1c", "1b", "1a"])
+    assert moved.part("007", "1c")["answer"] == RIGHT[0]
 
 
 def test_a_deleted_file_comes_back_though_nobody_is_marked(term, marked):

@@ -7,6 +7,7 @@ from pencilml._grading.marks import Marked
 from pencilml._grading.model import PartGrade, ReviewItem, counted, named_or_counted
 from pencilml._grading.summary import Fit, Summary
 from pencilml._grading.work import DASHES
+from pencilml.grader import kind_named
 
 _FEWEST_FOR_EMPTY_COLUMN = 10
 _FEWEST_TO_JUDGE_A_FILE = 4
@@ -68,7 +69,7 @@ def fits(student: Marked) -> list[Fit]:
         if part.typed and part.typed not in DASHES and not part.is_settled:
             answer, key = work.answers[part.ids], work.key(part.ids)
             is_table = answer.source.way not in ("report", "scan", "online", "homework")
-            if is_table and not (key.grader.box.is_ticked or key.is_written):
+            if is_table and not (kind_named(key.kind).box.is_ticked or key.is_written):
                 by_file[answer.source.path or answer.file, answer.file].append(_fits(part))
     return [Fit(*origin, sum(own), len(own)) for origin, own in by_file.items()]
 

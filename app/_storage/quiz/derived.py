@@ -15,6 +15,7 @@ class Derived:
         """Changes with whatever is stored that can bear on more than one student."""
         query = (
             "SELECT revision, timezone, (SELECT max(number) FROM scans), "
+            "(SELECT max(number) FROM issued), "
             "(SELECT count(*) FROM imports) - (SELECT count(*) FROM counted_imports), "
             f"(SELECT max(number) FROM judgements WHERE kind NOT IN ({_NOT_FOR_THE_CLASS})) "
             "FROM quiz"
@@ -34,9 +35,14 @@ class Derived:
         query = "SELECT content FROM summaries WHERE sitting = ? AND stamp = ?"
         return self._content(query, sitting, stamp)
 
-    def keep_summary(self, sitting: int, stamp: str, content: bytes) -> None:
+    def keep_summary(self, sitting: int, stamp: str, cells: str, content: bytes) -> None:
         """Only once its scores are the stored ones."""
-        self._db.execute("REPLACE INTO summaries VALUES (?, ?, ?)", [sitting, stamp, content])
+        query = "REPLACE INTO summaries VALUES (?, ?, ?, ?)"
+        self._db.execute(query, [sitting, stamp, cells, content])
+
+    def cells(self) -> list[tuple[int, str, str]]:
+        """Each summary's sitting and stamp, with the digest of its answers."""
+        return self._db.execute("SELECT sitting, stamp, cells FROM summaries").fetchall()
 
     def key_index(self, problem: str, stamp: str) -> bytes | None:
         query = "SELECT content FROM key_indexes WHERE problem = ? AND stamp = ?"

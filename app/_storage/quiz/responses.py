@@ -1,6 +1,6 @@
 """What came in from students, and the imports that brought it. Nothing here is ever changed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
@@ -119,6 +119,10 @@ class Responses:
         """Scanned responses are left out, since their pages may have gone to another sitting."""
         query = f"SELECT DISTINCT sitting FROM responses WHERE basis = '' AND {_COUNTED}"
         return {sitting for (sitting,) in self._db.execute(query)}
+
+    def sittings_with_any_from(self, files: Set[str]) -> set[int]:
+        rows = self._db.execute("SELECT DISTINCT sitting, file FROM responses")
+        return {sitting for sitting, file in rows if file in files}
 
     def problems_with_any(self) -> set[str]:
         query = (

@@ -306,6 +306,7 @@ CREATE TABLE scores (
 CREATE TABLE summaries (
     sitting INTEGER PRIMARY KEY REFERENCES sittings,
     stamp TEXT NOT NULL,
+    cells TEXT NOT NULL,   -- a digest of their answers, with where each was read
     content BLOB NOT NULL  -- JSON compressed with zlib
 );
 
