@@ -9,6 +9,8 @@ from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
+from flask import request
+
 from pencilml._desk.routing import Visit
 
 _SECONDS = 300
@@ -25,7 +27,9 @@ _lock = Lock()
 
 
 def claim(visit: Visit, task: object, numbers: Iterable[int]) -> None:
-    """It replaces this person's last."""
+    """It replaces this person's last. A screen that is only fetched ahead claims nothing."""
+    if request.headers.get("Purpose") == "prefetch":
+        return
     new = _Claim(task, frozenset(numbers), time.monotonic() + _SECONDS)
     with _lock:
         _claims.setdefault(visit.folder, {})[visit.who] = new

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from flask import Response, abort, g, jsonify, request, url_for
 from flask_wtf.csrf import generate_csrf
@@ -16,6 +16,14 @@ from pencilml._serving.look import JINJA_OPTIONS, phrase, prose
 _NUMBERS = re.compile(r"[0-9]{1,9}(-[0-9]{1,9})*")
 
 Fields = Iterable[tuple[str, object]]
+
+
+class Next(NamedTuple):
+    """The screen that a change leads to."""
+
+    url: str
+    fresh: str = ""
+    """If a copy that was fetched before the change will do: the elements to replace in it."""
 
 
 @cache
@@ -33,13 +41,18 @@ def page(name: str, /, **values: Any) -> str:
     return templates().get_template(f"{name}.html.j2").render(values)
 
 
+def piece(name: str, *values: object) -> str:
+    return str(getattr(templates().get_template("_pieces.html.j2").module, name)(*values))
+
+
 def done(
-    next_screen: str, said: str, undo: Fields = (), undo_at: str = "", **more: str
+    next_screen: str | Next, said: str, undo: Fields = (), undo_at: str = "", **more: str
 ) -> Response:
     """The reply to a change. `undo` is a form for the same address, unless another is given."""
+    url, fresh = Next(next_screen) if isinstance(next_screen, str) else next_screen
     fields = [[name, str(value)] for name, value in undo]
     way_back = {"action": undo_at or here(), "fields": fields} if fields else None
-    return jsonify(next=next_screen, said=said, undo=way_back, **more)
+    return jsonify(next=url, fresh=fresh, said=said, undo=way_back, **more)
 
 
 def here() -> str:

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from pencilml._desk import requests, reviewing
 from pencilml._desk.claims import claim, claimed_by_others
-from pencilml._desk.display import done, here
+from pencilml._desk.display import Next, done, here, piece
 from pencilml._desk.questions import address, asked_part, key_in_decimals, way_back
 from pencilml._desk.routing import Desk, change, screen
 from pencilml._grading.hand_marking import Mark, mark_of, mark_part, rubric_of, version_of
@@ -128,14 +128,18 @@ def _fields(mark: Mark) -> Iterator[tuple[str, str]]:
         yield from (("item", item) for item in mark.items or [_NOTHING_APPLIES])
 
 
-def _following(desk: Desk, part: Part, paper: int) -> str:
+def _following(desk: Desk, part: Part, paper: int) -> str | Next:
     if "requests" in request.args:
         return requests.next_open(desk)
     if "review" in request.args:
         return reviewing.after_asked_item(desk)
-    return (
-        way_back() or _unmarked_after(desk, part, _in_turn(desk, part), paper) or url_for(".home")
-    )
+    if back := way_back():
+        return back
+    answers = _in_turn(desk, part)
+    if not (following := _unmarked_after(desk, part, answers, paper)):
+        return url_for(".home")
+    count = piece("count", sum(not answer.is_marked for answer in answers), len(answers))
+    return Next(following, count + piece("comments", _comments(answers)))
 
 
 def _in_turn(desk: Desk, part: Part) -> list[WrittenAnswer]:

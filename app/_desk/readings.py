@@ -7,7 +7,7 @@ from flask import Response, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from pencilml._desk.claims import claim, claimed_by_others
-from pencilml._desk.display import done, numbers_in
+from pencilml._desk.display import Next, done, numbers_in, piece
 from pencilml._desk.questions import (
     address,
     asked_part,
@@ -53,6 +53,12 @@ def next_readings(desk: Desk) -> ResponseReturnValue:
     return redirect(_screenful(desk, part, chosen) if chosen else _all_after(part, answers, 0))
 
 
+@screen("/readings/after")
+def after_readings(desk: Desk) -> ResponseReturnValue:
+    """Where confirming these papers would lead."""
+    return redirect(_following(desk, asked_part(desk)).url)
+
+
 @screen("/readings")
 def readings(desk: Desk) -> str:
     part, wanted = asked_part(desk), numbers_in(request.args["papers"])[:SCREENFUL]
@@ -62,13 +68,13 @@ def readings(desk: Desk) -> str:
     if not tiles:
         abort(409, "These pages were set aside, or their papers wait to be sorted under Pages.")
     claim(desk.visit, part, wanted)
+    is_in_turn = not ("all" in request.args or way_back())
     return desk.page(
         "readings",
         tiles=tiles,
         is_single="single" in request.args,
-        total=len(answers),
-        waiting=sum(answer.is_waiting for answer in answers),
-        doubtful=sum(answer.is_doubtful for answer in answers),
+        counts=_counts(answers),
+        ahead=address("after_readings", part, single=request.args.get("single")) * is_in_turn,
         title=desk.title_of(part[0]),
     )
 
@@ -133,25 +139,30 @@ def _tiles(desk: Desk, part: Part, answers: Sequence[ScannedAnswer]) -> Iterator
         yield Tile(sitting, scanned, crops, key, key_in_decimals(key), columns, is_as_key)
 
 
-def _following(desk: Desk, part: Part) -> str:
-    shown = request.form.getlist("paper", type=int)
+def _following(desk: Desk, part: Part) -> Next:
+    shown = request.values.getlist("paper", type=int)
     last = max(shown, default=0)
     if back := way_back():
-        return back
+        return Next(back)
     answers = desk.store.worklists.scanned_answers(*part)
     if "all" in request.args:
-        return _all_after(part, answers, last)
+        return Next(_all_after(part, answers, last))
     cursor = "single" in request.args, last
     if chosen := _free(desk, part, [a for a in answers if a.is_waiting and _place(a) > cursor]):
         # About as many will fit as just did, and those beyond would only slow the screen down.
-        return _screenful(desk, part, chosen, most=len(shown) + len(shown) // 4 + 2)
+        url = _screenful(desk, part, chosen, most=len(shown) + len(shown) // 4 + 2)
+        return Next(url, piece("count", *_counts(answers)))
     questions = scanned_questions(desk)
     at = next((at for at, question in enumerate(questions) if question.part == part), -1)
     for later in (question.part for question in questions[at + 1 :] if question.waiting):
         answers = desk.store.worklists.scanned_answers(*later)
         if chosen := _free(desk, later, [answer for answer in answers if answer.is_waiting]):
-            return _screenful(desk, later, chosen)
-    return url_for("desk.home")
+            return Next(_screenful(desk, later, chosen), piece("count", *_counts(answers)))
+    return Next(url_for("desk.home"))
+
+
+def _counts(answers: Sequence[ScannedAnswer]) -> tuple[int, int, int]:
+    return sum(a.is_waiting for a in answers), len(answers), sum(a.is_doubtful for a in answers)
 
 
 def _place(answer: ScannedAnswer) -> Cursor:

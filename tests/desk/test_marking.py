@@ -38,6 +38,17 @@ def edit_quiz(old, new):
     Path("quiz.toml").write_text(text.replace(old, new), "utf-8")
 
 
+def test_a_save_says_what_it_changed_on_the_screen_that_was_fetched_ahead(instructor):
+    starts_marking(instructor)
+    ahead = instructor.looks_ahead()
+    fresh = instructor.types("1", comment="Say <why>.")["fresh"]
+    assert instructor.screen.url == ahead.url
+    assert "2 of 3 left" in fresh and "Say &lt;why&gt;." in fresh
+    assert [f'id="{id}"' in ahead.html for id in re.findall(r' id="(\w+)"', fresh)] == [True] * 2
+    instructor.types("0")
+    assert not instructor.types("0")["fresh"]  # The first screen is always fetched anew.
+
+
 def test_digits_mark_and_enter_goes_to_the_next_unmarked(instructor):
     first = starts_marking(instructor)
     assert "Choose what applies" in instructor.types("")["refused"]

@@ -106,6 +106,24 @@ def test_two_markers_share_the_screenfuls_and_no_screen_loads_other_papers(instr
     assert instructor.screen.text.count("posteriors") and "3 of 3 left" in instructor.screen.text
 
 
+def test_a_screen_that_is_fetched_ahead_claims_nothing_and_goes_stale_like_any(instructor):
+    for student in ("007", "008", "009"):
+        scan(student, _1a=["0.85?"])
+    assistant = instructor.assistant()
+    instructor.opens("/")
+    instructor.presses("Enter")
+    ahead = instructor.looks_ahead()
+    assistant.opens("/")
+    assert assistant.presses("Enter").url == ahead.url
+    assistant.types("", **{boxes(assistant)[0]: "0.35"})
+    assistant.opens("/")
+    foreseen, reply = instructor.looks_ahead(), instructor.types("")
+    assert instructor.screen.url == foreseen.url != ahead.url
+    assert "2 of 3 left" in foreseen.text and "1 of 3 left" in reply["fresh"]
+    instructor.screen = ahead
+    assert instructor.types("")["is_stale"]
+
+
 def test_a_paper_waits_until_its_duplicate_is_settled(instructor):
     scan("007", _1a=["0.11"])
     scan("007")

@@ -79,6 +79,11 @@ class Marker:
         self.token = self.screen.token or self.token
         return self.screen
 
+    def looks_ahead(self):
+        papers = "".join(f"&paper={box['value']}" for box in self.screen.named("paper"))
+        url = self.screen.control("Enter")["form"]["data-ahead"] + papers
+        return Screen(self.client.get(url, follow_redirects=True, headers={"Purpose": "prefetch"}))
+
     def presses(self, control_name, /, **typed):
         """Returns the reply to a change. After a refusal the screen stays."""
         control = self.screen.control(control_name)

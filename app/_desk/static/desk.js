@@ -1,11 +1,11 @@
 // Screens replace each other in place, and a change that fails leaves its screen as it was typed.
 
+import { PATIENCE, decoded, fetchAhead, fetchScreen, foreseen } from "./fetching.js";
 import { listenToKeys } from "./keys.js";
 import { enliven } from "./screens.js";
 
 /** Milliseconds in which a new screen takes no Enter, so that a double press confirms nothing. */
 const HELD_BACK = 250;
-const PATIENCE = 15_000;
 const MOST_UNDOS = 50;
 const $ = (selector) => document.querySelector(selector);
 
@@ -44,32 +44,24 @@ function setBusy(value) {
   document.body.setAttribute("aria-busy", value);
 }
 
-async function show(url, how = "pushState") {
+async function show(url, how = "pushState", fresh = "") {
   const arrival = ++arrivals;
-  let reply, page;
+  let page;
   try {
-    reply = await fetch(url, { signal: AbortSignal.timeout(PATIENCE) });
-    page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    page = (await foreseen(url, fresh)) ?? (await fetchScreen(url));
   } catch {
     say("The desk does not answer. What was saved before is safe.", { isFault: true, isStale: true });
     return false;
   }
   if (arrival !== arrivals) return false;
-  if (!page.querySelector("#screen")) return location.assign(url);
-  const screen = document.adoptNode(page.querySelector("#screen"));
-  await decoded(screen);
-  history[reply.url === location.href ? "replaceState" : how](null, "", reply.url);
+  if (!page.screen) return location.assign(url);
+  history[page.url === location.href ? "replaceState" : how](null, "", page.url);
   document.title = page.title;
   $("#whole").close();
-  $("#screen").replaceWith(screen);
+  $("#screen").replaceWith(page.screen);
   scrollTo(0, 0);
   arrive();
   return true;
-}
-
-function decoded(screen) {
-  const pictures = [...screen.querySelectorAll("img[src^='data:']")];
-  return Promise.allSettled(pictures.map((picture) => picture.decode()));
 }
 
 function arrive() {
@@ -82,6 +74,7 @@ function arrive() {
   const first = $("#screen [autofocus]") ?? $("main");
   first.focus({ preventScroll: first.matches("main") });
   first.select?.();
+  fetchAhead($("form[data-ahead]"));
 }
 
 /** The reply has `next` only if the change was made. */
@@ -140,7 +133,7 @@ document.addEventListener("submit", (event) => {
   if (!isEdited && performance.now() - shownAt < HELD_BACK) return;
   alone(async () => {
     const reply = await save(form, event.submitter);
-    if (!reply || !(await show(reply.next))) return;
+    if (!reply || !(await show(reply.next, "pushState", reply.fresh))) return;
     // A secret is shown once, and is on no screen that could be fetched again.
     if (reply.secret) document.dispatchEvent(new CustomEvent("secret", { detail: reply.secret }));
   });
