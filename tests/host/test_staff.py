@@ -1,8 +1,13 @@
 """What staff can do, on the server's pages and with commands while it runs."""
 
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from pencilml._host.announcing import announce
+from pencilml._host.web.cores import on_one_core
 from pencilml._tables import Student
 from support.commands import run
 from support.desk import Marker
@@ -160,3 +165,17 @@ def test_typed_text_and_photos_are_marked_at_the_desk(hosted):
     marker.opens(screen.url)
     marker.types("", score="1")
     assert school.grades()["students"][0]["parts"][-1]["score"] == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only there are threads kept to a core.")
+def test_students_are_served_on_one_core_and_the_desk_on_any(hosted):
+    school, every = hosted(), os.sched_getaffinity(0)
+
+    def cores():
+        site = on_one_core(lambda *_: os.sched_getaffinity(0), school.host)
+        return [site({"PATH_INFO": path}, None) for path in ("/staff/quizzes/hw/desk/", "/quizzes")]
+
+    with ThreadPoolExecutor(1) as thread:
+        of_staff, of_students = thread.submit(cores).result()
+    assert (of_staff, len(of_students)) == (every, 1)
+    assert school.quiz.clerk.do(lambda _: os.sched_getaffinity(0)) == of_students

@@ -17,6 +17,7 @@ from pencilml._grading.gradebook import Gradebook
 from pencilml._host.announcing import announcing
 from pencilml._host.host import Host
 from pencilml._host.photos import MOST_PHOTO_BYTES
+from pencilml._host.web.cores import on_one_core
 from pencilml._serving.look import prose
 from pencilml.generator.errors import PencilMLError
 from pencilml.render import form
@@ -83,7 +84,7 @@ def run(site: Flask, host: Host, listener: socket.socket) -> None:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     sys.setswitchinterval(_SWITCH_SECONDS)
     server = create_server(
-        site,
+        on_one_core(site, host),
         sockets=[listener],
         threads=THREADS,
         connection_limit=_CONNECTIONS,
