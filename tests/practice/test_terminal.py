@@ -11,7 +11,7 @@ from pencilml._catalogue import INSTALLED
 from pencilml._practice import Tutor
 from pencilml._practice.terminal.console import Console, command_in
 from support.commands import run
-from support.practice import mistakes
+from support.practice import keys, mistakes
 
 
 def in_order(output, *pieces):
@@ -50,6 +50,46 @@ def test_a_whole_session(quiz):
     )
     in_order(session("progress --last-mock"), "(a)", "1a: 0/4", "Solution", "Answer:")
     in_order(session("progress"), "Probability", "weak", "2 times", "4/20", "practice --retry")
+
+
+@pytest.fixture
+def at_a_keyboard(monkeypatch):
+    class Keyboard(Console):
+        def __init__(self):
+            super().__init__()
+            self.is_interactive = True
+
+    monkeypatch.setattr("pencilml._practice.terminal.console.Console", Keyboard)
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_handed_in"),
+    [
+        (["y"], True),
+        ([" YES "], True),
+        (["n"], False),
+        ([""], False),
+        (["1/2"], False),
+        ([], False),
+    ],
+)
+def test_a_hand_in_with_blanks_needs_a_yes(at_a_keyboard, quiz, reply, is_handed_in):
+    output = session(f"practice --mock {quiz}", "0.185", "next", "1/", "submit", *reply)
+    in_order(output, "have no answer that can be read: 1b, 1c, 1d, 2a", "Hand in anyway? [y/N]")
+    assert ("1a: 4/4" in output) == is_handed_in
+    assert len(Tutor().progress().mocks) == is_handed_in
+    assert [part.draft for part in Tutor().problem(1).parts] == ["0.185", "", "", ""]
+    assert Tutor().problem(2).parts[0].draft == "1/"
+
+
+def test_a_hand_in_without_blanks_is_not_questioned(at_a_keyboard, quiz):
+    tutor = Tutor()
+    for line in tutor.start_mock(quiz).problems:
+        for part, key in keys(tutor, line.id).items():
+            tutor.save(line.id, part, key)
+    output = session("practice", "submit")
+    assert "Sample quiz: 20/20" in output
+    assert "anyway" not in output
 
 
 def test_the_end_of_input_loses_nothing():
