@@ -2,17 +2,22 @@
 
 Each time runs from sending a form to having the whole page that it redirects to. Every request
 after the server prints its address is counted, so that includes the first use of each family.
+The start is the server's CPU time until it has sent its first page, in import floors.
 """
 
+import os
 import sys
 import time
 from pathlib import Path
-from statistics import quantiles
+from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
+import psutil
+
 import pencilml
+from commands import FLOOR, typical
 from measure import header, row
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
@@ -21,6 +26,7 @@ from support.web import as_fields, serving
 
 PAST_ANSWERS = 10_000
 ADAPTIVE_PROBLEMS = 60
+STARTS = 5
 
 
 class Student:
@@ -60,12 +66,31 @@ def report(work: str, times: list[float], target: int) -> None:
     row(f"{work}, 95th percentile", measured, f"{target} ms", slow < target)
 
 
+def first_page(history: Path) -> tuple[float, float]:
+    """The seconds that it takes, of CPU time and by the clock."""
+    start = time.perf_counter()
+    with serving(history) as address, build_opener(ProxyHandler({})).open(address) as page:
+        assert b"Start practising" in page.read()
+        waited = time.perf_counter() - start
+        (server,) = (child for child in psutil.Process().children() if "serve" in child.cmdline())
+        return sum(server.cpu_times()[:4]), waited
+
+
+def report_start(history: Path) -> None:
+    """The first start compiles bytecode, and is not counted."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    used, waited = zip(*[first_page(history) for _ in range(1 + STARTS)][1:], strict=True)
+    floor = typical(*FLOOR)
+    floors = median(used) / floor
+    measured = f"{floors:.2f} floors of {floor:.2f} s; {median(waited):.2f} s by the clock"
+    row("`serve`, until the first page", measured, "1.5", floors <= 1.5)
+
+
 def main() -> None:
     with TemporaryDirectory() as folder:
         tutor = fill_history(Path(folder, "history.sqlite"), PAST_ANSWERS)
-        start = time.perf_counter()
+        report_start(tutor.path)
         with serving(tutor.path) as address:
-            ready = time.perf_counter() - start
             student = Student(address, tutor)
             for family in pencilml.families():
                 student.work("sessions", mode="chosen", target=family)
@@ -74,7 +99,6 @@ def main() -> None:
                 problem = student.work(f"problems/{problem}/next")
     report(f"A verdict in the browser after {PAST_ANSWERS:,} answers", student.verdicts, 50)
     report(f"A new problem page after {PAST_ANSWERS:,} answers", student.pages, 300)
-    row("`pencilml serve` until it is ready", f"{ready:.1f} s", "")
 
 
 if __name__ == "__main__":

@@ -44,14 +44,12 @@ def command(
     from pencilml._quiz import read_quiz
     from pencilml._serving import server
     from pencilml._storage.history import MOST_BYTES
-    from pencilml._web import create_site, warm_up
+    from pencilml._web import create_site
 
     with server.listen(port) as listener:
         for quiz in quizzes:  # Their families can be practised too.
             catalogue = read_quiz(quiz, catalogue).catalogue
         site = create_site(Tutor(history, catalogue=catalogue), quizzes)
-        click.echo("Getting the problems ready...", err=True)
-        warm_up(site, catalogue)
         address = f"http://{server.LOOPBACK}:{listener.getsockname()[1]}/"
         click.echo(f"PencilML is at {address} (Ctrl-C stops it, with everything saved)")
         server.open_browser(address, opens)

@@ -3,6 +3,7 @@
 import gc
 import sys
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,10 @@ from jinja2 import FileSystemBytecodeCache
 from werkzeug import Response
 
 from pencilml._practice import Tutor
+from pencilml._serving.look import prose
 from pencilml._site import course
-from pencilml._web import create_site, warm_up
+from pencilml._web import create_site
+from pencilml.generator.errors import PencilMLError
 
 BLOCK = 64 * 1024
 
@@ -88,7 +91,13 @@ class Site:
         """Also the modules that Pyodide started with, for which it writes no bytecode."""
         from compileall import compile_file
 
-        warm_up(self._flask, self._catalogue)
+        for page in self._flask.jinja_env.list_templates():
+            self._flask.jinja_env.get_template(page)
+        for family in self._catalogue.index():
+            with suppress(PencilMLError):  # A faulty family explains itself when it is asked for.
+                problem = self._catalogue.load(family).draw(0, "standard")
+                prose(problem.view.statement, problem.view.figures)
+                problem.mark({key.id: key.texts[0] for key in problem.keys})
         for module in list(sys.modules.values()):
             if source := getattr(module, "__file__", None):
                 compile_file(source, quiet=2)

@@ -6,6 +6,6 @@ without it. The answer boxes are those of `render.form`. Every address comes fro
 site can stand under any prefix, and the scripts ask for things through `static/server.js` alone.
 """
 
-from pencilml._web.site import create_site, warm_up
+from pencilml._web.site import create_site
 
-__all__ = ["create_site", "warm_up"]
+__all__ = ["create_site"]

@@ -1,18 +1,15 @@
 """Put the Flask application together."""
 
-import gc
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from flask import Blueprint, Flask, render_template
 from werkzeug.exceptions import HTTPException
 
-from pencilml._catalogue import Catalogue
 from pencilml._practice import NotFoundError, Tutor
 from pencilml._quiz import QuizFile
 from pencilml._serving import guards
-from pencilml._serving.look import JINJA_OPTIONS, add_look, prose
+from pencilml._serving.look import JINJA_OPTIONS, add_look
 from pencilml._web import display, exams, moving, overview, working
 from pencilml._web.context import Context, exams_from
 from pencilml.generator.errors import PencilMLError
@@ -51,18 +48,6 @@ def create_site(
     site.register_error_handler(PencilMLError, _refusal)
     site.register_error_handler(HTTPException, _http_error)
     return site
-
-
-def warm_up(site: Flask, catalogue: Catalogue) -> None:
-    """Import and compile now what would otherwise hold up the first use of each family."""
-    for page in site.jinja_env.list_templates():
-        site.jinja_env.get_template(page)
-    for family in catalogue.index():
-        with suppress(PencilMLError):  # A faulty family explains itself when it is asked for.
-            problem = catalogue.load(family).draw(0, "standard")
-            prose(problem.view.statement, problem.view.figures)
-            problem.mark({key.id: key.texts[0] for key in problem.keys})
-    gc.freeze()  # A full collection over all of that is a pause that a student would notice.
 
 
 def _refusal(error: PencilMLError) -> tuple[str, int]:
