@@ -14,12 +14,15 @@ from jinja2 import FileSystemBytecodeCache
 from werkzeug import Response
 
 from pencilml._practice import Tutor
+from pencilml._quiz.issued import freeze
 from pencilml._serving.look import prose
 from pencilml._site import course
 from pencilml._web import create_site
 from pencilml.generator.errors import PencilMLError
 
 BLOCK = 64 * 1024
+_GUESS = "1/7"
+"""Only a wrong answer is read and diagnosed."""
 
 
 class Mirror:
@@ -30,6 +33,7 @@ class Mirror:
         self._stored: dict[str, bytes] = {}
 
     def restore(self, blocks: list[tuple[str, int, bytes]]) -> None:
+        self._folder.mkdir(exist_ok=True)  # A snapshot has no files.
         for path in self._folder.iterdir():
             path.unlink()
         pieces: dict[str, list[bytes]] = {}
@@ -87,20 +91,26 @@ class Site:
             "body": response.get_data(),
         }
 
-    def compile_the_rest(self) -> None:
-        """Also the modules that Pyodide started with, for which it writes no bytecode."""
+    def prepare(self) -> None:
+        """Import and compile all that would otherwise hold up the first use of a page or family."""
         from compileall import compile_file
 
         for page in self._flask.jinja_env.list_templates():
             self._flask.jinja_env.get_template(page)
+        self._call("GET", "/", "", b"")
         for family in self._catalogue.index():
             with suppress(PencilMLError):  # A faulty family explains itself when it is asked for.
                 problem = self._catalogue.load(family).draw(0, "standard")
+                freeze(problem)
                 prose(problem.view.statement, problem.view.figures)
                 problem.mark({key.id: key.texts[0] for key in problem.keys})
+                problem.mark({key.id: _GUESS for key in problem.keys})
+        # Pyodide writes no bytecode for the modules that it starts with.
         for module in list(sys.modules.values()):
             if source := getattr(module, "__file__", None):
                 compile_file(source, quiet=2)
+        gc.collect()
+        gc.freeze()  # A full collection over all of that is a pause that a student would notice.
 
     def _tutor(self) -> Tutor:
         return Tutor(self._history, catalogue=self._catalogue)

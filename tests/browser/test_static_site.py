@@ -75,7 +75,10 @@ def begins_the_mock(student, space):
 
 
 def hands_in(student):
-    student.clicks("Review")
+    for number in (2, 3):
+        student.presses("Save and go on")
+        student.sees(f"Problem {number} of 3")
+    student.presses("Save and review")
     student.sees("hands itself in")
     student.presses("Hand in and see my marks")
     student.sees("Hand in anyway")
@@ -84,19 +87,39 @@ def hands_in(student):
 
 
 def works_a_lesson(student):
-    student.clicks("Practise")
+    student.presses("Practise")
     student.sees("Start practising")
-    student.run("document.querySelector('.rows [value=bayes-rule]').click()")
+    student.presses("Start practising")
     student.sees("Check")
     student.presses("Show solution")
     student.sees("Worked solution")
 
 
-def test_the_main_path_in_firefox(browser_named, space):
-    student = Visitor(browser_named("firefox"))
+def comes_back_to_a_new_problem(student, space):
+    """Returns its page's text."""
+    student.opens("about:blank")
+    student.opens(space.home)
+    student.sees("Welcome back.")
+    assert student.is_prepared, "it did not start from the snapshot"
+    student.run("document.querySelector('.rows [value=gaussian-boundary]').click()")
+    student.sees("Check")
+    return student.text
+
+
+@pytest.mark.parametrize("name", ["firefox", "webkit"])
+def test_the_main_path_by_keyboard_and_two_later_visits(name, browser_named, space):
+    student = Visitor(browser_named(name))
     begins_the_mock(student, space)
+    student.waits_until_all_is_kept()
     hands_in(student)
     works_a_lesson(student)
+    space.is_up = False
+    try:
+        assert len({comes_back_to_a_new_problem(student, space) for _ in range(2)}) == 2
+        student.presses("Progress")
+        student.sees("Week one")
+    finally:
+        space.is_up = True
     student.opens("about:blank")
 
 
@@ -111,6 +134,7 @@ def test_a_term_with_the_site(browser_named, space, tmp_path):
     with student.another_tab():
         student.opens(first_problem)
         student.waits_for(lambda: student.boxes == ["9/20"])
+        assert student.is_prepared, "it did not start from the snapshot"
         student.types(*[Keys.BACKSPACE] * 4, "0.45")
         student.waits_for(lambda: "Saved. Read as 0.45" in student.text)
     student.clicks("2")

@@ -99,7 +99,7 @@ def _screen():
 
 
 class Student:
-    patience = 20
+    patience, pause = 20, 0.03
 
     def __init__(self, browser):
         self.browser, self.run, self.opens = browser, browser.execute_script, browser.get
@@ -118,7 +118,7 @@ class Student:
         return self.run(f"return [...document.querySelectorAll('{typed}')].map(box => box.value)")
 
     def waits_for(self, condition, message=""):
-        wait = WebDriverWait(self.browser, self.patience, 0.03, [WebDriverException])
+        wait = WebDriverWait(self.browser, self.patience, self.pause, [WebDriverException])
         wait.until(lambda _: condition(), message)
 
     def sees(self, text):

@@ -52,7 +52,7 @@ def web_space(folder):
 
 
 class Visitor(Student):
-    patience = 180
+    patience, pause = 180, 0.1
 
     def __init__(self, browser):
         super().__init__(browser)
@@ -65,9 +65,13 @@ class Visitor(Student):
         assert text in self.text, self.text
         super().sees(text)
 
+    @property
+    def is_prepared(self):
+        return self.browser.execute_script("return 'prepared' in document.body.dataset")
+
     def waits_until_all_is_kept(self):
-        script = "return document.body.dataset.compiled && document.body.dataset.offline"
-        self.waits_for(lambda: self.browser.execute_script(script))
+        is_offline = "return 'offline' in document.body.dataset"
+        self.waits_for(lambda: self.is_prepared and self.browser.execute_script(is_offline))
 
     def in_frame(self, selector):
         """The element, which can be used until `browser.switch_to.default_content()`."""

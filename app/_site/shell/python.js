@@ -6,8 +6,9 @@ const APP = new URL(".", import.meta.url).href;
 const EMPTY_ZIP = new Uint8Array([80, 75, 5, 6, ...Array(18).fill(0)]);
 const download = fetch.bind(self);
 
-// `bytecode` is from `compiled` in an earlier run. `report` takes a text and a share of the work.
-export async function start({ root, python, bytes }, bytecode, report = () => {}) {
+// An earlier run may spare this one work: with its compiled `interpreter`, its `bytecode` from
+// `compiled`, or a `snapshot` of its memory. `report` takes a text and a share of the work.
+export async function start({ root, python, bytes }, { interpreter, bytecode = [], snapshot, isForSnapshot }, report = () => {}) {
   let received = 0;
   const loading = `Loading ${Math.round(bytes / 1e6)} MB. The first visit takes longest.`;
   const count = (more) => report(loading, (0.6 * (received += more)) / bytes);
@@ -19,28 +20,48 @@ export async function start({ root, python, bytes }, bytecode, report = () => {}
   const files = bundles.flat();
   const content = (wanted) => files.find(([name]) => name === wanted)[1];
   report("Starting Python…", 0.65);
-  // Pyodide asks for two files, and gets nothing else. Its library is among the unpacked files:
-  // from a zip, Python would compile each module twice, and keep no bytecode.
-  self.fetch = async (url) =>
-    new Response(String(url).endsWith(".wasm") ? content("pyodide.asm.wasm") : EMPTY_ZIP, { headers: { "Content-Type": "application/wasm" } });
-  const pyodide = await loadPyodide({
+  interpreter ??= await WebAssembly.compile(content("pyodide.asm.wasm"));
+  // Pyodide's library is among the unpacked files: from a zip, Python would compile each module
+  // twice, and keep no bytecode.
+  self.fetch = async () => new Response(EMPTY_ZIP);
+  const pyodide = await running(interpreter, loadPyodide, {
     indexURL: python,
-    createPyodideModule: glue.default,
+    async createPyodideModule(options) {
+      const module = await glue.default(options);
+      if (snapshot) module.growMemory(snapshot.length); // Pyodide leaves it too small.
+      return module;
+    },
     lockFileContents: { ...JSON.parse(new TextDecoder().decode(content("pyodide-lock.json"))), packages: {} },
     env: { PYTHONPATH: `${ROOT}/python`, PYTHONPYCACHEPREFIX: BYTECODE },
     fsInit: async (FS) => write(FS, [...files, ...bytecode]),
+    _makeSnapshot: isForSnapshot,
+    _loadSnapshot: snapshot,
   });
+  snapshot?.buffer.transfer?.(0); // Pyodide would hold on to this copy.
   report("Getting the problems ready…", 0.8);
-  pyodide.runPython(SET_UP);
-  const site = pyodide.pyimport("pencilml._site.inside").Site(ROOT, root, APP);
-  return { pyodide, site };
+  pyodide.runPython(snapshot ? RESUME : setUp(root));
+  return { interpreter, pyodide, site: pyodide.globals.get("site") };
 }
 
-const SET_UP = `
+const setUp = (root) => `
 import gc, sys
 sys.dont_write_bytecode = False
 gc.set_threshold(50_000)
+from pencilml._site.inside import Site
+site = Site(*${JSON.stringify([ROOT, root, APP])})
 `;
+// Otherwise every visit would draw the same problems.
+const RESUME = "import random; random.seed()";
+
+// Pyodide would compile an interpreter of its own, and hang if that failed. WebKit runs a new one
+// slowly until it has optimised it, which takes longer than all of Python's start.
+function running(module, loadPyodide, options) {
+  return new Promise((resolve, reject) => {
+    WebAssembly.instantiateStreaming = (_, imports) =>
+      WebAssembly.instantiate(module, imports).then((instance) => ({ module, instance }), reject);
+    loadPyodide(options).then(resolve, reject);
+  });
+}
 
 export function compiled(FS, folder = BYTECODE) {
   return FS.readdir(folder).filter((name) => !name.startsWith(".")).flatMap((name) => {

@@ -121,7 +121,7 @@ document.head.append(Object.assign(document.createElement("meta"), { httpEquiv: 
 tutor.onerror = fail;
 tutor.onmessage = ({ data }) => {
   if (data.progress) return report(...data.progress);
-  if (data.isCompiled) return (document.body.dataset.compiled = "all");
+  if (data.isPrepared) return (document.body.dataset.prepared = "all");
   const { resolve, reject } = waiting.get(data.id);
   waiting.delete(data.id);
   data.error ? reject(data.error) : resolve(data.response);

@@ -1,13 +1,17 @@
 // What the site keeps in IndexedDB. Sites under one host are told apart by their paths.
 //
-//   blocks   by [file, number]: the files of the history's folder, in pieces
-//   notes    "revision", which changes whenever a block does, and "bytecode"
+//   blocks     by [file, number]: the files of the history's folder, in pieces
+//   notes      "revision", which changes whenever a block does
+//   prepared   "bytecode", and by the site's version a snapshot. This store has a database of its
+//              own, so that no answer waits while it is written. Losing it costs only time.
 //
-// The database's version is that of this layout. The history inside has its own.
+// A database's version is that of this layout. The history inside has its own.
 
-export function open(root) {
-  const opening = indexedDB.open(`pencilml ${root}`, 1);
-  opening.onupgradeneeded = () => ["blocks", "notes"].forEach((name) => opening.result.createObjectStore(name));
+export const open = (root) => database(`pencilml ${root}`, ["blocks", "notes"]);
+
+function database(name, stores) {
+  const opening = indexedDB.open(name, 1);
+  opening.onupgradeneeded = () => stores.forEach((store) => opening.result.createObjectStore(store));
   return result(opening);
 }
 
@@ -32,3 +36,25 @@ export async function storedHistory(root) {
   const file = IDBKeyRange.bound(["history.sqlite", 0], ["history.sqlite", Infinity]);
   return new Blob((await result(blocks.getAll(file))).map(([, , bytes]) => bytes));
 }
+
+// What preparer.js left. Bytecode outlasts an update, and a snapshot does not.
+export async function prepared(settings) {
+  const store = await preparedStore(settings, "readonly");
+  const snapshot = await result(store.get(version(settings)));
+  return snapshot ? { snapshot } : { bytecode: await result(store.get("bytecode")) };
+}
+
+export async function keepPrepared(settings, { bytecode, snapshot }) {
+  const store = await preparedStore(settings, "readwrite");
+  store.clear();
+  store.put(bytecode, "bytecode");
+  store.put(snapshot, version(settings));
+  await committed(store.transaction);
+}
+
+async function preparedStore({ root }, mode) {
+  return (await database(`pencilml-prepared ${root}`, ["prepared"])).transaction("prepared", mode).objectStore("prepared");
+}
+
+// Python's memory also records what the browser could do.
+const version = ({ python }) => `${python} ${import.meta.url} ${navigator.userAgent}`;

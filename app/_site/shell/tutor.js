@@ -4,19 +4,24 @@
 // history, and no verdict is shown before it is stored.
 
 import { compiled, start, write } from "./python.js";
-import { committed, open, result } from "./storage.js";
+import { committed, open, prepared, result } from "./storage.js";
 
+const IDLE_MS = 1000;
 const UNKNOWN = Symbol();
 let revision = UNKNOWN;
+let idle;
+let preparer;
 
 onmessage = ({ data: settings }) => {
   const ready = getReady(settings);
   let queue = Promise.resolve();
   onmessage = ({ data: { id, ...request } }) => {
     queue = queue.then(async () => {
+      clearTimeout(idle);
       try {
         postMessage({ id, response: await respond(await ready, request) });
-        if (id === 1) compileTheRest(await ready, settings);
+        // On few cores, it would slow down a student who goes straight on.
+        idle = setTimeout(prepare, IDLE_MS, await ready, settings);
       } catch (error) {
         console.error(error);
         revision = UNKNOWN;
@@ -28,10 +33,13 @@ onmessage = ({ data: settings }) => {
 
 async function getReady(settings) {
   const db = await open(settings.root);
-  const version = `${settings.python} ${import.meta.url}`;
-  const kept = await result(db.transaction("notes").objectStore("notes").get("bytecode"));
-  const python = await start(settings, kept?.files ?? [], (...progress) => postMessage({ progress }));
-  return { db, version, isCompiled: kept?.version === version, ...python };
+  const from = async (kept) => {
+    const python = await start(settings, kept, (...progress) => postMessage({ progress }));
+    if (kept.snapshot) postMessage({ isPrepared: true });
+    return { db, isPrepared: Boolean(kept.snapshot), ...python };
+  };
+  const kept = (await prepared(settings).catch(console.warn)) ?? {};
+  return (kept.snapshot && (await from(kept).catch(console.warn))) ?? from({ bytecode: kept.bytecode });
 }
 
 async function respond({ db, pyodide, site }, { method, path, content }) {
@@ -65,17 +73,14 @@ async function encoded({ fields, json }) {
   return { type: message.headers.get("Content-Type"), body: new Uint8Array(await message.arrayBuffer()) };
 }
 
-function compileTheRest({ db, pyodide, version, isCompiled }, settings) {
-  if (isCompiled) return postMessage({ isCompiled });
-  const compiler = new Worker(new URL("compiler.js", import.meta.url), { type: "module" });
-  compiler.postMessage({ settings, bytecode: compiled(pyodide.FS) });
-  compiler.onmessage = async ({ data: files }) => {
-    compiler.terminate();
-    const transaction = db.transaction("notes", "readwrite");
-    transaction.objectStore("notes").put({ version, files }, "bytecode");
-    write(pyodide.FS, files);
-    await committed(transaction);
-    postMessage({ isCompiled: true });
+function prepare({ interpreter, pyodide, isPrepared }, settings) {
+  if (isPrepared || preparer) return;
+  preparer = new Worker(new URL("preparer.js", import.meta.url), { type: "module" });
+  preparer.postMessage({ settings, interpreter, bytecode: compiled(pyodide.FS) });
+  preparer.onmessage = ({ data: bytecode }) => {
+    if (bytecode) return write(pyodide.FS, bytecode);
+    preparer.terminate();
+    postMessage({ isPrepared: true });
   };
 }
 
