@@ -134,7 +134,8 @@ class Chooser:
 
     def _any(self, seed: int) -> Drawn:
         rng = random.Random(seed)
-        topics = list(self.topics)
+        is_newcomer = self.mode == "adaptive" and not (self.last or self.records)
+        topics = list(self.topics)[: 1 if is_newcomer else None]
         topic = rng.choices(topics, [self._topic_weight(topic) for topic in topics])[0]
         families = self.topics[topic]
         info = rng.choices(families, [self._family_weight(info) for info in families])[0]

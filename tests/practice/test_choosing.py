@@ -26,6 +26,12 @@ def test_a_student_weak_in_two_topics_is_given_mostly_those(tutor):
     assert set(tutor.progress().advice[0].targets) == weak
 
 
+def test_a_newcomer_begins_at_the_first_topic_and_is_not_held_there(tutor):
+    firsts = [tutor.next_problem(tutor.start(seed=seed).id) for seed in range(5)]
+    assert {problem.topic for problem in firsts} == {tutor.progress().topics[0].id}
+    assert {tutor.move_on(problem.id).topic for problem in firsts} - {firsts[0].topic}
+
+
 def test_a_topic_falls_due_and_then_comes_first(tutor, clock):
     for name in CORE:
         work(tutor, tutor.next_problem(tutor.start([name], level="easy", seed=0).id))
