@@ -1,11 +1,13 @@
 """How long a student waits for the site that `pencilml site` writes, in Chromium on loopback.
 
-A visit runs from asking for the address to seeing a problem, with "Start practising" pressed at
-once. A verdict runs from pressing "Check" to the first frame drawn of the page that has it.
+A visit runs from asking for the address to seeing a problem, with a button pressed at once:
+"Start practising", or that of a family whose keys need SymPy, which is the most there is to load.
+A verdict runs from pressing "Check" to the first frame drawn of the page that has it.
 """
 
 import sys
 import time
+from collections import defaultdict
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -21,6 +23,10 @@ from support.static_site import Visitor, web_space
 
 VISITS = 3
 PAST_ANSWERS = 10_000
+BUTTONS = {
+    'by "Start practising"': ".hero .primary",
+    "of a family that needs SymPy": ".rows [value=gaussian-boundary]",
+}
 
 _PRESS = """
 const [selector, fill, done] = arguments;
@@ -44,15 +50,14 @@ def press(student: Visitor, selector: str, *, fill: bool = False) -> float:
     return student.browser.execute_async_script(_PRESS, selector, fill)
 
 
-def visit(student: Visitor, address: str) -> float:
+def visit(student: Visitor, address: str, button: str) -> float:
     student.opens("about:blank")
     start = time.perf_counter()
     student.opens(address)
     student.sees("Start practising")
-    press(student, ".hero .primary")
+    press(student, button)
     seconds = time.perf_counter() - start
     student.sees("Show solution")
-    student.waits_until_all_is_kept()
     return seconds
 
 
@@ -79,7 +84,7 @@ def load(student: Visitor, address: str, history: Path) -> None:
 
 def report_visits(work: str, seconds: list[float], target: int) -> None:
     measured = f"{median(seconds):.1f} s; slowest of {len(seconds)}, {max(seconds):.1f} s"
-    row(f"The static site's first problem, {work}", measured, f"{target} s", max(seconds) < target)
+    row(f"The static site's first problem {work}", measured, f"{target} s", max(seconds) < target)
 
 
 def report_verdicts(work: str, times: list[float]) -> None:
@@ -93,19 +98,28 @@ def main() -> None:
         run("site --out", www)
         size = sum(file.stat().st_size for file in www.rglob("*") if file.is_file()) / 1e6
         row("The static site", f"{size:.1f} MB", "25 MB", size <= 25)
-        first, later, address = [], [], f"{space.url}/"
-        for number in range(1, VISITS + 1):
-            with chromium(Path(name, f"profile-{number}")) as browser:
-                first.append(visit(Visitor(browser), address))
-            with chromium(Path(name, f"profile-{number}")) as browser:
-                later.append(visit(student := Visitor(browser), address))
-                if number == VISITS:
-                    fresh = verdicts(student, families := list(pencilml.families()))
-                    history = fill_history(Path(name, "history.sqlite"), PAST_ANSWERS).path
-                    load(student, address, history)
-                    seasoned = verdicts(student, families[::3])
-    report_visits("first visit", first, 10)
-    report_visits("later visit", later, 4)
+        first, later = defaultdict(list), defaultdict(list)
+        address = f"{space.url}/"
+        for number in range(VISITS):
+            for order, (how, button) in enumerate(BUTTONS.items(), 1):
+                profile = Path(name, f"profile-{number}-{order}")
+                with chromium(profile) as browser:
+                    first[how].append(visit(student := Visitor(browser), address, button))
+                    if order == len(BUTTONS):
+                        student.waits_until_all_is_kept()
+            for how, button in BUTTONS.items():
+                with chromium(profile) as browser:
+                    later[how].append(visit(Visitor(browser), address, button))
+        with chromium(profile) as browser:
+            (student := Visitor(browser)).opens(address)
+            student.sees("Start practising")
+            fresh = verdicts(student, families := list(pencilml.families()))
+            history = fill_history(Path(name, "history.sqlite"), PAST_ANSWERS).path
+            load(student, address, history)
+            seasoned = verdicts(student, families[::3])
+    for how in BUTTONS:
+        report_visits(f"{how}, first visit", first[how], 10)
+        report_visits(f"{how}, later visit", later[how], 4)
     report_verdicts("with a new history", fresh)
     report_verdicts(f"after {PAST_ANSWERS:,} answers", seasoned)
 

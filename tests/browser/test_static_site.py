@@ -31,6 +31,19 @@ points = 1
 family = "own-loss"
 """
 OLD_HISTORY = Path(__file__).parents[1] / "data/format-1/history.sql"
+SHOWS_PROGRESS = """
+const bar = document.querySelector("progress");
+return bar.checkVisibility() && 0 < bar.position && bar.position < 1;
+"""
+SPOIL_THE_SNAPSHOT = """
+const [root, done] = arguments;
+indexedDB.open(`pencilml-prepared ${root}`).onsuccess = ({ target }) => {
+  const store = target.result.transaction("prepared", "readwrite").objectStore("prepared");
+  store.getAllKeys().onsuccess = ({ target }) =>
+    store.put(new Uint8Array(64), target.result.find((key) => key !== "bytecode"));
+  store.transaction.oncomplete = () => done();
+};
+"""
 STORE_AS_AN_OLDER_SITE = """
 const [root, bytes, done] = arguments;
 indexedDB.open(`pencilml ${root}`).onsuccess = ({ target }) => {
@@ -67,6 +80,7 @@ def publish(space, quiz):
 
 def begins_the_mock(student, space):
     student.opens(space.home)
+    student.waits_for(lambda: student.browser.execute_script(SHOWS_PROGRESS), "no progress shown")
     student.sees("Take a pencil.")
     student.presses("Start")
     student.sees("Nothing is marked until you hand in.")
@@ -143,13 +157,21 @@ def test_a_term_with_the_site(browser_named, space, tmp_path):
     student.waits_for(lambda: student.boxes == ["0.45"])
     hands_in(student)
     works_a_lesson(student)
+    student.presses("Practise")
+    student.sees("Welcome back.")
+    student.presses("Take the diagnostic")
+    student.sees("Problem 1 of")
     space.is_up = True
 
+    root = space.home.removeprefix(space.url)
+    browser.execute_async_script(SPOIL_THE_SNAPSHOT, root)
+    student.opens("about:blank")
     browser.execute_cdp_cmd(
         "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path)}
     )
     student.opens(f"{space.home}#/history")
     student.sees("Move your history")
+    assert not student.is_prepared
     student.presses("Download my history")
     student.waits_for((file := tmp_path / "pencilml-history.sqlite").is_file)
     tutor = Tutor(tmp_path / "at-home.sqlite")
@@ -172,7 +194,7 @@ def test_a_term_with_the_site(browser_named, space, tmp_path):
     old = tmp_path / "old.sqlite"
     with closing(sqlite3.connect(old)) as db:
         db.executescript(OLD_HISTORY.read_text("utf-8"))
-    root, content = space.home.removeprefix(space.url), base64.b64encode(old.read_bytes()).decode()
+    content = base64.b64encode(old.read_bytes()).decode()
     browser.execute_async_script(STORE_AS_AN_OLDER_SITE, root, content)
     student.clicks("Progress")
     student.sees(work_done(Tutor(old).progress()))

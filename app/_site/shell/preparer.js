@@ -4,11 +4,13 @@
 import { compiled, start } from "./python.js";
 import { keepPrepared } from "./storage.js";
 
-onmessage = async ({ data: { settings, interpreter, bytecode } }) => {
-  const { pyodide, site } = await start(settings, { interpreter, bytecode, isForSnapshot: true });
+// The last message is null. If it fails, the tutor goes on without it.
+onmessage = ({ data }) => prepare(data).catch(console.warn).then(() => postMessage(null));
+
+async function prepare({ settings, ...earlier }) {
+  const { pyodide, site } = await start(settings, { ...earlier, isForSnapshot: true });
   site.prepare();
-  bytecode = compiled(pyodide.FS);
+  const bytecode = compiled(pyodide.FS);
   postMessage(bytecode);
-  await keepPrepared(settings, { bytecode, snapshot: pyodide.makeMemorySnapshot() }).catch(console.warn);
-  postMessage(null);
-};
+  await keepPrepared(settings, { bytecode, snapshot: pyodide.makeMemorySnapshot() });
+}
