@@ -7,12 +7,19 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Any
 
 from pencilml.generator.errors import RejectedError
 from pencilml.generator.exact_text import formula_text, is_handy, number_text
 from pencilml.generator.graph import Graph, Part
-from pencilml.generator.renamed_symbols import Notation, as_the_family_has_it, as_typed
+from pencilml.generator.renamed_symbols import (
+    Notation,
+    as_the_family_has_it,
+    as_typed,
+    in_labels,
+    labels_as_the_family_has_them,
+)
 from pencilml.generator.values import leaves, to_float, to_floats
 from pencilml.grader import Kind, MadeOf, UnreadableError, kind_named, make_kind, read_against
 
@@ -58,16 +65,28 @@ class Key:
         """A student's text, in the key's shape. Where either sign is right, it may give both."""
         if self.notation:
             with suppress(UnreadableError):
-                return self._read(as_the_family_has_it(text, self.notation, self.grader.variables))
+                return self._read(self._unrenamed(text))
         return self._read(text)
 
     def preview(self, text: str) -> str:
-        """How it reads without a look at the key, which could tell a student what is right."""
+        """How it reads without a look at the key, which could tell a student what is right.
+
+        It is in the family's own symbols.
+        """
         if self.notation:
             with suppress(UnreadableError):
-                own = as_the_family_has_it(text, self.notation, self.grader.variables)
-                return self.as_typed(self.grader.write(self.read(own)))
-        return self.as_typed(self.grader.write(self.read(text)))
+                return self.grader.write(self.read(self._unrenamed(text)))
+        return self.grader.write(self.read(text))
+
+    def _unrenamed(self, text: str) -> str:
+        if self.grader.made_of is MadeOf.LABELS:
+            return labels_as_the_family_has_them(text, self._notation_of_labels)
+        return as_the_family_has_it(text, self.notation, self.grader.variables)
+
+    @cached_property
+    def _notation_of_labels(self) -> Notation:
+        aliases = self.options.get("aliases", {}).values()
+        return in_labels(self.notation, chain(self.options.get("labels", ()), *aliases))
 
     def _read(self, text: str) -> Any:
         text = self.grader.with_one_sign(text, self.values)
@@ -84,8 +103,11 @@ class Key:
 
     def as_typed(self, written: str) -> str:
         """Text that its grader wrote, in the course's notation."""
-        has_letters = self.grader.variables or self.grader.made_of is MadeOf.LABELS
-        return as_typed(written, self.notation) if self.notation and has_letters else written
+        if not self.notation:
+            return written
+        if self.grader.made_of is MadeOf.LABELS:
+            return as_typed(written, self._notation_of_labels)
+        return as_typed(written, self.notation) if self.grader.variables else written
 
     def _handy(self) -> str:
         exact, grader = self.texts[0], self.grader

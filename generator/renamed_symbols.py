@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ _TOKEN = re.compile(
 )
 _BOLD_GREEK = re.compile(rf"\\mathbf(?=\s*\{{?\\(?:{_LOWER.replace(' ', '|')})\b)")
 _LETTERS = re.compile(r"\\?[A-Za-z]+|[Α-ω]")
+_NUMBERED = re.compile(rf"(?:{_LETTERS.pattern})(?=[\s_{{}}]*[\d₀-₉])")
 _LONE_LETTER = re.compile(r"(?<![A-Za-zÀ-ɏ'’])(?![aA] [a-z])[A-Za-z](?![A-Za-zÀ-ɏ])|[Α-ω]")
 
 
@@ -132,6 +133,21 @@ def as_the_family_has_it(typed: str, notation: Notation, variables: Sequence[str
         return " ".join(names.get(letter, letter) for letter in text) if is_product else found[0]
 
     return _LETTERS.sub(word, typed)
+
+
+def in_labels(notation: Notation, names: Iterable[str]) -> Notation:
+    """What of it concerns options with these names. Only a numbered one, such as s2, is a symbol.
+
+    So the options A to D keep their letters, whatever becomes of a matrix A.
+    """
+    stems = {found[1] for name in names if (found := re.fullmatch(r"([A-Za-z]+)\d+", name))}
+    symbols = stems - {"w"} | {name for name, letter in _IN_LABELS.items() if letter in stems}
+    return tuple((old, new) for old, new in notation if read_symbol(old).name in symbols)
+
+
+def labels_as_the_family_has_them(typed: str, notation: Notation) -> str:
+    """A letter with no number stays, since it may be an option's initial."""
+    return _NUMBERED.sub(lambda found: as_the_family_has_it(found[0], notation, ()), typed)
 
 
 def clashes(markdown: str, notation: Notation) -> list[str]:

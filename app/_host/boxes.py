@@ -90,7 +90,7 @@ class Box:
         """As it was loaded, or else with this other text."""
         text = text or self.text
         typed, reading = "" if text == CLEARED else text, self.reading(text)
-        return Held(fields.to_fields(self.question, typed, reading.read_as), self.stamp, reading)
+        return Held(fields.to_fields(self.question, typed, reading.labels), self.stamp, reading)
 
     def response(self, text: str, act: Act, stamp: float, now: float) -> NewResponse:
         about = self._work.sitting.number, self._draw, self.id

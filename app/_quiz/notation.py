@@ -3,11 +3,13 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from pencilml._quiz.retexting import Retexting
 from pencilml._storage.database import Frozen, to_json
+from pencilml.generator.keys import Key
 from pencilml.generator.renamed_symbols import Notation, clashes, in_markdown, in_words, read_symbol
 from pencilml.render.formula.parser import parse
 
@@ -41,7 +43,7 @@ def read_notation(value: Any) -> Notation:
 
 
 def notation_warnings(problem: "Issued", notation: Notation) -> Iterator[str]:
-    """A clash among an answer's variables is an error, since a right answer could be misread."""
+    """A clash among an answer's variables or options is an error: a right one could be misread."""
     for key in problem.keys:
         stems = {re.sub(r"_?\d+$", "", name) for name in key.grader.variables}
         names = {read_symbol(old).name: read_symbol(new).name for old, new in notation}
@@ -50,10 +52,23 @@ def notation_warnings(problem: "Issued", notation: Notation) -> Iterator[str]:
                 f"would give two variables of {problem.family}.{key.id} one letter. It has "
                 f"{', '.join(sorted(stems))}. Choose another, or rename both."
             )
+        if taken := _taken_labels(replace(key, notation=notation)):
+            raise ValueError(
+                f"would call an option of {problem.family}.{key.id} {taken[0]}, which stands for "
+                "another. Choose a letter that none of its options has."
+            )
     texts = [problem.view.statement, *(question.prompt for question in problem.view.questions)]
     texts += [part.working for part in problem.solution.parts]
     for symbol in clashes("\n\n".join(texts), notation):
         yield f"{problem.family} already uses {symbol} for something else. Rename that too."
+
+
+def _taken_labels(key: Key) -> list[str]:
+    """Even a swap will not do, since a tick is stored under the family's own label."""
+    labels = key.options.get("labels", ())
+    own = {label.lower() for label in labels}
+    renamed = (new for label in labels if (new := key.as_typed(label)).lower() != label.lower())
+    return [new for new in renamed if new.lower() in own]
 
 
 def in_notation(frozen: Frozen, notation: Notation) -> Frozen:

@@ -1,6 +1,6 @@
 """How typed text would be read. It is shown while a student types, so it never looks at the key."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pencilml.generator.keys import Key
 from pencilml.grader import MAX_LENGTH, UnreadableError, is_blank
@@ -10,10 +10,12 @@ from pencilml.render.form.fields import MOST_WRITTEN, Asked
 
 @dataclass(frozen=True)
 class Reading:
-    """Both are None for a blank."""
+    """All are None for a blank."""
 
     read_as: str | None = None
     error: str | None = None
+    labels: str | None = field(default=None, compare=False)
+    """`read_as` in the family's own symbols, by which its options go whatever the notation."""
 
 
 def reading_of(key: Key, part: Asked, typed: str) -> Reading:
@@ -25,9 +27,10 @@ def reading_of(key: Key, part: Asked, typed: str) -> Reading:
         words = len(typed.split())
         return Reading(f"{words} word{'s' * (words != 1)}")
     try:
-        return Reading(key.preview(typed))
+        own = key.preview(typed)
     except UnreadableError as reason:
         return Reading(error=fields.fault(part, typed) or str(reason))
+    return Reading(key.as_typed(own), labels=own)
 
 
 def how_read(reading: Reading) -> str:

@@ -32,7 +32,7 @@ def _held(problem: int, name: str) -> dict[str, Any]:
     tutor = context().tutor
     part = tutor.problem(problem).part(name)
     reading = tutor.read_as(problem, name, part.draft)
-    texts = fields.to_fields(part, part.draft, reading.read_as)
+    texts = fields.to_fields(part, part.draft, reading.labels)
     return delivery.held(part.slot, texts, part.draft_at, how_read(reading), bool(reading.error))
 
 

@@ -46,11 +46,14 @@ def to_answer(part: Asked, fields: Sequence[str]) -> str:
     return _list(boxes, fields) if boxes.is_array else boxes.join(fields)
 
 
-def to_fields(part: Asked, typed: str, read_as: str | None) -> list[str]:
-    """The inverse of `to_answer`. It also places an answer that was typed on one line."""
+def to_fields(part: Asked, typed: str, labels: str | None) -> list[str]:
+    """The inverse of `to_answer`. It also places an answer that was typed on one line.
+
+    `labels` is how the answer was read, in the ids of the part's options.
+    """
     boxes = part.boxes
     if boxes.type is BoxType.TICKS:
-        return [label for label in part.options if label in (read_as or "").split(", ")]
+        return [label for label in part.options if label in (labels or "").split(", ")]
     if unfinished := _unfinished(boxes, typed):
         fields = unfinished
     elif boxes.is_array:
@@ -58,9 +61,9 @@ def to_fields(part: Asked, typed: str, read_as: str | None) -> list[str]:
         is_ours = len(entries) == boxes.size and to_answer(part, entries) == typed
         fields = entries if is_ours else [_on_one_line(typed)]
     elif boxes.type is BoxType.LABEL:
-        fields = (read_as or "").replace(",", " ").split()
+        fields = (labels or "").replace(",", " ").split()
     elif boxes.type is BoxType.TICK:
-        fields = [read_as or ""]
+        fields = [labels or ""]
     else:
         fields = [typed if boxes.type is BoxType.WRITING else _on_one_line(typed)]
     return (fields + [""] * boxes.size)[: boxes.size]

@@ -10,7 +10,10 @@ import pencilml
 from pencilml._catalogue import INSTALLED
 from pencilml._quiz.issued import freeze, thaw
 from pencilml._quiz.notation import in_notation, read_notation
+from pencilml._quiz.reading import reading_of
+from pencilml.generator.keys import Key
 from pencilml.generator.renamed_symbols import in_markdown
+from pencilml.render.form.fields import to_fields
 from pencilml.render.markup import check_markup
 from support.building import BAYES, build, keys, sheet, write_quiz
 from support.commands import run
@@ -52,6 +55,51 @@ def test_a_class_is_accepted_by_either_name(typed):
         ("evidence", "0.45"),
     }
     assert problem.mark({"decision": typed.replace("1", "2").replace("₁", "₂")}).score == 0
+
+
+@pytest.mark.parametrize(
+    ("family", "symbols"),
+    [
+        ("concepts", {"b": "c"}),
+        ("concepts", {"A": "B", "B": "C", "C": "D", "D": "A"}),
+        ("d-separation", {"a": "b"}),
+        ("match-the-plot", {"c": "d"}),
+        ("viterbi", {"w": "s"}),
+        ("viterbi", {"s": "q"}),
+        ("bayes-rule", {"class": "C"}),
+    ],
+)
+def test_a_tick_means_its_option_and_is_there_when_the_page_is_opened_again(family, symbols):
+    problem = issued(family, **symbols)
+    asked = [
+        pair for pair in zip(problem.keys, problem.view.questions, strict=True) if pair[1].options
+    ]
+    assert asked
+    for key, question in asked:
+        for label in question.options:
+            assert key.read_answer(label) == key.read(label)
+            assert to_fields(question, label, reading_of(key, question, label).labels)[0] == label
+
+
+@pytest.mark.parametrize(
+    ("family", "symbols"),
+    [("concepts", dict(zip("ABCD", "MNPQ", strict=True))), ("bayes-rule", {"w": "v"})],
+)
+def test_a_key_keeps_a_label_that_the_paper_keeps(family, symbols):
+    keys = issued(family, **symbols).keys
+    assert [key.shown for key in keys] == [key.shown for key in issued(family).keys]
+
+
+def test_an_initial_is_not_taken_for_a_renamed_symbol():
+    key = Key(
+        "path",
+        "sequence",
+        {"labels": ["s1", "s2"], "aliases": {"s1": ["sunny"], "s2": ["rainy"]}},
+        ("s2, s1",),
+        1,
+        notation=read_notation({"s": "R"}),
+    )
+    assert key.read_answer("R S") == key.read_answer("R2, R₁") == key.values[0]
 
 
 def test_named_entries_are_put_in_order():
@@ -112,3 +160,8 @@ def test_what_cannot_be_renamed(line, status, message):
 def test_two_variables_of_an_answer_never_get_one_letter():
     write_quiz('[[problems]]\nfamily = "mle-derive"\nnotation = { theta = "n" }')
     assert "two variables" in build(status=1).stderr
+
+
+def test_an_option_never_gets_anothers_name():
+    write_quiz('[[problems]]\nfamily = "attention"\nnotation = { k = "v", v = "k" }')
+    assert "stands for another" in build(status=1).stderr
