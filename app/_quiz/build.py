@@ -155,6 +155,7 @@ def _issue(
                 store.papers.reword(draw, frozen)
             if new_texts:
                 store.printouts.outdate_papers()
+                store.printouts.outdate_feedback()
             papers, new = enrolment.store()
             batch.store(papers)
             for spec in quiz.problems:

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from pencilml import _workers
+from pencilml import _catalogue, _workers
 from pencilml._catalogue import INSTALLED
 from pencilml._grading import feedback, stamps, summarising
 from pencilml._grading.confirming import confirm
@@ -191,3 +191,18 @@ def test_several_processes_write_what_one_does(tmp_path, monkeypatch, marked):
         graded = term.grade(*rows, header=header)
     assert marked == [] and [item[0] for item in graded.review].count("other-version") == 2
     assert results(term.out) == results_of_a_full_run(term)
+
+
+def test_feedback_follows_a_rewording_of_an_own_family(tmp_path):
+    (family := tmp_path / "families" / "double.md.j2").parent.mkdir()
+    family.write_text(
+        '+++\ntitle = "Double"\nminutes = 1\n[givens]\nx = { from = 3, to = 9 }\n'
+        '[[parts]]\nid = "y"\nvalue = "2*x"\n+++\n'
+        "# statement\nTake $x = << given.x >>$.\n# prompt y\nDouble it.\n"
+    )
+    term = Term(tmp_path, 'title = "Quiz"\nfamilies = "families"\n[[problems]]\nfamily = "double"')
+    term.grade(["007", "1"], header=term.table("keys.csv")[0])
+    family.write_text(family.read_text().replace("Double it.", "Add it to itself."))
+    _catalogue._load.cache_clear()
+    run("build", term.quiz, "--out", term.out, "--reword", "double")
+    assert b"Add it to itself." in results(term.out)[1]["007.md"]
