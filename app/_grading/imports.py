@@ -27,8 +27,8 @@ class Intake:
         if source:
             self.source = source
         self._book, self._path, self._way, self._replaces = book, path, way, replaces
-        self.absolute = cache(lambda file: one_line(str(file.resolve())))
-        self._named = lru_cache(1)(lambda place: (self.absolute(place.file), one_line(str(place))))
+        self.absolute = absolute = cache(lambda file: one_line(str(file.resolve())))
+        self._named = lru_cache(1)(lambda place: (absolute(place.file), one_line(str(place))))
         with book.reading():
             self._kept = book.store.responses.kept_imports()
             counted = book.store.responses.counted_imports()

@@ -4,7 +4,7 @@ import json
 import zlib
 from collections.abc import Sequence
 from dataclasses import astuple
-from sys import intern
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pencilml._grading.model import Grade, PartGrade, ReviewItem
@@ -12,9 +12,11 @@ from pencilml._quiz import student_of
 from pencilml._quiz.own import RubricItem
 from pencilml._storage.quiz import Sitting, Verdict
 
-_RECURRING = ("problem", "part", "label", "family", "status", "feedback")
-"""A class shares one copy of each of these texts."""
+_TEXTS = ("problem", "part", "label", "family", "status", "typed", "read_as", "mistake", "feedback")
 _ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=astuple)
+# A class shares one copy of each text and number that recurs.
+_DECODER = json.JSONDecoder(parse_float=lru_cache(1024)(float))
+_shared = lru_cache(8192)(lambda text: text)
 
 
 class Fit(NamedTuple):
@@ -65,21 +67,21 @@ class Summary(NamedTuple):
 
 
 def unpacked(sitting: Sitting, content: bytes) -> Summary:
-    columns, items, fits, timed, *rest = json.loads(zlib.decompress(content))
+    columns, items, fits, timed, *rest = _DECODER.decode(zlib.decompress(content).decode())
     student = student_of(sitting)
     return Summary(
         sitting,
         Grade(student.id, student.name, _parts(columns)),
-        [ReviewItem(*map(intern, item)) for item in items],
-        [Fit(*fit) for fit in fits],
-        [Timed._make([*map(intern, each[:4]), *each[4:]]) for each in timed],
+        [ReviewItem(*map(_shared, item)) for item in items],
+        [Fit._make([*map(_shared, fit[:2]), *fit[2:]]) for fit in fits],
+        [Timed._make([*map(_shared, each[:4]), *each[4:]]) for each in timed],
         *rest,
     )
 
 
 def _parts(columns: Sequence[Any]) -> tuple[PartGrade, ...]:
     by_name = dict(zip(PartGrade._fields, columns, strict=True))
-    by_name |= {name: map(intern, by_name[name]) for name in _RECURRING}
+    by_name |= {name: map(_shared, by_name[name]) for name in _TEXTS}
     by_name |= {
         "rubric": [tuple(RubricItem(*i) for i in own) if own else () for own in by_name["rubric"]],
         "chosen": map(tuple, by_name["chosen"]),
