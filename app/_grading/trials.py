@@ -5,9 +5,11 @@ from pathlib import Path
 
 from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.work import Work, load_work
+from pencilml._quiz import labels_of
 from pencilml._quiz.folder import KEYS
 from pencilml._tables import Cell, Response
 from pencilml.generator.errors import PencilMLError
+from pencilml.generator.keys import Key
 
 _FEWEST_TO_TELL = 5
 """With fewer answers, a whole class may well type what the keys say."""
@@ -25,19 +27,19 @@ def is_copy_of_keys(book: Gradebook, path: Path, rows: Sequence[Response]) -> bo
         return False
     cells = 0
     for sitting in book.sittings:
-        work, own = load_work(book, sitting, ()), given[sitting.id]
-        for label, part in work.labels.items():
-            if work.key(part).is_written and not own.get(label, Cell()).text:
+        issued, own = book.issued(sitting), given[sitting.id]
+        keys = (key for problem in issued.values() for key in problem.keys)
+        for label, key in zip(labels_of(issued), keys, strict=True):
+            if key.is_written and not own.get(label, Cell()).text:
                 continue
-            if label not in own or not is_key_text(work, part, own[label].text):
+            if label not in own or not is_key_text(key, own[label].text):
                 return False
             cells += 1
     return cells >= _FEWEST_TO_TELL or path.name == KEYS.name
 
 
-def is_key_text(work: Work, part: tuple[str, str], text: str) -> bool:
+def is_key_text(key: Key, text: str) -> bool:
     """As keys.csv has it now, or had it in an earlier release."""
-    key = work.key(part)
     return text == key.texts[0] or text == key.shown
 
 
@@ -56,6 +58,8 @@ def check_nothing_is_covered(book: Gradebook, path: Path, *, is_copy: bool) -> N
 
 def _has_other_answers(work: Work) -> bool:
     return any(
-        answer.text and answer.source.way != "trial" and not is_key_text(work, part, answer.text)
+        answer.text
+        and answer.source.way != "trial"
+        and not is_key_text(work.key(part), answer.text)
         for part, answer in work.answers.items()
     )

@@ -112,7 +112,7 @@ def _same_as_key(work: Work) -> Iterator[ReviewItem]:
     parts = [part for part in work.labels.values() if not work.key(part).is_written]
     if all(work.key(part).grader.box.is_ticked for part in parts):
         return  # A right tick can only be the key's own text.
-    if all(is_key_text(work, part, work.typed(part)) for part in parts):
+    if all(is_key_text(work.key(part), work.typed(part)) for part in parts):
         answers = [work.answers[part] for part in parts]
         if all(answer.source.way == "table" for answer in answers):
             message = "Every answer is the key's own text, as in a copy of keys.csv."
