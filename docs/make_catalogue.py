@@ -20,16 +20,24 @@ Each family with its givens, its parts and a sample problem. The minutes are an 
 problem. Givens marked * are optional; [your own numbers](reference.md#your-own-numbers) go in a
 file under these names. `docs/make_catalogue.py` writes this page.
 
-**Coverage.** Three short public papers that played no part in choosing the families hold 16 items
-that are calculated by hand. The families can set 11 of them (69%), one through a part that was
-added after the count, `specificity`. The count is model-judged: an item counts if a part asks the
-same calculation from the same kind of data. So small a sample is only a rough guide.
+**Coverage.** On six public papers, the families could set 22 of the 47 items that are calculated by
+hand (47%), which misses the target of 75%. Each paper was chosen unread, as its course's latest,
+and was scored before any family was written for it. Some of its gaps have been filled since, and
+those are not counted. The count is model-labelled. An item is a numbered part whose answer is a
+calculated number or formula, and it counts if a part here asks the same calculation from the same
+kind of data. Papers differ widely, and so small a sample is only a rough guide.
 
-| Paper | Copy on GitHub | Can be set | Missed |
-|---|---|---|---|
-| NIT Kurukshetra CSPC41, second midterm, 2023 | `nkss-dev/atlas` | 5 of 5 | |
-| WIA1006, 2024 | `Kearskill/WIA1006` | 4 of 6 | A complement; linkage from coordinates |
-| WIA1006, 2023 | `Kearskill/WIA1006` | 2 of 5 | Genetic algorithms (two); scaling by the range |
+| Paper | Copy on GitHub | Could be set |
+|---|---|---|
+| Sapienza, AI and ML unit 2, January 2024 | `iacopomasi/AI-ML-Unit-2` | 3 of 7 |
+| DHBW Mannheim, February 2024 | `DaWe1992/Applied_ML_Fundamentals` | 3 of 10 |
+| MIT, Introduction to Machine Learning, spring 2022 | `idrori/mlfinalsQ` | 10 of 15 |
+| Gothenburg DIT822, January 2025 | `skipgu/past-exams` | 1 of 2 |
+| Sapienza, Machine Learning, December 2025 | `ilGalghi/Machine-Learning` | 3 of 4 |
+| Pompeu Fabra, data mining final, 2024-25 | `chatox/data-mining-course` | 2 of 9 |
+
+Most of what still cannot be set is derivatives in symbols of a paper's own model, recommenders,
+data streams and time series. [Write such questions yourself](own-questions.md).
 """
 
 

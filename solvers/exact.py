@@ -70,11 +70,21 @@ def pi(like: Real) -> Real:
     return math.pi if isinstance(like, float) else plain(_sympy().pi)
 
 
+def like(other: Real, whole: int) -> Real:
+    """A whole number as a float beside a float, so that its logarithm needs no SymPy."""
+    return float(whole) if isinstance(other, float) else whole
+
+
 def is_close(a: Real, b: Real) -> bool:
     """Equality, which for floats forgives rounding: (0.4 - 0.1) / 0.6 is 0.5."""
     if isinstance(a, float) or isinstance(b, float):
         return math.isclose(a, b, rel_tol=1e-12)
     return bool(a == b)
+
+
+def is_at_most(a: Real, b: Real) -> bool:
+    """a ≤ b, which for floats forgives rounding."""
+    return bool(a < b) or is_close(a, b)
 
 
 def ceil(x: Real) -> int:

@@ -28,3 +28,8 @@ def gain(split: Rows) -> Real:
 def split_information(split: Rows) -> Real:
     """H(A), the entropy of the sizes of the branches. The gain ratio divides by it."""
     return entropy([sum(counts) for counts in split])
+
+
+def cross_entropy(p: Numbers, q: Numbers) -> Real:
+    """H(p, q) = -Σ_k p_k log2 q_k."""
+    return sum(-share * log2(model) for share, model in zip(p, q, strict=True) if share)

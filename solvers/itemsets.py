@@ -7,7 +7,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations
 
-from pencilml.solvers.exact import Real, divide, is_close
+from pencilml.solvers.exact import Real, divide, is_at_most
 
 Transactions = Sequence[Sequence[int]]
 Itemset = tuple[int, ...]
@@ -27,7 +27,7 @@ def support(transactions: Transactions, items: Collection[int]) -> Real:
 def least_count(least_support: Real, size: int) -> int:
     """The fewest of `size` transactions that make up at least this share."""
     needed = least_support * size
-    return next(count for count in range(size + 1) if count >= needed or is_close(count, needed))
+    return next(count for count in range(size + 1) if is_at_most(needed, count))
 
 
 def frequent(transactions: Transactions, itemsets: Iterable[Itemset], least: int) -> list[Itemset]:

@@ -6,7 +6,7 @@
 
 from collections.abc import Callable
 
-from pencilml.solvers.exact import Matrix, Numbers, Real, Rows, Vector, exp, is_close, sqrt
+from pencilml.solvers.exact import Matrix, Numbers, Real, Rows, Vector, exp, is_at_most, sqrt
 from pencilml.solvers.linalg import dot, multiply, squared_distance
 
 Kernel = Callable[[Numbers, Numbers], Real]
@@ -51,4 +51,4 @@ def quadratic_features(u: Numbers, offset: Real) -> Vector:
 def is_gram(matrix: Rows) -> bool:
     """Whether a 2 by 2 matrix is symmetric and positive semidefinite."""
     (a, b), (c, d) = matrix
-    return b == c and min(a, d) >= 0 and (a * d >= b * c or is_close(a * d, b * c))
+    return b == c and min(a, d) >= 0 and is_at_most(b * c, a * d)

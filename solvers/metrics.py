@@ -9,7 +9,7 @@ A measure whose denominator is 0 raises `ZeroDivisionError`.
 
 from typing import NamedTuple
 
-from pencilml.solvers.exact import Matrix, Numbers, Real, divide
+from pencilml.solvers.exact import Matrix, Numbers, Real, Rows, divide
 
 
 class Confusion(NamedTuple):
@@ -68,3 +68,39 @@ def auc(positives: Numbers, negatives: Numbers) -> Real:
     """The area under the ROC curve: the share of pairs that the positive wins, a tie being ½."""
     halves = sum((p > n) + (p >= n) for p in positives for n in negatives)
     return divide(halves, 2 * len(positives) * len(negatives))
+
+
+def one_against_rest(counts: Rows, index: int) -> Confusion:
+    """For one class of a matrix with a row per true class and a column per prediction."""
+    tp, actual, flagged = (
+        counts[index][index],
+        sum(counts[index]),
+        sum(row[index] for row in counts),
+    )
+    return Confusion(tp, actual - tp, flagged - tp, sum(map(sum, counts)) - actual - flagged + tp)
+
+
+def chance_agreement(counts: Rows) -> Real:
+    """The accuracy of predictions that keep their shares but ignore the truth."""
+    products = (
+        sum(row) * sum(column)
+        for row, column in zip(counts, zip(*counts, strict=True), strict=True)
+    )
+    return divide(sum(products), sum(map(sum, counts)) ** 2)
+
+
+def kappa(accuracy: Real, chance: Real) -> Real:
+    """Cohen's (p_o - p_e) / (1 - p_e)."""
+    return divide(accuracy - chance, 1 - chance)
+
+
+def precision_from(f1: Real, recall: Real) -> Real:
+    """F1 = 2PR / (P + R), solved for P."""
+    return divide(f1 * recall, 2 * recall - f1)
+
+
+def rebuilt(total: Real, positives: Real, recall: Real, precision: Real) -> Confusion:
+    """The counts that have these rates."""
+    tp = recall * positives
+    fp = divide(tp, precision) - tp
+    return Confusion(tp, positives - tp, fp, total - positives - fp)

@@ -21,5 +21,6 @@ TOPICS = (
     "clustering",
     "pattern-mining",
     "reinforcement-learning",
+    "evolutionary-search",
 )
 """In the order of a course. Each is a folder here, with `_` for `-`."""

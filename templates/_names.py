@@ -6,6 +6,13 @@ from typing import Any
 from pencilml.generator import ask
 
 Names = list[tuple[str, ...]]
+CELLS = (
+    ("TP", "true positives"),
+    ("FN", "false negatives"),
+    ("FP", "false positives"),
+    ("TN", "true negatives"),
+)
+"""Of a confusion matrix."""
 
 
 def entry_names(options: Iterable[ask.Option], *forms: str) -> Names:

@@ -137,7 +137,7 @@ def alpha(error: Real) -> Real:
 alpha.wrong("half-dropped", lambda error: 2 * boosting.importance(error))
 alpha.wrong("odds-inverted", error=lambda error: 1 - error)
 alpha.wrong(
-    "common-logarithm", lambda error: boosting.importance(error) / exact.log(10 + 0 * error)
+    "common-logarithm", lambda error: boosting.importance(error) / exact.log(exact.like(error, 10))
 )
 
 
@@ -221,7 +221,7 @@ def odds(misses: list[Missed], alphas: Vector) -> Vector:
 
 @family.part(ask.selection(Givens.examples))
 def outvoted(odds: Vector) -> tuple[str, ...]:
-    lost = (each < 1 and not exact.is_close(each, 1) for each in odds)
+    lost = (not exact.is_at_most(1, each) for each in odds)
     return tuple(compress(ask.labels("x", len(odds)), lost))
 
 

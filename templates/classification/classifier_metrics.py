@@ -10,16 +10,11 @@ from pencilml.generator.stories import read_stories
 from pencilml.solvers import bayes, metrics
 from pencilml.solvers.exact import divide
 from pencilml.solvers.metrics import Confusion
+from pencilml.templates._names import CELLS
 
 MOST_SCORES = 40
 """For each class. It also keeps a count that is out by one beyond the tolerance."""
 MOST_EXAMPLES = 10**9
-CELLS = (
-    ("TP", "true positives"),
-    ("FN", "false negatives"),
-    ("FP", "false positives"),
-    ("TN", "true negatives"),
-)
 STORIES = read_stories(__file__)
 _scores = fields.list_of(fields.number(), 1, MOST_SCORES)
 
@@ -42,12 +37,16 @@ class Givens:
     ask_specificity: Annotated[
         bool | None, fields.flag(), "Whether the specificity is asked too."
     ] = None
+    ask_roc: Annotated[
+        bool | None, fields.flag(), "With scores: whether the ROC curve's points are asked too."
+    ] = None
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
 
     def check(self) -> None:
         fields.require_either(self, ["positives", "negatives", "threshold"], ["confusion"])
         both = all(map(any, self.confusion or ()))
         fields.require(both, "confusion", "needs an example of each class, but a row is all 0")
+        fields.require(not (self.ask_roc and self.confusion), "ask_roc", "needs scores")
         if self.prevalence is not None:
             fields.require(0 < self.prevalence < 1, "prevalence", "must be above 0 and below 1")
             flagged = self.table().tp + self.table().fp > 0
@@ -185,6 +184,14 @@ def f1(recall: Real, precision: Real = 0) -> Real:
 
 f1.wrong("arithmetic-mean", lambda precision, recall: divide(precision + recall, 2))
 f1.wrong("factor-dropped", lambda precision, recall: divide(metrics.f1(precision, recall), 2))
+
+
+@family.part(ask.matrix(low=0, high=1), marks=4, when="ask_roc")
+def roc_points(positives: Vector, negatives: Vector) -> Matrix:
+    return metrics.roc(positives, negatives)[1:]
+
+
+roc_points.wrong("axes-swapped", lambda scores: metrics.roc(*scores[::-1])[1:], when="ask_roc")
 
 
 @family.part(ask.probability(), marks=4)

@@ -140,8 +140,8 @@ def bit(splits: Splits) -> Real:
     return 1 + 0 * splits[0][0][0]
 
 
-bit.wrong("natural-logarithms", lambda splits: exact.log(2 + 0 * splits[0][0][0]))
-bit.wrong("common-logarithms", lambda splits: 1 / exact.log2(10 + 0 * splits[0][0][0]))
+bit.wrong("natural-logarithms", lambda splits: exact.log(exact.like(splits[0][0][0], 2)))
+bit.wrong("common-logarithms", lambda splits: 1 / exact.log2(exact.like(splits[0][0][0], 10)))
 
 
 @family.part(ask.number(low=0, unit=units.BITS))

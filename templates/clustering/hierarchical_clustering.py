@@ -1,5 +1,6 @@
-"""Agglomerative clustering from a table of distances: merges, heights, cuts and the dendrogram."""
+"""Agglomerative clustering from distances or coordinates: merges, cuts and the dendrogram."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,13 +11,13 @@ from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, 
 from pencilml.generator.figures import Plot
 from pencilml.solvers import agglomerative, exact
 from pencilml.solvers.agglomerative import Cluster, Merge, Stage
+from pencilml.solvers.distances import manhattan
 from pencilml.templates._distances import (
     OBSERVATIONS,
-    check_distances,
+    Spaced,
     draw_places,
     gaps_between,
     in_units,
-    read_distances,
     read_point,
 )
 from pencilml.templates._steps import declare_story
@@ -32,8 +33,7 @@ _joins = fields.list_of(fields.list_of(read_point, 2, 2), 2, MOST_PICTURED - 1, 
 
 
 @dataclass(frozen=True, kw_only=True)
-class Givens:
-    distances: Annotated[Matrix, read_distances, "The distance between each two observations."]
+class Givens(Spaced):
     linkage: Annotated[str, fields.one_of(LINKAGES), "How far apart two clusters are."]
     clusters: Annotated[int | None, read_point, "A number of clusters to stop at."] = None
     point: Annotated[int | None, read_point, "The observation whose cluster is then asked."] = None
@@ -46,7 +46,7 @@ class Givens:
     story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
 
     def check(self) -> None:
-        check_distances(self.distances)
+        super().check()
         if self.clusters or self.point:
             for field in ("clusters", "point"):
                 fits = 1 <= (getattr(self, field) or 0) <= self.size
@@ -57,20 +57,16 @@ class Givens:
                 len(t) == self.size - 1 and _tree(t)[-1].union == whole for t in self.trees
             )
             fields.require(complete, "trees", f"must each join all in {self.size - 1} merges")
-            own = _unions(agglomerative.merges(self.distances, self.linkage))
+            own = _unions(agglomerative.merges(self.table, self.linkage))
             once = [_unions(_tree(joins)) for joins in self.trees].count(own) == 1
             fields.require(once, "trees", "must hold the right dendrogram just once")
 
     @property
-    def size(self) -> int:
-        return len(self.distances)
-
-    @property
     def first(self) -> Stage:
-        return next(agglomerative.stages(self.distances, self.linkage))
+        return next(agglomerative.stages(self.table, self.linkage))
 
     def stages(self) -> list[Stage]:
-        return list(agglomerative.stages(self.distances, self.linkage))
+        return list(agglomerative.stages(self.table, self.linkage))
 
     def joined_row(self, stage: Stage) -> list[Real]:
         return stage.joined_row(self.linkage)
@@ -100,37 +96,40 @@ family = Family(Givens)
 def draw(rng: Draws, level: Level) -> Givens:
     size = 5 if level == "easy" else 6
     linkage = "average" if level == "hard" else rng.choice(LINKAGES[:2])
-    gaps, tree, rival = _draw_table(rng, size, linkage)
+    places, gaps, tree, rival = _draw_table(rng, size, linkage, level == "hard")
     stop = rng.integer(2, 3)
     sizes = {p: len(agglomerative.cluster_of(p, tree[: size - stop])) for p in range(1, size + 1)}
     points = [point for point, own in sizes.items() if own in (2, 3, 4)]
     rng.require(bool(points), "some cluster has two to four members")
     below = rng.integer(1, size - 2)
     low, high = tree[below - 1].height, tree[below].height
-    rng.require(level != "hard" or high - low > 2, "the cut is clear of every merge")
+    rng.require(level != "hard" or high - low > 1, "the cut is clear of every merge")
     return Givens(
-        distances=in_units(gaps),
+        distances=None if level == "hard" else in_units(gaps),
+        samples=places if level == "hard" else None,
+        metric="manhattan" if level == "hard" else "euclidean",
         linkage=linkage,
         clusters=stop,
         point=rng.choice(points),
-        cut=Fraction(round((low + high) / 2), 10) if level == "hard" else None,
+        cut=Fraction(round(low + high), 2) if level == "hard" else None,
         trees=None if level == "easy" else _draw_trees(rng, tree, rival),
         story=rng.choice(STORIES),
     )
 
 
 def _draw_table(
-    rng: Draws, size: int, linkage: str
-) -> tuple[list[list[int]], Sequence[Merge], Sequence[Merge]]:
-    """Distances without a tied merge, their tree, and another linkage's of another shape."""
+    rng: Draws, size: int, linkage: str, on_grid: bool
+) -> tuple[Matrix, list[list[int]], Sequence[Merge], Sequence[Merge]]:
+    """Places and distances with no tied merge, their tree, and a rival linkage's other tree."""
     while True:
-        gaps = gaps_between(draw_places(rng, size))
+        places = draw_places(rng, size, 20 if on_grid else 70)
+        gaps = gaps_between(places, manhattan if on_grid else math.dist)
         stages = list(agglomerative.stages(gaps, linkage))
         if not any(stage.is_tied for stage in stages):
             tree = [stage.merge for stage in stages]
             rival = agglomerative.merges(gaps, "complete" if linkage == "single" else "single")
             if sorted(map(len, _unions(tree))) != sorted(map(len, _unions(rival))):
-                return gaps, tree, rival
+                return tuple(places), gaps, tree, rival
 
 
 def _draw_trees(rng: Draws, tree: Sequence[Merge], rival: Sequence[Merge]) -> tuple[Joins, ...]:
@@ -182,8 +181,8 @@ def heights(merges: tuple[Merge, ...]) -> Vector:
 
 
 @heights.mistake()
-def table_not_updated(distances: Matrix, size: int) -> Vector:
-    return tuple(sorted(distances[i][j] for i, j in combinations(range(size), 2))[: size - 1])
+def table_not_updated(table: Matrix, size: int) -> Vector:
+    return tuple(sorted(table[i][j] for i, j in combinations(range(size), 2))[: size - 1])
 
 
 @family.part(OBSERVATIONS)
@@ -196,7 +195,7 @@ cluster.wrong("one-merge-more", clusters=lambda clusters: clusters - 1)
 
 @family.part(ask.integer(low=1, computed=False, unit=("cluster", "clusters")), marks=1)
 def count(heights: Vector, cut: Real) -> int:
-    return 1 + sum(height > cut and not exact.is_close(height, cut) for height in heights)
+    return 1 + sum(not exact.is_at_most(height, cut) for height in heights)
 
 
 count.wrong("merges-counted", lambda heights, cut: sum(height <= cut for height in heights))

@@ -11,6 +11,7 @@ from pencilml.generator.calculation import takes_text
 from pencilml.generator.figures import Plot
 from pencilml.generator.stories import read_stories
 from pencilml.solvers import kmeans, linalg, moments
+from pencilml.solvers.distances import METRICS
 from pencilml.solvers.exact import Rows, divide, sqrt
 from pencilml.templates._steps import declare_story
 from pencilml.templates.clustering._picture import draw_clusters
@@ -105,8 +106,7 @@ def assignments(distances: Matrix) -> Labels:
 
 @assignments.mistake()
 def manhattan(samples: Matrix, centroids: Matrix) -> Labels:
-    gaps = ([linalg.subtract(x, mu) for mu in centroids] for x in samples)
-    return _nearest([[sum(max(a, -a) for a in gap) for gap in row] for row in gaps])
+    return _nearest([[METRICS["manhattan"](x, mu) for mu in centroids] for x in samples])
 
 
 @family.step()

@@ -17,6 +17,9 @@ class Givens(TableGivens):
         fields.rows(fields.list_of(fields.number(), 2, MOST), 2, MOST + 1),
         "The losses: a row per action, a column per true class.",
     ]
+    break_even: Annotated[
+        bool | None, fields.flag(), "For two actions and classes: asks at which λ₁₂ the risks tie."
+    ] = None
 
     def check(self) -> None:
         super().check()
@@ -26,6 +29,11 @@ class Givens(TableGivens):
         fits = not self.story or len(self.loss) - classes in (0, 1)
         message = "needs an action per class, and at most one more to reject. Leave it out."
         fields.require(fits, "story", message)
+        fits = not self.break_even or (
+            classes == len(self.loss) == 2 and self.priors[1] * self.likelihoods[1] > 0
+        )
+        message = "needs two actions and two classes, of which the second is possible at x"
+        fields.require(fits, "break_even", message)
 
     @property
     def is_zero_one(self) -> bool:
@@ -111,6 +119,18 @@ action = family.decision("action", Givens.actions, smallest=risks)
 @action.mistake(when="story")  # Only a story says that action i decides for class i.
 def likeliest_class(posteriors: Vector) -> AnyOf[str]:
     return largest(ask.labels("a", len(posteriors)), posteriors)
+
+
+@family.part(ask.number(), marks=3, when="break_even")
+def tying_loss(loss: Matrix, posteriors: Vector, risks: Vector) -> Real:
+    return (risks[1] - loss[0][0] * posteriors[0]) / posteriors[1]
+
+
+tying_loss.wrong(
+    "odds-inverted",
+    lambda loss, posteriors: loss[1][1] + (loss[1][0] - loss[0][0]) * posteriors[1] / posteriors[0],
+    when="break_even",
+)
 
 
 @family.step()

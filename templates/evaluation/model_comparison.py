@@ -210,7 +210,7 @@ interval.wrong("other-centre", accuracies=lambda accuracies: accuracies[::-1])
 def narrower(given: Givens, variants: Matrix) -> tuple[str, ...]:
     own = given.half_width(given.own)
     widths = zip(given.changes(), map(given.half_width, variants), strict=True)
-    return tuple(o.label for o, width in widths if width < own and not exact.is_close(width, own))
+    return tuple(o.label for o, width in widths if not exact.is_at_most(own, width))
 
 
 @narrower.mistake()

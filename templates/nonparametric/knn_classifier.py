@@ -10,6 +10,7 @@ from pencilml.generator import AnyOf, Draws, Family, Level, Matrix, Real, Vector
 from pencilml.generator.figures import Plot
 from pencilml.solvers import exact, linalg
 from pencilml.solvers import neighbours as knn
+from pencilml.solvers.distances import manhattan
 from pencilml.templates.nonparametric import _samples as shared
 from pencilml.templates.nonparametric._picture import add_ball, scatter
 
@@ -113,8 +114,7 @@ def neighbours(samples: Matrix, found: knn.Neighbours) -> AnyOf[Counts] | None:
 
 @neighbours.mistake()
 def city_block(samples: Matrix, x: Vector, k: int) -> AnyOf[Counts] | None:
-    offsets = (linalg.subtract(sample, x) for sample in samples)
-    lengths = [[sum(max(step, -step) for step in offset)] for offset in offsets]
+    lengths = [[manhattan(sample, x)] for sample in samples]
     return numbered(knn.nearest(lengths, [0], k))
 
 

@@ -92,7 +92,7 @@ radius.wrong("one-too-far", k=lambda k: k + 1, when=lambda k, samples: k < len(s
 @family.step(shown=True)
 def asks_cell(samples: Matrix, x: Vector, size: int) -> bool:
     reach = NEAR_ZERO**2 * sorted(shared.squares(samples, x))[size - 1]
-    return len(x) == 1 and (x[0] ** 2 < reach or exact.is_close(x[0] ** 2, reach))
+    return len(x) == 1 and exact.is_at_most(x[0] ** 2, reach)
 
 
 @family.part(ask.interval(), when=asks_cell)

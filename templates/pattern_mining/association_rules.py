@@ -159,7 +159,7 @@ lift.wrong("support-on-top", confidence=support)
 
 @family.part(ask.choice(ask.words("true", "false")), marks=1)
 def promotes(lift: Real) -> str:
-    return "true" if lift > 1 and not exact.is_close(lift, 1) else "false"
+    return "false" if exact.is_at_most(lift, 1) else "true"
 
 
 promotes.wrong("confidence-judged", lambda confidence: "true" if confidence > 0.5 else "false")

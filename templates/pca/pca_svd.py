@@ -126,7 +126,7 @@ def shares(spreads: Vector) -> Vector:
 
 @family.part(ask.integer(low=1, bound="least"))
 def components(target: Real, shares: Vector) -> int:
-    return 1 + sum(share < target and not exact.is_close(share, target) for share in shares)
+    return 1 + sum(not exact.is_at_most(target, share) for share in shares)
 
 
 components.wrong("stopped-early", lambda target, shares: sum(s < target for s in shares) or None)

@@ -39,6 +39,10 @@ def by_scikit_learn(given):
     if scores is not None:
         parts["counts"] = metrics.confusion_matrix(truth, predicted, labels=[1, 0]).ravel()
         parts["auc"] = metrics.roc_auc_score(truth, scores)
+    if hasattr(given, "ask_roc"):
+        parts["roc_points"] = np.transpose(
+            metrics.roc_curve(truth, scores, drop_intermediate=False)[:2]
+        )[1:]
     if hasattr(given, "prevalence"):
         weights = np.array([1 - given.prevalence, given.prevalence]) / np.bincount(truth)
         parts["deployed_precision"] = np.average(truth, weights=weights[truth] * predicted)
@@ -77,6 +81,7 @@ def test_keys_agree_and_rounding_is_fair(level):
     "givens",
     [
         SCORES | {"threshold": 2},
+        SCORES | {"ask_roc": True},
         SCORES | {"threshold": 0, "prevalence": "1/3"},
         SCORES | {"threshold": 0.9, "prevalence": 0.1},
         {"positives": [-1], "negatives": [3], "threshold": 0, "prevalence": 0.5},
@@ -97,6 +102,7 @@ def test_extreme_givens_are_solved_in_full(givens):
         ({"positives": [1], "negatives": [0]}, "threshold"),
         (SCORES | {"confusion": [[1, 2], [3, 4]]}, "positives"),
         ({"confusion": [[0, 0], [3, 4]]}, "confusion"),
+        ({"confusion": [[1, 2], [3, 4]], "ask_roc": True}, "ask_roc"),
         (SCORES | {"prevalence": 1}, "prevalence"),
         (SCORES | {"threshold": 2, "prevalence": 0.1}, "prevalence"),
     ],
@@ -141,7 +147,8 @@ def test_every_mistake_is_named():
         "one-threshold": ("auc", metrics.auc([0, 4 / 6, 1], [0, 3 / 4, 1])),
         "prevalence-ignored": ("deployed_precision", 3 / 7),
     }
-    assert_every_mistake_is_named(FAMILY, (RANKED, wrong))
+    swapped = {"axes-swapped": ("roc_points", [[1 / 3, 0], [2 / 3, 0.5], [1, 0.5], [1, 1]])}
+    assert_every_mistake_is_named(FAMILY, (RANKED, wrong), (SCORES | {"ask_roc": True}, swapped))
 
 
 def test_the_notation_of_the_prompts_is_read():

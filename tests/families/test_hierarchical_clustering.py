@@ -4,6 +4,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, squareform
 
 import pencilml
+from support.distances import table_of
 from support.families import assert_agrees, assert_refused, assert_solved, drawn, levels
 from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read, mark_of
 
@@ -25,7 +26,7 @@ CHAIN, OTHER = [[1, 2], [2, 3], [3, 4], [4, 5]], [[1, 2], [4, 5], [2, 3], [3, 4]
 
 
 def by_scipy(given):
-    table, has = given.distances * 1.0, vars(given)
+    table, has = table_of(given), vars(given)
     tree = hierarchy.linkage(squareform(table), given.linkage)
     parts, first = {"heights": tree[:, 2]}, tree[0, :2].astype(int)
     if len(table) > 2:
@@ -57,6 +58,14 @@ def test_supplied_givens(linkage):
     for change in (large, {"trees": [OTHER, CHAIN], "clusters": 5}):
         assert_solved(FAMILY, LINE | change | {"linkage": linkage}, by_scipy)
     assert_solved(FAMILY, {"distances": [[0, 2], [2, 0]], "linkage": linkage}, by_scipy)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
+@pytest.mark.parametrize("linkage", ["single", "complete", "average"])
+def test_coordinates(linkage, metric):
+    samples = [[1, 1, 0], [2, 3, 0], [7, 4, 1], [13, 14, 5]]
+    givens = LINE | {"distances": None, "samples": samples, "metric": metric, "linkage": linkage}
+    assert_solved(FAMILY, givens, by_scipy)
 
 
 def test_the_rule_for_a_tie_is_stated_and_kept():

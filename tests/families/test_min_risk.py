@@ -60,6 +60,15 @@ def test_a_tie_is_accepted_either_way():
     assert "shared by" in problem.to_dict(solution=True)["solution"]
 
 
+def test_the_loss_that_breaks_even_makes_a_tie():
+    givens = EVEN | {"loss": [[1, 9], [3, 0.5]], "break_even": True}
+    parts = pencilml.generate(FAMILY, givens=givens).to_dict(solution=True)["parts"]
+    tying = next(part["value"] for part in parts if part["id"] == "tying_loss")
+    changed = pencilml.generate(FAMILY, givens=EVEN | {"loss": [[1, tying], [3, 0.5]]})
+    first, second = by_trying_every_rule(plain_givens(changed))["risks"]
+    assert first == pytest.approx(second)
+
+
 def test_a_wrong_risk_carries_into_the_bayes_risk():
     marking = pencilml.generate(FAMILY, givens=EVEN).mark(
         {"risks": "1.1, 1.7", "bayes_risk": "0.6 * 1.1 + 0.2"}
@@ -88,6 +97,7 @@ def test_extreme_givens(change):
     ("change", "field"),
     [
         ({"loss": [[0, 1, 1], [1, 0, 1]]}, "loss"),
+        ({"loss": [[0, 1]] * 3, "break_even": True}, "break_even"),
         ({"loss": [[0, 1]] * 4, "story": "fish"}, "story"),
         ({"table": [[0, 1], [0, 1]]}, "observed"),
     ],
@@ -111,7 +121,10 @@ def test_every_mistake_is_named():
         "observed-value-only": ("bayes_risk", first),
         "values-unweighted": ("bayes_risk", first + 0.14 / 0.32),
     }
-    assert_every_mistake_is_named(FAMILY, (UNEVEN, wrong))
+    inverted = {"odds-inverted": ("tying_loss", second / first)}
+    assert_every_mistake_is_named(
+        FAMILY, (UNEVEN, wrong), (UNEVEN | {"break_even": True}, inverted)
+    )
 
 
 def test_the_prompts_notation_is_read():

@@ -1,0 +1,115 @@
+"""A soft-margin classifier in training: margins, hinge losses, the objective and a step."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated
+
+from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields, read_stories
+from pencilml.solvers import linalg
+from pencilml.solvers.exact import is_at_most
+from pencilml.solvers.network import relu
+from pencilml.templates._descent import declare_descent
+from pencilml.templates._steps import declare_story
+
+Signs = tuple[int, ...]
+MOST_SAMPLES = 12
+STORIES = read_stories(__file__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Givens:
+    samples: Annotated[Matrix, fields.points(1, MOST_SAMPLES, 5), "A row per sample."]
+    labels: Annotated[
+        Signs, fields.list_of(fields.whole(-1, 1), 1, MOST_SAMPLES), "1 or -1 for each."
+    ]
+    weights: Annotated[Vector, fields.point(5), "w."]
+    bias: Annotated[Real | None, fields.number(), "b, if the model has one."] = None
+    cost: Annotated[
+        Real | None, fields.positive(), "C. With it, the objective has the penalty ½‖w‖²."
+    ] = None
+    rate: Annotated[Real | None, fields.positive(), "The learning rate of one step."] = None
+    story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
+
+    def check(self) -> None:
+        fields.require_sizes(self, samples="sample, feature", labels="sample", weights="feature")
+        fields.require(0 not in self.labels, "labels", "must each be 1 or -1")
+
+
+family = Family(Givens, short_is_exact=True)
+
+
+@family.draw
+def draw(rng: Draws, level: Level) -> Givens:
+    count, size = {"easy": (3, 2), "standard": (4, 2), "hard": (5, 3)}[level]
+    weights = tuple(rng.choice((-1, 1)) * rng.number("0.2", "0.9", "0.1") for _ in range(size))
+    samples = rng.matrix(count, size, -3, 4)
+    # A model in training is mostly right.
+    labels = [1 if (linalg.dot(weights, x) > 0) == rng.chance(0.75) else -1 for x in samples]
+    rng.require(len(set(labels)) == 2 and len(set(samples)) == count, "the samples are varied")
+    return Givens(
+        samples=samples,
+        labels=tuple(labels),
+        weights=weights,
+        bias=None if level == "easy" else Fraction(rng.choice(("-0.5", "-0.3", "0.2", "0.4"))),
+        cost=None if level == "easy" else Fraction(rng.choice(("0.5", "2", "3", "4"))),
+        rate=None if level == "easy" else Fraction(rng.choice(("0.01", "0.02", "0.05", "0.1"))),
+        story=rng.choice(STORIES),
+    )
+
+
+declare_story(family, STORIES)
+
+
+@family.part(ask.vector())
+def margins(samples: Matrix, labels: Signs, weights: Vector, bias: Real = 0) -> Vector:
+    return linalg.multiply(labels, [linalg.dot(weights, x) + bias for x in samples])
+
+
+margins.wrong("labels-ignored", labels=lambda labels: [1] * len(labels))
+margins.wrong("no-bias", bias=0)
+
+
+@family.part(ask.vector(low=0))
+def losses(margins: Vector) -> Vector:
+    return tuple(relu(1 - margin) for margin in margins)
+
+
+losses.wrong("not-clipped", lambda margins: [1 - margin for margin in margins])
+losses.wrong("errors-only", lambda margins: [relu(-margin) for margin in margins])
+
+
+@family.part(ask.number(low=0), when="cost")
+def objective(weights: Vector, cost: Real, losses: Vector) -> Real:
+    return linalg.dot(weights, weights) / 2 + cost * sum(losses)
+
+
+objective.wrong(
+    "cost-ignored", lambda weights, cost, losses: linalg.dot(weights, weights) / 2 + sum(losses)
+)
+
+active = family.value("active", lambda margins: tuple(int(not is_at_most(1, m)) for m in margins))
+active.wrong("all-samples-pull", lambda labels: (1,) * len(labels))
+active.wrong("only-errors-pull", lambda margins: tuple(int(m < 0) for m in margins))
+
+
+@family.step()
+def pull(samples: Matrix, labels: Signs, active: Signs) -> Vector:
+    """Σ y x over the samples with a loss."""
+    return linalg.apply(linalg.transpose(samples), linalg.multiply(labels, active))
+
+
+pull.wrong("sign-lost", labels=lambda labels: [-y for y in labels])
+
+
+@family.part(ask.vector(computed=False), marks=3)
+def gradient(pull: Vector, weights: Vector, cost: Real = 0) -> Vector:
+    return linalg.subtract(weights, linalg.scale(cost, pull)) if cost else linalg.scale(-1, pull)
+
+
+gradient.wrong("penalty-forgotten", lambda pull, cost: linalg.scale(-cost, pull))
+
+
+declare_descent(family, ask.vector(), lambda given: given.weights)
+
+family.require("no margin is 0 or 1", lambda margins: all(m not in (0, 1) for m in margins))
+family.require("some samples pull, and some do not", lambda active, pull: 0 in active and all(pull))

@@ -1,0 +1,173 @@
+"""Neighbours under several distances, for regression or a vote, with equal or distance weights."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields, read_stories
+from pencilml.solvers import linalg
+from pencilml.solvers.distances import METRICS, cosine, ranked
+from pencilml.templates._distances import DEFINITIONS, Metric, measured
+from pencilml.templates._names import entry_names
+from pencilml.templates._steps import declare_story
+from pencilml.templates.nonparametric._samples import place, shell
+
+Whole = tuple[int, ...]
+MOST_SAMPLES = 20
+STORIES = read_stories(__file__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Givens:
+    samples: Annotated[Matrix, fields.points(2, MOST_SAMPLES, 6), "A row per sample."]
+    x: Annotated[Vector, fields.point(6), "The point that is asked about."]
+    metric: Metric = "euclidean"
+    k: Annotated[int, fields.whole(1, MOST_SAMPLES), "The number of neighbours."]
+    targets: Annotated[
+        Vector | None, fields.numbers(2, MOST_SAMPLES), "For regression: the target of each."
+    ] = None
+    labels: Annotated[
+        Whole | None,
+        fields.list_of(fields.whole(1, 8), 2, MOST_SAMPLES),
+        "For a vote: the class of each, from 1.",
+    ] = None
+    power: Annotated[
+        int | None, fields.whole(1, 2), "Weights neighbours by 1 over this power of the distance."
+    ] = None
+    compared: Annotated[
+        int | None, fields.whole(1), "A sample whose cosine similarity to x is asked."
+    ] = None
+    story: Annotated[str | None, fields.one_of(STORIES), "The setting of the text."] = None
+
+    def check(self) -> None:
+        fields.require_either(self, ["targets"], ["labels"])
+        outcome = "targets" if self.targets else "labels"
+        fields.require_sizes(self, samples="sample, feature", x="feature", **{outcome: "sample"})
+        for field in ("k", "compared"):
+            fits = (getattr(self, field) or 1) <= len(self.samples)
+            fields.require(fits, field, f"must be at most {len(self.samples)}")
+        fields.require(not self.labels or max(self.labels) > 1, "labels", "needs two classes")
+        apart = not self.power or self.x not in self.samples
+        fields.require(apart, "power", "needs x to differ from every sample, or a weight is 1/0")
+        if self.compared:
+            directed = any(self.x) and any(self.samples[self.compared - 1])
+            fields.require(directed, "compared", "needs two vectors that are not 0")
+
+    def classes(self) -> tuple[ask.Option, ...]:
+        return ask.classes(max(self.labels or (2,)))
+
+    def definition(self) -> str:
+        return DEFINITIONS[self.metric]
+
+    def measured(self, sample: Vector) -> str:
+        return measured(sample, self.x, self.metric)
+
+
+family = Family(Givens, short_is_exact=True)
+
+
+@family.draw
+def draw(rng: Draws, level: Level) -> Givens:
+    is_hard = level == "hard"
+    metric = rng.choice(METRICS)
+    offsets = rng.sample(shell(3 if is_hard else 2, 1, 7), 5 if level == "easy" else 6)
+    samples, x = place(rng, offsets, rng.number(1, 1))
+    k = 4 if is_hard else 3
+    gaps = sorted(METRICS[metric](tuple(map(float, o)), [0] * len(o)) for o in offsets)
+    rng.require(gaps[0] < gaps[k - 1] < gaps[k], "no tie for the last neighbour")
+    return Givens(
+        samples=samples,
+        x=x,
+        metric=metric,
+        k=k,
+        targets=None if is_hard else rng.sample(range(11, 80), len(samples)),
+        labels=rng.shuffled((1, 1, 1, 2, 2, 2)) if is_hard else None,
+        power=None if level == "easy" else 2 if metric == "euclidean" else 1,
+        compared=rng.integer(1, len(samples)) if is_hard else None,
+        story=rng.choice(STORIES),
+    )
+
+
+declare_story(family, STORIES)
+
+
+@family.part(ask.vector(low=0), marks=3)
+def distances(samples: Matrix, x: Vector, metric: str) -> Vector:
+    return tuple(METRICS[metric](sample, x) for sample in samples)
+
+
+distances.wrong("straight-line", metric="euclidean")
+distances.wrong("differences-added", metric="manhattan")
+distances.wrong(
+    "no-root",
+    lambda samples, x: [linalg.squared_distance(sample, x) for sample in samples],
+    when=lambda metric: metric == "euclidean",
+)
+
+
+@family.part(ask.indices("x", points=lambda given: given.samples))
+def neighbours(distances: Vector, k: int) -> Whole:
+    return tuple(sorted(ranked(distances)[:k]))
+
+
+@family.step()
+def chosen(neighbours: Vector, samples: Matrix) -> Whole | None:
+    """Their places, from 0."""
+    places = tuple(round(number) - 1 for number in neighbours)
+    return places if all(0 <= i < len(samples) for i in places) else None
+
+
+family.value("outcomes", lambda chosen, targets: tuple(targets[i] for i in chosen))
+
+
+@family.part(ask.number(computed=False))
+def prediction(outcomes: Vector) -> Real:
+    return linalg.mean(outcomes)
+
+
+prediction.wrong("all-averaged", outcomes=lambda targets: targets)
+
+
+@family.step()
+def weights(chosen: Whole, distances: Vector, power: int = 0) -> Vector:
+    return tuple(distances[i] ** -power for i in chosen)
+
+
+weights.wrong("far-weighs-more", power=lambda power: -power)
+weights.wrong("equal-weights", power=0, when="power")
+
+
+@family.part(ask.number(), marks=3, when="power")
+def weighted_prediction(weights: Vector, outcomes: Vector) -> Real:
+    return linalg.dot(weights, outcomes) / sum(weights)
+
+
+weighted_prediction.wrong(
+    "not-normalised", lambda weights, outcomes: linalg.dot(weights, outcomes), when="power"
+)
+
+
+@family.step()
+def totals(chosen: Whole, weights: Vector, labels: Whole) -> Vector:
+    votes = list(zip(chosen, weights, strict=True))
+    return tuple(sum(w for i, w in votes if labels[i] == c) for c in range(1, max(labels) + 1))
+
+
+@family.part(ask.distribution(entries=lambda given: entry_names(given.classes())), marks=3)
+def shares(totals: Vector) -> Vector:
+    return linalg.normalise(totals)
+
+
+shares.wrong("totals-not-divided", totals)
+
+family.decision("decision", Givens.classes, largest=shares)
+
+
+@family.part(ask.number(low=-1, high=1))
+def similarity(samples: Matrix, x: Vector, compared: int) -> Real:
+    return cosine(samples[compared - 1], x)
+
+
+similarity.wrong(
+    "cosine-distance", lambda samples, x, compared: 1 - cosine(samples[compared - 1], x)
+)
+similarity.wrong("dot-product", lambda samples, x, compared: linalg.dot(samples[compared - 1], x))

@@ -1,0 +1,102 @@
+import numpy as np
+import pytest
+from scipy.stats import binom, geom
+
+from support.families import assert_agrees, assert_refused, assert_solved, levels
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
+
+FAMILY = "probability-rules"
+EVENTS = {
+    "first": 0.3,
+    "second": 0.6,
+    "both": 0.1,
+    "trials": 5,
+    "times": 3,
+    "majority": True,
+    "target": 0.9,
+}
+
+
+def by_scipy(given):
+    has, p = vars(given), given.first
+    parts = {"complement": binom.pmf(0, 1, p)}
+    if "second" in has:
+        both = has.get("both", p * given.second)
+        only = np.array([p, given.second]) - both
+        parts |= {"union": both + only.sum(), "neither": 1 - both - only.sum()}
+        if "both" not in has:
+            parts["intersection"] = both
+        elif given.second < 1:
+            parts["conditional"] = only[0] / (only[0] + parts["neither"])
+    if "trials" in has:
+        count = binom(given.trials, p)
+        parts["at_least_once"] = count.sf(0)
+        if "times" in has:
+            parts["exactly"] = count.pmf(given.times)
+        if "majority" in has:
+            parts["most"] = count.sf(given.trials / 2)
+    if "target" in has:
+        parts["trials_needed"] = 1 if p == 1 else int(geom.ppf(given.target, p))
+    return parts
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree(level):
+    assert_agrees(FAMILY, level, by_scipy, draws=8)
+
+
+@pytest.mark.parametrize(
+    "givens",
+    [
+        {"first": 0.6},
+        EVENTS | {"trials": 24, "times": 24},
+        {"first": 0.5, "target": 0.875},
+        {"first": 1, "second": 1, "both": 1, "trials": 2, "target": 0.5},
+        {"first": 0.25, "second": 0, "both": 0},
+    ],
+)
+def test_supplied_givens(givens):
+    assert_solved(FAMILY, givens, by_scipy)
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"both": 0.4}, "both"),
+        ({"first": 0.9}, "both"),
+        ({"second": None}, "second"),
+        ({"times": 6}, "trials"),
+        ({"target": 1}, "target"),
+        ({"first": 0, "both": 0}, "target"),
+    ],
+)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, EVENTS | change, field)
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        EVENTS | {"story": "mail"},
+        ("union", "P(A ∪ B) = {}", [0.8], [0.7]),
+        ("complement", "{}%", [70], [30]),
+        ("trials_needed", "at least {} messages", [7], [8]),
+    )
+
+
+def test_every_mistake_is_named():
+    wrong = {
+        "independence-assumed": ("union", 0.72),
+        "overlap-kept": ("union", 0.9),
+        "overlap-removed-twice": ("union", 0.7),
+        "not-both": ("neither", 0.9),
+        "not-divided": ("conditional", 0.2),
+        "condition-complemented": ("conditional", 5 / 6),
+        "chances-added": ("at_least_once", 1.5),
+        "never": ("at_least_once", 0.7**5),
+        "one-order": ("exactly", 0.3**3 * 0.7**2),
+        "bare-majority": ("most", 0.1323),
+        "rounded-down": ("trials_needed", 6),
+    }
+    independent = {"added-for-and": ("intersection", 0.9)}
+    assert_every_mistake_is_named(FAMILY, (EVENTS, wrong), (EVENTS | {"both": None}, independent))

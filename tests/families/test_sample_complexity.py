@@ -1,0 +1,134 @@
+from itertools import count, product
+
+import numpy as np
+import pytest
+from scipy.optimize import brentq
+
+from support.families import assert_agrees, assert_refused, assert_solved, levels
+from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
+
+FAMILY = "sample-complexity"
+RULES = {
+    "rules": "conjunctions",
+    "features": 3,
+    "epsilon": 0.1,
+    "delta": 0.05,
+    "agnostic": True,
+    "samples": 200,
+    "training_error": 0.1,
+    "shapes": "boxes",
+    "order": 2,
+}
+
+
+def size_by_listing(rules, n):
+    """The different truth tables, for a few features. More of them multiply or add."""
+    if n > 4:
+        few, fewer = size_by_listing(rules, 3), size_by_listing(rules, 2)
+        return (
+            few + (n - 3) * (few - fewer) if rules == "stumps" else few * (few // fewer) ** (n - 3)
+        )
+    inputs = np.array(list(product((0, 1), repeat=n)))
+    if rules == "tables":
+        return len(list(product((0, 1), repeat=len(inputs))))
+    if rules == "stumps":
+        return len(
+            {tuple(np.where(x, a, b)) for x in inputs.T for a, b in product((0, 1), repeat=2)}
+        )
+    wanted = product((None, 1) if rules == "monotone" else (None, 1, 0), repeat=n)
+    return len(
+        {
+            tuple(all(w in (None, v) for w, v in zip(ws, x, strict=True)) for x in inputs)
+            for ws in wanted
+        }
+    )
+
+
+def by_search(given):
+    has, parts = vars(given), {}
+    if "rules" in has:
+        parts["size"] = size_by_listing(given.rules, given.features)
+    size = parts.get("size") or given.hypotheses
+
+    def excess(t, m):
+        return 2 * size * np.exp(-2 * m * t**2) - given.delta
+
+    parts["consistent"] = next(
+        m for m in count(1) if size * np.exp(-given.epsilon * m) <= given.delta
+    )
+    if "agnostic" in has:
+        parts["uniform"] = next(m for m in count(1) if excess(given.epsilon, m) <= 0)
+    if "samples" in has:
+        parts["error_bound"] = given.training_error + brentq(excess, 0, 9, args=given.samples)
+    if "shapes" in has:
+        # For each of these classes, the VC dimension is known to be its number of parameters.
+        each, extra = {"halfspaces": (1, 1), "polynomials": (1, 1), "homogeneous": (1, 0)}.get(
+            given.shapes, (2, 0)
+        )
+        parts["vc_dimension"] = each * given.order + extra
+    return parts
+
+
+@pytest.mark.parametrize("level", levels(FAMILY))
+def test_keys_agree(level):
+    assert_agrees(FAMILY, level, by_search, draws=8)
+
+
+@pytest.mark.parametrize(
+    "givens",
+    [
+        RULES | {"rules": "tables", "shapes": "intervals", "order": 1},
+        RULES | {"rules": "stumps", "features": 1},
+        {"hypotheses": 1, "epsilon": 0.5, "delta": 0.9},
+    ],
+)
+def test_supplied_givens(givens):
+    assert_solved(FAMILY, givens, by_search)
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"rules": "tables", "features": 6}, "features"),
+        ({"delta": 0}, "delta"),
+        ({"order": None}, "shapes"),
+        ({"training_error": None}, "samples"),
+    ],
+)
+def test_bad_givens_name_their_field(change, field):
+    assert_refused(FAMILY, RULES | change, field)
+
+
+def test_the_prompts_notation_is_read():
+    assert_forms_are_read(
+        FAMILY,
+        RULES,
+        ("size", "|H| = 3^{}", [3], [4]),
+        ("consistent", "m ≥ {}", [63], [64]),
+        ("uniform", "{} examples", [350], [330]),
+    )
+
+
+def test_every_mistake_is_named():
+    gap = np.sqrt(np.log(27 * 40) / 400)
+    wrong = {
+        "absence-forgotten": ("size", 8),
+        "confidence-for-delta": ("consistent", 34),
+        "binary-logarithms": ("consistent", 91),
+        "rounded-down": ("consistent", 62),
+        "union-bound-left-out": ("uniform", 185),
+        "one-tail": ("uniform", 315),
+        "gap-only": ("error_bound", gap),
+        "no-root": ("error_bound", 0.1 + gap**2),
+        "first-failure": ("vc_dimension", 5),
+    }
+    tables = {"inputs-counted": ("size", 8)}
+    monotone = {"negations-allowed": ("size", 27)}
+    stumps = {"constants-forgotten": ("size", 6)}
+    assert_every_mistake_is_named(
+        FAMILY,
+        (RULES, wrong),
+        (RULES | {"rules": "tables"}, tables),
+        (RULES | {"rules": "monotone"}, monotone),
+        (RULES | {"rules": "stumps"}, stumps),
+    )
