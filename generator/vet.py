@@ -164,7 +164,10 @@ def _check_mistakes(graph: Graph, parts: Parts, right: Right) -> None:
     applying = "the mistake applies" if least == 1 else f"at least {least} mistakes apply"
     _require(len(found) >= least, applying)
     for mistake, name, values in found:
-        passes = any_match(parts[name].kind, values, right[name], APART)
+        kind = parts[name].kind
+        passes = any_match(kind, values, right[name], APART) or any(
+            kind.doubt(value, key) for value in values for key in right[name]
+        )
         _require(not passes, f"the mistake '{mistake.id}' is marked wrong")
     for one, other in combinations(found, 2):
         if one.part == other.part:

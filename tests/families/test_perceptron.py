@@ -3,6 +3,8 @@ import pytest
 from sklearn.linear_model import Perceptron
 
 import pencilml
+from pencilml.generator.errors import RejectedError
+from pencilml.generator.vet import vet
 from support.families import (
     assert_agrees,
     assert_refused,
@@ -121,6 +123,13 @@ def test_the_updates_may_be_called_points():
     problem = pencilml.generate(FAMILY, givens=THREE)
     answers = ("Points 1 and 2", "point 2, point 1", "points 1 and 3", "not points 1 and 2")
     assert [problem.mark({"updates": typed}).score for typed in answers] == [2, 2, 0, 0]
+
+
+def test_a_draw_is_discarded_if_a_mistake_spells_the_coordinates_of_the_key():
+    # Points 1 and 3 update. Stale weights give {1, 2, 3, 4}, which is also where those two lie.
+    givens = {"samples": [[4, 1], [5, 0], [3, 2], [2, 3]], "labels": [1, 1, -1, -1], "x": [-3, 5]}
+    with pytest.raises(RejectedError, match="'stale-weights' is marked wrong"):
+        vet(pencilml.generate(FAMILY, givens=givens).graph)
 
 
 def test_every_mistake_is_named():
