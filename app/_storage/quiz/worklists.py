@@ -85,6 +85,19 @@ class Worklists:
         )
         return list(map(ScannedQuestion._make, rows))
 
+    def scanned_labels(self) -> dict[tuple[str, str], str]:
+        """By problem and part, of any page that was ever read. Far quicker than the questions."""
+        query = "SELECT problem, part, min(label) FROM readings GROUP BY problem, part"
+        return {(problem, part): label for problem, part, label in self._db.execute(query)}
+
+    def may_wait(self, problem: str, part: str) -> bool:
+        """Whether any such page has a box of this part that is not confirmed."""
+        query = (
+            f"SELECT 1 FROM {with_latest_judgement('readings', 'reading')} WHERE own.problem = ? "
+            "AND own.part = ? AND own.kind != 'written' AND latest.seen IS NULL LIMIT 1"
+        )
+        return bool(self._db.execute(query, [problem, part]).fetchone())
+
     def scanned_answers(self, problem: str, part: str) -> list[ScannedAnswer]:
         boxes = _BOXES.format("own.problem = ? AND own.part = ?")
         query = f"{_PAGES} SELECT sitting, scans, is_waiting, is_doubtful FROM ({boxes}) ORDER BY 1"
