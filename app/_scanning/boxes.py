@@ -23,7 +23,7 @@ from pencilml._scanning.ink import (
     window,
 )
 from pencilml._scanning.model import Model
-from pencilml._scanning.numbers import read_number, read_words
+from pencilml._scanning.numbers import UNCLEAR, read_number, read_words
 from pencilml._scanning.ticks import read_tick
 from pencilml.grader import BoxType
 from pencilml.render.layout import BoxKind
@@ -82,9 +82,14 @@ def read_box(kind: BoxKind, ink: BoxInk, model: Model | None) -> Read:
         read = read_number(ink, model)
     else:
         return doubtful(read_words(ink, model), "a person reads formulas and labels")
-    if read.state != "doubtful" and _spills(ink):
+    if is_all_in_box(read) and _spills(ink):
         return doubtful(read.text, "there is writing just outside the box")
     return read
+
+
+def is_all_in_box(read: Read) -> bool:
+    """Whether a person need not look around the box, for a correction or a stray sign."""
+    return read.doubt in ("", UNCLEAR)
 
 
 def _spills(ink: BoxInk) -> bool:

@@ -18,6 +18,9 @@ from pencilml._scanning.shapes import is_struck, is_unlike, without_slant
 Chances = dict[str, float]
 """The likeliest texts, each with its probability."""
 
+UNCLEAR = "a digit is unclear"
+"""Given only when all else is as for a sure reading."""
+
 _LOOK_ALIKES = {
     "0": "OoD〇○Οο°Оо",
     "1": "lI|/丨!i\\",
@@ -38,8 +41,10 @@ _PLAIN = re.compile(r"-?d*[.,]?d+")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _STROKE = re.compile(r"(?<=\d)1(?=[1-9])")
 _BEAM = 30
-_SURE_AS_WRITTEN, _SURE_SET_APART = 0.9, 0.95
+_LEAST_AS_WRITTEN, _LEAST_SET_APART = 0.8, 0.3
 """The least probability of the digits, in each view of them."""
+_SURE = 0.94
+"""The least product of their `_share` in the two views."""
 
 
 def read_words(box: BoxInk, model: Model) -> str:
@@ -182,13 +187,18 @@ def _disagreements(text: str, whole: Chances, writing: _Writing, model: Model) -
     if whole.get(text, 0) < 0.5 <= _of_digits(whole).get(digits, 0):
         yield "a point or a sign is unclear"
     shapes = zip(digits, map(writing.line.ink_of, writing.line.digits), strict=True)
-    if (
-        _of_digits(whole).get(digits, 0) < _SURE_AS_WRITTEN
-        or any(starmap(is_unlike, shapes))
-        or _chances(model.probabilities(writing.set_apart()), model).get(digits, 0)
-        < _SURE_SET_APART
-    ):
-        yield "a digit is unclear"
+    share = _share(digits, whole, _LEAST_AS_WRITTEN)
+    if share >= _SURE:
+        apart = _chances(model.probabilities(writing.set_apart()), model)
+        share *= _share(digits, apart, _LEAST_SET_APART)
+    if share < _SURE or any(starmap(is_unlike, shapes)):
+        yield UNCLEAR
+
+
+def _share(digits: str, chances: Chances, least: float) -> float:
+    """Among readings of as many digits. The ink has told how many, and the model miscounts 000."""
+    rivals = {text: p for text, p in _of_digits(chances).items() if len(text) == len(digits)}
+    return rivals[digits] / sum(rivals.values()) if rivals.get(digits, 0) >= least else 0
 
 
 def _traps(text: str, line: Line, unfolded: str) -> Iterator[str]:

@@ -19,7 +19,7 @@ from pencilml._quiz.printed_pages import (
     page_for,
     pages_of,
 )
-from pencilml._scanning.boxes import UNPLACED, read_boxes
+from pencilml._scanning.boxes import UNPLACED, is_all_in_box, read_boxes
 from pencilml._scanning.files import ScannedFile, picture
 from pencilml._scanning.ink import Read, Sheet, is_blank_page, scale_of, window
 from pencilml._scanning.locating import Points, code_near, find_codes, upright
@@ -124,14 +124,14 @@ def _identified(
 
 
 def _crops(page: PrintedPage, reads: Sequence[Read]) -> Iterator[tuple[str, tuple[slice, slice]]]:
-    """Each part's boxes with what is around them: more of it where they are in doubt."""
+    """Each part's boxes with what is around them: more of it where that may matter."""
     rects = defaultdict(list)
     margins: defaultdict[str, float] = defaultdict(lambda: 3)
     for box, read in zip(page.boxes, reads, strict=True):
         rects[box.label].append(box.rect)
         if box.kind == "tick":  # With its caption.
             rects[box.label].append(box.rect._replace(width=page.size[0] - 20 - box.rect.x))
-        if read.doubt and box.kind != "written":
+        if not (is_all_in_box(read) or box.kind == "written"):
             margins[box.label] = max(margins[box.label], 25 if read.doubt == UNPLACED else 12)
     rects[NAME_FIELDS] = [rect for name, rect in page.fields.items() if name in ("name", "id")]
     for label, own in rects.items():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from pencilml._scanning.boxes import read_box
+from pencilml._scanning.boxes import is_all_in_box, read_box
 from pencilml._scanning.ink import Sheet
 from pencilml._scanning.model import load_model
 from pencilml.render.layout import Rect
@@ -86,6 +86,12 @@ def test_a_strike_out_is_doubtful(read, style, old, new):
 )
 def test_ink_at_the_frame_is_doubtful(read, more):
     assert read(lambda pen: (neatly("35", x=16)(pen), more(pen))).state == "doubtful"
+
+
+def test_an_unclear_digit_does_not_hide_a_sign_before_the_box(read, monkeypatch):
+    monkeypatch.setattr("pencilml._scanning.numbers._SURE", 2)
+    assert is_all_in_box(unclear := read(neatly("35"))) and unclear.state == "doubtful"
+    assert not is_all_in_box(read(lambda pen: (neatly("35")(pen), pen.line((7.5, 15), (9.2, 15)))))
 
 
 def test_a_faint_sign_is_not_dropped(read):
