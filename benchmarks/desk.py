@@ -9,6 +9,7 @@ import json
 import re
 import subprocess
 import tempfile
+import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
@@ -23,6 +24,7 @@ from selenium.webdriver import Keys
 import scans
 from measure import header, row
 from pencilml._catalogue import INSTALLED
+from pencilml._desk.readings import offered_text
 from pencilml._grading.confirming import Confirmation, confirm
 from pencilml._grading.gradebook import reopen_gradebook
 from pencilml._grading.scanned import scanned_parts
@@ -30,6 +32,8 @@ from support import browsers
 from support.desk_in_browser import Box, corrections, look, press
 
 DOUBTFUL = "Doubtful answers"
+GLANCE = 0.26
+"""Seconds. The desk takes no Enter sooner after a new screen."""
 WINDOW = {"width": 1440, "height": 800, "deviceScaleFactor": 1, "mobile": False}
 PROOF = r"""[[problems]]
 id = "proof"
@@ -43,10 +47,7 @@ let pressed;
 addEventListener("keydown", (event) => (pressed = event.timeStamp), true);
 document.addEventListener("screen", () => {
   const since = pressed;
-  requestAnimationFrame(() => waits.push(performance.now() - since));
-  // As after an edit, so that the script need not wait as a double press must.
-  const field = document.querySelector("form[method=post] input");
-  setTimeout(() => field?.dispatchEvent(new Event("input", { bubbles: true })));
+  requestAnimationFrame(() => setTimeout(() => waits.push(performance.now() - since)));
 });
 """
 
@@ -70,6 +71,7 @@ class Marker:
 
     def finishes(self, kind: str, keys: list[str], last: str = Keys.ENTER) -> None:
         before, start = self.screen[0], self._used
+        time.sleep(GLANCE)
         press(self.browser, [*keys, last])
         self.screen = look(self.browser)
         assert self.screen[0] != before, self.browser.find_element("id", "status").text
@@ -78,29 +80,38 @@ class Marker:
         self._used = self._cpu_so_far()
         self.cpu[kind] += self._used - start
 
-    def counts_the_rest(self, written: dict) -> None:
-        """This part's doubtful answers are confirmed without the browser, and only counted."""
+    def counts_all_but(self, last: int, written: dict) -> None:
+        """This part's other doubtful answers are counted, and confirmed without the browser."""
         url = self.screen[0]
         part = tuple(dict(parse_qsl(urlsplit(url).query))[name] for name in ("problem", "part"))
         with reopen_gradebook(Path("out"), INSTALLED) as book:
-            answers = [a for a in book.store.worklists.scanned_answers(*part) if a.is_doubtful]
-            confirmations = []
+            every = book.store.worklists.scanned_answers(*part)
+            answers = [answer for answer in every if answer.is_doubtful][:-last]
             for sitting, (readings, _) in scanned_parts(book, part, answers).items():
                 id, label = book.store.sittings.numbered(sitting).id, readings[0].label
                 boxes = [
-                    Box(r.kind == "tick", r.text, r.kind != "tick" and r.state == "doubtful")
+                    Box(
+                        r.kind == "tick",
+                        offered_text(r),
+                        r.kind != "tick" and r.state == "doubtful",
+                    )
                     for r in readings
                 ]
                 self.keys[DOUBTFUL] += len(corrections(url, label, [(id, boxes)], written)) + 1
-                confirmations += [
-                    (r.number, r.version, written[id, label, r.entry]) for r in readings
-                ]
-            confirm(book, list(map(Confirmation._make, confirmations)))
+                # One by one, so that the store grows as it does at the desk.
+                confirm(
+                    book,
+                    [
+                        Confirmation(r.number, r.version, written[id, label, r.entry])
+                        for r in readings
+                    ],
+                )
         self.unplayed[DOUBTFUL] += len(answers)
-        self.finishes("", [], Keys.PAGE_DOWN)
+        if answers:
+            self.finishes("", [], Keys.PAGE_DOWN)
 
     def report(self) -> None:
-        script = "requestAnimationFrame(() => arguments[0](waits))"
+        script = "setTimeout(() => arguments[0](waits), 500)"
         waits = list(zip(self.kinds, self.browser.execute_async_script(script), strict=True))
         for kind, screens in Counter(self.kinds).items():
             own = [wait for other, wait in waits if other == kind]
@@ -113,6 +124,7 @@ class Marker:
                     "",
                 )
                 times = f"median {median(own):.0f} ms, 95th percentile {slow:.0f} ms"
+                times += f", longest {max(own):.0f} ms"
                 row(
                     f"From Enter to the next screen, {screens:,} times",
                     times,
@@ -147,16 +159,12 @@ def pencilml(*words: str) -> str:
 
 
 def confirm_readings(written: dict, sample: int | None) -> None:
-    played = 0
     with at_the_desk("out") as marker:
         while "/readings" in (url := marker.screen[0]):
-            played = played + 1 if "single" in url else 0
-            if sample is not None and played > sample:
-                marker.counts_the_rest(written)
-                played = 0
-            else:
-                kind = DOUBTFUL if "single" in url else "Grids of sure answers"
-                marker.finishes(kind, corrections(*marker.screen, written))
+            if "single" in url and sample:
+                marker.counts_all_but(sample, written)
+            kind = DOUBTFUL if "single" in url else "Grids of sure answers"
+            marker.finishes(kind, corrections(*marker.screen, written))
     readings = json.loads(pencilml("scan", "out", "--json"))["readings"]
     students = json.loads(pencilml("grade", "out", "--json"))["students"]
     parts = [part["status"] for student in students for part in student["parts"]]
@@ -185,7 +193,11 @@ def mark_proofs(papers: int) -> None:
     type=click.Path(exists=True, path_type=Path),
     help="Work in this folder, as scans.py --keep left it.",
 )
-@click.option("--sample", type=int, help="Play only so many doubtful answers of each part.")
+@click.option(
+    "--sample",
+    type=click.IntRange(1),
+    help="Play only the last so many doubtful answers of a part.",
+)
 def main(papers: int, scanned: Path | None, sample: int | None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         with chdir(scanned or scratch):

@@ -1,5 +1,6 @@
 """The parts that the desk works through, in printed order, and how an address names one."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from flask import abort, request, url_for
@@ -22,14 +23,22 @@ class Question(NamedTuple):
 
 
 def scanned_questions(desk: Desk) -> list[Question]:
+    found = {q[:2]: Question(q[:2], *q[2:]) for q in desk.store.worklists.scanned_questions()}
+    return [found[part] for part in _scanned_in_order(desk) if part in found]
+
+
+def scanned_after(desk: Desk, part: Part) -> Iterator[Part]:
+    """The later parts that may have readings to confirm."""
+    parts = _scanned_in_order(desk)
+    later = parts[parts.index(part) + 1 :] if part in parts else parts
+    return (each for each in later if desk.store.worklists.may_wait(*each))
+
+
+def _scanned_in_order(desk: Desk) -> list[Part]:
     order = {spec.id: at for at, spec in enumerate(desk.book.quiz.problems)}
-    voided = desk.store.judgements.voided()
-    questions = [
-        Question(found[:2], *found[2:])
-        for found in desk.store.worklists.scanned_questions()
-        if found.problem in order and found[:2] not in voided
-    ]
-    return sorted(questions, key=lambda q: (order[q.part[0]], len(q.label), q.label, q.part))
+    labels, voided = desk.store.worklists.scanned_labels(), desk.store.judgements.voided()
+    parts = (part for part in labels if part[0] in order and part not in voided)
+    return sorted(parts, key=lambda part: (order[part[0]], len(labels[part]), labels[part], part))
 
 
 def written_questions(desk: Desk) -> list[Question]:

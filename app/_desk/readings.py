@@ -12,7 +12,7 @@ from pencilml._desk.questions import (
     address,
     asked_part,
     key_in_decimals,
-    scanned_questions,
+    scanned_after,
     way_back,
 )
 from pencilml._desk.routing import Desk, change, screen
@@ -25,6 +25,7 @@ from pencilml._grading.work import Part
 from pencilml._storage.quiz import Reading, Sitting
 from pencilml._storage.quiz.worklists import ScannedAnswer
 from pencilml.generator.keys import Key
+from pencilml.grader import UnreadableError, make_kind
 
 SCREENFUL = 24
 """At most. The browser leaves those that do not fit its window to the next screen."""
@@ -41,6 +42,8 @@ class Tile(NamedTuple):
     shown_key: str
     columns: int
     is_as_key: bool
+    texts: Sequence[str]
+    """What each field starts with."""
 
 
 @screen("/readings/next")
@@ -136,7 +139,18 @@ def _tiles(desk: Desk, part: Part, answers: Sequence[ScannedAnswer]) -> Iterator
         columns = shape[-1] if shape else len(scanned.readings)
         shown = [r._replace(confirmed=r.shown) for r in scanned.readings]
         is_as_key = is_right(key, answer_in(scanned._replace(readings=shown), key))
-        yield Tile(sitting, scanned, crops, key, key_in_decimals(key), columns, is_as_key)
+        texts = list(map(offered_text, scanned.readings))
+        yield Tile(sitting, scanned, crops, key, key_in_decimals(key), columns, is_as_key, texts)
+
+
+def offered_text(reading: Reading) -> str:
+    """Nothing for a doubtful number that is none, so that Enter cannot pass it by."""
+    if reading.kind == "number" and reading.state == "doubtful" and reading.confirmed is None:
+        try:
+            make_kind("number").read(reading.text)
+        except UnreadableError:
+            return ""
+    return reading.shown
 
 
 def _following(desk: Desk, part: Part) -> Next:
@@ -152,9 +166,7 @@ def _following(desk: Desk, part: Part) -> Next:
         # About as many will fit as just did, and those beyond would only slow the screen down.
         url = _screenful(desk, part, chosen, most=len(shown) + len(shown) // 4 + 2)
         return Next(url, piece("count", *_counts(answers)))
-    questions = scanned_questions(desk)
-    at = next((at for at, question in enumerate(questions) if question.part == part), -1)
-    for later in (question.part for question in questions[at + 1 :] if question.waiting):
+    for later in scanned_after(desk, part):
         answers = desk.store.worklists.scanned_answers(*later)
         if chosen := _free(desk, later, [answer for answer in answers if answer.is_waiting]):
             return Next(_screenful(desk, later, chosen), piece("count", *_counts(answers)))

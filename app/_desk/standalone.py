@@ -8,7 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from flask import Flask, Response, abort, redirect, request, session, url_for
+from flask import Flask, Response, abort, g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
@@ -96,6 +96,7 @@ def create_site(book: Gradebook, url: str, instructor: str) -> tuple[Flask, str]
     if guards.is_local(url):
         guards.keep_local(site)
     mount(site, door.visit)
+    site.before_request(_at_the_only_desk)
     site.add_url_rule("/enter", view_func=door.enter)
     own: list[tuple[str, View, str]] = [
         ("/assistants", door.assistants, "GET"),
@@ -107,6 +108,11 @@ def create_site(book: Gradebook, url: str, instructor: str) -> tuple[Flask, str]
     for fault in (HTTPException, PencilMLError, OverflowError):
         site.register_error_handler(fault, refusal)
     return site, door.link(token)
+
+
+def _at_the_only_desk() -> None:
+    """So that even an address that is none of the desk's has a way back."""
+    g.desk_place = {}
 
 
 def warm_up(book: Gradebook) -> None:

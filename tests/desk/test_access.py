@@ -95,3 +95,8 @@ def test_the_command_explains_what_it_cannot_do():
     assert "without a path" in run("desk out --url desk.example.edu", status=2).stderr
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "--port N" in run("desk out --port", taken.getsockname()[1], status=1).stderr
+
+
+def test_a_wrong_address_has_a_way_back(instructor):
+    assert instructor.opens("/nowhere").status == 404
+    assert "What is left to do" in instructor.presses("Back to the desk").text

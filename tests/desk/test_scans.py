@@ -49,6 +49,14 @@ def test_one_key_confirms_a_screenful_and_doubtful_ones_come_singly(instructor):
     assert set(statuses("1c").values()) == set(statuses("1b").values()) == {"correct"}
 
 
+@pytest.mark.parametrize(("read", "offered"), [("2.00.35", ""), ("W 0.3", ""), ("7/20", "7/20")])
+def test_a_doubtful_reading_that_is_no_number_must_be_typed(instructor, read, offered):
+    scan("007", _1a=[f"{read}?"])
+    instructor.opens("/")
+    (field,) = instructor.presses("Enter").named("text-")
+    assert field["value"] == offered and "required" in field
+
+
 def test_a_confirmation_is_undone_corrected_or_refused_as_stale(instructor):
     scan("007")
     scan("008")

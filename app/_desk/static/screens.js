@@ -108,6 +108,7 @@ export function enliven({ post, refresh }) {
   });
   document.addEventListener("input", ({ target, detail }) => {
     if (target.matches("[name=comment]") && detail !== "chosen") filterComments(target.value);
+    target.closest(".tile")?.classList.add("edited"); // Its ✓ or ≠ was about the old text.
     if (target.matches("[name=item]")) chooseItem(target);
     if (target.matches("[data-students]")) suggestStudents(target);
   });
