@@ -6,6 +6,7 @@ import { enliven } from "./screens.js";
 
 /** Milliseconds in which a new screen takes no Enter, so that a double press confirms nothing. */
 const HELD_BACK = 250;
+const SLOW = 400;
 const MOST_UNDOS = 50;
 const $ = (selector) => document.querySelector(selector);
 
@@ -14,6 +15,7 @@ let isEdited = false;
 let shownAt = 0;
 let shownUrl = location.href;
 let arrivals = 0;
+let fading;
 
 function say(text, { isFault = false, isStale = false } = {}) {
   $("#status [role=status]").textContent = isFault ? "" : text;
@@ -42,6 +44,10 @@ async function alone(work) {
 function setBusy(value) {
   isBusy = value;
   document.body.setAttribute("aria-busy", value);
+  // Fading at once would redraw the screen just when the server needs the processor.
+  clearTimeout(fading);
+  document.body.classList.remove("slow");
+  if (value) fading = setTimeout(() => document.body.classList.add("slow"), SLOW);
 }
 
 async function show(url, how = "pushState", fresh = "") {
