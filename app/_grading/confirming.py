@@ -14,7 +14,7 @@ from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.imports import Intake
 from pencilml._grading.model import quoted
 from pencilml._grading.scanned import ScannedPart, scanned_paper
-from pencilml._grading.work import DASHES, Work
+from pencilml._grading.work import DASHES, Part, Work
 from pencilml._quiz.folder import SCANS
 from pencilml._quiz.seating import move, papers_of, seat
 from pencilml._storage.quiz import Import, Person, Reading, Scan, Sitting
@@ -50,7 +50,7 @@ class Sorting:
         self._book, self._intake, self._who = book, intake, who
         self.touched: set[int | None] = set()
         """The sittings whose responses may change."""
-        self.problem: str | None = None
+        self.part: Part | tuple[()] = ()
         """The only one whose responses may, if that is known."""
 
     @property
@@ -102,7 +102,7 @@ class Sorting:
         """Give each settled part of the touched sittings its response."""
         for number in sorted(filter(None, self.touched)):
             if sitting := self._book.store.sittings.numbered(number):
-                self._respond(self._intake.work(sitting, self.problem))
+                self._respond(self._intake.work(sitting, *self.part))
         self._intake.save()
 
     def _respond(self, work: Work) -> None:
@@ -132,8 +132,8 @@ def confirm(book: Gradebook, confirmations: Sequence[Confirmation], who: str = "
     with sorting(book, who) as changes:
         readings = {r.number: r for r in scans.readings_numbered(c.reading for c in confirmations)}
         pages = {scan.number: scan for scan in scans.among(r.scan for r in readings.values())}
-        problems = {reading.problem for reading in readings.values()}
-        changes.problem = problems.pop() if len(problems) == 1 else None
+        parts = {(reading.problem, reading.part) for reading in readings.values()}
+        changes.part = parts.pop() if len(parts) == 1 else ()
         for number, version, typed in confirmations:
             reading = readings.pop(number, None)
             scan = reading and pages.get(reading.scan)

@@ -42,9 +42,9 @@ class Intake:
         self._tally: Counter[str] = Counter()
         self._has_news = self._sources != self._counted
 
-    def work(self, sitting: Sitting, problem: str | None = None) -> Work:
+    def work(self, sitting: Sitting, problem: str | None = None, part: str | None = None) -> Work:
         """With the answers that this import adds to."""
-        return load_work(self._book, sitting, self._sources, problem)
+        return load_work(self._book, sitting, self._sources, problem, part)
 
     def holds(
         self, sitting: Sitting, cells: Mapping[str, Cell], place: Place, timestamp: str

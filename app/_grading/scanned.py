@@ -77,11 +77,14 @@ def picture_of(scan: Scan, label: str | None = None) -> Path:
     return SCANS / scan.picture[:2] / f"{scan.picture}{f'-{label}' if label else ''}.jpg"
 
 
-def scanned_paper(built: BuiltQuiz, sitting: int, problem: str | None = None) -> ScannedPaper:
-    """With a problem's id, only its parts."""
+def scanned_paper(
+    built: BuiltQuiz, sitting: int, problem: str | None = None, part: str | None = None
+) -> ScannedPaper:
+    """With a problem's id, only its parts, or only that one of them."""
     with built.reading():
         scans = built.store.scans.of(sitting)
-        readings = built.store.scans.readings([s.number for s in scans], problem) if scans else []
+        numbers = [scan.number for scan in scans]
+        readings = built.store.scans.readings(numbers, problem, part) if scans else []
     return _paper(scans, readings)
 
 
@@ -105,11 +108,7 @@ def scanned_parts(
     """By sitting, a problem's and a part's boxes. Nothing else of those papers is read."""
     with built.reading():
         scans = built.store.scans.among(number for answer in answers for number in answer.scans)
-        readings = [
-            r
-            for r in built.store.scans.readings([s.number for s in scans], part[0])
-            if r.part == part[1]
-        ]
+        readings = built.store.scans.readings([s.number for s in scans], *part)
     return {
         answer.sitting: scanned
         for answer in answers

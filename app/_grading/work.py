@@ -84,8 +84,12 @@ def load_work(
     sitting: Sitting,
     sources: Iterable[Import] | None = None,
     problem: str | None = None,
+    scanned_part: str | None = None,
 ) -> Work:
-    """With the responses of these imports, or else of all that count. One `problem` is quicker."""
+    """With the responses of these imports, or else of all that count. One `problem` is quicker.
+
+    With a `scanned_part`, the other parts lack their readings and what came of them.
+    """
     store = built.store
     with built.reading():
         every = store.papers.draws_on(sitting.paper.number)
@@ -95,7 +99,7 @@ def load_work(
         counted = store.responses.counted_imports() if sources is None else sources
         responses = store.responses.of(sitting.number, counted)
         scores = store.judgements.scores(sitting.number)
-        scanned = scanned_paper(built, sitting.number, problem)
+        scanned = scanned_paper(built, sitting.number, problem, scanned_part)
         schedule = built.schedule(sitting)
     standing = {"", *(part.basis for part in scanned.parts.values())}
     responses = [response for response in responses if response.basis in standing]

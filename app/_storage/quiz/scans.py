@@ -139,11 +139,15 @@ class Scans:
     def sittings_with_any(self) -> set[int]:
         return {s.sitting for s in self.all() if s.sitting and s.decision != "discard"}
 
-    def readings(self, scans: Iterable[int], problem: str | None = None) -> list[Reading]:
+    def readings(
+        self, scans: Iterable[int], problem: str | None = None, part: str | None = None
+    ) -> list[Reading]:
         """In printed order within each scan."""
         return self._readings(
-            f"own.scan IN ({_listed(scans)}) AND own.problem = coalesce(:problem, own.problem)",
+            f"own.scan IN ({_listed(scans)}) AND own.problem = coalesce(:problem, own.problem) "
+            "AND own.part = coalesce(:part, own.part)",
             problem=problem,
+            part=part,
         )
 
     def readings_numbered(self, numbers: Iterable[int]) -> list[Reading]:
