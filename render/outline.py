@@ -220,8 +220,8 @@ def _part(question: Question, letter: str, problem: PaperProblem, paper: Paper) 
     working = [worked.working.strip(), "" if remark else worked.rubric] if worked else []
     if remark and is_written:  # It may be too long for the remark's frame.
         working, remark = [_their_text(remark.typed, phrases), *working], replace(remark, typed="")
-    if remark and remark.read_as and set(remark.typed.split(", ")) <= set(question.options):
-        remark = replace(remark, typed=remark.read_as)  # Ticks arrive as ids, which no paper shows.
+    if remark and remark.read_as and question.is_picked(remark.typed):
+        remark = replace(remark, typed=remark.read_as)
     label = f"({letter})" if problem.number is None else f"{problem.number}{letter}"
     answer = worked.answer.strip() if worked else ""
     return Part(

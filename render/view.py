@@ -38,6 +38,10 @@ class Question:
     def boxes(self) -> Boxes:
         return Boxes(kind_named(self.kind).box, self.shape)
 
+    def is_picked(self, typed: str) -> bool:
+        """Whether this is what ticks or pickers send: the options' ids, which no paper shows."""
+        return any(set(typed.split(mark)) <= set(self.options) for mark in (", ", " "))
+
 
 @dataclass(frozen=True)
 class StudentView:

@@ -13,12 +13,13 @@ from pencilml._grading import conversions
 from pencilml._grading.model import Grade, PartGrade, tidy
 from pencilml._grading.rounds import Round
 from pencilml._grading.work import DASHES, Part, Work, load_work
-from pencilml._quiz import BuiltQuiz, ProblemSpec, Quiz
+from pencilml._quiz import BuiltQuiz, Issued, ProblemSpec, Quiz
 from pencilml._quiz.own import RubricItem
 from pencilml._storage.quiz import Judgement, Response, Sitting, Verdict
 from pencilml._storage.quiz.results import Verdicts
 from pencilml.generator.keys import Key
 from pencilml.generator.marking import PartMark
+from pencilml.render.form import fields
 
 _BLANK = Verdict("blank", 0, None, None, "", False)
 
@@ -119,6 +120,9 @@ class _Marker:
                 verdict = _BLANK._replace(status="marked" if override else "pending")
             else:
                 verdict = best.verdict
+            typed = answer.text if answer else ""
+            if verdict.status == "invalid":
+                typed, verdict = _in_its_boxes(issued, key, typed, verdict)
             worth, items = 0 if voided else points, _items(override, spec)
             share = _share(override, items, points) if override else verdict.share
             if key.is_written:
@@ -134,7 +138,7 @@ class _Marker:
                 status=verdict.status,
                 score=tidy((share - late) * worth),
                 max=worth,
-                typed=answer.text if answer else "",
+                typed=typed,
                 read_as=verdict.read_as,
                 mistake=verdict.mistake,
                 feedback=verdict.feedback,
@@ -215,6 +219,15 @@ def _offered(key: Key) -> int:
     named = key.options.get("aliases", {}).items()
     texts = sorted(names[0].removeprefix(f"{label}. ") for label, names in named if names)
     return crc32("\n".join(texts).encode())
+
+
+def _in_its_boxes(issued: Issued, key: Key, typed: str, verdict: Verdict) -> tuple[str, Verdict]:
+    """Boxes that make no answer are stored in a form that is not for people to read."""
+    if not fields.is_unfinished(typed):
+        return typed, verdict
+    question = issued.view.questions[issued.keys.index(key)]
+    feedback = fields.fault(question, typed) or verdict.feedback
+    return key.as_typed(fields.shown(question, typed)), verdict._replace(feedback=feedback)
 
 
 def _doubted(verdict: Verdict, key: Key, answer: Response) -> Verdict:

@@ -90,9 +90,13 @@ def spread(part: Asked, pasted: str) -> list[str] | None:
     return None
 
 
+def is_unfinished(typed: str) -> bool:
+    return typed.endswith(_UNFINISHED)
+
+
 def _unfinished(boxes: Boxes, typed: str) -> list[str] | None:
-    is_unfinished = boxes.shape and typed.endswith(_UNFINISHED)
-    return typed.removesuffix(_UNFINISHED).split("\t") if is_unfinished else None
+    is_ours = boxes.shape and is_unfinished(typed)
+    return typed.removesuffix(_UNFINISHED).split("\t") if is_ours else None
 
 
 def _on_one_line(typed: str) -> str:

@@ -179,3 +179,25 @@ def test_a_course_keeps_its_paper_exam_closed_but_a_lone_quiz_is_open(hosted):
     assert "prior" not in school.student("b2").opens()
     run("grade --undo", school.out)
     assert "saved as you type" in school.start(school.out).student().opens()
+
+
+def test_boxes_are_told_of_as_the_student_saw_them(hosted):
+    school = hosted(EXAM)
+    quiz = school.home / "quiz.toml"
+    path = '[[problems]]\nfamily = "viterbi"\nlevel = "easy"\nparts = ["best_path"]\n'
+    quiz.write_text(f'{quiz.read_text()}{path}notation = {{ s = "z" }}')
+    run("build", quiz, "--out", school.out)
+    whole, gappy = school.student(), school.student("b2")
+    whole.saves("3a", "s1", "s2", "s1")
+    gappy.saves("3a", "s1", "", "s2")
+    gappy.saves("1b", "3 1/2", "")
+    school.now = at("2030-03-01T12:00")
+    review = " ".join(item["message"] for item in school.grades()["review"])
+    sheets = [
+        (school.out / f"instructor/feedback/{id}.md").read_text("utf-8") for id in ("a1", "b2")
+    ]
+    for told in (whole.opens(), sheets[0]):
+        assert "z1 z2 z1" in told and "s1 s2" not in told
+    for told in (gappy.opens(), sheets[1], review):
+        for words in ("[3 1/2, blank]", "Fill in every box.", "z1 blank z2", "Choose every step."):
+            assert words in told

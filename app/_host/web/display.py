@@ -94,7 +94,6 @@ GLOBALS: dict[str, Any] = {
     "boxes": form.entry,
     "clock_of": clock_of,
     "boxes_holding": boxes_holding,
-    "shown": fields.shown,
     "to_fields": fields.to_fields,
     "wording": wording,
 }
