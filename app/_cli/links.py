@@ -64,7 +64,7 @@ def command(path: Path, url: str | None, staff: tuple[str, ...], revoke: tuple[s
     course = read_course(path)
     students = students_of(course, Terminal().note)
     emails = {student.id: student.email for student in students}
-    with open_accounts(course) as accounts:
+    with open_accounts(course, Terminal().note) as accounts:
         store = accounts.store
         everyone = store.put("student", {student.id: student.name for student in students})
         revoked = [_named(accounts, students, who) for who in revoke]

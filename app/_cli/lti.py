@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from pencilml._cli._terminal import Terminal
 from pencilml._cli.links import course_argument, url_option
 from pencilml.generator.errors import PencilMLError
 
@@ -56,7 +57,7 @@ def command(
     from pencilml._storage.lti import LtiStore
 
     platform = _platform(given) if any(given.values()) else None
-    with open_accounts(read_course(path)) as accounts:
+    with open_accounts(read_course(path), Terminal().note) as accounts:
         store = LtiStore(accounts.store)
         with store.writing():
             if platform:

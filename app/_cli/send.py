@@ -151,7 +151,7 @@ def _letters(
 
     if what == "link":
         students = students_of(course, terminal.note)
-        with open_accounts(course) as accounts:
+        with open_accounts(course, terminal.note) as accounts:
             if not (url or accounts.store.url()):
                 raise click.UsageError("say where students reach the class server, with --url")
             links = zip(students, accounts.links(students, url), strict=True)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 from pencilml._course import Course
+from pencilml._host.renames import follow_renames, roll_of
 from pencilml._quiz import open_built, student_of
 from pencilml._storage.database import to_json
 from pencilml._storage.host import Account, HostStore, open_host_store
@@ -57,8 +58,13 @@ class Accounts:
 
 
 @contextmanager
-def open_accounts(course: Course) -> Iterator[Accounts]:
+def open_accounts(course: Course, note: Callable[[str], None]) -> Iterator[Accounts]:
+    rolls = []
+    for folder in course.folders.values():
+        with open_built(folder, note, checks=False) as quiz:
+            rolls.append(roll_of(quiz))
     with open_host_store(course.own_file(STORE_NAME)) as store:
+        follow_renames(store, rolls)
         yield Accounts(store)
 
 

@@ -69,6 +69,7 @@ def announcing(host: Host) -> Iterator[None]:
     def watch() -> None:
         while not is_over.wait(EVERY_SECONDS):
             try:
+                host.follow_renames()  # First, so that a grade goes to the right person.
                 if host.listeners:
                     announce(host)
             except Exception:

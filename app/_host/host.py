@@ -15,6 +15,7 @@ from pencilml._course import Course
 from pencilml._grading.gradebook import Gradebook, open_gradebook, reopen_gradebook
 from pencilml._host.accounts import Accounts, open_accounts
 from pencilml._host.clerk import Clerk
+from pencilml._host.renames import follow_renames, roll_of
 from pencilml._host.standing import ReleasedGrade
 from pencilml._quiz.newcomers import admit
 from pencilml._storage.host import Account
@@ -54,6 +55,16 @@ class Host:
     listeners: list[Callable[[GradeChange], None]] = field(default_factory=list)
     """See `announcing`. One that raises is told again later."""
     _admitting: Lock = field(default_factory=Lock)
+    _renames: int = 0
+    """How many it has followed."""
+
+    def follow_renames(self) -> None:
+        clerks = [quiz.clerk for quiz in self.quizzes.values()]
+        count = sum(len(clerk.do(lambda book: book.store.results.renames())) for clerk in clerks)
+        if count != self._renames:
+            rolls = [clerk.do(lambda book: roll_of(book.store)) for clerk in clerks]
+            follow_renames(self.accounts.store, rolls)
+            self._renames = count
 
     def admit(self, quiz: HostedQuiz, students: Sequence[Student]) -> list[Account]:
         """Give a paper to each who has none, as a build would. Whoever was dropped stays so."""
@@ -81,7 +92,7 @@ def open_host(
             name = _free_name(written, quizzes)
             clerk = opened.enter_context(closing(Clerk(folder, book.catalogue)))
             quizzes[name] = HostedQuiz(name, folder, book.catalogue, clerk, is_open_anyway)
-        accounts = opened.enter_context(open_accounts(course))
+        accounts = opened.enter_context(open_accounts(course, note))
         accounts.store.set_url(url)
         yield Host(course.title or book.quiz.title, url, accounts, quizzes)
 

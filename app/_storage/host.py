@@ -87,6 +87,19 @@ class HostStore:
             query = "UPDATE accounts SET extra_time = ? WHERE number = ?"
             db.execute(query, [percent, account.number])
 
+    def move(self, ids: Mapping[Account, str]) -> None:
+        """Give students new ids. Where an id has an account, that stays and gains the time."""
+        with self.writing() as db:
+            for account in ids:  # First out of each other's way, since two may swap.
+                _rename(db, account.id, _former(account))
+            for account, id in ids.items():
+                _rename(db, _former(account), id)
+                db.execute(
+                    "UPDATE accounts SET extra_time = max(extra_time, ?) "
+                    "WHERE role = 'student' AND id = ?",
+                    [account.extra_time, id],
+                )
+
     def announced(self, quiz: str) -> dict[str, Announced]:
         """By a student's id."""
         with self.reading() as db:
@@ -104,6 +117,15 @@ class HostStore:
         query = f"SELECT {', '.join(Account._fields)} FROM accounts WHERE {condition}"
         with self._lock:
             return list(map(Account._make, self._db.execute(query, values)))
+
+
+def _former(account: Account) -> str:
+    return f"formerly {account.id} ({account.number})"
+
+
+def _rename(db: Connection, old: str, new: str) -> None:
+    db.execute("UPDATE OR IGNORE accounts SET id = ? WHERE role = 'student' AND id = ?", [new, old])
+    db.execute("UPDATE OR IGNORE lti_members SET student = ? WHERE student = ?", [new, old])
 
 
 @contextmanager

@@ -79,6 +79,9 @@ def test_staff_confirm_whoever_may_be_on_the_class_list(connected):
     platform.launch(claimed, 403)
     teacher.post("/staff/lti/matches", student_1="a9")
     assert "0.123" in platform.launch(claimed).html
+    run("rename", platform.school.out, "a9", "a8")
+    platform.school.host.follow_renames()
+    assert "0.123" in platform.launch(claimed).html
 
 
 def test_the_roster_is_read_page_by_page_and_whole_or_not_at_all(connected, monkeypatch):

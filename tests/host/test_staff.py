@@ -1,8 +1,10 @@
 """What staff can do, on the server's pages and with commands while it runs."""
 
 import os
+import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -179,3 +181,35 @@ def test_students_are_served_on_one_core_and_the_desk_on_any(hosted):
         of_staff, of_students = thread.submit(cores).result()
     assert (of_staff, len(of_students)) == (every, 1)
     assert school.quiz.clerk.do(lambda _: os.sched_getaffinity(0)) == of_students
+
+
+def test_accounts_follow_their_students_through_a_swap_of_ids(hosted):
+    school = hosted()
+    old, first, second = links(school.course), school.student(), school.student("b2")
+    first.saves("1a", "0.123")
+    school.staff().gives("a1", "extra-time", percent="50")
+    for ids in ("a1 x", "b2 a1", "x b2"):
+        run("rename", school.out, *ids.split())
+    school.host.follow_renames()
+    assert "0.123" in first.opens() and "0.123" not in second.opens()
+    new = links(school.course)
+    assert "0.123" in Person(school, new["b2"]).opens()
+    assert [id for id in old if new[id] == old[id]] == ["c3"]
+    Person(school).get(urlsplit(old["a1"]).path, 404)
+    accounts = school.host.accounts.store.accounts("student")
+    assert {own.id: own.extra_time for own in accounts} == {"a1": 0, "b2": 50, "c3": 0}
+
+
+def test_an_account_stays_until_every_quiz_has_the_new_id(hosted):
+    school = hosted()
+    shutil.copytree(school.out, school.home / "hw2")
+    school.course.write_text(school.course.read_text().replace('"hw"', '"hw", "hw2"'))
+    old = links(school.course)["a1"]
+    school.staff().gives("a1", "extra-time", percent="50")
+    run("rename", school.out, "a1", "a9")
+    between = links(school.course)
+    assert between["a1"] == old
+    run("rename", school.home / "hw2", "a1", "a9")
+    assert links(school.course)["a9"] == between["a9"]
+    assert school.account("a9").extra_time == 50
+    Person(school).get(urlsplit(old).path, 404)

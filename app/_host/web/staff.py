@@ -70,6 +70,7 @@ def register(name: str) -> str:
     batches = (listed[at : at + _AT_ONCE] for at in range(0, len(listed), _AT_ONCE))
     grades = [grade for batch in batches for grade in quiz.clerk.do(_grades, batch)]
     students = (student_of(own.sitting) for own in listed)
+    host().follow_renames()
     accounts = host().accounts.store.put("student", {own.id: own.name for own in students})
     return page(
         "register",

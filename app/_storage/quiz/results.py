@@ -107,6 +107,11 @@ class Results:
         told = Event(now(), event, student, label, before, after, note)
         insert(self._db, "history", dict(zip(_EVENT, told, strict=True)))
 
+    def renames(self) -> list[tuple[str, str]]:
+        """Each old and new id, in order."""
+        query = "SELECT old, new FROM history WHERE event = 'rename' ORDER BY rowid"
+        return list(self._db.execute(query))
+
     def history(self) -> list[Event]:
         query = f"SELECT {', '.join(_EVENT)} FROM history ORDER BY rowid"
         return list(map(Event._make, self._db.execute(query)))
