@@ -63,7 +63,9 @@ def _gap_text(source: Source, key: Key, response: str) -> str | None:
         return ", ".join(source.options[letter] for letter in letters) if is_known else None
     if source.options:
         chosen = _CHOSEN.match(response)
-        return source.options.get(chosen[1]) if chosen else None
+        answer = chosen and source.options.get(chosen[1])
+        # It is stored in the family's symbols, but will be read in the course's.
+        return key.as_typed(answer) if answer else None
     expected = [
         entry * 10.0**source.power
         for value in key.values

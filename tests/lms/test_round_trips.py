@@ -290,3 +290,14 @@ def test_late_attempts_are_flagged_in_the_courses_time_zone(platform, headings, 
     assert item["student"] == graded["students"][1]["id"]
     assert "is Sat 9 Mar 2030, 00:01 EST, which is after the due time" in item["message"]
     assert graded.scores[0] == graded.scores[1]
+
+
+@pytest.mark.parametrize("platform", ["moodle", "canvas"])
+def test_a_chosen_formula_is_right_when_its_symbols_have_swapped(platform):
+    quiz = '[[problems]]\nfamily = "mle-derive"\nnotation = { n = "S", S = "n" }\n'
+    questions = [group[0] for group in export(platform, f'secret = "tests"\n{quiz}', 1)]
+    if platform == "moodle":
+        rows = lms.moodle_rows(right("A", *questions))
+    else:
+        rows = lms.canvas_rows(("A", [(q, q.boxes[0].right) for q in questions]))
+    assert set(statuses(grade(rows))) == {"correct"}
