@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from pencilml._quiz.built import labels_of, student_of
 from pencilml._quiz.issued import Issued
-from pencilml._quiz.spec import ProblemSpec, Quiz
+from pencilml._quiz.spec import Quiz
 from pencilml._storage.quiz import Sitting
 from pencilml.render.paper import Homework
 
@@ -16,10 +16,10 @@ def homework_for(
 ) -> Homework:
     """Sheets with these tokens are in students' hands, so the way they are made must not change.
 
-    A token stands for what was asked. It outlasts new points, keys and labels, and a folder that
-    is built again from the same secret, but not a reissue.
+    A token stands for what was asked. It outlasts new points, keys, labels and words, and a folder
+    that is built again from the same secret, but not a reissue.
     """
-    asked = {name: _asked(quiz.problem(name), problem) for name, problem in issued.items()}
+    asked = {name: [problem.family, problem.givens] for name, problem in issued.items()}
     tokens = {
         label: _token(secret, sitting.paper.name, problem, asked[problem], part)
         for label, (problem, part) in labels_of(issued).items()
@@ -32,12 +32,6 @@ def homework_for(
 
 def quiz_token(secret: str) -> str:
     return _token(secret)
-
-
-def _asked(spec: ProblemSpec, problem: Issued) -> object:
-    if own := spec.question:
-        return [own.text, [own.options[at] for at in problem.givens["order"]]]
-    return [problem.family, problem.givens]
 
 
 def _token(secret: str, *facts: object) -> str:

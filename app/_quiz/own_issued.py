@@ -1,13 +1,16 @@
 """Own questions and marks for working, as they are issued.
 
-Only the order of the options is drawn and stored. Keys and texts come from the quiz's settings,
-so a corrected key reaches every paper at once, and an image is stored once.
+Only the order of the options is drawn, and stored with a digest of the question. Keys and texts
+come from the quiz's settings, so a corrected key reaches every paper at once, and an image is
+stored once.
 """
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from hashlib import sha256
+from itertools import groupby
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +18,7 @@ from pencilml._quiz.issued import Issued, only_givens
 from pencilml._quiz.own import OWN, WORKING, OwnQuestion, Picture, RubricItem, Working
 from pencilml._quiz.points import Worth
 from pencilml._quiz.spec import ProblemSpec
-from pencilml._storage.database import Frozen
+from pencilml._storage.database import Frozen, to_json
 from pencilml.generator import ask
 from pencilml.generator.keys import Key
 from pencilml.generator.marking import Marking, PartMark, Shares
@@ -28,17 +31,32 @@ if TYPE_CHECKING:
     from pencilml.render.figure import Figure
 
 _PART = "answer"
-_ABOUT_THE_OTHERS = re.compile(r"\b(?:all|none|both|neither) of (?:the above|these)\b", re.I)
+_ABOUT_THE_OTHERS = re.compile(
+    r"\b(?:all|none|both|neither|either|any)(?: (?:of|the|one|two|options|answers|choices))* "
+    r"(?:above|below|these|those|them|others|other (?:options|answers)|preceding|previous)\b",
+    re.IGNORECASE,
+)
 
 
 def draw_order(question: OwnQuestion, seed: int) -> Frozen:
-    """An option such as "None of the above" keeps its place."""
-    order = list(range(len(question.options)))
-    free = [at for at in order if not _ABOUT_THE_OTHERS.search(question.options[at])]
-    if question.shuffle:
-        for place, option in zip(free, Random(seed).sample(free, len(free)), strict=True):
-            order[place] = option
-    return only_givens(OWN, {"order": order})
+    """An option such as "Both of the above" keeps its place, and no other crosses it."""
+    rng, order = Random(seed), []
+    places = range(len(question.options))
+    for is_fixed, run in groupby(places, lambda at: _is_fixed(question, at)):
+        own = list(run)
+        order += own if is_fixed else rng.sample(own, len(own))
+    return only_givens(OWN, {"order": order, "asked": _digest(question)})
+
+
+def _is_fixed(question: OwnQuestion, option: int) -> bool:
+    return not question.shuffle or bool(_ABOUT_THE_OTHERS.search(question.options[option]))
+
+
+def _digest(question: OwnQuestion) -> str:
+    """Answer files and exports know a draw by its givens, which outlast a rewording."""
+    picture = question.picture and question.picture.digest
+    asked = to_json([question.text, question.options, question.select_all, picture])
+    return sha256(asked.encode()).hexdigest()[:16]
 
 
 def as_set(drawn: Issued, spec: ProblemSpec) -> Issued:

@@ -28,7 +28,8 @@ _FOR_CHOICES = ("correct", "shuffle", "select_all")
 _LENGTH = re.compile(r"(.+?) *(mm|cm|in)")
 _MILLIMETRES = {"mm": 1, "cm": 10, "in": 25.4}
 _LOST_LETTER = re.compile(r"[\t\r][a-z]|\n(?:eq|otin|u[_^]|e )")
-_NAMES_LETTERS = re.compile(r"\b([A-Z])\)?(?:,| and| or) \(?([A-Z])\b")
+_NAMES_LETTERS = re.compile(r"\b([A-Z])\)?(?:,| and| or| nor| &) \(?([A-Z])\b")
+_IN_SMALL_LETTERS = re.compile(r"\b[a-z](?=\)|,| and| or| nor| &|\.?$)")
 _ITEM_EXAMPLE = 'Write rubric = [{ points = 2, text = "Finds the gradient" }].'
 
 
@@ -68,9 +69,8 @@ def _settle_choice(own: dict[str, Any], at: Locate) -> None:
     with at("options"):
         letters = set(ascii_uppercase[: len(options)])
         for option in () if "shuffle" in own else options:
-            if (named := _NAMES_LETTERS.search(PIECE.sub("", option))) and letters.issuperset(
-                named.groups()
-            ):
+            words = _IN_SMALL_LETTERS.sub(lambda found: found[0].upper(), PIECE.sub("", option))
+            if (named := _NAMES_LETTERS.search(words)) and letters.issuperset(named.groups()):
                 raise ValueError(
                     f"'{option[:60]}' seems to name other options, whose letters differ from paper "
                     "to paper. Add shuffle = false, or shuffle = true if it does not."

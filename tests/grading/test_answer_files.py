@@ -166,6 +166,14 @@ def test_a_reissued_problem_is_flagged_and_the_rest_is_stored():
     assert (list(answers["1001"]), item["kind"]) == (["1a", "1b", "1c"], "wrong-file")
 
 
+def test_a_file_from_before_a_rewording_still_counts():
+    old = Sheet("1001").file(RIGHT | {"4": ["B"]})
+    Path("quiz.toml").write_text(OWN.replace("Show that", "Prove that").replace("Hinge", "Hinged"))
+    build("--reword proof --reword loss", roster=ROSTER)
+    answers, items = grade(zipped({"a": old}))
+    assert (list(answers["1001"]), items) == (["1a", "1b", "1c", "2", "4"], [])
+
+
 def test_the_first_papers_file_does_not_answer_a_make_up():
     old = Sheet("1001").file(RIGHT)
     build("--makeup 1001", roster=ROSTER)

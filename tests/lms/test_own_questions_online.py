@@ -85,3 +85,15 @@ def test_canvas():
     assert parts[4]["answer"] == ESSAY
     marks = lms.write_csv("marks.csv", [["id", "1w", "2"], ["S-A", "1", "6"]])
     assert Graded(json.loads(run("grade out --json --marks", marks).stdout)).scores == [15]
+
+
+def test_a_question_that_was_reissued_is_not_answered_by_the_old_one():
+    quiz = '[[problems]]\nid = "q"\ntext = "{}"\noptions = ["Up", "Down"]\nshuffle = false\n'
+    Path("quiz.toml").write_text(quiz.format("Where is the sky?") + "correct = 1")
+    run("export quiz.toml --to moodle --versions 1 --out out")
+    ((old,),) = lms.import_moodle("out/instructor/moodle.xml").values()
+    Path("quiz.toml").write_text(quiz.format("Where is the ground?") + "correct = 2")
+    run("build quiz.toml --out out --reissue q")
+    run("export quiz.toml --to moodle --versions 1 --out out")
+    report = lms.write_csv("report.csv", lms.moodle_rows(("A", "Finished", [(old, ["(A)"])])))
+    assert "no version code" in run("grade out", report, status=1).stderr

@@ -1,5 +1,6 @@
 """Reading own questions and their images, and printing them."""
 
+import json
 import shutil
 import subprocess
 
@@ -7,6 +8,7 @@ import pytest
 
 from pencilml import PencilMLError
 from pencilml._quiz import read_quiz
+from pencilml._quiz.own_issued import draw_order
 from pencilml.render.markup import parse
 from support.commands import run
 from support.own import png
@@ -44,6 +46,8 @@ def read(tmp_path, text):
         (WHY + 'image = "quiz.toml"', "line 4, .*not a PNG, JPEG or SVG"),
         (WHY + 'options = ["Up", "Up"]', "line 4, .*appears twice"),
         (WHY + 'options = ["x", "y", "A and B"]\ncorrect = 3', "line 4, .*shuffle = false"),
+        (WHY + 'options = ["x", "y", "Both (a) and (b)"]\ncorrect = 3', "shuffle = false"),
+        (WHY + 'options = ["x", "y", "Neither A nor B"]\ncorrect = 3', "shuffle = false"),
         (CHOICE, "'correct': is missing"),
         (CHOICE + "correct = [0]", "line 5, .*from 1 to 3"),
         (CHOICE + "correct = 4", "line 5, .*no option 4"),
@@ -94,3 +98,13 @@ def test_images_are_in_every_format_and_grading_needs_none(tmp_path):
     assert "its image" in run("build", tmp_path / "quiz.toml", "--out", out, status=1).output
     (tmp_path / "a.png").unlink()
     assert "ignores" not in run("grade", out, out / "instructor" / "keys.csv").output
+
+
+@pytest.mark.parametrize("words", ["Both of the above", "All the above", "Neither of them"])
+def test_an_option_about_those_above_it_keeps_them_above(tmp_path, words):
+    options = f'options = ["Up", "Down", "{words}", "Left or a bit right", "Far"]\ncorrect = 3'
+    question = read(tmp_path, WHY + options).question
+    orders = {tuple(json.loads(draw_order(question, seed).givens)["order"]) for seed in range(40)}
+    assert orders == {
+        (*above, 2, *below) for above in [(0, 1), (1, 0)] for below in [(3, 4), (4, 3)]
+    }
