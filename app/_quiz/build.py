@@ -154,7 +154,10 @@ def _issue(
             for draw, frozen in new_texts:
                 store.papers.reword(draw, frozen)
             if new_texts:
+                # The stored verdicts hold the old words for each mistake.
+                store.papers.count_solving(draw for draw, _ in new_texts)
                 store.printouts.outdate_papers()
+                store.printouts.outdate_feedback()
                 store.printouts.outdate_feedback()
             papers, new = enrolment.store()
             batch.store(papers)

@@ -1,6 +1,6 @@
 """What building again may change in a folder whose papers may have been handed out."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +8,9 @@ from pencilml._quiz.built import BuiltQuiz
 from pencilml._quiz.folder import RESPONSES, holds_answers
 from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml.generator.errors import PencilMLError, suggest
+from pencilml.generator.keys import Key
 from pencilml.generator.writing import USUAL_TOLERANCE
+from pencilml.grader import UnreadableError
 
 
 def check_changes(
@@ -113,9 +115,14 @@ def withdraw(built: BuiltQuiz, problems: Collection[str], warn: Callable[[str], 
     )
     for problem in problems:
         store.papers.withdraw(problem)
+        voided = sorted(ids for ids in store.judgements.voided() if ids[0] == problem)
+        for ids in voided:
+            store.judgements.set_voided(*ids, voided=False)
+            store.results.record("unvoid", note=".".join(ids))
         warn(
             f"the old problem '{problem}' is withdrawn: print every sheet again. "
             + "Its stored answers no longer count, so grade again. " * (problem in answered)
+            + "Nothing of it is voided any more. " * bool(voided)
             + f"The quiz as it was, with any answers, is kept in {backup}."
         )
     store.printouts.outdate_papers()
@@ -137,4 +144,37 @@ def adopt(built: BuiltQuiz, quiz: Quiz, path: Path, warn: Callable[[str], None])
                 f"the tolerance of '{spec.id}' is now tighter than its issued text asks for. "
                 f"For sheets that state it, add --reissue {spec.id}"
             )
+    notations = {spec.id: spec.notation for spec in old.problems}
+    if renamed := [s for s in quiz.problems if notations.get(s.id, s.notation) != s.notation]:
+        _check_readings(built, renamed, path)
+        warn(
+            "the notation has changed, and answers are read in the new one. Print every sheet "
+            "again. If the earlier sheets were handed out, undo the edit and build again."
+        )
     built.save_quiz(quiz, path.resolve())
+
+
+def _check_readings(built: BuiltQuiz, renamed: Sequence[ProblemSpec], path: Path) -> None:
+    """A new notation may make an answer readable, but not give it another meaning."""
+    responses = built.store.responses
+    real = [source for source in responses.counted_imports() if source.way != "trial"]
+    for sitting in built.sittings if real else ():
+        draws = built.draws(sitting)
+        typed = {(r.draw, r.part): r.text for r in responses.of(sitting.number, real) if r.text}
+        for spec in (spec for spec in renamed if spec.id in draws):
+            for key in built.problem(draws[spec.id]).keys:
+                text = "" if key.is_written else typed.get((draws[spec.id].number, key.id), "")
+                before = text and _reading(key, text)
+                if before and before != _reading(replace(key, notation=spec.notation), text):
+                    raise PencilMLError(
+                        f"{path}: the stored answer of {sitting.id} to {spec.id}.{key.id} is in "
+                        "the notation that their sheet had, and the new one would misread it. "
+                        f"Nothing was changed. Undo the edit, or add --reissue {spec.id}"
+                    )
+
+
+def _reading(key: Key, text: str) -> str | None:
+    try:
+        return key.preview(text)
+    except UnreadableError:
+        return None

@@ -36,7 +36,12 @@ def read_phrases(value: Any) -> Pairs:
 
 
 def read_words(value: Any) -> Pairs:
-    return tuple((" ".join(old.split()), new) for old, new in _table(value).items() if old.strip())
+    words = tuple((" ".join(old.split()), new) for old, new in _table(value).items() if old.strip())
+    if letter := next((old for old, _ in words if re.fullmatch(r"[A-Z]\.?", old)), None):
+        raise ValueError(
+            f"cannot replace '{letter}', which also names options. Give it with the next word."
+        )
+    return words
 
 
 def _table(value: Any) -> dict[str, str]:

@@ -165,3 +165,16 @@ def test_two_variables_of_an_answer_never_get_one_letter():
 def test_an_option_never_gets_anothers_name():
     write_quiz('[[problems]]\nfamily = "attention"\nnotation = { k = "v", v = "k" }')
     assert "stands for another" in build(status=1).stderr
+
+
+def test_a_new_notation_may_not_misread_stored_answers():
+    def rebuilt(letter, status=0):
+        write_quiz(f'{BAYES}parts = ["decision"]\nnotation = {{ class = "{letter}" }}')
+        return build(status=status).stderr
+
+    assert rebuilt("Y") == ""
+    Path("answers.csv").write_text("id,1a\n007,C1\n")
+    run("grade out answers.csv")
+    assert "Print every sheet again" in rebuilt("C")
+    assert "answer of 007 to bayes-rule.decision" in rebuilt("K", status=1)
+    assert "C_{1}" in sheet()
