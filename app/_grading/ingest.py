@@ -9,10 +9,11 @@ from pencilml._grading import trials
 from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.homework import add_answer_files
 from pencilml._grading.imports import Intake
+from pencilml._grading.left_over import LeftOver
 from pencilml._grading.model import ReviewItem, quoted
 from pencilml._grading.timestamps import in_time_order
-from pencilml._grading.work import Work, load_work
-from pencilml._quiz import student_of
+from pencilml._grading.work import DASHES, Work, load_work
+from pencilml._quiz import labels_of, student_of
 from pencilml._quiz.naming import described, some_of
 from pencilml._storage.quiz import Sitting, Way
 from pencilml._tables import Cell, Reading, Response, Responses, Student, read_responses
@@ -28,7 +29,7 @@ def read_table(
     book: Gradebook, path: Path, columns: Mapping[str, str], reading: Reading, *, replace: bool
 ) -> None:
     """Add the answers in this file, folder or zip to the stored ones."""
-    students = [*_addressees(book), *map(student_of, book.ended("dropped"))]
+    students = [*addressees(book), *map(student_of, book.ended("dropped"))]
     uploads = Uploads(path)
     responses = read_responses(path, students, book.labels, columns, reading, taken=uploads.taken)
     responses.notices.extend(uploads.notices)
@@ -61,14 +62,22 @@ def ingest(book: Gradebook, intake: Intake, path: Path, responses: Responses) ->
         if " has no column for " not in message:
             action = "If it holds answers, put it right and grade it again."
             intake.notice(path, ReviewItem("unread", "", "", "", message, action, message))
-    sittings = {student.id: sitting for student, sitting in _addressees(book).items()}
-    before_make_up = _rows_before_make_ups(book)
+    sittings = {student.id: sitting for student, sitting in addressees(book).items()}
+    before_make_up, left_over = _papers_before_make_ups(book), LeftOver(book)
     by_student: defaultdict[str, list[Response]] = defaultdict(list)
     for row in rows:
         if not row.student or row.student.id not in sittings:
             intake.notice(row.place.file, unknown_student(row))
-        elif not any(_filled(row.answers) <= old for old in before_make_up[row.student.id]):
-            by_student[sittings[row.student.id].id].append(row)
+        else:
+            sitting, file = sittings[row.student.id], intake.absolute(row.place.file)
+            repeated = [old for old in before_make_up[sitting.id] if _repeats(row, old)]
+            if not any(_is_old_row(row, file, old) for old in repeated):
+                by_student[sitting.id].append(row)
+                for label in _left_over(book, left_over, sitting, row, file, bool(repeated)):
+                    left_over.add(file, label, sitting.id)
+    action = "If it is not their answer to the new question, type - in its cell and grade it again."
+    for file, item in left_over.items("It counts as an answer to the new question.", action):
+        intake.notice(Path(file), item)
     merger = _Merger(intake, rows)
     files = {intake.absolute(row.place.file) for row in rows}
     with book.reading():
@@ -84,20 +93,42 @@ def ingest(book: Gradebook, intake: Intake, path: Path, responses: Responses) ->
     return set(by_student)
 
 
-def _addressees(book: Gradebook) -> dict[Student, Sitting]:
+def addressees(book: Gradebook) -> dict[Student, Sitting]:
     """A spare goes by its own name too, once it is somebody's."""
     spares = {Student(s.paper.name, ""): s for s in book.sittings if s.paper.kind == "spare"}
     return {student_of(sitting): sitting for sitting in book.sittings} | spares
 
 
-def _rows_before_make_ups(book: Gradebook) -> defaultdict[str, list[_Filled]]:
+def _papers_before_make_ups(book: Gradebook) -> defaultdict[str, list[Work]]:
     """The class's first file may be graded again, and must not answer a make-up paper."""
     making_up = {sitting.id for sitting in book.sittings if sitting.paper.kind == "make-up"}
-    rows = defaultdict(list)
+    papers = defaultdict(list)
     for sitting in (s for s in book.ended("replaced") if s.id in making_up):
-        work = load_work(book, sitting, book.store.responses.kept_imports())
-        rows[sitting.id].append(_filled({a: Cell(work.typed(p)) for a, p in work.labels.items()}))
-    return rows
+        papers[sitting.id].append(load_work(book, sitting, book.store.responses.kept_imports()))
+    return papers
+
+
+def _repeats(row: Response, old: Work) -> bool:
+    return _filled(row.answers) <= {(label, old.typed(p)) for label, p in old.labels.items()}
+
+
+def _is_old_row(row: Response, file: str, old: Work) -> bool:
+    """Choices and whole numbers can repeat by chance, so then only the file can tell."""
+    parts = [old.labels[label] for label, text in _filled(row.answers) if text not in DASHES]
+    is_telling = not all(old.key(part).grader.is_exact for part in parts)
+    return is_telling or any(answer.file == file for answer in old.answers.values())
+
+
+def _left_over(
+    book: Gradebook, left_over: LeftOver, sitting: Sitting, row: Response, file: str, whole: bool
+) -> list[str]:
+    """The labels that repeat an earlier answer from this file, or else the `whole` row's."""
+    filled = dict(sorted(_filled(row.answers)))
+    if whole:
+        return list(filled)
+    earlier = left_over.answers(sitting)
+    labels = labels_of(book.issued(sitting)) if earlier else {}
+    return [label for label, part in labels.items() if (part, file, filled.get(label)) in earlier]
 
 
 def unknown_student(row: Response) -> ReviewItem:

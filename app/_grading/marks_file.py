@@ -10,10 +10,10 @@ from typing import NamedTuple
 from pencilml._grading.decisions import MOST_REASON, judge
 from pencilml._grading.gradebook import Gradebook
 from pencilml._grading.imports import notices_about
-from pencilml._grading.ingest import unknown_student
+from pencilml._grading.ingest import addressees, unknown_student
+from pencilml._grading.left_over import LeftOver
 from pencilml._grading.model import ReviewItem, counted, marks_text, quoted
 from pencilml._grading.work import DASHES, Work, load_work
-from pencilml._quiz import student_of
 from pencilml._quiz.built import OvertakenError
 from pencilml._storage.quiz import Judgement, Notice
 from pencilml._tables import Cell, Reading, Response, read_responses
@@ -40,9 +40,9 @@ class _Mark(NamedTuple):
 
 def read_marks(book: Gradebook, path: Path, columns: Mapping[str, str], reading: Reading) -> None:
     """One score that cannot be taken refuses the whole file."""
-    store, roll = book.store, book.roll()
-    students = list(map(student_of, roll))
-    table = read_responses(path, students, book.labels, columns, reading, MarkHeadings)
+    store, known = book.store, addressees(book)
+    sittings = {student.id: sitting for student, sitting in known.items()}
+    table = read_responses(path, list(known), book.labels, columns, reading, MarkHeadings)
     with book.reading():
         imports = store.responses.kept_imports()
     reader = _Reader(book, one_line(str(path.resolve())))
@@ -53,15 +53,18 @@ def read_marks(book: Gradebook, path: Path, columns: Mapping[str, str], reading:
     by_student: dict[str, list[Response]] = {}
     for row in (row for row in table.rows if any(map(any, row.answers.values()))):
         if row.student:
-            by_student.setdefault(row.student.id, []).append(row)
+            by_student.setdefault(sittings[row.student.id].id, []).append(row)
         else:
             reader.notice(unknown_student(row))
     marks = [
         mark
-        for sitting in roll
+        for sitting in book.sittings
         if sitting.id in by_student
         for mark in reader.marks(load_work(book, sitting), by_student[sitting.id])
     ]
+    action = "If it is their mark for the new question, give it in a file of another name."
+    for _, item in reader.left_over.items("It was passed over.", action):
+        reader.notice(item)
     if faults := reader.faults:
         more = [f"and {len(faults) - _MOST_FAULTS:,} more"] * (len(faults) > _MOST_FAULTS)
         ending = "No mark was stored. Correct the file, and read it again."
@@ -84,7 +87,7 @@ def read_marks(book: Gradebook, path: Path, columns: Mapping[str, str], reading:
 
 class _Reader:
     def __init__(self, book: Gradebook, file: str) -> None:
-        self._quiz, self.file = book.quiz, file
+        self._quiz, self.file, self.left_over = book.quiz, file, LeftOver(book)
         self.faults: list[str] = []
         self.notices: set[Notice] = set()
         self.tally: Counter[str] = Counter()
@@ -110,8 +113,13 @@ class _Reader:
                     places[label] = place
                 except ValueError as fault:
                     self.faults.append(f"{place}, column {heading}: {quoted(cell.text)} {fault}.")
+        earlier = self.left_over.marks(work.sitting)
         for label, values in said.items():
-            yield from self._news(work, label, values, places[label])
+            if all((work.labels[label], self.file, value) in earlier for value in values.values()):
+                if work.labels[label] not in work.overrides:
+                    self.left_over.add(self.file, label, work.sitting.id)
+            else:
+                yield from self._news(work, label, values, places[label])
 
     def _news(
         self, work: Work, label: str, said: Mapping[str, float | str], place: str
@@ -131,6 +139,15 @@ class _Reader:
             source = f"in {old.file}" if old.file else "by hand"
             message = f"The score {said[label]:g} replaced one that was given {source}."
             action = "If the earlier one should count, correct the file and read it again."
+            self.notice(
+                ReviewItem("replaced", work.sitting.id, label, place, message, action, message)
+            )
+        elif old and old.score and old.score == new.score and old.max != new.max:
+            message = (
+                f"The score {old.score:g} was out of {marks_text(old.max)} when it was first read, "
+                f"and now counts out of {marks_text(worth)}."
+            )
+            action = "To keep its proportion, take this back with 'pencilml grade --undo'."
             self.notice(
                 ReviewItem("replaced", work.sitting.id, label, place, message, action, message)
             )

@@ -248,3 +248,64 @@ def test_marks_for_working_can_be_added_and_keep_follow_through(tmp_path):
     *parts, last = term.json("grade", "--new-keys")["students"][0]["parts"]
     assert parts == before and "follow-through" in [part["status"] for part in parts]
     assert (last["id"], last["label"], last["max"]) == ("fruit.working", "1w", 3)
+
+
+def rebuild(term, *options):
+    return run("build", term.quiz, "--out", term.out, *options)
+
+
+def left_over(graded):
+    return [item[1:] for item in graded.review if item[0] == "left-over"]
+
+
+def test_a_reissued_question_is_not_voided(sat):
+    sat.run("void", "3")
+    sat.run("void", "4")
+    assert "voided any more" in rebuild(sat, "--reissue", "loss").stderr
+    graded = sat.grade()
+    assert [graded.part("007", label)["max"] for label in "34"] == [0, 1]
+
+
+@pytest.mark.parametrize("change", [("--reissue", "proof"), ("--makeup", "007")])
+def test_an_old_mark_does_not_mark_a_new_question(sat, change):
+    marks(sat, ["007", "6", "Good"])
+    rebuild(sat, *change)
+    graded = marks(sat, ["007", "6", "Good"])
+    assert (graded.part("007", "2")["status"], left_over(graded)) == ("pending", [("007", "2")])
+    graded = marks(sat, ["007", "6", ""], name="again.csv")
+    assert graded.part("007", "2")["score"] == 6
+    assert left_over(marks(sat, ["007", "6", "Good"])) == []
+
+
+def test_an_answer_from_before_a_reissue_is_listed_until_it_is_changed(own):
+    def read(letter):
+        return own.grade(["007", "A", letter], header=["id", "3", "4"])
+
+    read("B")
+    rebuild(own, "--reissue", "loss")
+    assert [left_over(read(letter)) for letter in "BBC"] == [[("007", "4")], [("007", "4")], []]
+
+
+def test_a_make_up_may_have_the_same_letters_as_the_first_paper(own):
+    def read(name):
+        return own.grade(["007", "B"], header=["id", "4"], name=name)
+
+    read("first.csv")
+    rebuild(own, "--makeup", "007")
+    assert read("first.csv").part("007", "4")["answer"] == ""
+    graded = read("second.csv")
+    assert (graded.part("007", "4")["answer"], left_over(graded)) == ("B", [("007", "4")])
+
+
+def test_a_spare_is_marked_under_its_own_name(own):
+    rebuild(own, "--spares", 1)
+    assert marks(own, ["spare-1", "5", ""]).part("spare-1", "2")["score"] == 5
+    own.run("assign", "007", "spare-1")
+    assert marks(own, ["spare-1", "4", ""]).part("007", "2")["score"] == 4
+
+
+def test_a_score_that_is_read_again_out_of_other_points_is_listed(sat):
+    marks(sat, ["007", "3", ""])
+    sat.edit("points = 6", "points = 12")
+    assert ("replaced", "007", "2") in marks(sat, ["007", "3", ""]).review
+    assert sat.json("grade", "--undo").part("007", "2")["score"] == 6

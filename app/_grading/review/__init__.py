@@ -25,6 +25,7 @@ KINDS = (
     "no-column",
     "no-family",
     "renumbered",
+    "left-over",
     "unknown-student",
     "spare",
     "unidentified-page",

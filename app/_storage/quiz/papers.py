@@ -150,6 +150,14 @@ class Papers:
             [problem],
         )
 
+    def withdrawn(self) -> dict[int, str]:
+        """The problem of each draw that was taken off the papers."""
+        query = (
+            "SELECT number, problem FROM draws WHERE problem IN (SELECT problem FROM reissues) "
+            "AND number NOT IN (SELECT draw FROM issued)"
+        )
+        return dict(self._db.execute(query))
+
     def reissues(self) -> dict[str, int]:
         """How often each problem was withdrawn."""
         return dict(self._db.execute("SELECT problem, times FROM reissues"))
