@@ -215,8 +215,16 @@ def _key(question: OwnQuestion, order: Sequence[int]) -> Key:
 
 
 def _reads_as_letters(text: str, labels: Sequence[str]) -> bool:
-    """An option such as "B and C" cannot be given by its text, which names other options."""
-    return set(filter(str.isalpha, re.sub(r"\b(?:AND|OR)\b", "", text.upper()))) <= set(labels)
+    """An option such as "B and C" cannot be given by its text, which names other options.
+
+    Nor can "Ace". But "Bad" is a word, since letters that are run together come in their order.
+    """
+    words = [word for word in re.findall(r"[^\W\d_]+", text) if word.lower() not in ("and", "or")]
+    return all(
+        set(word.upper()) <= set(labels)
+        and (word.isupper() or list(word.upper()) == sorted(set(word.upper())))
+        for word in words
+    )
 
 
 def _model_answer(part: str, question: OwnQuestion) -> WorkedPart:

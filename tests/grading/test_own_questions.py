@@ -309,3 +309,12 @@ def test_a_score_that_is_read_again_out_of_other_points_is_listed(sat):
     sat.edit("points = 6", "points = 12")
     assert ("replaced", "007", "2") in marks(sat, ["007", "3", ""]).review
     assert sat.json("grade", "--undo").part("007", "2")["score"] == 6
+
+
+@pytest.mark.parametrize(
+    ("typed", "read_as"), [("Bad", "A"), ("A. Bad, Fair", "A, B"), ("ace", "A, C, E")]
+)
+def test_an_option_may_be_spelt_with_the_letters_of_others(tmp_path, typed, read_as):
+    quiz = '[[problems]]\nid = "q"\ntext = "Which?"\ncorrect = [1, 2]\nshuffle = false\n'
+    term = Term(tmp_path, quiz + 'options = ["Bad", "Fair", "Good", "Ace", "Poor"]')
+    assert term.grade(["007", typed], header=["id", "1"]).part("007", "1")["read_as"] == read_as
