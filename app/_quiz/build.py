@@ -158,7 +158,6 @@ def _issue(
                 store.papers.count_solving(draw for draw, _ in new_texts)
                 store.printouts.outdate_papers()
                 store.printouts.outdate_feedback()
-                store.printouts.outdate_feedback()
             papers, new = enrolment.store()
             batch.store(papers)
             for spec in quiz.problems:

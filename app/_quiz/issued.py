@@ -154,7 +154,8 @@ class Issued:
     def solved_again(self, catalogue: Catalogue, spec: ProblemSpec) -> Frozen:
         """The same givens and parts as this release solves them."""
         problem = catalogue.load(self.family).solve(self.givens, self.level)
-        return freeze(problem.narrowed([key.id for key in self.keys]), spec.tolerance)
+        rooms = {q.id: q.room for q in self.view.questions if q.room is not None}
+        return freeze(problem.narrowed([key.id for key in self.keys]), spec.tolerance, rooms)
 
 
 def _key(data: dict[str, Any]) -> Key:

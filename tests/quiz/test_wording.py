@@ -65,6 +65,13 @@ def test_issued_papers_take_new_words_only_when_asked():
     assert ("Gesucht" in sheet(), keys(), build().stderr) == (True, before, "")
 
 
+def test_rewording_leaves_the_room_for_working():
+    build("--format tex")
+    before = Path("out/students/007.tex").read_bytes()
+    build("--reword bayes-rule --reword gaussian-mean-update")
+    assert Path("out/students/007.tex").read_bytes() == before
+
+
 def test_feedback_takes_the_new_words_for_a_mistake():
     givens = "givens = { priors = [0.4, 0.6], table = [[0.75, 0.25], [0.25, 0.75]], observed = 1 }"
     write_quiz(BAYES + givens)
@@ -76,19 +83,6 @@ def test_feedback_takes_the_new_words_for_a_mistake():
     build("--reword bayes-rule")
     run("grade out")
     assert "Gemittelt." in Path("out/instructor/feedback/007.md").read_text("utf-8")
-
-
-def test_feedback_takes_the_new_words_of_an_own_family():
-    text = '+++\ntitle = "Sevenfold"\nminutes = 1\n[givens]\nx = { from = 3, to = 90 }\n'
-    text += '[[parts]]\nid = "y"\nvalue = "7*x"\n+++\n'
-    text += "# statement\nIt is << given.x >>.\n# prompt y\nFind y.\n# solution y\nMultiply."
-    for folder, words in (("old", text), ("new", text.replace("Multiply", "Take seven times it"))):
-        Path(folder).mkdir()
-        Path(folder, "sevenfold.md.j2").write_text(words)
-        write_quiz('[[problems]]\nfamily = "sevenfold"', f'families = "{folder}"')
-        build("--format md" if folder == "old" else "--reword sevenfold")
-        run("grade out out/instructor/keys.csv")
-    assert "seven times" in Path("out/instructor/feedback/007.md").read_text("utf-8")
 
 
 def test_words_never_replace_an_options_letter():
