@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pencilml._quiz.built import BuiltQuiz
-from pencilml._quiz.folder import RESPONSES, holds_answers
+from pencilml._quiz.folder import MARKS, RESPONSES, holds_answers, holds_marks
 from pencilml._quiz.spec import ProblemSpec, Quiz
 from pencilml.generator.errors import PencilMLError, suggest
 from pencilml.generator.keys import Key
@@ -53,6 +53,11 @@ def check_changes(
         raise PencilMLError(
             f"{built.folder / RESPONSES} holds answers under the printed labels, but in {path} "
             f"{moves}. Keep the order and add new problems at the end, or move that workbook away."
+        )
+    if moves and holds_marks(built):
+        raise PencilMLError(
+            f"{built.folder / MARKS} holds marks under the printed labels, but in {path} "
+            f"{moves}. Keep the order and add new problems at the end, or move that table away."
         )
 
 

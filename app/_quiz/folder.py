@@ -67,15 +67,18 @@ def write_keys(built: BuiltQuiz) -> None:
 
 def write_marks(built: BuiltQuiz) -> None:
     """A blank table for those who mark the written parts. One that holds more is left alone."""
-    path, numbered = built.folder / MARKS, enumerate(built.quiz.problems, 1)
+    numbered = enumerate(built.quiz.problems, 1)
     labels = [f"{number}{spec.letters(1)[-1]}" for number, spec in numbered if spec.written]
-    if labels and not (path.exists() and _may_hold_marks(path)):
+    if labels and not holds_marks(built):
         headings = [heading for label in labels for heading in (label, label + COMMENT)]
         students = ([s.id, student_of(s).name, *[""] * len(headings)] for s in built.sittings)
-        save(path, csv_bytes([["id", "name", *headings], *students]))
+        save(built.folder / MARKS, csv_bytes([["id", "name", *headings], *students]))
 
 
-def _may_hold_marks(path: Path) -> bool:
+def holds_marks(built: BuiltQuiz) -> bool:
+    """Or may hold them."""
+    if not (path := built.folder / MARKS).exists():
+        return False
     try:
         rows = [row.texts for grid in read_grids(path) for row in grid.rows]
     except PencilMLError:

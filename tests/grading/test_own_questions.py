@@ -318,3 +318,9 @@ def test_an_option_may_be_spelt_with_the_letters_of_others(tmp_path, typed, read
     quiz = '[[problems]]\nid = "q"\ntext = "Which?"\ncorrect = [1, 2]\nshuffle = false\n'
     term = Term(tmp_path, quiz + 'options = ["Bad", "Fair", "Good", "Ace", "Poor"]')
     assert term.grade(["007", typed], header=["id", "1"]).part("007", "1")["read_as"] == read_as
+
+
+def test_labels_do_not_move_under_a_table_of_marks(own):
+    own.write([["id", "name", "2"], ["007", "", "5"]], "out/instructor/marks.csv")
+    own.edit('id = "proof"', 'id = "first"\ntext = "Why?"\n[[problems]]\nid = "proof"')
+    assert "holds marks" in run("build", own.quiz, "--out", own.out, status=1).stderr
