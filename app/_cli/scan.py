@@ -130,6 +130,7 @@ def _checked_model(given: Path | None, terminal: Terminal) -> Path | None:
     terminal.warn(
         f"there is no model, since {REPOSITORY} could not be downloaded from Hugging Face. Pages "
         "are still sorted and cropped, to be typed at the desk. To have them read, run this "
-        "again when online, or with --model PATH."
+        "again when online, or with --model and a folder that holds that model's inference.onnx "
+        "and inference.yml."
     )
     return None

@@ -58,12 +58,14 @@ def written(tmp_path, monkeypatch):
 
 class Connection:
     def __init__(self, site):
-        self.site, self.is_down = site, False
+        self.site, self.is_down, self.waited_for = site, False, []
 
     def __call__(self, environ, start_response):
         if self.is_down:
             environ["werkzeug.socket"].shutdown(socket.SHUT_RDWR)
             raise ConnectionError
+        if environ.get("HTTP_PURPOSE") != "prefetch":
+            self.waited_for.append((environ["REQUEST_METHOD"], environ["PATH_INFO"].split("/")[1]))
         return self.site(environ, start_response)
 
 
@@ -125,8 +127,10 @@ def test_from_a_scanned_pdf_to_final_grades(student, desk, written):
     types("0", Keys.ENTER, then="1 of 3 left")
     browser.refresh()
     types("u", then="Undone")
+    desk.waited_for.clear()
     for left in (1, 0):
         types("12c", Keys.DOWN, Keys.ENTER, then=f"{left} of 3 left")
+    assert ("POST", "marks") in desk.waited_for and ("GET", "marks") not in desk.waited_for
 
     types(Keys.ENTER, then="Nothing to review")
     types(Keys.ENTER, then="Not published")
