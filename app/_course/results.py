@@ -57,6 +57,8 @@ def _results(book: Gradebook, report: Reporter) -> dict[Student, Result | None]:
         is_scored = grade.score is not None and grade.max > 0
         result = Result(100 * (grade.score or 0) / (grade.max or 1), bool(grade.pending))
         results[marked.work.student] = result if is_scored else None
+    if working := sum(book.can_still_answer(sitting) for sitting in roll if sitting.person):
+        book.notes.append(f"{book.folder} is not over: {working:,} can still answer online.")
     book.notes[:] = dict.fromkeys(book.notes)
     return results
 

@@ -88,6 +88,11 @@ def with_files(
         student, file = student_of(sitting), built.folder / folder / f"{sitting.file}.{format}"
         if not file.is_file():
             note(f"There is no {what} for {described(student)}.")
+        elif what == "feedback" and built.can_still_answer(sitting):
+            note(
+                f"{described(student)} can still answer online, so their feedback, which has the "
+                "solutions, waits until they hand in or it closes."
+            )
         elif file.stat().st_size > MOST_FILE_BYTES:
             raise PencilMLError(
                 f"{file} is past the limit of {MOST_FILE_BYTES:,} bytes for mail. Nothing was "

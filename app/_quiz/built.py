@@ -5,6 +5,7 @@ has changed the settings, the class or the papers. If one has, the step is done 
 """
 
 import json
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
@@ -166,6 +167,11 @@ class BuiltQuiz:
         with self.reading():
             milestones = self.store.timeline.of(sitting.number)
         return schedule_of(self.quiz.online or Online(), self.zone, milestones)
+
+    def can_still_answer(self, sitting: Sitting) -> bool:
+        """Online, now or once it opens."""
+        schedule = self.schedule(sitting)
+        return bool(self.quiz.online or schedule.started) and not schedule.is_final(time.time())
 
     def draws(self, sitting: Sitting) -> dict[str, Draw]:
         """By problem, in printed order."""

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
@@ -213,3 +214,17 @@ def test_an_account_stays_until_every_quiz_has_the_new_id(hosted):
     assert links(school.course)["a9"] == between["a9"]
     assert school.account("a9").extra_time == 50
     Person(school).get(urlsplit(old).path, 404)
+
+
+def test_mail_and_totals_know_who_can_still_answer(hosted):
+    school = hosted("tries = 2")
+    school.now = time.time() - 100
+    done, working = school.student(), school.student("b2")
+    for student in (done, working):
+        student.checks("1a", "0.45")
+    done.does("hand-in")
+    school.grades()
+    sent = run("send", school.out, "feedback", "--dry-run")
+    assert "a@example.edu" in sent.stdout and "b@example.edu" not in sent.stdout
+    assert "(b2) can still answer" in sent.stderr
+    assert "2 can still answer" in run("totals", school.course).stderr
