@@ -57,6 +57,8 @@ class PaperView(NamedTuple):
     """By label."""
     to_practise: Sequence[int] = ()
     """The numbers of the generated problems in which marks were missed."""
+    reissued: Sequence[int] = ()
+    """The numbers of the problems that took the place of one that they had answered."""
 
 
 def line_of(book: Gradebook, visit: Visit) -> Line | None:
@@ -81,7 +83,8 @@ def paper_view(book: Gradebook, visit: Visit) -> PaperView:
         for spec in book.quiz.problems
     ]
     paper = paper_for(book.quiz, standing.sitting, work.issued, solutions=standing.shows_results)
-    view = view._replace(paper=paper, parts=parts, grade=marked and marked.grade)
+    grade, reissued = marked and marked.grade, _reissued(book, work)
+    view = view._replace(paper=paper, parts=parts, grade=grade, reissued=reissued)
     if not (standing.shows_results and marked):
         return view
     filed = book.store.requests.of(standing.sitting.number)
@@ -94,6 +97,11 @@ def paper_view(book: Gradebook, visit: Visit) -> PaperView:
     numbered = enumerate(book.quiz.problems, 1)
     to_practise = [number for number, spec in numbered if spec.id in missed and not spec.question]
     return view._replace(requests=requests, to_practise=to_practise)
+
+
+def _reissued(book: Gradebook, work: Work) -> list[int]:
+    answered = book.store.responses.answered_online_but_withdrawn(work.sitting.number)
+    return [number for number, spec in enumerate(book.quiz.problems, 1) if spec.id in answered]
 
 
 def parts_beside(book: Gradebook, visit: Visit, slot: str) -> tuple[Standing, list[PartView]]:

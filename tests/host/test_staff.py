@@ -97,17 +97,21 @@ def test_the_server_follows_commands_and_serves_the_desk(hosted):
     student.checks("1a", "0.45")
     student.sends_photo(picture())
     run("void", school.out, "1b")
-    assert "2 of 7" in student.opens()
+    page = student.opens()
+    assert "2 of 7" in page and "voided" in page and "replaced" not in page
     quiz = school.home / "quiz.toml"
-    quiz.write_text(quiz.read_text().replace("points = 6", "points = 12"))
+    phrases = '[phrases]\nrounding = "Give six figures."'
+    quiz.write_text(quiz.read_text().replace("points = 6", "points = 12") + phrases)
     (roster := school.home / "roster.csv").write_text("id,name\nd4,Sample D")
     run("build", quiz, "--roster", roster, "--out", school.out)
-    assert "4 of 10" in student.opens()
+    assert "4 of 10" in student.opens() and "Give six figures." in student.html
     assert "Correct" in school.student("d4").checks("1a", "0.45")
     staff.get("/staff/quizzes/hw/desk/marks/next?problem=why&part=answer")
     assert "data:image/jpeg" in staff.html
     run("build --reissue fruit", quiz, "--out", school.out)
     assert "no longer on your paper" in student.saves("1c", "w1")["note"]
+    assert student.opens().count("replaced this problem") == 1
+    assert "replaced" not in school.student("b2").opens()
     run("drop", school.out, "a1")
     assert "no paper" in student.get("/quizzes/hw", 404)
 

@@ -17,7 +17,7 @@ from pencilml._host.views import PartView
 from pencilml._quiz.reading import Reading, how_read
 from pencilml._quiz.schedule import local_time, time_text
 from pencilml._serving.look import phrase, prose
-from pencilml.render import ROUNDING_RULE, form
+from pencilml.render import form
 from pencilml.render.figure import Figure
 from pencilml.render.form import fields
 from pencilml.render.view import Question
@@ -90,7 +90,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
 }
 GLOBALS: dict[str, Any] = {
     "MOST_PHOTO_BYTES": MOST_PHOTO_BYTES,
-    "ROUNDING_RULE": ROUNDING_RULE,
     "boxes": form.entry,
     "clock_of": clock_of,
     "boxes_holding": boxes_holding,

@@ -115,6 +115,16 @@ class Responses:
             if number in by_number
         ]
 
+    def answered_online_but_withdrawn(self, sitting: int) -> set[str]:
+        """The problems whose draw has since left this sitting's paper."""
+        rows = self._db.execute(
+            "SELECT DISTINCT problem FROM responses JOIN draws ON draws.number = draw "
+            "WHERE sitting = :own AND act != '' AND draw NOT IN "
+            "(SELECT draw FROM issued JOIN sittings USING (paper) WHERE sittings.number = :own)",
+            {"own": sitting},
+        )
+        return {problem for (problem,) in rows}
+
     def sittings_with_any(self) -> set[int]:
         """Scanned responses are left out, since their pages may have gone to another sitting."""
         query = f"SELECT DISTINCT sitting FROM responses WHERE basis = '' AND {_COUNTED}"
