@@ -89,7 +89,9 @@ def with_traps(drawn: Drawn, past: Sequence[Row], catalogue: Catalogue) -> Drawn
 
 
 def minutes_for(path: Path, quiz: Quiz, exam: list[Drawn]) -> float:
-    """The quiz's duration, or without one the time that its families ask for."""
+    """The quiz's duration, or its time limit online, or the time that its families ask for."""
+    if not quiz.duration and quiz.online and quiz.online.minutes:
+        return min(quiz.online.minutes, MOST_MINUTES)
     if not quiz.duration:
         return sum(drawn.info.minutes_at(drawn.frozen.level) for drawn in exam)
     if (minutes := minutes_in(quiz.duration)) is None:

@@ -36,6 +36,7 @@ class Plan:
     """In a mock exam, by problem and part. The first release stored only each problem's total."""
     folders: Sequence[str] = ()
     """The user's own families, as they were named at the start."""
+    formula_sheet: str = ""
 
     @classmethod
     def of(cls, session: Row) -> "Plan":
@@ -95,6 +96,7 @@ def session_view(db: Records, session: int, now: float) -> SessionView:
         mode=row["mode"],
         title=row["title"],
         instructions=tidied(plan.instructions).markdown,
+        formula_sheet=tidied(plan.formula_sheet).markdown,
         targets=tuple(plan.targets),
         started=datetime.fromtimestamp(row["started"], UTC),
         deadline=deadline and datetime.fromtimestamp(deadline, UTC),

@@ -93,7 +93,7 @@ class Tutor:
         plan = Plan(targets, seed, None, queue, paper.instructions, astuple(paper.shares))
         points = [drawn.points for drawn in exam]
         plan = replace(plan, partial_credit=paper.credits_entries, points=points)
-        plan = plan.made_from(file.catalogue)
+        plan = replace(plan, formula_sheet=paper.formula_sheet).made_from(file.catalogue)
         with self._history.writing() as db:
             now = self._clock()
             started = sessions.add_session(db, "mock", paper.title, plan, now, now + 60 * minutes)

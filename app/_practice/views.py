@@ -167,6 +167,7 @@ class SessionView:
     mode: Mode
     title: str
     instructions: str
+    formula_sheet: str
     targets: tuple[str, ...]
     """What was asked for: families and topics, or a quiz."""
     started: datetime

@@ -2,6 +2,8 @@ import pytest
 
 from pencilml import PencilMLError
 from pencilml._practice import Tutor, example_quizzes
+from pencilml._web.site import create_site
+from support.commands import run
 
 
 def test_no_feedback_until_the_end_and_then_follow_through(tutor, quiz):
@@ -83,3 +85,13 @@ def test_examples_go_by_name_and_text_is_never_a_path(tutor, quiz):
     assert tutor.start_mock("core").title == example_quizzes()["core"].title
     with pytest.raises(PencilMLError, match="no quiz file or example"):
         tutor.start_mock(str(quiz))
+
+
+def test_it_has_the_formula_sheet_and_the_time_limit_of_a_hosted_exam(tutor, quiz):
+    text = quiz.read_text().replace("duration = 20", 'formula_sheet = "Odds are *ratios*."')
+    quiz.write_text(f"{text}\n[online]\nminutes = 7")
+    session = tutor.start_mock(quiz)
+    assert session.seconds_left == pytest.approx(420)
+    page = create_site(tutor).test_client().get(f"/problems/{session.problems[1].id}")
+    assert "Odds are <em>ratios</em>." in page.text
+    assert "Odds are ratios." in run("practice --mock", quiz, stdin="formulas\n").stdout

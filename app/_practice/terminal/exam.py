@@ -67,6 +67,8 @@ class Exam:
         self.console.say(f"{size}, {self._time_left()} left.")
         if session.instructions:
             self.console.markdown(session.instructions)
+        if session.formula_sheet:
+            self.console.say("Type formulas for the formula sheet.")
         self.console.say(f"{ROUNDING_RULE} Nothing is marked until you hand in. Commands:")
         self.console.commands(_COMMANDS)
 
@@ -112,6 +114,8 @@ class Exam:
                 self.console.say("Not in an exam. Solutions come once you submit.", INDENT)
             case ["review"]:
                 self._review()
+            case ["formulas"]:
+                self.console.markdown(self.session.formula_sheet or "There is no formula sheet.")
             case ["show"]:
                 self.shown = None
             case ["back"]:
