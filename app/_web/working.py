@@ -89,7 +89,8 @@ def typing(number: int, name: str) -> dict[str, Any]:
     tutor, typed = context().tutor, typed_in(_part(number, name))
     saved = "save" in request.form and tutor.save(number, name, typed)
     reading = tutor.read_as(number, name, typed)
-    return {**vars(reading), "typed": typed, "saved": saved, "note": how_read(reading)}
+    read = {"read_as": reading.read_as, "error": reading.error}
+    return {**read, "typed": typed, "saved": saved, "note": how_read(reading)}
 
 
 @routes.post("/problems/<int:number>/parts/<name>/pasting")
