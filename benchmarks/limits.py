@@ -1,6 +1,7 @@
 """Files just past their real limits, each given to a command under a cap on memory and time.
 
-A row is met if the command names the limit and leaves the quiz's store as it was. Linux only.
+A row is met if the command names the limit and leaves the quiz's store as it was, but for a
+scan's good pages. Linux only.
 """
 
 import io
@@ -13,11 +14,14 @@ import tempfile
 import zipfile
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import chdir, closing
+from contextlib import chdir
 from pathlib import Path
 from typing import NamedTuple
 
 from measure import header, row
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from support.bad_scans import BAD_FILES, LARGE_PAGES
 
 Maker = Callable[[Path], object]
 PENCILML = (sys.executable, "-m", "pencilml")
@@ -53,22 +57,6 @@ def zipped(members: Iterable[bytes], ending: str = "json") -> bytes:
     return content.getvalue()
 
 
-def long_pdf(path: Path) -> None:
-    pages = range(3, 3 + 50_001)
-    kids = " ".join(f"{page} 0 R" for page in pages)
-    objects = ["/Type/Catalog/Pages 2 0 R", f"/Type/Pages/Count {len(pages)}/Kids[{kids}]"]
-    objects += ["/Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]"] * len(pages)
-    body = "".join(f"{at} 0 obj<<{entries}>>endobj\n" for at, entries in enumerate(objects, 1))
-    path.write_text(f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n")
-
-
-def large_image(path: Path) -> None:
-    from PIL import Image
-
-    with closing(Image.new("1", (7000, 10_001), 1)) as image:
-        image.save(path)
-
-
 def many_files(path: Path) -> None:
     path.mkdir()
     for number in range(25_001):
@@ -90,10 +78,8 @@ def long_course(path: Path) -> None:
 SCAN, GRADE, MARK = "scan quiz {}", "grade quiz {}", "grade quiz --marks {}"
 SHOW, BUILD, TOTAL = "show own --families .", "build {} --versions 1 --out other", "totals {}"
 CASES = [
-    Case("A scan's size", "a.pdf", empty(4_000_000_001), SCAN, "4,000,000,000 bytes"),
-    Case("A scan's pages", "a.pdf", long_pdf, SCAN, "50,000 pages"),
-    Case("An image's pixels", "a.png", large_image, SCAN, "70,000,000 pixels"),
-    Case("The pixels of an image in a PDF", "a.pdf", large_image, SCAN, "70,000,000 pixels"),
+    *(Case(f"Scan {name}", name, write, SCAN, said) for name, (write, said) in BAD_FILES.items()),
+    *(Case(f"Scan {name}", name, write, SCAN, "pixels") for name, write in LARGE_PAGES.items()),
     Case(
         "An answer file's size",
         "a.json",
@@ -170,7 +156,8 @@ def attempt(number: int, case: Case) -> None:
         output.seek(0)
         said = output.read()
     is_refused = os.waitstatus_to_exitcode(status) == 1 and "Traceback" not in said
-    met = is_refused and case.message in said and STORE.read_bytes() == before
+    is_kept = case.file in LARGE_PAGES or STORE.read_bytes() == before
+    met = is_refused and case.message in said and is_kept
     measured = f"{usage.ru_utime + usage.ru_stime:.1f} s, {usage.ru_maxrss / 1000:.0f} MB"
     row(case.name, measured, f"{MOST_SECONDS} s, {MOST_BYTES // 10**6:,} MB", met)
     if not met:

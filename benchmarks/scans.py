@@ -23,7 +23,6 @@ from PIL import Image
 from measure import header, row
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from support.bad_scans import BAD_FILES, LARGE_PAGES
 from support.simulated_class import filled_page, right_answers
 from support.simulated_scans import CONDITIONS, as_pdf, packaged_model
 
@@ -85,19 +84,13 @@ def timed_scan(*words: str, every: float = 0.1) -> tuple[float, float, float]:
     return time.monotonic() - start, sum(os.times()[2:4]) - before, most / 1e6
 
 
-def try_the_limits(model: str) -> None:
-    """Each refusal's message goes to standard error."""
+def time_the_largest(model: str) -> None:
     build(1)
     header()
-    writers = {name: write for name, (write, _) in BAD_FILES.items()} | LARGE_PAGES
     for mode in ("RGBA", "I;16"):
-        writers[f"largest-{mode[0]}.png"] = lambda path, mode=mode: Image.new(
-            mode, (7_000, 10_000), "white"
-        ).save(path, compress_level=1)
-    for name, write in writers.items():
-        write(Path(name))
-        _, cpu, megabytes = timed_scan(name, "--model", model, every=0.01)
-        row(name, f"{cpu:.1f} s of CPU, {megabytes:.0f} MB", "")
+        Image.new(mode, (7_000, 10_000), "white").save("largest.png", compress_level=1)
+        _, cpu, megabytes = timed_scan("largest.png", "--model", model, every=0.01)
+        row(f"The largest image, {mode}", f"{cpu:.1f} s of CPU, {megabytes:.0f} MB", "")
 
 
 def tally(result: dict, pages: list, boxes: dict) -> dict[str, Counter]:
@@ -152,17 +145,17 @@ def report(counts: dict[str, Counter]) -> Counter:
     type=click.Path(path_type=Path),
     help="A folder to leave the scanned quiz in, for desk.py. A stack that it has is used again.",
 )
-@click.option("--limits", is_flag=True, help="Instead, time bad files and the largest good ones.")
+@click.option("--largest", is_flag=True, help="Instead, time the largest images that are allowed.")
 def main(
-    papers: int, only: tuple[str, ...], half: int, seed: int, keep: Path | None, limits: bool
+    papers: int, only: tuple[str, ...], half: int, seed: int, keep: Path | None, largest: bool
 ) -> None:
     model = str(Path(os.environ.get("PENCILML_SCAN_MODEL") or packaged_model()).absolute())
     with tempfile.TemporaryDirectory() as scratch:
         if keep:
             keep.mkdir(exist_ok=True)
         with chdir(keep or scratch):
-            if limits:
-                try_the_limits(model)
+            if largest:
+                time_the_largest(model)
                 return
             shutil.rmtree("out", ignore_errors=True)
             build(papers)
