@@ -7,6 +7,7 @@ from typing import Annotated
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields
 from pencilml.generator.figures import Plot
 from pencilml.solvers import linalg, mixture
+from pencilml.solvers.exact import is_close
 from pencilml.templates._units import NATS
 from pencilml.templates.em import _step
 from pencilml.templates.em._picture import densities
@@ -85,7 +86,7 @@ def means_divided_by_n(samples: Vector, responsibilities: Matrix) -> Vector:
 
 
 def _hardened(responsibilities: Matrix) -> Matrix:
-    return tuple(tuple(float(r == max(row)) for r in row) for row in responsibilities)
+    return tuple(tuple(float(is_close(r, max(row))) for r in row) for row in responsibilities)
 
 
 new_means.wrong("hard-assignment", responsibilities=_hardened)

@@ -111,5 +111,5 @@ gradient.wrong("penalty-forgotten", lambda pull, cost: linalg.scale(-cost, pull)
 
 declare_descent(family, ask.vector(), lambda given: given.weights)
 
-family.require("no margin is 0 or 1", lambda margins: all(m not in (0, 1) for m in margins))
+family.require("no margin is 0 or 1", lambda margins: all(abs(m * (m - 1)) > 1e-6 for m in margins))
 family.require("some samples pull, and some do not", lambda active, pull: 0 in active and all(pull))

@@ -156,3 +156,12 @@ def test_the_notation_of_the_prompts_is_read():
         ("new_weights", "π2 = {}, π1 = {}", (0.7, 0.3), (0.3, 0.7)),
         ("new_variances", "σ₁² = {}, σ₂² = {}", (4, 4), (2, 2)),
     )
+
+
+def test_hard_assignment_is_named_where_a_sample_is_shared_equally():
+    # The middle sample's responsibilities are both 1/2, which floats miss by their last digit.
+    givens = {"samples": [-6, -1, 0], "means": [-3, 2], "variances": [4, 9], "weights": [0.4, 0.6]}
+    problem = pencilml.generate(FAMILY, givens=givens)
+    wrong = next(w for w in problem.wrong_answers["new_means"] if w.id == "hard-assignment")
+    answers = {key.id: key.texts[0] for key in problem.keys[:2]} | {"new_means": wrong.answer}
+    assert problem.mark(answers).parts[2].mistake == "hard-assignment"
