@@ -38,7 +38,7 @@ def command(name: str, folder: Path, python: bool, reword: bool) -> None:
     Examples:
       pencilml new squared-loss
       pencilml show squared-loss --families families --solution
-      pencilml new hinge-loss --python
+      pencilml new my-loss --python
     """
     from pencilml._files import write_atomically
 
