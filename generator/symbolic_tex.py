@@ -21,8 +21,9 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
 
     def _print_Mul(self, expression: Any) -> str:
         """A logarithm comes last, after its coefficient, so that it is clear where it ends."""
-        logs = [factor for factor in expression.args if isinstance(factor, log)]
-        rest = Mul(*(factor for factor in expression.args if factor not in logs))
+        factors = Mul.make_args(expression)  # SymPy sends a lone reciprocal here too.
+        logs = [factor for factor in factors if isinstance(factor, log)]
+        rest = Mul(*(factor for factor in factors if factor not in logs))
         if len(logs) != 1 or rest.has(log):
             return str(super()._print_Mul(expression))
         front = rf"\left({self._print(rest)}\right)" if rest.is_Add else self._print(rest)
