@@ -66,7 +66,7 @@ def draw(rng: Draws, level: Level) -> Givens:
     while True:
         cells = rng.sample(range(40 if level == "easy" else 100), size)
         samples = (
-            tuple((c + 1,) for c in sorted(cells))
+            tuple((c + 1,) for c in cells)
             if level == "easy"
             else tuple(divmod(c, 10) for c in cells)
         )

@@ -62,9 +62,7 @@ def draw(rng: Draws, level: Level) -> Givens:
         scale=None if loss == "cross-entropy" else rng.integer(2, 6),
         loss=loss,
         target=rng.integer(0, 1) if loss == "cross-entropy" else rng.integer(2, 9),
-        penalty=None
-        if level == "easy"
-        else Fraction(rng.choice(("0.1", "0.2", "0.3", "0.4", "1.5", "2"))),
+        penalty=None if level == "easy" else rng.number(1, 5, "0.5"),
         weight=Fraction(
             rng.choice(("-0.5", "0.5") if level == "easy" else ("-0.4", "-0.2", "0.2", "0.4"))
         ),
@@ -142,6 +140,11 @@ def step(given: Givens, rate: Real, gradient: Real, scale_gradient: Real) -> Vec
 
 
 step.wrong("ascent", rate=lambda rate: -rate)
+
+
+@family.rule("the penalty is too large to hide in the tolerance")
+def penalty_shows(through: Formula, penalty_slope: Formula) -> bool:
+    return all(100 * penalty_slope(w) ** 2 > through(w) ** 2 for w in (-0.5, 0.5))
 
 
 @family.rule("no factor or term of the derivative cancels")
