@@ -107,3 +107,8 @@ def assert_solved(family, givens, solve):
     problem = pencilml.generate(family, givens=givens)
     assert_keys_agree(problem, solve(plain_givens(problem)))
     assert problem.to_dict(solution=True)["solution"].count("**Answer:**") == len(problem.keys)
+
+
+def working_of(family, givens, part):
+    solution = pencilml.generate(family, givens=givens).solution
+    return next(each.working for each in solution.parts if each.id == part)
