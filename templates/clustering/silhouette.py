@@ -1,6 +1,7 @@
 """The quality of a clustering without true classes: silhouettes and Dunn's index."""
 
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields, read_stories
@@ -49,6 +50,14 @@ class Givens(Spaced):
     @property
     def own(self) -> Labels:
         return self.clusters[self.labels[self.point - 1] - 1]
+
+    def pair_at(self, length: Real, together: bool) -> tuple[int, int]:
+        """The first two observations that are this far apart, in one cluster or in two."""
+        return next(
+            (i + 1, j + 1)
+            for i, j in combinations(range(self.size), 2)
+            if (self.labels[i] == self.labels[j]) == together and self.table[i][j] == length
+        )
 
 
 family = Family(Givens, short_is_exact=True)

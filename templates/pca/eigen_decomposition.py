@@ -40,6 +40,15 @@ class Givens:
     def polynomial(self) -> Vector:
         return pca.characteristic_polynomial(self.matrix)
 
+    def factors(self) -> tuple[Real, Vector] | None:
+        """For three rows: the eigenvalue of one that stands alone, and the quadratic it leaves."""
+        for i, row in enumerate(self.matrix):
+            others = [j for j in range(len(row)) if j != i]
+            if not any(row[j] for j in others):
+                rest = tuple(tuple(self.matrix[j][k] for k in others) for j in others)
+                return row[i], pca.characteristic_polynomial(rest)
+        return None
+
     def shifted(self, value: Real) -> Matrix:
         return tuple(map(linalg.subtract, self.matrix, linalg.diagonal([value] * len(self.matrix))))
 

@@ -1,5 +1,6 @@
 """Complements, unions and conditions of two events, and an event in repeated trials."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated
@@ -47,6 +48,10 @@ class Givens:
             reached = self.target <= events.at_least_once(self.first, MOST_NEEDED)
             message = f"must be above 0, below 1 and within reach of {MOST_NEEDED} trials"
             fields.require(reached and 0 < self.target < 1, "target", message)
+
+    def trials_bound(self) -> float:
+        """The number of trials that the target needs, before it is rounded up."""
+        return math.log1p(-float(self.target or 0)) / math.log1p(-float(self.first))
 
     def nouns(self) -> tuple[str, ...]:
         own = STORIES[self.story].trial if self.story else "draw"

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from support.families import assert_agrees, assert_refused, assert_solved, levels
+from support.families import assert_agrees, assert_refused, assert_solved, levels, working_of
 from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "eigen-decomposition"
@@ -77,3 +77,19 @@ def test_every_mistake_is_named():
     assert_every_mistake_is_named(
         FAMILY, (SPREAD, wrong), ({"matrix": [[1, 2], [2, 1]]}, indefinite)
     )
+
+
+@pytest.mark.parametrize(
+    ("matrix", "factors"),
+    [
+        (SPREAD["matrix"], r"\left(\lambda - 3\right) \left(\lambda^2 - 7 \lambda + 6\right) = 0"),
+        (
+            [[-1, 0, 0], [0, 2, 0], [0, 0, 4]],
+            r"\left(\lambda + 1\right) \left(\lambda^2 - 6 \lambda + 8\right) = 0",
+        ),
+    ],
+)
+def test_the_working_shows_the_quadratic_that_a_lone_row_leaves(matrix, factors):
+    working = working_of(FAMILY, {"matrix": matrix}, "eigenvalues")
+    assert factors in working
+    assert working.count("leaves a quadratic") == 1

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import MinMaxScaler
 
-from support.families import assert_agrees, assert_refused, assert_solved, levels
+from support.families import assert_agrees, assert_refused, assert_solved, levels, working_of
 from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "feature-scaling"
@@ -96,3 +96,7 @@ def test_every_mistake_is_named():
         "mean-for-median": ("robust_scaled", 17 / 8),
     }
     assert_every_mistake_is_named(FAMILY, (FEATURE, wrong))
+
+
+def test_the_edges_of_bins_have_decimals_to_compare_the_values_with():
+    assert r"\frac{26}{3} \approx 8.667" in working_of(FAMILY, FEATURE, "bin_counts")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom, geom
 
-from support.families import assert_agrees, assert_refused, assert_solved, levels
+from support.families import assert_agrees, assert_refused, assert_solved, levels, working_of
 from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "probability-rules"
@@ -100,3 +100,7 @@ def test_every_mistake_is_named():
     }
     independent = {"added-for-and": ("intersection", 0.9)}
     assert_every_mistake_is_named(FAMILY, (EVENTS, wrong), (EVENTS | {"both": None}, independent))
+
+
+def test_the_working_shows_the_bound_that_is_rounded_up():
+    assert r"\frac{\ln 0.1}{\ln 0.7} \approx 6.456" in working_of(FAMILY, EVENTS, "trials_needed")

@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import silhouette_samples
 
 from support.distances import table_of
-from support.families import assert_agrees, assert_refused, assert_solved, levels
+from support.families import assert_agrees, assert_refused, assert_solved, levels, working_of
 from support.wrong_answers import assert_every_mistake_is_named, assert_forms_are_read
 
 FAMILY = "silhouette"
@@ -81,3 +81,9 @@ def test_every_mistake_is_named():
         "ratio-inverted": ("dunn_index", 4 / 3),
     }
     assert_every_mistake_is_named(FAMILY, (LINE, wrong))
+
+
+def test_the_working_names_the_pairs_behind_dunns_index():
+    working = working_of(FAMILY, LINE, "dunn_index")
+    assert "across clusters is $d(o_{3}, o_{4}) = 3$" in working
+    assert "within one is $d(o_{1}, o_{3}) = 4$" in working
