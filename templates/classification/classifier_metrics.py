@@ -192,6 +192,7 @@ def roc_points(positives: Vector, negatives: Vector) -> Matrix:
 
 
 roc_points.wrong("axes-swapped", lambda scores: metrics.roc(*scores[::-1])[1:], when="ask_roc")
+roc_points.wrong("origin-listed", lambda scores: metrics.roc(*scores), when="ask_roc")
 
 
 @family.part(ask.probability(), marks=4)

@@ -147,8 +147,11 @@ def test_every_mistake_is_named():
         "one-threshold": ("auc", metrics.auc([0, 4 / 6, 1], [0, 3 / 4, 1])),
         "prevalence-ignored": ("deployed_precision", 3 / 7),
     }
-    swapped = {"axes-swapped": ("roc_points", [[1 / 3, 0], [2 / 3, 0.5], [1, 0.5], [1, 1]])}
-    assert_every_mistake_is_named(FAMILY, (RANKED, wrong), (SCORES | {"ask_roc": True}, swapped))
+    curves = {
+        "axes-swapped": ("roc_points", [[1 / 3, 0], [2 / 3, 0.5], [1, 0.5], [1, 1]]),
+        "origin-listed": ("roc_points", [[0, 0], [0, 1 / 3], [0.5, 2 / 3], [0.5, 1], [1, 1]]),
+    }
+    assert_every_mistake_is_named(FAMILY, (RANKED, wrong), (SCORES | {"ask_roc": True}, curves))
 
 
 def test_the_notation_of_the_prompts_is_read():
