@@ -141,3 +141,16 @@ def test_the_prompts_notation_is_read():
 def test_a_class_names_no_action_unless_the_statement_says_so():
     problem = pencilml.generate(FAMILY, givens=UNEVEN | {"story": None})
     assert problem.mark({"action": "ω2"}).parts[2].status == "invalid"
+
+
+def test_the_changed_loss_is_confined_to_its_own_part():
+    givens = EVEN | {"loss": [[1, 9], [3, 0.5]]}
+    plain, changed = (
+        {
+            part["id"]: part
+            for part in pencilml.generate(FAMILY, givens=each).to_dict(solution=True)["parts"]
+        }
+        for each in (givens, givens | {"break_even": True})
+    )
+    assert changed["tying_loss"]["prompt"].startswith("For this part only")
+    assert changed["bayes_risk"]["value"] == plain["bayes_risk"]["value"]
