@@ -15,6 +15,8 @@ EDGE = 1 + 1e-9
 """Widens a tolerance so that floating point cannot exclude its edge."""
 DUST = 1e-14
 """An entry this much smaller than the largest is a zero that was calculated in floats."""
+_LARGEST_DUST = 1e-6
+"""A larger entry is written as it is, however large the others are."""
 
 TOO_FEW_DIGITS = Slip("too-few-digits", "This is rounded too far. Give three significant figures.")
 SIGN = Slip("sign", "The size is right, but check the sign.")
@@ -90,5 +92,5 @@ def general_slip(
 
 
 def write_entries(entries: Sequence[float], figures: int, largest: float | None = None) -> str:
-    floor = DUST * (largest or max(map(abs, entries), default=0.0))
+    floor = min(DUST * (largest or max(map(abs, entries), default=0.0)), _LARGEST_DUST)
     return ", ".join([write_number(x if abs(x) > floor else 0.0, figures) for x in entries])

@@ -113,3 +113,8 @@ def test_reading_needs_no_heavy_import():
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert run.stdout.split() == ["set()"]
+
+
+def test_an_entry_beside_a_huge_one_is_shown_as_it_was_typed():
+    assert check_answer("vector", "[1, 5]", "1e20, 5").read_as.endswith(", 5]")
+    assert check_answer("vector", "[1, 5]", "1, 0.1 + 0.2 - 0.3").read_as == "[1, 0]"
