@@ -10,7 +10,7 @@ PIECE = re.compile(
     r"\$\$(?P<display>(?:[^$\\]++|\\[\s\S]|\$[^$\n]++\$(?=[^$]*?\}))++)\$\$"
     r"|\$(?P<inline>(?:[^$\\\n]++|\\[\s\S]|\n(?![ \t]*\n))++)\$"
     r"|!\[(?P<alt>[^\n]*?)\]\(figure:(?P<figure>[\w-]+)\)"
-    r"|\\\[(?P<bracketed>(?:[^\\]++|\\[^\[\]])++)\\\]"
+    r"|\\\[(?P<bracketed>(?:[^\\\n]++|\\[^\[\]]|\n(?![ \t]*\n))++)\\\]"
     r"|\\\((?P<parenthesised>(?:[^\\]++|\\[^()])++)\\\)"
     r"|\\(?P<environment>begin\{(?P<name>(?:align|equation|gather|multline|eqnarray)\*?)\}"
     r"[\s\S]{0,20000}?\\end\{(?P=name)\})"

@@ -35,6 +35,7 @@ def test_plain_text_reads_as_it_was_typed(text):
         ("    1. a\n    2. b", '<ol start="1">'),
         ("Table:\n| a | b |\n|---|---|\n| 1 | 2 |", "2</td>"),
         ("Use:\n```python\nif a < b:  # $5\n  c\n```\nEnd", "if a &lt; b:  # $5\n  c</"),
+        ("[\n`\\]`", "<p>[</p>"),
         ("$$\na\n- b\n$$", "$$a - b$$"),
         ("A line " + "that is long " * 5 + "and\nwraps.", "and wraps."),
     ],
