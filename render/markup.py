@@ -134,7 +134,7 @@ def _syntax(skeleton: str) -> SyntaxTreeNode:
         tree = SyntaxTreeNode(_reader().parse(skeleton))
     except RecursionError:
         raise MarkupError(f"emphasis is nested too deeply, in: {_quote(skeleton)}") from None
-    lines = skeleton.split("\n")
+    lines = re.split(r"\r\n?|\n", skeleton)  # As the reader counts them.
     for node in tree.walk(include_self=False):
         if node.type in _UNSUPPORTED:
             what, remedy = _UNSUPPORTED[node.type]

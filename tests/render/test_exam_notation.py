@@ -76,3 +76,9 @@ def test_code_stays_text():
 def test_latex_delimiters_are_mathematics_but_a_users_brackets_are_not():
     assert to_html(r"\(x\) \[y\]", {}) == to_html("$x$ $$y$$", {})
     assert to_text(escape_markdown(r"[1, 2] \(a\) \[b\]")) == r"[1, 2] \(a\) \[b\]"
+
+
+@pytest.mark.parametrize("end", ["\r", "\r\n"])
+def test_a_table_is_read_whatever_ends_its_lines(end):
+    table = "|a|b|\n|-|-|\n|1|2|\n|3|4|"
+    assert to_html(table.replace("\n", end), {}) == to_html(table, {})
