@@ -6,8 +6,8 @@
 
 from collections.abc import Callable
 
-from pencilml.solvers.exact import Matrix, Numbers, Real, Rows, Vector, divide, sqrt
-from pencilml.solvers.linalg import dot, squared_distance, subtract
+from pencilml.solvers.exact import Matrix, Numbers, Real, Rows, Vector, sqrt
+from pencilml.solvers.linalg import squared_distance, subtract
 
 
 def differences(a: Numbers, b: Numbers) -> Vector:
@@ -37,11 +37,6 @@ def table(points: Rows, metric: str) -> Matrix:
     lower = [[METRICS[metric](a, b) for b in points[: i + 1]] for i, a in enumerate(points)]
     places = range(len(points))
     return tuple(tuple(lower[max(i, j)][min(i, j)] for j in places) for i in places)
-
-
-def cosine(a: Numbers, b: Numbers) -> Real:
-    """aᵀb / (‖a‖ ‖b‖), a similarity."""
-    return divide(dot(a, b), sqrt(dot(a, a) * dot(b, b)))
 
 
 def ranked(distances: Numbers) -> list[int]:

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Real, Vector, ask, fields, read_stories
-from pencilml.solvers import genetic, linalg
+from pencilml.solvers import events, genetic, linalg
 from pencilml.templates._steps import declare_story
 
 Whole = tuple[int, ...]
@@ -222,7 +222,7 @@ def new_fitness(given: Givens, new_numbers: Whole) -> Vector:
 
 @family.part(ask.probability())
 def changed(rate: Real, length: int) -> Real:
-    return 1 - (1 - rate) ** length
+    return events.at_least_once(rate, length)
 
 
 changed.wrong("rates-added", lambda rate, length: rate * length)

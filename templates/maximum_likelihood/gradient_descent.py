@@ -128,13 +128,9 @@ newton_step.wrong(
 
 @family.part(ask.choice(KINDS), marks=1, when=lambda given: not given.stability)
 def kind(hessian: Matrix) -> str:
-    return (
-        "saddle"
-        if linalg.determinant(hessian) < 0
-        else "minimum"
-        if hessian[0][0] > 0
-        else "maximum"
-    )
+    if linalg.determinant(hessian) < 0:
+        return "saddle"
+    return "minimum" if hessian[0][0] > 0 else "maximum"
 
 
 @family.step(when="stability")

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from pencilml.generator import Draws, Family, Level, Matrix, Real, Vector, ask, fields, read_stories
 from pencilml.solvers import linalg
-from pencilml.solvers.distances import METRICS, cosine, ranked
+from pencilml.solvers.bag_of_words import cosine
+from pencilml.solvers.distances import METRICS, ranked
 from pencilml.templates._distances import DEFINITIONS, Metric, measured
 from pencilml.templates._names import entry_names
 from pencilml.templates._steps import declare_story
