@@ -71,13 +71,14 @@ def readings(desk: Desk) -> str:
     if not tiles:
         abort(409, "These pages were set aside, or their papers wait to be sorted under Pages.")
     claim(desk.visit, part, wanted)
+    ahead = address("after_readings", part, single=request.args.get("single"))
     is_in_turn = not ("all" in request.args or way_back())
     return desk.page(
         "readings",
         tiles=tiles,
         is_single="single" in request.args,
         counts=_counts(answers),
-        ahead=address("after_readings", part, single=request.args.get("single")) * is_in_turn,
+        ahead=ahead if is_in_turn else "",
         title=desk.title_of(part[0]),
     )
 

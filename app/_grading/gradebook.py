@@ -20,7 +20,7 @@ class Gradebook(BuiltQuiz):
     def __init__(
         self, folder: Path, store: Store, catalogue: Catalogue, notes: list[str], most_kept: int = 0
     ) -> None:
-        """It keeps the `most_kept` problems that were read last. See `kept` for their use."""
+        """It keeps the `most_kept` problems that were read last."""
         self._drawn = lru_cache(most_kept)(super().drawn)
         self.notes = notes
         """For the instructor to read when the command ends."""

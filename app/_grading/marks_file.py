@@ -135,23 +135,28 @@ class _Reader:
         if new == old:
             return
         self.tally["changed" if old else "new"] += 1
-        if old and old.is_scored and old.score != new.score and old.file != self.file:
-            source = f"in {old.file}" if old.file else "by hand"
-            message = f"The score {said[label]:g} replaced one that was given {source}."
-            action = "If the earlier one should count, correct the file and read it again."
-            self.notice(
-                ReviewItem("replaced", work.sitting.id, label, place, message, action, message)
-            )
-        elif old and old.score and old.score == new.score and old.max != new.max:
-            message = (
-                f"The score {old.score:g} was out of {marks_text(old.max)} when it was first read, "
-                f"and now counts out of {marks_text(worth)}."
-            )
-            action = "To keep its proportion, take this back with 'pencilml grade --undo'."
+        if old and (replaced := self._replaced(old, new)):
+            message, action = replaced
             self.notice(
                 ReviewItem("replaced", work.sitting.id, label, place, message, action, message)
             )
         yield _Mark(work, label, new, place)
+
+    def _replaced(self, old: Judgement, new: Judgement) -> tuple[str, str] | None:
+        """A message and an action, if the instructor may not have meant this change."""
+        if old.is_scored and old.score != new.score and old.file != self.file:
+            source = f"in {old.file}" if old.file else "by hand"
+            return (
+                f"The score {new.score:g} replaced one that was given {source}.",
+                "If the earlier one should count, correct the file and read it again.",
+            )
+        if old.score and old.score == new.score and old.max != new.max:
+            return (
+                f"The score {old.score:g} was out of {marks_text(old.max)} when it was first read, "
+                f"and now counts out of {marks_text(new.max)}.",
+                "To keep its proportion, take this back with 'pencilml grade --undo'.",
+            )
+        return None
 
     def _stray(self, work: Work, label: str, cell: Cell, place: str) -> None:
         message = f"This sheet has no part {label}, but its cell holds {quoted(cell.text)}."

@@ -63,14 +63,15 @@ class _Who(NamedTuple):
 
 
 def gradebook_files(
-    asked: Collection[str], built: BuiltQuiz, marked: Sequence[Summary]
+    asked: Collection[str], built: BuiltQuiz, summaries: Sequence[Summary]
 ) -> Iterator[Attachment]:
     """Also those that exist, since one that is left out of date would mislead."""
     for lms in PLATFORMS:
         path = built.folder / INSTRUCTOR / f"gradebook-{lms}.csv"
         if lms in asked or path.exists():
             notes: list[str] = []
-            students, grades = [student_of(m.sitting) for m in marked], [m.grade for m in marked]
+            students = [student_of(summary.sitting) for summary in summaries]
+            grades = [summary.grade for summary in summaries]
             file = gradebook_csv(lms, built.quiz.title, students, grades, notes.append)
             yield Attachment(
                 path, *file, [*notes, f"Wrote {path} for {lms.capitalize()} to import."]
